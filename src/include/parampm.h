@@ -1,0 +1,294 @@
+/* ParaMPM: a material point method (MLS-MPM) simulator. This header is its whole C API.
+ *
+ * Describe a scene, give it to a simulation, seek to a frame and read what is there:
+ *
+ *   mpm_block_def block;  mpm_block_def_init(&block, sizeof block);
+ *   mpm_run_def run;      mpm_run_def_init(&run, sizeof run);
+ *   mpm_scene* scene;     mpm_scene_create_block(&block, &scene, &error);
+ *   mpm_sim* sim;         mpm_sim_create(&sim, &error);
+ *   mpm_sim_configure(sim, scene, &run, &error);
+ *   mpm_sim_seek(sim, 40, NULL, &error);
+ *   mpm_sim_read(sim, MPM_FIELD_POSITION, MPM_FLOAT64, xyz, 3 * count, &error);
+ *
+ * A frame is a function of the scene, the run settings and its number. For one backend, precision
+ * and instruction set it has the same bits in whatever order frames are visited, at any thread
+ * count. Units are any consistent set. 2D is plane strain in x-y, one unit thick: every z given is
+ * ignored, and every z returned is zero.
+ *
+ * The library never exits, aborts or prints, and has no mutable global. One handle belongs to one
+ * thread at a time; different handles are independent.
+ *
+ * A struct that begins with `size` only ever grows at its end. Fill it with its _init call, passing
+ * sizeof, and a program keeps working with later versions of the library. */
+#ifndef PARAMPM_H
+#define PARAMPM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(MPM_BUILDING_SHARED) && defined(__GNUC__)
+#define MPM_API __attribute__((visibility("default")))
+#else
+#define MPM_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "major.minor.patch". */
+MPM_API const char* mpm_version(void);
+
+/* ---- Errors ------------------------------------------------------------------------------- */
+
+typedef enum mpm_status {
+  MPM_OK = 0,
+  MPM_INVALID = 1,        /* an argument or setting is outside its range */
+  MPM_OVER_LIMIT = 2,     /* too many frames, steps a frame or bytes */
+  MPM_OUT_OF_MEMORY = 3,  /* an allocation failed, or would have passed the memory limit */
+  MPM_UNAVAILABLE = 4,    /* the backend or instruction set cannot run here */
+  MPM_UNSTABLE = 5,       /* the time step is too long, or the run diverged */
+  MPM_DEVICE_FAILURE = 6, /* a call to the GPU failed */
+  MPM_CANCELLED = 7,      /* the progress callback stopped a seek */
+  MPM_OUT_OF_TIME = 8     /* the time limit stopped a seek */
+} mpm_status;
+
+/* A call that does not return MPM_OK leaves the cause and the cure here, naming settings as
+ * ParaView does (TimeStep for time_step). Pass NULL to do without. */
+typedef struct mpm_error {
+  char message[512];
+} mpm_error;
+
+/* ---- Limits ------------------------------------------------------------------------------- */
+
+#define MPM_MAX_FRAMES 100000 /* after frame 0 */
+#define MPM_MAX_STEPS_PER_FRAME 1000000
+#define MPM_MAX_CELLS 65536 /* along one axis */
+#define MPM_MAX_PARTICLES 2147483647
+#define MPM_MAX_BODIES 256
+#define MPM_MAX_THREADS 1024
+/* Every quantity is within this magnitude, and one that must be positive is at least its inverse.
+ */
+#define MPM_MAX_MAGNITUDE 1e15
+
+/* ---- Scenes ------------------------------------------------------------------------------- */
+
+typedef struct mpm_scene mpm_scene;
+
+/* A box of frictionless walls, which material may leave but not enter. There is a grid node on the
+ * lower corner. An extent that is not a whole number of cells grows to the next. */
+typedef struct mpm_scene_def {
+  size_t size;
+  int64_t dimension; /* 2 or 3 (3) */
+  double lower[3];   /* (0, 0, 0) */
+  double upper[3];   /* (1, 1, 1) */
+  double cell_size;  /* (1/64) */
+  double gravity[3]; /* (0, -9.8, 0) */
+} mpm_scene_def;
+
+/* One of a material's parameters, such as {"Stiffness", 400}. */
+typedef struct mpm_parameter {
+  const char* name;
+  double value;
+} mpm_parameter;
+
+/* `count` particles of one material. They stand at `positions`, or if that is NULL they are spread
+ * uniformly at random through the box. Ids run on from the body added before. */
+typedef struct mpm_body_def {
+  size_t size;
+  const char* name;                /* for messages (NULL) */
+  const char* material;            /* ("Fluid", with Density 1000 and Stiffness 4e5) */
+  const mpm_parameter* parameters; /* those that differ from the material's defaults */
+  size_t parameter_count;
+  int64_t count;
+  double box_origin[3];
+  double box_size[3];
+  uint64_t random_seed;
+  const double* positions;  /* x, y, z of each particle */
+  const double* velocities; /* x, y, z of each particle, added to `velocity` (NULL) */
+  double velocity[3];
+  double volume; /* of the whole body; 0 is the box's, and is refused with `positions` */
+} mpm_body_def;
+
+/* The falling block: a fluid of density 1 in the unit box, with walls two cells inside its lower
+ * faces and three inside its upper ones. */
+typedef struct mpm_block_def {
+  size_t size;
+  int64_t dimension;       /* (2) */
+  double stiffness;        /* bulk modulus (400) */
+  int64_t particle_count;  /* (2048) */
+  int64_t grid_resolution; /* cells along a side of the unit box, from 8 (64) */
+  double block_origin[3];  /* (0.35, 0.45, 0.35) */
+  double block_size[3];    /* (0.3, 0.3, 0.3) */
+  double velocity[3];      /* (0, 0, 0) */
+  double gravity[3];       /* (0, -9.8, 0) */
+  uint64_t random_seed;    /* (0) */
+} mpm_block_def;
+
+MPM_API void mpm_scene_def_init(mpm_scene_def* def, size_t size);
+MPM_API void mpm_body_def_init(mpm_body_def* def, size_t size);
+MPM_API void mpm_block_def_init(mpm_block_def* def, size_t size);
+
+/* On failure *scene is NULL. */
+MPM_API mpm_status mpm_scene_create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error);
+MPM_API mpm_status mpm_scene_create_block(const mpm_block_def* def, mpm_scene** scene,
+                                          mpm_error* error);
+/* Copies all that it needs. On failure the scene is as it was. */
+MPM_API mpm_status mpm_scene_add_body(mpm_scene* scene, const mpm_body_def* def, mpm_error* error);
+MPM_API void mpm_scene_destroy(mpm_scene* scene);
+
+/* ---- Run settings ------------------------------------------------------------------------- */
+
+typedef enum mpm_backend {
+  MPM_BACKEND_AUTO = 0,
+  MPM_BACKEND_SERIAL = 1,
+  MPM_BACKEND_OPENMP = 2,
+  MPM_BACKEND_CUDA = 3
+} mpm_backend;
+
+/* Which build of the OpenMP kernel runs. Auto is the widest that the processor has. */
+typedef enum mpm_instruction_set {
+  MPM_INSTRUCTIONS_AUTO = 0,
+  MPM_INSTRUCTIONS_BASELINE = 1,
+  MPM_INSTRUCTIONS_AVX2 = 2,
+  MPM_INSTRUCTIONS_AVX512 = 3
+} mpm_instruction_set;
+
+typedef enum mpm_precision { MPM_SINGLE = 0, MPM_DOUBLE = 1 } mpm_precision;
+
+/* Adaptive takes the smaller of time_step and the stable step. Fixed takes time_step, or fails with
+ * MPM_UNSTABLE. Both shorten the steps of a frame evenly to land on its end. */
+typedef enum mpm_time_stepping { MPM_ADAPTIVE = 0, MPM_FIXED = 1 } mpm_time_stepping;
+
+typedef struct mpm_run_def {
+  size_t size;
+  mpm_backend backend;
+  mpm_instruction_set instruction_set;
+  mpm_precision precision;
+  mpm_time_stepping time_stepping;
+  double time_step;      /* with Adaptive, 0 is no cap (0) */
+  double duration;       /* the last frame is the last one within it (2) */
+  double frame_interval; /* 0 is duration / 200 (0) */
+  int64_t threads;       /* the most to use; 0 is OpenMP's default, every core (0) */
+  double cache_limit;    /* MiB of checkpoints, which make going back quick (1024) */
+  double memory_limit;   /* MiB in all, checkpoints included; 0 is half the machine's (0) */
+} mpm_run_def;
+
+MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);
+
+/* ---- Simulations -------------------------------------------------------------------------- */
+
+typedef struct mpm_sim mpm_sim;
+
+MPM_API mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error);
+MPM_API void mpm_sim_destroy(mpm_sim* sim);
+
+/* Checks the settings and limits, chooses the backend and copies the scene. No particle is made
+ * before the first seek. Frames already computed are kept if they would come out the same, as when
+ * nothing changed but threads, the limits, or the duration at one frame interval. On failure the
+ * simulation is as it was. */
+MPM_API mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                                     mpm_error* error);
+
+/* Called on the seeking thread with the part done, from 0 to 1. Return non-zero to cancel. */
+typedef int (*mpm_progress_callback)(double fraction, void* user_data);
+
+typedef struct mpm_seek_def {
+  size_t size;
+  mpm_progress_callback progress;
+  void* user_data;
+  /* A jump stops at the first frame boundary past this many seconds; 0 is never (0). A seek to a
+   * neighbour of the current frame, or of the one last asked for, is never cut. */
+  double time_limit;
+} mpm_seek_def;
+
+MPM_API void mpm_seek_def_init(mpm_seek_def* def, size_t size);
+
+/* The frame shown at a time: the last at or before it, within rounding, clamped to the run. */
+MPM_API int64_t mpm_sim_frame_at(const mpm_sim* sim, double time);
+
+/* Makes `frame` current, computing from the nearest checkpoint. `options` may be NULL.
+ * After MPM_OUT_OF_TIME the frame reached is current, and seeking again goes on from it. After any
+ * other failure mpm_info.frame says which frame is current, if any, and earlier frames can still
+ * be sought. */
+MPM_API mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
+                                mpm_error* error);
+
+typedef struct mpm_info {
+  size_t size;
+  mpm_backend backend;                 /* the one chosen, never Auto */
+  mpm_instruction_set instruction_set; /* likewise; Baseline unless the backend is OpenMP */
+  int64_t threads;                     /* in use: a small scene takes fewer than it may */
+  int64_t dimension;
+  double lower[3], upper[3]; /* where the walls stand */
+  double cell_size;
+  int64_t frame_count;   /* frame 0 included; 0 before the simulation is configured */
+  double frame_interval; /* frame n is at time n * frame_interval */
+  int64_t frame;         /* the current one, or -1 */
+  double time;
+  int64_t particle_count;
+  int64_t steps;             /* from time 0 to the current frame */
+  double time_step;          /* the last taken; at frame 0, the first to come */
+  int64_t memory_bytes;      /* held now on the host, checkpoints aside */
+  int64_t peak_memory_bytes; /* the most that has been */
+  int64_t checkpoint_bytes;
+  int64_t device_bytes; /* the most held on the GPU */
+} mpm_info;
+
+/* Pass sizeof *info. */
+MPM_API void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size);
+
+/* A few lines for people: backend and why, instruction set, threads, step and memory. The text is
+ * the simulation's, and lasts until its next call. Its wording may change. */
+MPM_API const char* mpm_sim_describe(mpm_sim* sim);
+
+/* Takes the oldest warning not yet taken, or returns NULL. The text lasts as above. */
+MPM_API const char* mpm_sim_next_warning(mpm_sim* sim);
+
+/* ---- The current frame's particles -------------------------------------------------------- */
+
+/* Fields are numbered from 0 with no gaps, and later versions add more. */
+typedef enum mpm_field {
+  MPM_FIELD_POSITION = 0,     /* 3 components */
+  MPM_FIELD_ID = 1,           /* whole numbers */
+  MPM_FIELD_VELOCITY = 2,     /* 3 components */
+  MPM_FIELD_VOLUME_RATIO = 3, /* J, present volume over initial volume */
+  MPM_FIELD_PRESSURE = 4,     /* minus the mean Cauchy stress */
+  MPM_FIELD_MASS = 5,
+  MPM_FIELD_BODY = 6,         /* whole numbers, in the order added */
+  MPM_FIELD_DISPLACEMENT = 7, /* 3 components */
+  MPM_FIELD_STRESS = 8,       /* Cauchy: xx, yy, zz, xy, yz, xz */
+  MPM_FIELD_VON_MISES = 9
+} mpm_field;
+
+typedef enum mpm_type { MPM_FLOAT32 = 0, MPM_FLOAT64 = 1, MPM_INT32 = 2, MPM_INT64 = 3 } mpm_type;
+
+/* The field's array name in ParaView, such as "VolumeRatio", or NULL past the last field. */
+MPM_API const char* mpm_field_name(mpm_field field);
+/* 0 past the last field. */
+MPM_API int mpm_field_components(mpm_field field);
+
+/* Copies a field out in id order, components interleaved. `capacity` counts values, and must be at
+ * least particle_count * components. The integer types serve only fields of whole numbers. */
+MPM_API mpm_status mpm_sim_read(mpm_sim* sim, mpm_field field, mpm_type type, void* values,
+                                size_t capacity, mpm_error* error);
+
+/* ---- History: a row for each frame from 0 to the current one ------------------------------ */
+
+/* Columns are numbered from 0; the name is NULL past the last. Rely on names, not numbers:
+ *   Time; Steps, since time 0; Mass; Momentum; AngularMomentum, about the origin; KineticEnergy;
+ *   PotentialEnergy, zero at the origin; StrainEnergy; and for each of the walls WallXMin to
+ *   WallZMax (WallYMax in 2D), "Force <wall>" and "Torque <wall>": what the material did to it,
+ *   averaged over the frame that ends at that row, the torque about the wall's centre. */
+MPM_API const char* mpm_sim_history_name(const mpm_sim* sim, int column);
+/* 1 or 3, or 0 if there is no such column. */
+MPM_API int mpm_sim_history_components(const mpm_sim* sim, const char* name);
+/* `capacity` counts values, and must be at least (frame + 1) * components. */
+MPM_API mpm_status mpm_sim_read_history(const mpm_sim* sim, const char* name, double* values,
+                                        size_t capacity, mpm_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
