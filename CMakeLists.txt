@@ -5,13 +5,29 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEV
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(PARAMPM_PLUGIN AUTO CACHE STRING "Build the ParaView plugin: ON, OFF, or AUTO if ParaView is found")
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(plugin_default AUTO)
+else()
+  set(plugin_default OFF)
+endif()
+
+set(PARAMPM_PLUGIN ${plugin_default} CACHE STRING
+  "Build the ParaView plugin: ON, OFF, or AUTO if ParaView is found")
+set_property(CACHE PARAMPM_PLUGIN PROPERTY STRINGS AUTO ON OFF)
 option(PARAMPM_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(PARAMPM_WERROR "Treat compiler warnings as errors" OFF)
 
 add_subdirectory(src)
 
+if(PARAMPM_PLUGIN)
+  include(Plugin/FindAndBuild.cmake)
+endif()
+
 if(PARAMPM_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  if(TARGET ParaMPM)
+    add_subdirectory(tests/paraview)
+  endif()
 endif()

@@ -1,0 +1,126 @@
+/**
+ * @class vtkMPMAlgorithm
+ * @brief Runs a scene with the ParaMPM core, and gives the frame at the time asked for.
+ *
+ * It owns the run properties, time, progress and the outputs: the particles, the walls and the
+ * history table. A subclass only describes its scene. Setters take any value, since the core checks
+ * them all. A failed update reports one error, keeps it in Status and leaves the outputs empty.
+ */
+#ifndef vtkMPMAlgorithm_h
+#define vtkMPMAlgorithm_h
+
+#include "vtkMPMAlgorithmsModule.h"
+#include "vtkPolyDataAlgorithm.h"
+
+#include <set>
+#include <string>
+
+struct mpm_scene;
+struct mpm_sim;
+
+class VTKMPMALGORITHMS_EXPORT vtkMPMAlgorithm : public vtkPolyDataAlgorithm {
+public:
+  vtkTypeMacro(vtkMPMAlgorithm, vtkPolyDataAlgorithm);
+
+  enum OutputPorts { PARTICLES_PORT, WALLS_PORT, HISTORY_PORT, NUMBER_OF_PORTS };
+
+  ///@{
+  /** The run properties, as in parampm.h, whose numbers the enumerations take. */
+  vtkSetMacro(Backend, int);
+  vtkGetMacro(Backend, int);
+  vtkSetMacro(TimeStep, double);
+  vtkGetMacro(TimeStep, double);
+  vtkSetMacro(TimeStepping, int);
+  vtkGetMacro(TimeStepping, int);
+  vtkSetMacro(Duration, double);
+  vtkGetMacro(Duration, double);
+  vtkSetMacro(FrameInterval, double);
+  vtkGetMacro(FrameInterval, double);
+  vtkSetMacro(Dimension, int);
+  vtkGetMacro(Dimension, int);
+  vtkSetVector3Macro(Gravity, double);
+  vtkGetVector3Macro(Gravity, double);
+  vtkSetMacro(Precision, int);
+  vtkGetMacro(Precision, int);
+  vtkSetMacro(Threads, int);
+  vtkGetMacro(Threads, int);
+  vtkSetMacro(RandomSeed, int);
+  vtkGetMacro(RandomSeed, int);
+  vtkSetMacro(CacheLimit, double);
+  vtkGetMacro(CacheLimit, double);
+  vtkSetMacro(MemoryLimit, double);
+  vtkGetMacro(MemoryLimit, double);
+  vtkSetMacro(TimeLimit, double);
+  vtkGetMacro(TimeLimit, double);
+  ///@}
+
+  ///@{
+  /** Chooses the particles' arrays by name. Id is always there. The run is kept. */
+  void SetOutputArrayStatus(const char* name, int enabled);
+  void ClearOutputArrays();
+  ///@}
+
+  /** The core's account of the run, or "Error: " and the cause. Also in the outputs' field data. */
+  const char* GetStatus() const {
+    return this->Status.c_str();
+  }
+
+  /** Whether TimeLimit stopped the last update before the frame asked for. */
+  vtkGetMacro(CutShort, bool);
+
+  /** Makes the next update go on with a jump that was cut short. */
+  void Continue();
+
+  /**
+   * An abort normally ends with the update that it stopped. While this is on it lasts, so that a
+   * caller who updates each port in turn does not start the work again at the next one.
+   */
+  void SetHoldAbort(bool hold);
+
+protected:
+  vtkMPMAlgorithm();
+  ~vtkMPMAlgorithm() override;
+
+  /** Returns a new scene for the caller to destroy, or throws std::runtime_error. */
+  virtual mpm_scene* CreateScene(vtkInformationVector** inputs) = 0;
+
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
+
+  int Backend = 0;
+  double TimeStep = 0;
+  int TimeStepping = 0;
+  double Duration = 2;
+  double FrameInterval = 0;
+  int Dimension = 3;
+  double Gravity[3] = {0, -9.8, 0};
+  int Precision = 0;
+  int Threads = 0;
+  int RandomSeed = 0;
+  double CacheLimit = 1024;
+  double MemoryLimit = 0;
+  double TimeLimit = 0;
+
+private:
+  vtkMPMAlgorithm(const vtkMPMAlgorithm&) = delete;
+  void operator=(const vtkMPMAlgorithm&) = delete;
+
+  void Configure(vtkInformationVector** inputs);
+  bool Seek(double time);
+  void PublishTimes(vtkInformationVector* outputs);
+  void FillOutputs(vtkInformationVector* outputs);
+  void PassOnWarnings();
+
+  mpm_sim* Simulation = nullptr;
+  std::set<std::string> OutputArrays = {"Velocity", "VolumeRatio", "Pressure", "Mass"};
+  std::string Status;
+  /** Why the properties were refused, kept from RequestInformation for RequestData to report. */
+  std::string Refusal;
+  bool CutShort = false;
+  bool HoldAbort = false;
+};
+
+#endif

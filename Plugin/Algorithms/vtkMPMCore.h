@@ -1,0 +1,26 @@
+// The C API as C++ wants it: results are returned, and failures are thrown.
+#ifndef vtkMPMCore_h
+#define vtkMPMCore_h
+
+#include <parampm.h>
+
+#include <stdexcept>
+
+namespace vtkMPMCore {
+/** Calls a function whose last parameter is an mpm_error, and throws its message if it fails. */
+template <typename Function, typename... Arguments>
+void Call(Function function, Arguments... arguments) {
+  mpm_error error;
+  if (function(arguments..., &error) != MPM_OK) {
+    throw std::runtime_error(error.message);
+  }
+}
+
+inline mpm_info Info(const mpm_sim* simulation) {
+  mpm_info info;
+  mpm_sim_info(simulation, &info, sizeof info);
+  return info;
+}
+} // namespace vtkMPMCore
+
+#endif

@@ -1,0 +1,186 @@
+#include "vtkSMMPMDisplay.h"
+
+#include "vtkMPMAlgorithm.h"
+#include "vtkSMMPMInGUI.h"
+
+#include "vtkBoundingBox.h"
+#include "vtkDataObject.h"
+#include "vtkMath.h"
+#include "vtkPVArrayInformation.h"
+#include "vtkPVDataInformation.h"
+#include "vtkSMPVRepresentationProxy.h"
+#include "vtkSMProperty.h"
+#include "vtkSMPropertyHelper.h"
+#include "vtkSMRenderViewProxy.h"
+#include "vtkSMSourceProxy.h"
+#include "vtkSMTransferFunctionManager.h"
+#include "vtkSMTransferFunctionProxy.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace {
+constexpr int ParticlesPort = vtkMPMAlgorithm::PARTICLES_PORT;
+constexpr int WallsPort = vtkMPMAlgorithm::WALLS_PORT;
+constexpr const char* Velocity = "Velocity";
+constexpr double PointSizeInPixels = 6;
+
+// An annotation survives state files and undo, so a representation is set up only once.
+constexpr const char* SetUpMark = "ParaMPM.SetUp";
+
+// The port of `source` that `proxy` draws in a render view, or -1.
+int PortShown(vtkSMProxy* proxy, vtkSMProxy* source) {
+  if (!vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
+    return -1;
+  }
+  vtkSMPropertyHelper input(proxy, "Input");
+  return input.GetAsProxy() == source ? static_cast<int>(input.GetOutputPort()) : -1;
+}
+
+vtkSMRenderViewProxy* ViewOf(vtkSMProxy* representation) {
+  for (unsigned int index = 0; index < representation->GetNumberOfConsumers(); ++index) {
+    if (auto* view = vtkSMRenderViewProxy::SafeDownCast(representation->GetConsumerProxy(index))) {
+      return view;
+    }
+  }
+  return nullptr;
+}
+
+bool IsColouredBySpeed(vtkSMProxy* representation) {
+  const char* array =
+      vtkSMPropertyHelper(representation, "ColorArrayName").GetInputArrayNameToProcess();
+  return array && std::strcmp(array, Velocity) == 0;
+}
+} // namespace
+
+void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
+  const int port = PortShown(proxy, this->Source);
+  if (port < 0 || proxy->HasAnnotation(SetUpMark)) {
+    return;
+  }
+  proxy->SetAnnotation(SetUpMark, "1");
+  if (port == ParticlesPort) {
+    this->StyleParticles(proxy);
+  } else if (port == WallsPort && vtkSMMPMInGUI()) {
+    for (vtkSMProxy* particles : this->Representations(ParticlesPort)) {
+      vtkSMRenderViewProxy* view = ViewOf(particles);
+      if (view && this->IsAimedAtParticles(view)) {
+        this->FitCamera(view);
+      }
+    }
+  }
+}
+
+void vtkSMMPMDisplay::FollowScene() {
+  if (!vtkSMMPMInGUI()) {
+    return;
+  }
+  const Fit fit = this->CurrentFit();
+  // The first update changes nothing, so a loaded state keeps its camera and colours.
+  const Fit last = this->LastFit.value_or(fit);
+  this->LastFit = fit.Dimension > 0 ? fit : last;
+  if (fit.Dimension == 0) {
+    return;
+  }
+  for (vtkSMProxy* particles : this->Representations(ParticlesPort)) {
+    if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
+      this->FitColours(particles);
+    }
+    vtkSMRenderViewProxy* view = ViewOf(particles);
+    if (fit.Dimension != last.Dimension && view) {
+      this->FitCamera(view);
+    }
+  }
+}
+
+vtkPVDataInformation* vtkSMMPMDisplay::Walls() const {
+  return this->Source->GetDataInformation(WallsPort);
+}
+
+// The speed of a fall across the whole box covers the flow, and leaves the spray off the scale.
+vtkSMMPMDisplay::Fit vtkSMMPMDisplay::CurrentFit() const {
+  const vtkBoundingBox box(this->Walls()->GetBounds());
+  if (!box.IsValid()) {
+    return {};
+  }
+  vtkSMPropertyHelper gravity(this->Source, "Gravity");
+  const int dimension = box.GetLength(2) > 0 ? 3 : 2;
+  double work = 0;
+  for (int axis = 0; axis < dimension; ++axis) {
+    work += std::abs(gravity.GetAsDouble(axis)) * box.GetLength(axis);
+  }
+  return {dimension, std::sqrt(2 * work)};
+}
+
+std::vector<vtkSMProxy*> vtkSMMPMDisplay::Representations(int port) const {
+  std::vector<vtkSMProxy*> found;
+  for (unsigned int index = 0; index < this->Source->GetNumberOfConsumers(); ++index) {
+    vtkSMProxy* consumer = this->Source->GetConsumerProxy(index)->GetTrueParentProxy();
+    if (PortShown(consumer, this->Source) == port &&
+        std::find(found.begin(), found.end(), consumer) == found.end()) {
+      found.push_back(consumer);
+    }
+  }
+  return found;
+}
+
+void vtkSMMPMDisplay::StyleParticles(vtkSMProxy* representation) const {
+  vtkSMPropertyHelper(representation, "PointSize").Set(PointSizeInPixels);
+  vtkSMPropertyHelper(representation, "RenderPointsAsSpheres").Set(1);
+  if (vtkSMPropertyHelper(this->Source, "OutputArrays").GetStatus(Velocity, 0)) {
+    vtkSMPVRepresentationProxy::SetScalarColoring(representation, Velocity, vtkDataObject::POINT);
+    // Every Velocity array shares one colour map. Keep a range that it already has.
+    vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
+    if (!vtkSMPropertyHelper(colours, "ScalarRangeInitialized").GetAsInt()) {
+      this->FitColours(representation);
+    }
+  }
+  representation->UpdateVTKObjects();
+}
+
+void vtkSMMPMDisplay::FitColours(vtkSMProxy* representation) const {
+  vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
+  vtkPVArrayInformation* velocity = this->Source->GetDataInformation(ParticlesPort)
+                                        ->GetArrayInformation(Velocity, vtkDataObject::POINT);
+  if (!colours || !velocity ||
+      vtkSMPropertyHelper(colours, "AutomaticRescaleRangeMode").GetAsInt() ==
+          vtkSMTransferFunctionManager::NEVER) {
+    return;
+  }
+  const double top = std::max(this->CurrentFit().FallSpeed, velocity->GetComponentRange(-1)[1]);
+  vtkSMTransferFunctionProxy::RescaleTransferFunction(colours, 0, top);
+  vtkSMTransferFunctionProxy::RescaleTransferFunction(
+      vtkSMPropertyHelper(colours, "ScalarOpacityFunction").GetAsProxy(), 0, top);
+}
+
+// As it is when the GUI has just reset the camera, which it does only in an otherwise empty view.
+bool vtkSMMPMDisplay::IsAimedAtParticles(vtkSMRenderViewProxy* view) const {
+  const vtkBoundingBox particles(this->Source->GetDataInformation(ParticlesPort)->GetBounds());
+  double centre[3];
+  particles.GetCenter(centre);
+  double focalPoint[3];
+  vtkSMPropertyHelper(view, "CameraFocalPoint").Get(focalPoint, 3);
+  return particles.IsValid() &&
+         std::sqrt(vtkMath::Distance2BetweenPoints(centre, focalPoint)) <=
+             1e-6 * vtkBoundingBox(this->Walls()->GetBounds()).GetMaxLength();
+}
+
+void vtkSMMPMDisplay::FitCamera(vtkSMRenderViewProxy* view) const {
+  const bool flat = this->CurrentFit().Dimension == 2;
+  const double origin[3] = {0, 0, 0};
+  const double front[3] = {0, 0, 1};
+  const double oblique[3] = {0.45, 0.3, 1};
+  const double up[3] = {0, 1, 0};
+  vtkSMPropertyHelper(view, "InteractionMode").Set(flat ? "2D" : "3D");
+  vtkSMPropertyHelper(view, "CameraFocalPoint").Set(origin, 3);
+  vtkSMPropertyHelper(view, "CameraPosition").Set(flat ? front : oblique, 3);
+  vtkSMPropertyHelper(view, "CameraViewUp").Set(up, 3);
+  view->UpdateVTKObjects();
+
+  double bounds[6];
+  this->Walls()->GetBounds(bounds);
+  view->ResetCamera(bounds);
+  view->GetProperty("CenterOfRotation")->Copy(view->GetProperty("CameraFocalPoint"));
+  view->UpdateVTKObjects();
+}

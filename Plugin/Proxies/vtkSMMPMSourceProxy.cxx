@@ -1,0 +1,86 @@
+#include "vtkSMMPMSourceProxy.h"
+
+#include "vtkSMMPMDisplay.h"
+#include "vtkSMMPMInGUI.h"
+
+#include "vtkClientServerStream.h"
+#include "vtkCommand.h"
+#include "vtkNew.h"
+#include "vtkObjectFactory.h"
+#include "vtkSMParaViewPipelineController.h"
+#include "vtkSMPropertyHelper.h"
+#include "vtkSMSession.h"
+#include "vtkSMSessionProxyManager.h"
+
+vtkStandardNewMacro(vtkSMMPMSourceProxy);
+
+vtkSMMPMSourceProxy::vtkSMMPMSourceProxy() : Display(std::make_unique<vtkSMMPMDisplay>(this)) {}
+
+vtkSMMPMSourceProxy::~vtkSMMPMSourceProxy() {
+  if (this->ObservedManager) {
+    this->ObservedManager->RemoveObserver(this->Observer);
+  }
+}
+
+int vtkSMMPMSourceProxy::ReadXMLAttributes(vtkSMSessionProxyManager* manager,
+                                           vtkPVXMLElement* element) {
+  this->ObservedManager = manager;
+  this->Observer =
+      manager->AddObserver(vtkCommand::RegisterEvent, this, &vtkSMMPMSourceProxy::OnRegistered);
+  return this->Superclass::ReadXMLAttributes(manager, element);
+}
+
+// ParaView reads a source's times anew only on Apply, which a script or a trace does not have.
+void vtkSMMPMSourceProxy::UpdateVTKObjects() {
+  this->Superclass::UpdateVTKObjects();
+  if (this->OutputPortsCreated) {
+    this->UpdatePipelineInformation();
+  }
+}
+
+void vtkSMMPMSourceProxy::UpdatePipeline() {
+  this->HoldAbort(true);
+  this->Superclass::UpdatePipeline();
+  this->HoldAbort(false);
+}
+
+void vtkSMMPMSourceProxy::UpdatePipeline(double time) {
+  if (vtkSMPropertyHelper(this, "CutShort").GetAsInt() && !this->IsShownInGUI(time)) {
+    this->InvokeCommand("Continue");
+  }
+  this->HoldAbort(true);
+  this->Superclass::UpdatePipeline(time);
+  this->HoldAbort(false);
+}
+
+// The GUI asks for the time that it shows five times in one Apply, so that is not asking again.
+bool vtkSMMPMSourceProxy::IsShownInGUI(double time) {
+  vtkNew<vtkSMParaViewPipelineController> controller;
+  return vtkSMMPMInGUI() &&
+         vtkSMPropertyHelper(controller->FindTimeKeeper(this->GetSession()), "Time")
+                 .GetAsDouble() == time;
+}
+
+// Not a property: setting one would mark the pipeline as modified.
+void vtkSMMPMSourceProxy::HoldAbort(bool hold) {
+  this->CreateVTKObjects();
+  vtkClientServerStream stream;
+  stream << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetHoldAbort" << int{hold}
+         << vtkClientServerStream::End;
+  this->ExecuteStream(stream);
+}
+
+void vtkSMMPMSourceProxy::PostUpdateData(bool usingCache) {
+  this->Superclass::PostUpdateData(usingCache);
+  this->UpdatePropertyInformation(this->GetProperty("Status"));
+  this->UpdatePropertyInformation(this->GetProperty("CutShort"));
+  this->Display->FollowScene();
+}
+
+void vtkSMMPMSourceProxy::OnRegistered(vtkObject*, unsigned long, void* callData) {
+  using Registered = vtkSMProxyManager::RegisteredProxyInformation;
+  const auto* registered = static_cast<const Registered*>(callData);
+  if (registered->Type == Registered::PROXY) {
+    this->Display->SetUp(registered->Proxy);
+  }
+}

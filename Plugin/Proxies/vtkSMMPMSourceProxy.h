@@ -1,0 +1,49 @@
+/**
+ * @class vtkSMMPMSourceProxy
+ * @brief The client's side of a vtkMPMAlgorithm.
+ *
+ * ParaView updates the three ports one by one. This makes them one request, which an abort ends and
+ * which goes on with a jump that was cut short. It also keeps Status and the times fresh, and tells
+ * vtkSMMPMDisplay when there is something to set up.
+ */
+#ifndef vtkSMMPMSourceProxy_h
+#define vtkSMMPMSourceProxy_h
+
+#include "vtkMPMProxiesModule.h"
+#include "vtkSMSourceProxy.h"
+#include "vtkWeakPointer.h"
+
+#include <memory>
+
+class vtkSMMPMDisplay;
+
+class VTKMPMPROXIES_EXPORT vtkSMMPMSourceProxy : public vtkSMSourceProxy {
+public:
+  static vtkSMMPMSourceProxy* New();
+  vtkTypeMacro(vtkSMMPMSourceProxy, vtkSMSourceProxy);
+
+  void UpdateVTKObjects() override;
+  void UpdatePipeline() override;
+  void UpdatePipeline(double time) override;
+
+protected:
+  vtkSMMPMSourceProxy();
+  ~vtkSMMPMSourceProxy() override;
+
+  int ReadXMLAttributes(vtkSMSessionProxyManager* manager, vtkPVXMLElement* element) override;
+  void PostUpdateData(bool usingCache) override;
+
+private:
+  vtkSMMPMSourceProxy(const vtkSMMPMSourceProxy&) = delete;
+  void operator=(const vtkSMMPMSourceProxy&) = delete;
+
+  bool IsShownInGUI(double time);
+  void HoldAbort(bool hold);
+  void OnRegistered(vtkObject* caller, unsigned long event, void* callData);
+
+  std::unique_ptr<vtkSMMPMDisplay> Display;
+  vtkWeakPointer<vtkObject> ObservedManager;
+  unsigned long Observer = 0;
+};
+
+#endif

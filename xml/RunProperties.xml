@@ -1,0 +1,181 @@
+<!-- What every vtkMPMAlgorithm has. CMake pastes this into each proxy, which declares TimeStep and
+     Dimension itself, since their defaults differ. Groups with the same label merge. -->
+
+<OutputPort name="Particles" index="0"/>
+<OutputPort name="Walls" index="1"/>
+<OutputPort name="History" index="2"/>
+
+<IntVectorProperty name="Backend" label="Backend" command="SetBackend"
+                   number_of_elements="1" default_values="0">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Auto"/>
+    <Entry value="1" text="Serial"/>
+    <Entry value="2" text="OpenMP"/>
+    <Entry value="3" text="CUDA"/>
+  </EnumerationDomain>
+  <Documentation>
+    What computes the frames. OpenMP uses the processor's cores and vector units, CUDA an NVIDIA
+    GPU, and Serial is the slow reference. Auto chooses, and Status says what it chose.
+  </Documentation>
+</IntVectorProperty>
+
+<DoubleVectorProperty name="Gravity" label="Gravity" command="SetGravity"
+                      number_of_elements="3" default_values="0 -9.8 0">
+  <Documentation>The acceleration of gravity.</Documentation>
+</DoubleVectorProperty>
+
+<IntVectorProperty name="RandomSeed" label="Random Seed" command="SetRandomSeed"
+                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <Documentation>Chooses where the particles start. The same seed gives the same run.</Documentation>
+</IntVectorProperty>
+
+<DoubleVectorProperty name="Duration" label="Duration" command="SetDuration"
+                      number_of_elements="1" default_values="2">
+  <Documentation>The simulated time to offer frames for, above 0.</Documentation>
+</DoubleVectorProperty>
+
+<DoubleVectorProperty name="FrameInterval" label="Frame Interval" command="SetFrameInterval"
+                      number_of_elements="1" default_values="0">
+  <Documentation>
+    The simulated time between frames. 0 is Duration / 200. Set it to keep the frames already
+    computed when Duration changes.
+  </Documentation>
+</DoubleVectorProperty>
+
+<IntVectorProperty name="TimeStepping" label="Time Stepping" command="SetTimeStepping"
+                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Adaptive"/>
+    <Entry value="1" text="Fixed"/>
+  </EnumerationDomain>
+  <Documentation>
+    Adaptive takes the smaller of Time Step and the stable step. Fixed takes Time Step, and gives
+    an error if that is unstable. Both shorten a frame's steps evenly to land on its end.
+  </Documentation>
+</IntVectorProperty>
+
+<MPMTimeLimitProperty name="TimeLimit" label="Time Limit" command="SetTimeLimit"
+                      si_class="vtkSIDoubleVectorProperty" number_of_elements="1"
+                      default_values="0" gui_default_values="30" no_custom_default="1"
+                      panel_visibility="advanced">
+  <Documentation>
+    A jump to a distant frame stops after this many seconds of real time, and shows the frame that
+    it reached. Continue goes on from there. Playing is never cut. 0 is no limit, as in scripts.
+    State files and traces do not record it.
+  </Documentation>
+  <Hints>
+    <!-- It links to nothing, but Python states and traces skip a property with this hint. -->
+    <PropertyLink group="settings"/>
+  </Hints>
+</MPMTimeLimitProperty>
+
+<StringVectorProperty name="Status" label="Status" command="GetStatus" information_only="1"
+                      number_of_elements="1" default_values="" panel_visibility="default">
+  <Documentation>
+    The backend, instruction set, threads, step and memory of the last update, or its error. It is
+    also in the field data of each output.
+  </Documentation>
+  <Hints>
+    <Widget type="multi_line"/>
+  </Hints>
+</StringVectorProperty>
+
+<IntVectorProperty name="CutShort" command="GetCutShort" information_only="1"
+                   number_of_elements="1" default_values="0" panel_visibility="never">
+  <Documentation>1 if Time Limit stopped the last update before the frame asked for.</Documentation>
+</IntVectorProperty>
+
+<Property name="Continue" label="Continue" command="Continue" panel_widget="command_button">
+  <Documentation>Go on with a jump that Time Limit cut short.</Documentation>
+  <Hints>
+    <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="CutShort"
+                             value="1"/>
+  </Hints>
+</Property>
+
+<IntVectorProperty name="Precision" label="Precision" command="SetPrecision"
+                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <EnumerationDomain name="enum">
+    <Entry value="0" text="Single"/>
+    <Entry value="1" text="Double"/>
+  </EnumerationDomain>
+  <Documentation>
+    The precision of the computation and of the particles' arrays. Points are always double.
+  </Documentation>
+</IntVectorProperty>
+
+<IntVectorProperty name="Threads" label="Threads" command="SetThreads"
+                   number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <Documentation>
+    The most threads that OpenMP may use. 0 is every core. It does not change the results.
+  </Documentation>
+</IntVectorProperty>
+
+<DoubleVectorProperty name="CacheLimit" label="Cache Limit" command="SetCacheLimit"
+                      number_of_elements="1" default_values="1024" panel_visibility="advanced">
+  <Documentation>
+    MiB of memory for checkpoints, which make going back in time quick. It does not change the
+    results.
+  </Documentation>
+</DoubleVectorProperty>
+
+<DoubleVectorProperty name="MemoryLimit" label="Memory Limit" command="SetMemoryLimit"
+                      number_of_elements="1" default_values="0" panel_visibility="advanced">
+  <Documentation>
+    MiB that the simulation may hold, checkpoints included and ParaView's copy of the frame not. A
+    scene that needs more is refused. 0 is half of the machine's memory.
+  </Documentation>
+</DoubleVectorProperty>
+
+<StringVectorProperty name="OutputArrays" label="Output Arrays" command="SetOutputArrayStatus"
+                      clean_command="ClearOutputArrays" repeat_command="1"
+                      number_of_elements_per_command="2" element_types="2 0"
+                      number_of_elements="16" default_values_delimiter=";"
+                      default_values="Velocity;1;VolumeRatio;1;Pressure;1;Mass;1;Body;0;Displacement;0;Stress;0;VonMises;0"
+                      panel_visibility="advanced">
+  <ArraySelectionDomain name="array_list">
+    <String value="Velocity"/>
+    <String value="VolumeRatio"/>
+    <String value="Pressure"/>
+    <String value="Mass"/>
+    <String value="Body"/>
+    <String value="Displacement"/>
+    <String value="Stress"/>
+    <String value="VonMises"/>
+  </ArraySelectionDomain>
+  <Documentation>
+    The arrays that the particles carry besides Id. Changing them does not restart the run.
+  </Documentation>
+  <Hints>
+    <NoDefault/>
+  </Hints>
+</StringVectorProperty>
+
+<DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1"
+                      panel_visibility="never">
+  <TimeStepsInformationHelper/>
+  <Documentation>The time of each frame.</Documentation>
+</DoubleVectorProperty>
+
+<PropertyGroup label="Simulation">
+  <Property name="Backend"/>
+</PropertyGroup>
+<PropertyGroup label="Scene">
+  <Property name="Gravity"/>
+  <Property name="RandomSeed"/>
+</PropertyGroup>
+<PropertyGroup label="Time">
+  <Property name="Duration"/>
+  <Property name="FrameInterval"/>
+  <Property name="TimeStepping"/>
+  <Property name="TimeLimit"/>
+</PropertyGroup>
+<PropertyGroup label="Run">
+  <Property name="Status"/>
+  <Property name="Continue"/>
+  <Property name="Precision"/>
+  <Property name="Threads"/>
+  <Property name="CacheLimit"/>
+  <Property name="MemoryLimit"/>
+  <Property name="OutputArrays"/>
+</PropertyGroup>
