@@ -171,7 +171,7 @@ typedef struct mpm_run_def {
   double frame_interval; /* 0 is duration / 200 (0) */
   int64_t threads;       /* the most to use; 0 is OpenMP's default, every core (0) */
   double cache_limit;    /* MiB of checkpoints, which make going back quick (1024) */
-  double memory_limit;   /* MiB in all, checkpoints included; 0 is half the machine's (0) */
+  double memory_limit;   /* MiB, checkpoints aside; 0 is half the machine's (0) */
 } mpm_run_def;
 
 MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);
@@ -229,6 +229,7 @@ typedef struct mpm_info {
   int64_t particle_count;
   int64_t steps;             /* from time 0 to the current frame */
   double time_step;          /* the last taken; at frame 0, the first to come */
+  double grid_mass;          /* what the nodes held in the last step, a check on the transfer */
   int64_t memory_bytes;      /* held now on the host, checkpoints aside */
   int64_t peak_memory_bytes; /* the most that has been */
   int64_t checkpoint_bytes;

@@ -1,0 +1,87 @@
+# The C library. It needs only a C compiler that has OpenMP.
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_library(parampm_warnings INTERFACE)
+target_compile_options(parampm_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${PARAMPM_WERROR}>:-Werror>>")
+
+# Adds sources to the library, as an object library with its own flags.
+function(parampm_add_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/include")
+  target_compile_definitions(${name} PRIVATE _DEFAULT_SOURCE)
+  target_link_libraries(${name} PRIVATE parampm_warnings)
+endfunction()
+
+# Builds sources once for each dimension and precision. Appends the targets to the list named `into`.
+function(parampm_add_variants into name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;OPTIONS")
+  set(bytes_single 4)
+  set(bytes_double 8)
+  foreach(dimension 3 2)
+    foreach(precision single double)
+      set(target ${name}_${dimension}d_${precision})
+      parampm_add_objects(${target} ${arg_SOURCES})
+      target_compile_definitions(${target} PRIVATE
+        MPM_DIM=${dimension} MPM_SCALAR_BYTES=${bytes_${precision}} MPM_VARIANT=${dimension}d_${precision})
+      target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+      list(APPEND ${into} ${target})
+    endforeach()
+  endforeach()
+  set(${into} ${${into}} PARENT_SCOPE)
+endfunction()
+
+parampm_add_objects(parampm_core
+  backends/block_table.c
+  backends/openmp/binning.c
+  backends/openmp/dispatch.c
+  backends/openmp/layout.c
+  backends/openmp/openmp.c
+  core/block.c
+  core/body.c
+  core/check.c
+  core/defs.c
+  core/fields.c
+  core/history.c
+  core/materials.c
+  core/plan.c
+  core/plan_backend.c
+  core/plan_time.c
+  core/scene.c
+  core/seek.c
+  core/sim.c
+  core/timeline.c
+  support/error.c
+  support/memory.c
+  support/parallel.c)
+target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C)
+set(parts parampm_core)
+
+parampm_add_variants(parts parampm_scalar
+  SOURCES backends/serial/serial.c core/particles.c OPTIONS -Wdouble-promotion)
+
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND instruction_sets avx2 avx512)
+  set(flags_avx2 -mavx2 -mfma)
+  set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
+  target_compile_definitions(parampm_core PRIVATE MPM_HAS_AVX)
+endif()
+foreach(set IN LISTS instruction_sets)
+  # The kernels view registers as arrays of numbers, hence no strict aliasing.
+  parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c
+    OPTIONS -DMPM_SIMD=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-strict-aliasing
+            -Wdouble-promotion)
+endforeach()
+
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(parampm SHARED ${objects})
+add_library(parampm_static STATIC ${objects})
+set_target_properties(parampm PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+foreach(library parampm parampm_static)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m)
+endforeach()

@@ -1,0 +1,109 @@
+/* Making the layout: from id order at the start of a frame, and from the last one within it. Seats
+ * are claimed on one thread, so that no order depends on the thread count. */
+#include "backends/openmp/engine.h"
+
+#include <string.h>
+
+static bool finish_layout(mpm_engine* engine) {
+  mpm_memory* memory = engine->setup.memory;
+  const mpm_openmp_kernels* kernels = engine->kernels;
+  if (!mpm_layout_finish(&engine->layout, memory, engine->setup.model->domain.dimension,
+                         kernels->lanes, kernels->packet_bytes)) {
+    return false;
+  }
+  const size_t bytes = (size_t)engine->layout.grid_keys.count * kernels->grid_block_bytes;
+  if (bytes > engine->momentum.bytes) {
+    if (!mpm_buffer_reserve(memory, &engine->momentum, bytes)) {
+      return false;
+    }
+    memset(engine->momentum.data, 0, engine->momentum.bytes);
+    engine->pass.momentum = engine->momentum.data;
+  }
+  return true;
+}
+
+bool mpm_engine_bin_by_id(mpm_engine* engine) {
+  mpm_memory* memory = engine->setup.memory;
+  const int64_t count = engine->setup.model->particle_count;
+  const int shift = BLOCK_SHIFT_IN(engine->setup.model->domain.dimension);
+  const int core_start = 1 << (shift - 1);
+
+  /* The former packets are idle, and lend their room. */
+  if (!mpm_buffer_reserve(memory, &engine->former.packets, (size_t)count * sizeof(mpm_seat))) {
+    return false;
+  }
+  mpm_seat* seats = engine->former.packets.data;
+  mpm_layout_clear(&engine->layout);
+  for (int64_t id = 0; id < count; id++) {
+    const mpm_site* site = &engine->setup.particles.sites[id];
+    const block_key key =
+        block_key_of((site->node[0] - core_start) >> shift, (site->node[1] - core_start) >> shift,
+                     (site->node[2] - core_start) >> shift);
+    if (!mpm_layout_claim(&engine->layout, memory, key, site->body, 1, &seats[id])) {
+      return false;
+    }
+  }
+  if (!finish_layout(engine)) {
+    return false;
+  }
+  engine->pass.seats = seats;
+  engine_run(engine, engine->kernels->seat_ids, count);
+  return true;
+}
+
+static bool claim_moves(mpm_engine* engine, int directions) {
+  mpm_seat* seats = engine->pass.seats;
+  for (int32_t n = 0; n < engine->former.bin_count; n++, seats += directions) {
+    const mpm_bin* bin = layout_bin(&engine->former, n);
+    const block_key from = block_table_key(&engine->former.block_keys, bin->block);
+    for (int d = 0; d < directions; d++) {
+      if (seats[d].rank == 0) {
+        continue;
+      }
+      const block_key step = block_key_of(d % 3 - 1, d / 3 % 3 - 1, directions > 9 ? d / 9 - 1 : 0);
+      if (!mpm_layout_claim(&engine->layout, engine->setup.memory, from + step, bin->body,
+                            seats[d].rank, &seats[d])) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool map_to_former_grid(mpm_engine* engine) {
+  const mpm_block_table* keys = &engine->layout.grid_keys;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->former_grid,
+                          (size_t)keys->count * sizeof(int32_t))) {
+    return false;
+  }
+  int32_t* map = engine->former_grid.data;
+  for (int32_t grid = 0; grid < keys->count; grid++) {
+    /* No particle reaches a block that is new, so any block can stand in for it. */
+    const int32_t former = block_table_find(&engine->former.grid_keys, block_table_key(keys, grid));
+    map[grid] = former >= 0 ? former : 0;
+  }
+  engine->pass.former_grid = map;
+  return true;
+}
+
+bool mpm_engine_rebin(mpm_engine* engine) {
+  const mpm_layout spare = engine->former;
+  engine->former = engine->layout;
+  engine->layout = spare;
+  mpm_layout_clear(&engine->layout);
+
+  const int directions = DIRECTIONS_IN(engine->setup.model->domain.dimension);
+  const int32_t bins = engine->former.bin_count;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->seats,
+                          (size_t)bins * (size_t)directions * sizeof(mpm_seat))) {
+    return false;
+  }
+  engine->pass.seats = engine->seats.data;
+  engine_run(engine, engine->kernels->count_moves, bins);
+  if (!claim_moves(engine, directions) || !finish_layout(engine) || !map_to_former_grid(engine)) {
+    return false;
+  }
+  engine_run(engine, engine->kernels->move_particles, bins);
+  engine_run(engine, engine->kernels->settle_blocks, engine->layout.block_keys.count);
+  return true;
+}

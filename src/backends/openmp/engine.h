@@ -1,0 +1,26 @@
+/* The OpenMP backend's state, shared by its step and its binning. */
+#ifndef MPM_BACKENDS_OPENMP_ENGINE_H
+#define MPM_BACKENDS_OPENMP_ENGINE_H
+
+#include "backends/openmp/kernels.h"
+
+typedef struct {
+  mpm_backend_setup setup;
+  const mpm_openmp_kernels* kernels;
+  mpm_pass pass;
+  mpm_layout layout, former;
+  mpm_buffer momentum, velocity, former_grid, seats, chunks, scratch;
+  mpm_buffer own; /* holds this struct */
+} mpm_engine;
+
+const mpm_openmp_kernels* mpm_openmp_kernels_for(const mpm_backend_setup* setup);
+
+static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t count) {
+  mpm_parallel_for(engine->setup.threads, count, task, &engine->pass);
+}
+
+/* Both leave a zeroed momentum grid for the new layout. False means want of memory. */
+bool mpm_engine_bin_by_id(mpm_engine* engine);
+bool mpm_engine_rebin(mpm_engine* engine);
+
+#endif

@@ -1,0 +1,18 @@
+#include "backends/openmp/node_pass.h"
+#include "backends/openmp/particle_pass.h"
+#include "backends/openmp/seating.h"
+
+const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_SIMD)) = {
+    .lanes = LANES,
+    .packet_bytes = sizeof(packet),
+    .grid_block_bytes = GRID_BLOCK_REALS * sizeof(real),
+    .scratch_bytes = sizeof(thread_scratch),
+    .open_frame = open_frame,
+    .fused_step = fused_step,
+    .close_frame = close_frame,
+    .update_grid = update_grid,
+    .seat_ids = seat_ids,
+    .count_moves = count_moves,
+    .move_particles = move_particles,
+    .settle_blocks = settle_blocks,
+};

@@ -1,0 +1,59 @@
+/* Where the OpenMP backend keeps each particle.
+ *
+ * A particle block works in a tile of the 2^dim grid blocks that begin with its own. Its core,
+ * where binning puts the nearest nodes of its particles, is the middle block's worth of the tile,
+ * so they can stray a little before they must be binned again. Tiles of one colour, the parity of
+ * their coordinates, share no node, and so can be added to the grid at once without atomics. */
+#ifndef MPM_BACKENDS_OPENMP_LAYOUT_H
+#define MPM_BACKENDS_OPENMP_LAYOUT_H
+
+#include "backends/block_table.h"
+
+enum { MOST_COLOURS = 8 };
+
+/* One body's particles in one block, in consecutive SIMD packets. */
+typedef struct {
+  int64_t first_packet;
+  int32_t count;
+  int32_t body;
+  int32_t block;
+  int32_t next; /* in the same block, or -1 */
+} mpm_bin;
+
+typedef struct {
+  int32_t first_bin;
+  int32_t grid[MOST_COLOURS]; /* the tile's grid blocks, by corner */
+  uint8_t low[3], high[3];    /* the tile's nodes that its particles reach */
+} mpm_block;
+
+typedef struct {
+  mpm_block_table block_keys, grid_keys;
+  mpm_buffer blocks, bins, packets;
+  mpm_buffer by_colour; /* int32_t: the blocks */
+  int32_t colour_start[MOST_COLOURS + 1];
+  int32_t bin_count;
+} mpm_layout;
+
+/* A place in a bin. */
+typedef struct {
+  int32_t bin, rank;
+} mpm_seat;
+
+static inline mpm_block* layout_block(const mpm_layout* layout, int64_t number) {
+  return (mpm_block*)layout->blocks.data + number;
+}
+
+static inline mpm_bin* layout_bin(const mpm_layout* layout, int64_t number) {
+  return (mpm_bin*)layout->bins.data + number;
+}
+
+/* A layout is made by clearing it, claiming seats for all particles and finishing it. The order of
+ * the claims is the order of the sums. False means want of memory. */
+void mpm_layout_clear(mpm_layout* layout);
+bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int32_t body,
+                      int32_t count, mpm_seat* first);
+bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes,
+                       size_t packet_bytes);
+void mpm_layout_free(mpm_layout* layout, mpm_memory* memory);
+
+#endif

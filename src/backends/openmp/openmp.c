@@ -1,0 +1,143 @@
+#include "backends/openmp/openmp.h"
+
+#include "backends/openmp/engine.h"
+
+#include <string.h>
+
+/* In cells. It covers the rounding of a particle's speed against the top node's. */
+#define STRAY_MARGIN 0.01
+
+static double estimate_bytes(const mpm_backend_setup* setup) {
+  const mpm_openmp_kernels* kernels = mpm_openmp_kernels_for(setup);
+  const mpm_model* model = setup->model;
+  const int side = 1 << BLOCK_SHIFT_IN(model->domain.dimension);
+  const double blocks = mpm_model_blocks(model, side, 1);
+  const double packets = (double)model->particle_count / kernels->lanes + blocks;
+  const double per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
+                           DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
+  const double grid =
+      mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
+  return 1.0625 * (2 * packets * (double)kernels->packet_bytes + 2 * grid + blocks * per_block) +
+         setup->threads * (double)kernels->scratch_bytes;
+}
+
+static void destroy(void* backend) {
+  mpm_engine engine = *(mpm_engine*)backend;
+  mpm_memory* memory = engine.setup.memory;
+  mpm_layout_free(&engine.layout, memory);
+  mpm_layout_free(&engine.former, memory);
+  mpm_buffer* buffers[] = {&engine.momentum, &engine.velocity, &engine.former_grid, &engine.seats,
+                           &engine.chunks,   &engine.scratch,  &engine.own};
+  for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
+    mpm_buffer_free(memory, buffers[i]);
+  }
+}
+
+static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_error* error) {
+  mpm_buffer own = {0};
+  if (!mpm_buffer_allocate(setup->memory, &own, sizeof(mpm_engine))) {
+    return mpm_memory_failure(setup->memory, error);
+  }
+  mpm_engine* engine = own.data;
+  *engine = (mpm_engine){.setup = *setup, .kernels = mpm_openmp_kernels_for(setup), .own = own};
+  if (!mpm_buffer_allocate(setup->memory, &engine->scratch,
+                           (size_t)setup->threads * engine->kernels->scratch_bytes)) {
+    destroy(engine);
+    return mpm_memory_failure(setup->memory, error);
+  }
+  memset(engine->scratch.data, 0, engine->scratch.bytes);
+  engine->pass = (mpm_pass){.model = setup->model,
+                            .particles = setup->particles,
+                            .layout = &engine->layout,
+                            .former = &engine->former,
+                            .scratch = engine->scratch.data};
+  *backend = engine;
+  return MPM_OK;
+}
+
+static void scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
+  const int32_t* start = engine->layout.colour_start;
+  for (int colour = 0; colour < MOST_COLOURS; colour++) {
+    engine->pass.blocks = (const int32_t*)engine->layout.by_colour.data + start[colour];
+    engine_run(engine, task, start[colour + 1] - start[colour]);
+  }
+  engine->pass.former_grid = NULL;
+}
+
+static bool update_grid(mpm_engine* engine, mpm_frame_work* work) {
+  mpm_memory* memory = engine->setup.memory;
+  const size_t blocks = (size_t)engine->layout.grid_keys.count;
+  const size_t chunks = (blocks + GRID_CHUNK_BLOCKS - 1) / GRID_CHUNK_BLOCKS;
+  if (!mpm_buffer_reserve(memory, &engine->velocity, blocks * engine->kernels->grid_block_bytes) ||
+      !mpm_buffer_reserve(memory, &engine->chunks, chunks * sizeof(mpm_chunk_report))) {
+    return false;
+  }
+  engine->pass.velocity = engine->velocity.data;
+  engine->pass.chunks = engine->chunks.data;
+  engine_run(engine, engine->kernels->update_grid, (int64_t)chunks);
+
+  double top_speed = 0;
+  work->grid_mass = 0;
+  for (size_t chunk = 0; chunk < chunks; chunk++) {
+    const mpm_chunk_report* report = &engine->pass.chunks[chunk];
+    top_speed = fmax(top_speed, report->top_speed);
+    work->grid_mass += report->mass;
+    for (int wall = 0; report->meets_walls && wall < MPM_WALLS; wall++) {
+      mpm_wall_load_add(&work->walls[wall], &report->walls[wall]);
+    }
+  }
+  clock_tick(&work->clock, top_speed);
+  return true;
+}
+
+/* How far particles had strayed after the last scatter. Resets the threads' reports. */
+static double take_farthest_stray(mpm_engine* engine) {
+  double farthest = 0;
+  for (size_t thread = 0; thread < (size_t)engine->setup.threads; thread++) {
+    mpm_thread_report* report =
+        (mpm_thread_report*)(engine->pass.scratch + thread * engine->kernels->scratch_bytes);
+    farthest = fmax(farthest, report->farthest_stray);
+    report->farthest_stray = 0;
+  }
+  return farthest;
+}
+
+static bool step(mpm_engine* engine, mpm_frame_work* work) {
+  const mpm_clock* clock = &work->clock;
+  if (clock->steps == 0) {
+    if (!mpm_engine_bin_by_id(engine)) {
+      return false;
+    }
+    scatter_by_colour(engine, engine->kernels->open_frame);
+  }
+  const double stray = take_farthest_stray(engine);
+  if (!update_grid(engine, work)) {
+    return false;
+  }
+  if (clock->state == MPM_CLOCK_FRAME_DONE) {
+    engine->pass.blocks = engine->layout.by_colour.data;
+    engine_run(engine, engine->kernels->close_frame, engine->layout.block_keys.count);
+  } else if (clock->state == MPM_CLOCK_RUNNING) {
+    const int slack = SLACK_IN(engine->setup.model->domain.dimension);
+    if (stray + clock_travel(clock) > slack - STRAY_MARGIN && !mpm_engine_rebin(engine)) {
+      return false;
+    }
+    scatter_by_colour(engine, engine->kernels->fused_step);
+  }
+  return true;
+}
+
+static mpm_status advance(void* backend, mpm_frame_work* work, int64_t most_steps,
+                          mpm_error* error) {
+  mpm_engine* engine = backend;
+  engine->pass.clock = &work->clock;
+  for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {
+    if (!step(engine, work)) {
+      return mpm_memory_failure(engine->setup.memory, error);
+    }
+  }
+  return MPM_OK;
+}
+
+const mpm_backend_ops mpm_openmp = {
+    .estimate_bytes = estimate_bytes, .create = create, .destroy = destroy, .advance = advance};

@@ -1,0 +1,102 @@
+/* Putting particles in the seats that a layout has given them. */
+#ifndef MPM_BACKENDS_OPENMP_SEATING_H
+#define MPM_BACKENDS_OPENMP_SEATING_H
+
+#include "backends/openmp/packet.h"
+
+enum { DIRECTIONS = DIRECTIONS_IN(MPM_DIM) };
+
+/* Counted in lanes from the layout's first packet. */
+static inline uint64_t seat_position(const mpm_layout* layout, mpm_seat seat) {
+  return (uint64_t)(layout_bin(layout, seat.bin)->first_packet * LANES + seat.rank);
+}
+
+static void seat_ids(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  packet* packets = pass->layout->packets.data;
+  for (int64_t id = begin; id < end; id++) {
+    const uint64_t position = seat_position(pass->layout, pass->seats[id]);
+    packets[position / LANES].id[position % LANES] = (scalar_bits)id;
+  }
+}
+
+/* Returns the direction of the block whose core each place is in, and makes it a place there. */
+MPM_INLINE whole move_to_core(vector* place) {
+  real direction = real_splat(0);
+  scalar stride = 1;
+  FOR_AXES(a) {
+    const real step =
+        real_select(place->at[a] >= S(CORE_REACH), real_splat(1),
+                    real_select(place->at[a] < S(-CORE_REACH), real_splat(-1), real_splat(0)));
+    place->at[a] -= step * S(BLOCK_SIDE);
+    direction += (step + S(1)) * stride;
+    stride *= 3;
+  }
+  return real_truncate(direction);
+}
+
+static void count_moves(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t n = begin; n < end; n++) {
+    const mpm_bin* bin = layout_bin(pass->former, n);
+    const packet* k = bin_packets(pass->former, bin);
+    int32_t counts[DIRECTIONS] = {0};
+    for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+      vector place = k->place;
+      const whole direction = move_to_core(&place);
+      for (int lane = 0; lane < lanes_in_use(left); lane++) {
+        counts[direction[lane]]++;
+      }
+    }
+    for (int d = 0; d < DIRECTIONS; d++) {
+      pass->seats[n * DIRECTIONS + d] = (mpm_seat){.bin = -1, .rank = counts[d]};
+    }
+  }
+}
+
+static void move_particles(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  packet* packets = pass->layout->packets.data;
+  for (int64_t n = begin; n < end; n++) {
+    uint64_t next[DIRECTIONS];
+    for (int d = 0; d < DIRECTIONS; d++) {
+      const mpm_seat first = pass->seats[n * DIRECTIONS + d];
+      next[d] = first.bin >= 0 ? seat_position(pass->layout, first) : 0;
+    }
+    const mpm_bin* bin = layout_bin(pass->former, n);
+    const packet* k = bin_packets(pass->former, bin);
+    for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+      packet moved = *k;
+      const whole direction = move_to_core(&moved.place);
+      for (int lane = 0; lane < lanes_in_use(left); lane++) {
+        const uint64_t position = next[direction[lane]]++;
+        packet_copy_lane(&packets[position / LANES], (int)(position % LANES), &moved, lane);
+      }
+    }
+  }
+}
+
+static void settle_blocks(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_layout* layout = ((const mpm_pass*)context)->layout;
+  for (int64_t block = begin; block < end; block++) {
+    spread box = spread_empty();
+    for (int32_t n = layout_block(layout, block)->first_bin; n >= 0;
+         n = layout_bin(layout, n)->next) {
+      const mpm_bin* bin = layout_bin(layout, n);
+      packet* k = bin_packets(layout, bin);
+      for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+        for (int lane = lanes_in_use(left); lane < LANES; lane++) {
+          packet_copy_lane(k, lane, k, (int)left - 1);
+        }
+        spread_include(&box, &k->place);
+      }
+    }
+    block_set_reach(layout_block(layout, block), &box);
+  }
+}
+
+#endif

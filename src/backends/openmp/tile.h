@@ -1,0 +1,106 @@
+/* A thread's private copy of the nodes around one block.
+ *
+ * A node is four numbers: velocity or momentum along x, y and z, and mass. A row is the three nodes
+ * of a stencil along x, which is one register with AVX-512. */
+#ifndef MPM_BACKENDS_OPENMP_TILE_H
+#define MPM_BACKENDS_OPENMP_TILE_H
+
+#include "backends/openmp/packet.h"
+
+enum {
+  NODE_NUMBERS = 4,
+  NODE_MASS = 3,
+  ROW_NUMBERS = 3 * NODE_NUMBERS,
+  ROW_REALS = (ROW_NUMBERS + LANES - 1) / LANES,
+  ROW_STRIDE = ROW_REALS * LANES, /* the numbers past ROW_NUMBERS mean nothing */
+  GRID_BLOCK_REALS = BLOCK_NODES * NODE_NUMBERS / LANES,
+  BLOCK_LINE_REALS = BLOCK_SIDE * NODE_NUMBERS / LANES,
+
+  TILE_LINES = MPM_DIM == 2 ? TILE_SIDE : TILE_SIDE * TILE_SIDE,
+  LINE_REALS = 2 * BLOCK_LINE_REALS,
+  LINE_ROWS = TILE_SIDE - 2
+};
+
+typedef struct {
+  /* Lines of nodes along x. The spare one takes the overhang of the last row. */
+  real velocity[TILE_LINES + 1][LINE_REALS];
+  /* A row of its own for each first node. Rows that overlapped would stall the loads that follow
+   * each store. All zero between blocks. */
+  real momentum[TILE_LINES][LINE_ROWS][ROW_REALS];
+} tile;
+
+typedef struct {
+  mpm_thread_report report;
+  tile tile;
+} thread_scratch;
+
+/* Where one of the tile's lines lies in the grid: in two blocks, from this corner and the next. */
+typedef struct {
+  int corner, start;
+} grid_line;
+
+MPM_INLINE grid_line grid_line_at(int y, int z) {
+  return (grid_line){(y >> BLOCK_SHIFT) * 2 + (z >> BLOCK_SHIFT) * 4,
+                     ((y & (BLOCK_SIDE - 1)) + (z & (BLOCK_SIDE - 1)) * BLOCK_SIDE) *
+                         BLOCK_LINE_REALS};
+}
+
+MPM_INLINE void tile_load_velocity(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  const real* blocks[1 << MPM_DIM];
+  MPM_UNROLL
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const int64_t grid = block->grid[corner];
+    blocks[corner] = (const real*)pass->velocity +
+                     (pass->former_grid ? pass->former_grid[grid] : grid) * GRID_BLOCK_REALS;
+  }
+  const mpm_block reach = *block;
+  for (int z = reach.low[2]; z <= reach.high[2]; z++) {
+    for (int y = reach.low[1]; y <= reach.high[1]; y++) {
+      const grid_line from = grid_line_at(y, z);
+      MPM_UNROLL
+      for (int i = 0; i < LINE_REALS; i++) {
+        t->velocity[z * TILE_SIDE + y][i] =
+            blocks[from.corner + i / BLOCK_LINE_REALS][from.start + i % BLOCK_LINE_REALS];
+      }
+    }
+  }
+}
+
+/* The `part`th register of a line of nodes, summed from the rows that overlap it. */
+MPM_INLINE real line_from_rows(const scalar* rows, int part) {
+  real sum = real_splat(S(-0.0)); /* adding to minus zero is no operation, so it costs none */
+  MPM_UNROLL
+  for (int row = 0; row < LINE_ROWS; row++) {
+    const int first = part * LANES - row * NODE_NUMBERS;
+    if (first > -LANES && first < ROW_NUMBERS) {
+      const real number = lanes_index() + S(first);
+      const mask in_row = (number >= S(0)) & (number < S(ROW_NUMBERS));
+      sum += (real)(in_row & (mask)lanes_load(rows + (row * ROW_STRIDE + first)));
+    }
+  }
+  return sum;
+}
+
+/* Adds the tile's momentum to the grid, and zeroes it. */
+MPM_INLINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  const mpm_block reach = *block;
+  real* const momentum = pass->momentum;
+  for (int z = reach.low[2]; z <= reach.high[2]; z++) {
+    for (int y = reach.low[1]; y <= reach.high[1]; y++) {
+      const grid_line to = grid_line_at(y, z);
+      real* rows = t->momentum[z * TILE_SIDE + y][0];
+      MPM_UNROLL
+      for (int i = 0; i < LINE_REALS; i++) {
+        const int64_t grid = reach.grid[to.corner + i / BLOCK_LINE_REALS];
+        momentum[grid * GRID_BLOCK_REALS + to.start + i % BLOCK_LINE_REALS] +=
+            line_from_rows((const scalar*)rows, i);
+      }
+      MPM_UNROLL
+      for (int i = 0; i < LINE_ROWS * ROW_REALS; i++) {
+        rows[i] = real_splat(0);
+      }
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* The stages of an MLS-MPM step after clearing the grid, as Hu et al. 2018 give them. */
+#ifndef MPM_BACKENDS_SERIAL_STAGES_H
+#define MPM_BACKENDS_SERIAL_STAGES_H
+
+#include "backends/backend.h"
+#include "backends/serial/grid.h"
+#include "kernels/node.h"
+#include "kernels/particle.h"
+
+enum { STENCIL_NODES = MPM_DIM == 2 ? 9 : 27 };
+
+typedef struct {
+  int index[3];
+  vector step; /* from the middle node: -1, 0 or 1 */
+  scalar weight;
+} stencil_node;
+
+static inline stencil_node stencil_nth_node(const mpm_site* site, const weights* w, int n) {
+  stencil_node node = {.weight = 1};
+  FOR_AXES(a) {
+    node.index[a] = site->node[a] + n % 3 - 1;
+    node.step.at[a] = S(n % 3 - 1);
+    node.weight *= w->at[a][n % 3];
+    n /= 3;
+  }
+  return node;
+}
+
+/* Particles to grid. False for want of memory. */
+static inline bool scatter(const mpm_model* model, const mpm_particles* particles, double dt,
+                           sparse_grid* grid) {
+  for (int64_t id = 0; id < model->particle_count; id++) {
+    const mpm_site* site = &particles->sites[id];
+    const particle* p = (const particle*)particles->states + id;
+    const material m = material_from(&model->materials[site->body]);
+    const weights w = weights_at(&p->offset);
+    const stencil_field momentum = particle_momentum(p, &m, S(dt / model->domain.cell_size));
+    for (int n = 0; n < STENCIL_NODES; n++) {
+      const stencil_node near = stencil_nth_node(site, &w, n);
+      grid_node* node = grid_node_at(grid, near.index);
+      if (!node) {
+        return false;
+      }
+      node->mass += near.weight * p->mass;
+      FOR_AXES(a) {
+        scalar carried = momentum.centre.at[a];
+        FOR_AXES(b) {
+          carried += momentum.slope.at[a][b] * near.step.at[b];
+        }
+        node->motion.at[a] += near.weight * carried;
+      }
+    }
+  }
+  return true;
+}
+
+/* Momentum to velocity. Returns the top speed. */
+static inline double update(const mpm_domain* domain, double dt, const sparse_grid* grid,
+                            mpm_frame_work* work) {
+  const node_step step = node_step_for(domain, dt);
+  scalar top_speed_squared = 0;
+  work->grid_mass = 0;
+  for (int64_t n = 0; n < grid_node_count(grid); n++) {
+    int index[3];
+    grid_node* node = grid_nth_node(grid, n, index);
+    vector place;
+    FOR_AXES(a) {
+      place.at[a] = S(index[a] - MPM_FIRST_NODE);
+    }
+    work->grid_mass += (double)node->mass;
+    node->motion = node_velocity(&step, node->mass, &node->motion);
+    for (int wall = 0; wall < 2 * MPM_DIM; wall++) {
+      if (wall_reaches(domain, wall, index[wall / 2], index[wall / 2])) {
+        wall_load load = wall_load_zero();
+        node_meet_wall(&step, wall, &place, node->mass, &node->motion, &load);
+        for (int a = 0; a < 3; a++) {
+          work->walls[wall].impulse[a] += (double)load.impulse[a];
+          work->walls[wall].moment[a] += (double)load.moment[a];
+        }
+      }
+    }
+    top_speed_squared = real_max(top_speed_squared, node_limit_speed(&step, &node->motion));
+  }
+  return sqrt((double)top_speed_squared);
+}
+
+/* Grid to particles. The scatter made every node that this reads. */
+static inline void gather(const mpm_model* model, const mpm_particles* particles, double dt,
+                          sparse_grid* grid) {
+  for (int64_t id = 0; id < model->particle_count; id++) {
+    mpm_site* site = &particles->sites[id];
+    particle* p = (particle*)particles->states + id;
+    const material m = material_from(&model->materials[site->body]);
+    const weights w = weights_at(&p->offset);
+    stencil_field sums = {vector_splat(0), matrix_zero()};
+    for (int n = 0; n < STENCIL_NODES; n++) {
+      const stencil_node near = stencil_nth_node(site, &w, n);
+      const vector velocity = grid_node_at(grid, near.index)->motion;
+      FOR_AXES(a) {
+        sums.centre.at[a] += near.weight * velocity.at[a];
+        FOR_AXES(b) {
+          sums.slope.at[a][b] += near.weight * velocity.at[a] * near.step.at[b];
+        }
+      }
+    }
+    const vector travel = particle_advance(p, &m, &sums, S(dt / model->domain.cell_size));
+    const vector nodes = particle_move(p, &travel);
+    FOR_AXES(a) {
+      site->node[a] += (int32_t)nodes.at[a];
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* Range checks whose messages name the setting, its range and its value. */
+#ifndef MPM_CORE_CHECK_H
+#define MPM_CORE_CHECK_H
+
+#include "support/error.h"
+
+#define MPM_LEAST_MAGNITUDE (1 / MPM_MAX_MAGNITUDE)
+
+mpm_status mpm_check_range(const char* name, double value, double least, double most,
+                           mpm_error* error);
+mpm_status mpm_check_positive(const char* name, double value, mpm_error* error);
+mpm_status mpm_check_zero_or_positive(const char* name, double value, mpm_error* error);
+mpm_status mpm_check_dimension(int64_t dimension, mpm_error* error);
+/* The first `dimension` components. */
+mpm_status mpm_check_components(const char* name, const double* values, int64_t dimension,
+                                double least, double most, mpm_error* error);
+mpm_status mpm_check_vector(const char* name, const double* values, int64_t dimension,
+                            mpm_error* error);
+/* Whether the caller's buffer can take `needed` values. */
+mpm_status mpm_check_capacity(const char* name, const void* buffer, size_t capacity, int64_t needed,
+                              mpm_error* error);
+
+#endif

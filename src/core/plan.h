@@ -1,0 +1,47 @@
+/* A scene and run settings, checked against each other and the limits, with every choice made. */
+#ifndef MPM_CORE_PLAN_H
+#define MPM_CORE_PLAN_H
+
+#include "backends/backend.h"
+#include "core/scene.h"
+
+typedef struct {
+  mpm_model model;
+  uint64_t scene_hash;
+  double unit_mass; /* the mean particle's */
+
+  mpm_clock clock; /* ready for the first step */
+  double frame_interval;
+  int64_t frame_count;
+
+  mpm_backend backend;
+  mpm_instruction_set instruction_set;
+  const mpm_backend_ops* ops;
+  int threads;
+
+  size_t state_bytes; /* of all the particles: their sites, then their states */
+  size_t memory_limit, cache_limit;
+} mpm_plan;
+
+mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
+                         mpm_error* error);
+
+/* Whether frames computed under one are those of the other, to the bit. */
+bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
+
+/* With no particles and no memory yet. */
+mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan);
+
+/* Sets the frames and the clock. */
+mpm_status mpm_plan_time(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
+                         mpm_error* error);
+/* The last frame at or before a time, within rounding. */
+double mpm_frame_before(double time, double interval);
+/* Explains a clock that failed on the way to `frame`. */
+mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
+                             mpm_error* error);
+
+/* Sets the backend, instruction set and threads. */
+mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_plan* plan, mpm_error* error);
+
+#endif

@@ -1,0 +1,109 @@
+/* The frames of a run and the limits on its steps. */
+#include "core/check.h"
+#include "core/materials.h"
+#include "core/plan.h"
+
+enum { STANDARD_FRAMES = 200 };
+
+/* Fixed is refused past this wave speed dt / dx. The falling block diverges from about 0.61. */
+#define MOST_FIXED_COURANT 0.59
+/* Adaptive keeps g dt^2 / dx within this, which matters only to a very soft material. */
+#define MOST_FALL 0.2
+
+double mpm_frame_before(double time, double interval) {
+  /* The margin covers a time that has been through single precision, as files' times often have. */
+  const double frames = time / interval;
+  return floor(frames * (1 + 1e-7) + 1e-6);
+}
+
+/* Down to three digits, so that the number in a message is itself allowed. */
+static double round_down(double value) {
+  const double unit = pow(10, floor(log10(value)) - 2);
+  return floor(value / unit) * unit;
+}
+
+static mpm_status plan_frames(const mpm_run_def* run, mpm_plan* plan, mpm_error* error) {
+  MPM_TRY(mpm_check_positive("Duration", run->duration, error));
+  MPM_TRY(mpm_check_zero_or_positive("FrameInterval", run->frame_interval, error));
+  plan->frame_interval =
+      run->frame_interval > 0 ? run->frame_interval : run->duration / STANDARD_FRAMES;
+  const double frames = mpm_frame_before(run->duration, plan->frame_interval);
+  if (frames < 1) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "FrameInterval must be from 0 to Duration, %.10g, but is %.10g.", run->duration,
+                    run->frame_interval);
+  }
+  if (frames > MPM_MAX_FRAMES) {
+    return MPM_FAIL(error, MPM_OVER_LIMIT,
+                    "The run would need %.10g frames, and the limit is %d. Raise FrameInterval to "
+                    "%.10g or more, or shorten Duration.",
+                    frames, MPM_MAX_FRAMES, run->duration / MPM_MAX_FRAMES);
+  }
+  plan->frame_count = (int64_t)frames + 1;
+  return MPM_OK;
+}
+
+static mpm_status take_fixed_step(double time_step, mpm_clock* clock, mpm_error* error) {
+  const double stable = MOST_FIXED_COURANT * clock->cell_size / clock->wave_speed;
+  if (time_step == 0 || time_step > stable * (1 + 1e-12)) {
+    return MPM_FAIL(
+        error, time_step == 0 ? MPM_INVALID : MPM_UNSTABLE,
+        "With Fixed TimeStepping, TimeStep must be above 0 and at most %.3g, the largest "
+        "stable step for this Stiffness and grid, but is %.10g. Change it, or choose "
+        "Adaptive.",
+        round_down(stable), time_step);
+  }
+  clock->longest_step = time_step;
+  return MPM_OK;
+}
+
+mpm_status mpm_plan_time(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
+                         mpm_error* error) {
+  MPM_TRY(mpm_check_range("TimeStepping", run->time_stepping, MPM_ADAPTIVE, MPM_FIXED, error));
+  MPM_TRY(mpm_check_zero_or_positive("TimeStep", run->time_step, error));
+  MPM_TRY(plan_frames(run, plan, error));
+
+  mpm_clock* clock = &plan->clock;
+  *clock = (mpm_clock){.cell_size = scene->domain.cell_size,
+                       .longest_step = run->time_step > 0 ? run->time_step : (double)INFINITY,
+                       .most_steps = MPM_MAX_STEPS_PER_FRAME,
+                       .fixed = run->time_stepping == MPM_FIXED};
+  for (int32_t n = 0; n < scene->body_count; n++) {
+    clock->wave_speed =
+        fmax(clock->wave_speed, mpm_material_wave_speed(&scene->bodies[n].material));
+    clock->top_speed = fmax(clock->top_speed, scene->bodies[n].top_speed);
+  }
+  const double* g = scene->domain.gravity;
+  const double gravity = hypot(hypot(g[0], g[1]), g[2]);
+  if (clock->fixed) {
+    MPM_TRY(take_fixed_step(run->time_step, clock, error));
+  } else if (gravity > 0) {
+    clock->longest_step = fmin(clock->longest_step, sqrt(MOST_FALL * clock->cell_size / gravity));
+  }
+  clock_begin_frame(clock, plan->frame_interval, clock->top_speed);
+  return clock_failed(clock) ? mpm_clock_failure(plan, clock, 1, error) : MPM_OK;
+}
+
+mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
+                             mpm_error* error) {
+  const double time = (double)frame * plan->frame_interval - clock->remaining;
+  if (clock->state == MPM_CLOCK_TOO_MANY_STEPS) {
+    const bool capped = clock->fixed || clock->longest_step < clock_stable_step(clock);
+    return MPM_FAIL(error, MPM_OVER_LIMIT,
+                    "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
+                    "limit is %d. Shorten FrameInterval, or %s.",
+                    time, (double)clock->steps + clock_steps_left(clock), clock->dt,
+                    MPM_MAX_STEPS_PER_FRAME,
+                    capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
+                           : "lower Stiffness or Velocity, or use a coarser grid");
+  }
+  const double stable = fmin(clock_stable_step(clock), clock->last_dt / 2);
+  return MPM_FAIL(
+      error, MPM_UNSTABLE,
+      "The run diverged at time %.6g with a step of %.3g. At the speed it had reached, "
+      "%.3g, the largest stable step is about %.3g. Lower TimeStep%s. Frames up to time "
+      "%.6g can still be shown.",
+      time, clock->last_dt, clock->top_speed, round_down(stable),
+      clock->fixed ? ", or choose Adaptive TimeStepping" : "",
+      (double)(frame - 1) * plan->frame_interval);
+}

@@ -1,0 +1,61 @@
+#include "core/timeline.h"
+
+#include <string.h>
+
+bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory,
+                         const mpm_frame_record* record) {
+  if (!mpm_buffer_grow(memory, &timeline->records,
+                       (size_t)(timeline->count + 1) * sizeof *record)) {
+    return false;
+  }
+  *timeline_record(timeline, timeline->count++) = *record;
+  return true;
+}
+
+static bool is_to_keep(const mpm_timeline* timeline, int64_t frame) {
+  return frame > 0 && frame % ((int64_t)1 << timeline->spacing_bits) == 0;
+}
+
+static void thin_out(mpm_timeline* timeline) {
+  timeline->spacing_bits++;
+  for (int64_t frame = 0; frame < timeline->count; frame++) {
+    if (!is_to_keep(timeline, frame)) {
+      mpm_buffer_free(&timeline->cache, &timeline_record(timeline, frame)->checkpoint);
+    }
+  }
+}
+
+void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes) {
+  mpm_buffer* checkpoint = &timeline_record(timeline, frame)->checkpoint;
+  while (!checkpoint->data && is_to_keep(timeline, frame) && bytes <= timeline->cache.limit) {
+    if (mpm_buffer_allocate(&timeline->cache, checkpoint, bytes)) {
+      memcpy(checkpoint->data, state, bytes);
+    } else {
+      thin_out(timeline);
+    }
+  }
+}
+
+int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame) {
+  frame = frame < timeline->count ? frame : timeline->count - 1;
+  while (frame > 0 && !timeline_record(timeline, frame)->checkpoint.data) {
+    frame--;
+  }
+  return frame > 0 ? frame : 0;
+}
+
+void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes) {
+  if (bytes > timeline->cache.limit) {
+    timeline->spacing_bits = 0;
+  }
+  timeline->cache.limit = bytes;
+  while (timeline->cache.used > bytes) {
+    thin_out(timeline);
+  }
+}
+
+void mpm_timeline_free(mpm_timeline* timeline, mpm_memory* memory) {
+  mpm_timeline_set_limit(timeline, 0);
+  mpm_buffer_free(memory, &timeline->records);
+  *timeline = (mpm_timeline){0};
+}

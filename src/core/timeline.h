@@ -1,0 +1,42 @@
+/* A record of every frame computed so far, and checkpoints of as many as fit. All zero is empty.
+ *
+ * When checkpoints no longer fit, every other one goes, so those kept stay evenly spread and the
+ * cost of going back is bounded by their spacing. */
+#ifndef MPM_CORE_TIMELINE_H
+#define MPM_CORE_TIMELINE_H
+
+#include "kernels/domain.h"
+#include "support/memory.h"
+
+typedef struct {
+  int64_t steps;    /* since time 0 */
+  double time_step; /* the last taken */
+  double top_speed; /* which sets the next */
+  double grid_mass;
+  mpm_sums sums;
+  mpm_wall_load walls[MPM_WALLS];
+  mpm_buffer checkpoint; /* the particles' state, or empty */
+} mpm_frame_record;
+
+typedef struct {
+  mpm_buffer records;
+  int64_t count;
+  mpm_memory cache;
+  int spacing_bits; /* a frame is kept if it is a multiple of 2 to this power */
+} mpm_timeline;
+
+static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, int64_t frame) {
+  return (mpm_frame_record*)timeline->records.data + frame;
+}
+
+/* Records the next frame. False means want of memory. */
+bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory,
+                         const mpm_frame_record* record);
+/* Keeps a checkpoint of a recorded frame, if it is one to keep and there is room. */
+void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes);
+/* The last frame at or before this one that has a checkpoint, or 0, which needs none. */
+int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame);
+void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes);
+void mpm_timeline_free(mpm_timeline* timeline, mpm_memory* memory);
+
+#endif

@@ -1,0 +1,93 @@
+/* The one rule for the time step, which every backend follows through a frame.
+ *
+ * A fused kernel scatters for the next step as it gathers for this one, so a step is chosen from
+ * the top speed of the grid update before it. */
+#ifndef MPM_KERNELS_CLOCK_H
+#define MPM_KERNELS_CLOCK_H
+
+#include "kernels/domain.h"
+#include "math/inline.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+/* Adaptive keeps (wave speed + top speed) dt / dx within this. */
+#define MPM_COURANT 0.4
+/* Fixed has diverged when a node crosses this much of a cell in a step. It is short of
+ * MPM_MOST_TRAVEL, so that a Fixed run never goes on with a node held back. */
+#define MPM_DIVERGED_TRAVEL 0.9
+
+typedef enum {
+  MPM_CLOCK_RUNNING,
+  MPM_CLOCK_FRAME_DONE,
+  MPM_CLOCK_DIVERGED,
+  MPM_CLOCK_TOO_MANY_STEPS
+} mpm_clock_state;
+
+typedef struct {
+  double cell_size;
+  double wave_speed;
+  double longest_step;
+  double most_steps; /* in a frame */
+  bool fixed;
+
+  mpm_clock_state state;
+  int64_t steps;    /* taken in this frame */
+  double remaining; /* of this frame */
+  double top_speed; /* the last that was finite */
+  double last_dt;   /* of the step whose grid was last updated */
+  double dt;        /* of the step to come */
+} mpm_clock;
+
+MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
+  return MPM_COURANT * clock->cell_size / (clock->wave_speed + clock->top_speed);
+}
+
+/* The steps that the rest of the frame would take at the present speed. */
+MPM_INLINE double clock_steps_left(const mpm_clock* clock) {
+  const double limit =
+      clock->fixed ? clock->longest_step : fmin(clock->longest_step, clock_stable_step(clock));
+  /* The margin keeps 0.01 / 2e-4 at 50 steps whichever way it was rounded. */
+  return fmax(1.0, ceil(clock->remaining / limit * (1 - 1e-9)));
+}
+
+MPM_INLINE void clock_plan_step(mpm_clock* clock) {
+  const double left = clock_steps_left(clock);
+  clock->dt = clock->remaining / left;
+  clock->state = (double)clock->steps + left > clock->most_steps ? MPM_CLOCK_TOO_MANY_STEPS
+                                                                 : MPM_CLOCK_RUNNING;
+}
+
+MPM_INLINE void clock_begin_frame(mpm_clock* clock, double interval, double top_speed) {
+  clock->steps = 0;
+  clock->remaining = interval;
+  clock->top_speed = top_speed;
+  clock_plan_step(clock);
+}
+
+/* The most cells that a particle moves in the gather after the last grid update. */
+MPM_INLINE double clock_travel(const mpm_clock* clock) {
+  return clock->top_speed * clock->last_dt / clock->cell_size;
+}
+
+/* Call after each grid update. If the clock has then failed, do not gather. */
+MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed) {
+  const bool finite = top_speed < (double)INFINITY;
+  clock->top_speed = finite ? top_speed : clock->top_speed;
+  clock->last_dt = clock->dt;
+  clock->remaining -= clock->dt;
+  clock->steps++;
+  if (!finite || (clock->fixed && clock_travel(clock) > MPM_DIVERGED_TRAVEL)) {
+    clock->state = MPM_CLOCK_DIVERGED;
+  } else if (clock->remaining > 0) {
+    clock_plan_step(clock);
+  } else {
+    clock->state = MPM_CLOCK_FRAME_DONE;
+  }
+}
+
+MPM_INLINE bool clock_failed(const mpm_clock* clock) {
+  return clock->state == MPM_CLOCK_DIVERGED || clock->state == MPM_CLOCK_TOO_MANY_STEPS;
+}
+
+#endif

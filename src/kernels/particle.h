@@ -1,0 +1,94 @@
+/* One particle's side of an MLS-MPM step (Hu et al. 2018). Backends supply the sums over nodes.
+ *
+ * A stencil is the 3^dim nodes around the nearest one, at steps i of -1, 0 and 1 along each axis.
+ * With f the particle's offset from that node, the paper's node-minus-particle vector is
+ * (i - f) dx. */
+#ifndef MPM_KERNELS_PARTICLE_H
+#define MPM_KERNELS_PARTICLE_H
+
+#include "materials/material.h"
+
+/* Over 1 / dx^2, the inverse of the quadratic B-spline's inertia. */
+#define INVERSE_INERTIA 4
+
+/* With mpm_site, a particle's whole state. */
+typedef struct {
+  vector offset; /* f, within half a cell */
+  vector velocity;
+  matrix affine; /* C dx: the change of velocity across a cell */
+  real mass;
+  real state[MPM_MATERIAL_STATE];
+} particle;
+
+enum { PARTICLE_NUMBERS = sizeof(particle) / sizeof(real) };
+
+/* Quadratic B-spline weights: at[axis][i + 1]. */
+typedef struct {
+  real at[MPM_DIM][3];
+} weights;
+
+MPM_INLINE weights weights_at(const vector* offset) {
+  weights w;
+  FOR_AXES(a) {
+    const real f = offset->at[a];
+    w.at[a][0] = S(0.5) * (S(0.5) - f) * (S(0.5) - f);
+    w.at[a][1] = S(0.75) - f * f;
+    w.at[a][2] = S(0.5) * (S(0.5) + f) * (S(0.5) + f);
+  }
+  return w;
+}
+
+/* A value that is linear across the stencil, or the like-shaped sums over one. */
+typedef struct {
+  vector centre;
+  matrix slope;
+} stencil_field;
+
+/* The node at step i gets w (centre + slope i) of momentum. That is the paper's w (m v + A d), with
+ * A = m C - dt (4 / dx^2) V0 tau. `rate` is dt / dx. */
+MPM_INLINE stencil_field particle_momentum(const particle* p, const material* m, scalar rate) {
+  const symmetric tau = material_stress(m, p->state);
+  const scalar push = INVERSE_INERTIA * rate / m->parameters[MPM_DENSITY];
+  stencil_field momentum;
+  FOR_AXES(a) {
+    momentum.centre.at[a] = p->mass * p->velocity.at[a];
+    FOR_AXES(b) {
+      momentum.slope.at[a][b] = p->mass * (p->affine.at[a][b] - push * symmetric_entry(&tau, a, b));
+      momentum.centre.at[a] -= momentum.slope.at[a][b] * p->offset.at[b];
+    }
+  }
+  return momentum;
+}
+
+/* Takes the sums over the stencil's velocities u: centre = sum w u, slope = sum w u i^T. Sets
+ * v = sum w u and C = (4 / dx^2) sum w u d^T, and deforms the material by dt C. Returns the step's
+ * travel, dt v, in cells. */
+MPM_INLINE vector particle_advance(particle* p, const material* m, const stencil_field* sums,
+                                   scalar rate) {
+  vector travel;
+  matrix strain;
+  FOR_AXES(a) {
+    p->velocity.at[a] = sums->centre.at[a];
+    travel.at[a] = rate * p->velocity.at[a];
+    FOR_AXES(b) {
+      p->affine.at[a][b] =
+          S(INVERSE_INERTIA) * (sums->slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
+      strain.at[a][b] = rate * p->affine.at[a][b];
+    }
+  }
+  material_deform(m, &strain, p->state);
+  return travel;
+}
+
+/* Moves the offset, and returns by how many nodes the nearest one changes. */
+MPM_INLINE vector particle_move(particle* p, const vector* travel) {
+  vector nodes;
+  FOR_AXES(a) {
+    const real moved = p->offset.at[a] + travel->at[a];
+    nodes.at[a] = real_floor(moved + S(0.5));
+    p->offset.at[a] = moved - nodes.at[a];
+  }
+  return nodes;
+}
+
+#endif

@@ -1,0 +1,49 @@
+/* Fluid: inviscid, and as stiff in tension as in compression. Its Kirchhoff stress is
+ * tau = K (J - 1) I, the law of Yuanming Hu's mpm88 example of MLS-MPM (Hu et al. 2018).
+ *
+ * The state is J - 1, which single precision holds far better than J. */
+#ifndef MPM_MATERIALS_FLUID_H
+#define MPM_MATERIALS_FLUID_H
+
+#include "materials/catalogue.h"
+#include "math/tensor.h"
+
+/* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
+#define FLUID_LEAST_VOLUME_RATIO 0.01
+
+static inline double fluid_wave_speed(const double* parameters) {
+  return sqrt(parameters[MPM_STIFFNESS] / parameters[MPM_DENSITY]);
+}
+
+static inline const mpm_material_spec* fluid_spec(void) {
+  static const mpm_material_spec spec = {"Fluid",
+                                         fluid_wave_speed,
+                                         2,
+                                         {
+                                             {"Density", "kg/m3", 1000, 1e-15, 1e15},
+                                             {"Stiffness", "Pa", 4e5, 1e-15, 1e15},
+                                         }};
+  return &spec;
+}
+
+/* J <- J (1 + tr(strain)) */
+MPM_INLINE void fluid_deform(const scalar* parameters, const matrix* strain, real* state) {
+  (void)parameters;
+  const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
+  state[0] = real_max(expansion, real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
+}
+
+MPM_INLINE symmetric fluid_stress(const scalar* parameters, const real* state) {
+  return symmetric_isotropic(parameters[MPM_STIFFNESS] * state[0]);
+}
+
+MPM_INLINE real fluid_volume_ratio(const real* state) {
+  return S(1) + state[0];
+}
+
+/* K (J - 1 - ln J) */
+MPM_INLINE real fluid_energy(const scalar* parameters, const real* state) {
+  return parameters[MPM_STIFFNESS] * (state[0] - real_log1p(state[0]));
+}
+
+#endif

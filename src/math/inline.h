@@ -1,0 +1,20 @@
+/* Spellings that let one header serve C, C++ and CUDA device code. */
+#ifndef MPM_MATH_INLINE_H
+#define MPM_MATH_INLINE_H
+
+#ifdef __CUDACC__
+#define MPM_INLINE static __host__ __device__ __forceinline__
+#else
+#define MPM_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+/* Unrolls a loop of constant length whole, so that the arrays it indexes can live in registers. */
+#if defined(__CUDA_ARCH__)
+#define MPM_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(__clang__) || defined(__SANITIZE_ADDRESS__)
+#define MPM_UNROLL
+#else
+#define MPM_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#endif

@@ -1,0 +1,101 @@
+/* Moving numbers between the lanes of SIMD registers. */
+#ifndef MPM_MATH_SHUFFLE_H
+#define MPM_MATH_SHUFFLE_H
+
+#include "math/real.h"
+
+/* Cheap shuffles either stay within the 16-byte groups of a register, or move whole groups. */
+#define GROUP_LANES (16 / MPM_SCALAR_BYTES)
+#define GROUPS (LANES / GROUP_LANES)
+
+/* Each pattern gives the source of lane i among the lanes of a and then b. */
+#define SHUFFLE(a, b, pattern) __builtin_shufflevector(a, b, EACH_LANE(pattern))
+#define EVEN_LANES(i) (2 * (i))
+#define ODD_LANES(i) (2 * (i) + 1)
+#define ZIP_LOW(i) ((i) % 2 * LANES + (i) / 2)
+#define ZIP_HIGH(i) (ZIP_LOW(i) + LANES / 2)
+#define GROUP_START(i) ((i) / GROUP_LANES * GROUP_LANES)
+#define ZIP_GROUP_LOW(i) ((i) % 2 * LANES + GROUP_START(i) + (i) % GROUP_LANES / 2)
+#define ZIP_GROUP_HIGH(i) (ZIP_GROUP_LOW(i) + GROUP_LANES / 2)
+#define EVEN_GROUPS(i) (GROUP_START(i) + (i))
+#define ODD_GROUPS(i) (EVEN_GROUPS(i) + GROUP_LANES)
+#define SWAP_1(i) ((i) ^ 1)
+#define SWAP_2(i) (((i) ^ 2) % LANES)
+#define SWAP_4(i) (((i) ^ 4) % LANES)
+#define SWAP_8(i) (((i) ^ 8) % LANES)
+
+MPM_INLINE void transpose_within_groups(real v[LANES]) {
+  MPM_UNROLL
+  for (int round = 1; round < GROUP_LANES; round *= 2) {
+    real next[LANES];
+    MPM_UNROLL
+    for (int i = 0; i < LANES; i += 2) {
+      const int from = GROUP_START(i) + i % GROUP_LANES / 2;
+      next[i] = SHUFFLE(v[from], v[from + GROUP_LANES / 2], ZIP_GROUP_LOW);
+      next[i + 1] = SHUFFLE(v[from], v[from + GROUP_LANES / 2], ZIP_GROUP_HIGH);
+    }
+    MPM_UNROLL
+    for (int i = 0; i < LANES; i++) {
+      v[i] = next[i];
+    }
+  }
+}
+
+MPM_INLINE void transpose_groups(real v[LANES]) {
+  MPM_UNROLL
+  for (int round = 1; round < GROUPS; round *= 2) {
+    real next[LANES];
+    MPM_UNROLL
+    for (int i = 0; i < LANES / 2; i++) {
+      next[i] = SHUFFLE(v[EVEN_GROUPS(i)], v[ODD_GROUPS(i)], EVEN_GROUPS);
+      next[i + LANES / 2] = SHUFFLE(v[EVEN_GROUPS(i)], v[ODD_GROUPS(i)], ODD_GROUPS);
+    }
+    MPM_UNROLL
+    for (int i = 0; i < LANES; i++) {
+      v[i] = next[i];
+    }
+  }
+}
+
+/* From LANES records of four numbers to one register for each of the four, and back. */
+MPM_INLINE void lanes_deinterleave(const real records[4], real parts[4]) {
+  const real even[2] = {SHUFFLE(records[0], records[1], EVEN_LANES),
+                        SHUFFLE(records[2], records[3], EVEN_LANES)};
+  const real odd[2] = {SHUFFLE(records[0], records[1], ODD_LANES),
+                       SHUFFLE(records[2], records[3], ODD_LANES)};
+  parts[0] = SHUFFLE(even[0], even[1], EVEN_LANES);
+  parts[1] = SHUFFLE(odd[0], odd[1], EVEN_LANES);
+  parts[2] = SHUFFLE(even[0], even[1], ODD_LANES);
+  parts[3] = SHUFFLE(odd[0], odd[1], ODD_LANES);
+}
+
+MPM_INLINE void lanes_interleave(const real parts[4], real records[4]) {
+  const real even[2] = {SHUFFLE(parts[0], parts[2], ZIP_LOW),
+                        SHUFFLE(parts[0], parts[2], ZIP_HIGH)};
+  const real odd[2] = {SHUFFLE(parts[1], parts[3], ZIP_LOW), SHUFFLE(parts[1], parts[3], ZIP_HIGH)};
+  records[0] = SHUFFLE(even[0], odd[0], ZIP_LOW);
+  records[1] = SHUFFLE(even[0], odd[0], ZIP_HIGH);
+  records[2] = SHUFFLE(even[1], odd[1], ZIP_LOW);
+  records[3] = SHUFFLE(even[1], odd[1], ZIP_HIGH);
+}
+
+MPM_INLINE scalar lanes_max(real v) {
+  v = real_max(v, SHUFFLE(v, v, SWAP_1));
+  v = real_max(v, SHUFFLE(v, v, SWAP_2));
+  v = real_max(v, SHUFFLE(v, v, SWAP_4));
+  return real_max(v, SHUFFLE(v, v, SWAP_8))[0];
+}
+
+MPM_INLINE scalar lanes_min(real v) {
+  return -lanes_max(-v);
+}
+
+MPM_INLINE scalar lanes_sum(real v) {
+  v += SHUFFLE(v, v, SWAP_1);
+  v = LANES > 2 ? v + SHUFFLE(v, v, SWAP_2) : v;
+  v = LANES > 4 ? v + SHUFFLE(v, v, SWAP_4) : v;
+  v = LANES > 8 ? v + SHUFFLE(v, v, SWAP_8) : v;
+  return v[0];
+}
+
+#endif

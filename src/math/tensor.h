@@ -1,0 +1,73 @@
+/* Small vectors and matrices of `real`. */
+#ifndef MPM_MATH_TENSOR_H
+#define MPM_MATH_TENSOR_H
+
+#include "math/real.h"
+
+#define FOR_AXES(axis)                                                                             \
+  MPM_UNROLL                                                                                       \
+  for (int axis = 0; (axis) < MPM_DIM; (axis)++)
+
+typedef struct {
+  real at[MPM_DIM];
+} vector;
+
+typedef struct {
+  real at[MPM_DIM][MPM_DIM];
+} matrix;
+
+/* Always 3x3, since plane strain has a stress along z. In VTK's order: xx, yy, zz, xy, yz, xz. */
+typedef struct {
+  real at[6];
+} symmetric;
+
+MPM_INLINE vector vector_splat(scalar value) {
+  vector v;
+  FOR_AXES(a) {
+    v.at[a] = real_splat(value);
+  }
+  return v;
+}
+
+MPM_INLINE real vector_dot(const vector* u, const vector* v) {
+  real sum = u->at[0] * v->at[0];
+  MPM_UNROLL
+  for (int a = 1; a < MPM_DIM; a++) {
+    sum += u->at[a] * v->at[a];
+  }
+  return sum;
+}
+
+MPM_INLINE matrix matrix_zero(void) {
+  matrix m;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      m.at[a][b] = real_splat(0);
+    }
+  }
+  return m;
+}
+
+MPM_INLINE real matrix_trace(const matrix* m) {
+  real sum = m->at[0][0];
+  MPM_UNROLL
+  for (int a = 1; a < MPM_DIM; a++) {
+    sum += m->at[a][a];
+  }
+  return sum;
+}
+
+MPM_INLINE symmetric symmetric_isotropic(real value) {
+  const real zero = real_splat(0);
+  const symmetric s = {{value, value, value, zero, zero, zero}};
+  return s;
+}
+
+MPM_INLINE real symmetric_entry(const symmetric* s, int a, int b) {
+  if (a == b) {
+    return s->at[a];
+  }
+  return s->at[a + b == 1 ? 3 : (a + b == 3 ? 4 : 5)];
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "support/memory.h"
+
+#include "support/error.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 64 };
+
+static bool take(mpm_memory* memory, mpm_buffer* empty, size_t bytes) {
+  const size_t rounded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  const size_t total = memory->used + rounded;
+  empty->data = total <= memory->limit ? aligned_alloc(ALIGNMENT, rounded) : NULL;
+  if (!empty->data) {
+    memory->wanted = total;
+    return false;
+  }
+  empty->bytes = rounded;
+  memory->used = total;
+  memory->peak = total > memory->peak ? total : memory->peak;
+  return true;
+}
+
+bool mpm_buffer_allocate(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
+  if (bytes <= buffer->bytes) {
+    return true;
+  }
+  mpm_buffer_free(memory, buffer);
+  return take(memory, buffer, bytes);
+}
+
+bool mpm_buffer_reserve(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
+  return bytes <= buffer->bytes || mpm_buffer_allocate(memory, buffer, bytes + bytes / 16);
+}
+
+bool mpm_buffer_grow(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
+  if (bytes <= buffer->bytes) {
+    return true;
+  }
+  mpm_buffer larger = {0};
+  if (!take(memory, &larger, bytes + bytes / 4)) {
+    return false;
+  }
+  if (buffer->data) {
+    memcpy(larger.data, buffer->data, buffer->bytes);
+  }
+  mpm_buffer_free(memory, buffer);
+  *buffer = larger;
+  return true;
+}
+
+void mpm_buffer_free(mpm_memory* memory, mpm_buffer* buffer) {
+  free(buffer->data);
+  memory->used -= buffer->bytes;
+  *buffer = (mpm_buffer){0};
+}
+
+mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error) {
+  const double wanted = (double)memory->wanted / MPM_MIB;
+  if (memory->wanted > memory->limit) {
+    return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
+                    "The run has grown to need at least %.1f MiB of memory, and MemoryLimit allows "
+                    "%.1f MiB. Raise MemoryLimit, or use fewer particles or a coarser grid.",
+                    wanted, (double)memory->limit / MPM_MIB);
+  }
+  return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
+                  "The system refused an allocation: the run needs at least %.1f MiB of memory. "
+                  "Lower CacheLimit, or use fewer particles or a coarser grid.",
+                  wanted);
+}
+
+/* The number that a file begins with, or infinity if there is none. */
+static double read_limit(const char* path) {
+  char text[32] = "";
+  FILE* file = fopen(path, "r");
+  if (file) {
+    (void)!fgets(text, sizeof text, file);
+    (void)fclose(file);
+  }
+  const double bytes = strtod(text, NULL);
+  return bytes > 0 ? bytes : (double)INFINITY;
+}
+
+double mpm_machine_bytes(void) {
+  const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  return fmin(physical, fmin(read_limit("/sys/fs/cgroup/memory.max"),
+                             read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")));
+}

@@ -1,0 +1,35 @@
+/* Buffers that are counted against a limit, so that a run fails before the machine does. */
+#ifndef MPM_SUPPORT_MEMORY_H
+#define MPM_SUPPORT_MEMORY_H
+
+#include "parampm.h"
+
+#include <stdbool.h>
+
+typedef struct {
+  size_t limit, used, peak;
+  size_t wanted; /* what `used` would have been, had the last failed request succeeded */
+} mpm_memory;
+
+/* Aligned for any SIMD register. All zero is empty. */
+typedef struct {
+  void* data;
+  size_t bytes;
+} mpm_buffer;
+
+/* Makes a buffer of exactly this size, unless it is large enough. The contents are then undefined,
+ * and on failure it is empty. */
+bool mpm_buffer_allocate(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
+/* The same with some room to spare, for a size that creeps up. */
+bool mpm_buffer_reserve(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
+/* Keeps the contents, on failure too. */
+bool mpm_buffer_grow(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
+void mpm_buffer_free(mpm_memory* memory, mpm_buffer* buffer);
+
+/* Explains the last failed request, and returns MPM_OUT_OF_MEMORY. */
+mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error);
+
+/* Physical memory, or the container's limit if that is less. */
+double mpm_machine_bytes(void);
+
+#endif

@@ -1,0 +1,17 @@
+/* The library's one use of OpenMP. It changes none of the host's OpenMP settings. */
+#ifndef MPM_SUPPORT_PARALLEL_H
+#define MPM_SUPPORT_PARALLEL_H
+
+#include <stdint.h>
+
+/* Does items begin to end - 1. `thread` is below the count given, and indexes scratch space. */
+typedef void (*mpm_range_task)(const void* context, int64_t begin, int64_t end, int thread);
+
+/* Shares out items 0 to count - 1 in ranges that depend on the thread count, so no result may
+ * depend on where they are cut. The calling thread must be within arithmetic_enter. */
+void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const void* context);
+
+/* How many threads are worth using on this many particles. `most` is the user's; 0 is any. */
+int mpm_useful_threads(int64_t most, int64_t particles);
+
+#endif
