@@ -1,0 +1,35 @@
+/* The benchmark's scene, and timing it beside a direct port. */
+#ifndef MPM_TESTS_BENCH_SPLASH_H
+#define MPM_TESTS_BENCH_SPLASH_H
+
+#include "bench/port.h"
+#include "support/scenes.h"
+
+/* The falling block as it lands, on a grid that gives 2^dim particles to a cell, with frames of
+ * about `frame_steps` steps and no checkpoints. */
+setup splash_setup(int dimension, int64_t count, const char* target, int frame_steps);
+
+typedef struct {
+  double particle_steps, seconds;
+} timing;
+
+static inline double millions_a_second(timing took) {
+  return 1e-6 * took.particle_steps / took.seconds;
+}
+
+/* Seeks, and adds the work and the time to `took`. */
+void timed_seek(mpm_sim* sim, int64_t frame, timing* took);
+
+/* Runs a port from the current frame, its particles sorted by cell. */
+void time_port(port_runner port, const setup* given, mpm_sim* sim, int steps, timing* took);
+
+/* The largest difference in position between us and a port after 100 steps of a small splash. */
+double port_disagreement(port_runner port, int dimension, const char* target);
+
+/* Runs the splash for `duration` on each target in turn, a part at a time, with the port after each
+ * part, and prints a table. Targets that cannot run are left out. */
+void compare_through_splash(int dimension, int64_t count, double duration,
+                            const char* const* targets, int threads, port_runner port,
+                            int port_steps);
+
+#endif

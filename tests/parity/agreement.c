@@ -1,0 +1,63 @@
+/* A backend against Serial, in scenes where the stable step binds. */
+#include "support/harness.h"
+
+static void check_agreement(setup given, mpm_sim* (*start)(const setup*), int64_t frame) {
+  mpm_sim* ours = start(&given);
+  given.run.backend = MPM_BACKEND_SERIAL;
+  mpm_sim* serial = start(&given);
+  seek(ours, frame);
+  seek(serial, frame);
+  const double tolerance = by_precision(&given, 1e-4, 1e-9);
+  CHECK(info_of(ours).steps == info_of(serial).steps);
+  CHECK_NEAR(info_of(ours).time_step / info_of(serial).time_step, 1, tolerance);
+  CHECK_NEAR(field_difference(ours, serial, MPM_FIELD_POSITION), 0, tolerance);
+  CHECK_NEAR(field_difference(ours, serial, MPM_FIELD_VELOCITY), 0, 100 * tolerance);
+  CHECK_NEAR(field_difference(ours, serial, MPM_FIELD_VOLUME_RATIO), 0, 10 * tolerance);
+  CHECK(field_difference(ours, serial, MPM_FIELD_BODY) == 0);
+  CHECK(field_difference(ours, serial, MPM_FIELD_MASS) == 0);
+  /* Sound alone would allow this many steps, so it was the speed that bound. */
+  const mpm_info info = info_of(serial);
+  CHECK((double)info.steps >
+        1.2 * info.time * sqrt(given.block.stiffness) / (0.4 * info.cell_size));
+  mpm_sim_destroy(ours);
+  mpm_sim_destroy(serial);
+}
+
+static void a_block_thrown_at_a_corner(setup given) {
+  throw_at_corner(&given);
+  check_agreement(given, start_block, 3);
+}
+
+static void two_fluids_that_mix(setup given) {
+  throw_at_corner(&given);
+  check_agreement(given, start_two_fluids, 2);
+}
+
+static void one_long_frame_across_many_blocks(setup given) {
+  throw_at_corner(&given);
+  given.block.particle_count = 300;
+  given.block.stiffness = 10;
+  given.block.block_origin[0] = 0.6;
+  given.block.block_origin[1] = 0.5;
+  given.block.velocity[2] = 8;
+  given.run.frame_interval = 0.06;
+  check_agreement(given, start_block, 1);
+}
+
+static void a_crowd_in_one_cell(setup given) {
+  throw_at_corner(&given);
+  for (int a = 0; a < 3; a++) {
+    given.block.block_size[a] = 0.02;
+  }
+  check_agreement(given, start_block, 1);
+}
+
+static void a_lone_particle(setup given) {
+  throw_at_corner(&given);
+  given.block.particle_count = 1;
+  given.block.block_size[1] = 0.01;
+  check_agreement(given, start_block, 1);
+}
+
+TEST_MAIN(EACH(a_block_thrown_at_a_corner), EACH(two_fluids_that_mix),
+          EACH(one_long_frame_across_many_blocks), EACH(a_crowd_in_one_cell), EACH(a_lone_particle))

@@ -1,0 +1,64 @@
+#include "support/harness.h"
+
+enum { SKIPPED = 77 };
+
+static int failures;
+
+void check_at(const char* file, int line, const char* what, bool holds) {
+  if (!holds) {
+    printf("%s:%d: not so: %s\n", file, line, what);
+    failures++;
+  }
+}
+
+void check_near_at(const char* file, int line, const char* what, double value, double expected,
+                   double tolerance) {
+  if (!(fabs(value - expected) <= tolerance)) {
+    printf("%s:%d: %s is %.12g, not within %g of %.12g\n", file, line, what, value, tolerance,
+           expected);
+    failures++;
+  }
+}
+
+void check_failure_at(const char* file, int line, mpm_status status, mpm_status expected,
+                      const mpm_error* error, const char* words) {
+  if (status != expected || !strstr(error->message, words)) {
+    printf("%s:%d: wanted status %d and \"%s\", got %d and \"%s\"\n", file, line, expected, words,
+           status, status == MPM_OK ? "" : error->message);
+    failures++;
+  }
+}
+
+static void run_case(const test_case* test, setup given, int variant) {
+  given.block.dimension = 2 + variant / 2;
+  given.run.precision = variant % 2 ? MPM_DOUBLE : MPM_SINGLE;
+  const int before = failures;
+  const double started = seconds_now();
+  test->run(given);
+  printf("%s %s, %dD %s (%.2f s)\n", failures == before ? "ok    " : "FAILED", test->name,
+         (int)given.block.dimension, variant % 2 ? "double" : "single", seconds_now() - started);
+  (void)fflush(stdout);
+}
+
+int run_cases(int argc, char** argv, const test_case* cases, size_t count) {
+  setup given = default_setup();
+  if (argc < 2 || !choose_target(argv[1], &given.run)) {
+    printf("usage: %s serial|baseline|avx2|avx512|cuda [part of a case's name]\n", argv[0]);
+    return EXIT_FAILURE;
+  }
+  mpm_error error;
+  if (setup_status(&given, 0, &error) == MPM_UNAVAILABLE) {
+    printf("Skipped. %s\n", error.message);
+    return SKIPPED;
+  }
+  int ran = 0;
+  for (size_t i = 0; i < count; i++) {
+    for (int variant = 0; variant < (cases[i].once ? 1 : 4); variant++) {
+      if (argc < 3 || strstr(cases[i].name, argv[2])) {
+        run_case(&cases[i], given, variant);
+        ran++;
+      }
+    }
+  }
+  return ran > 0 && failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

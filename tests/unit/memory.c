@@ -1,0 +1,149 @@
+/* Running out of memory is an error, never a crash. The linker sends the allocators here. */
+#include "support/harness.h"
+
+static int allocations_left = -1; /* until the one that fails; negative for none */
+
+static bool allowed(void) {
+  return allocations_left < 0 || allocations_left-- > 0;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names */
+void* __real_malloc(size_t bytes);
+void* __real_calloc(size_t count, size_t bytes);
+void* __real_aligned_alloc(size_t alignment, size_t bytes);
+
+void* __wrap_malloc(size_t bytes) {
+  return allowed() ? __real_malloc(bytes) : NULL;
+}
+
+void* __wrap_calloc(size_t count, size_t bytes) {
+  return allowed() ? __real_calloc(count, bytes) : NULL;
+}
+
+void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
+  return allowed() ? __real_aligned_alloc(alignment, bytes) : NULL;
+}
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+
+static mpm_status run_to(mpm_sim* sim, const setup* given, int64_t frame, mpm_error* error) {
+  const mpm_status status = configure_block(sim, given, error);
+  return status == MPM_OK ? mpm_sim_seek(sim, frame, NULL, error) : status;
+}
+
+static void any_allocation_may_fail(setup given) {
+  throw_at_corner(&given);
+  given.block.particle_count = 30;
+  mpm_sim* sim = start_block(&given);
+  seek(sim, 2);
+  const uint64_t expected = hash_frame(sim);
+  mpm_sim_destroy(sim);
+
+  int errors = 0;
+  bool one_failed = true;
+  for (int nth = 0; one_failed; nth++) {
+    mpm_error error;
+    sim = new_sim();
+    allocations_left = nth;
+    const mpm_status status = run_to(sim, &given, 2, &error);
+    one_failed = allocations_left < 0;
+    allocations_left = -1;
+    /* A checkpoint is not needed, so failing to make one is no error. */
+    if (status != MPM_OK) {
+      CHECK_FAILURE(status, MPM_OUT_OF_MEMORY, &error, "MiB");
+      CHECK(run_to(sim, &given, 2, &error) == MPM_OK);
+      errors++;
+    }
+    CHECK(hash_frame(sim) == expected);
+    mpm_sim_destroy(sim);
+  }
+  CHECK(errors >= 5);
+}
+
+static void a_scene_too_large_is_refused_before_allocating(setup given) {
+  mpm_error error;
+  mpm_sim* sim = new_sim();
+  given.block.particle_count = MPM_MAX_PARTICLES;
+  given.run.memory_limit = 1000;
+  CHECK_FAILURE(configure_block(sim, &given, &error), MPM_OVER_LIMIT, &error, "would need about");
+  CHECK(info_of(sim).peak_memory_bytes == 0);
+  mpm_sim_destroy(sim);
+}
+
+static void the_estimate_is_near_what_is_used(setup given) {
+  mpm_error error;
+  given.block.particle_count = 27000;
+  given.block.grid_resolution = given.block.dimension == 2 ? 274 : 50;
+  given.block.velocity[0] = 60;
+  given.run.frame_interval = 1.8 / 60 / (double)given.block.grid_resolution;
+  given.run.duration = given.run.frame_interval;
+  mpm_sim* sim = start_block(&given);
+  seek(sim, 1);
+  const double used = (double)info_of(sim).peak_memory_bytes / (1 << 20);
+  mpm_sim_destroy(sim);
+  given.run.memory_limit = 0.9 * used;
+  CHECK_FAILURE(setup_status(&given, 0, &error), MPM_OVER_LIMIT, &error, "MemoryLimit");
+  given.run.memory_limit = 1.6 * used;
+  CHECK(setup_status(&given, 0, &error) == MPM_OK);
+}
+
+static void the_grid_is_sparse(setup given) {
+  int64_t bytes[2];
+  for (int i = 0; i < 2; i++) {
+    given.block.grid_resolution = i ? 16384 : 64;
+    for (int a = 0; a < 3; a++) {
+      given.block.block_origin[a] = 0.5;
+      given.block.block_size[a] = 6 / (double)given.block.grid_resolution;
+    }
+    given.run.frame_interval = 0.05 / (double)given.block.grid_resolution;
+    given.run.duration = given.run.frame_interval;
+    mpm_sim* sim = start_block(&given);
+    seek(sim, 1);
+    bytes[i] = info_of(sim).peak_memory_bytes + info_of(sim).device_bytes;
+    mpm_sim_destroy(sim);
+  }
+  CHECK(bytes[1] == bytes[0] && bytes[0] > 0);
+}
+
+/* Particles that fly apart need ever more blocks, which no estimate foresees. */
+static void growth_past_the_limit_is_an_error(setup given) {
+  enum { COUNT = 512 };
+  if (given.run.backend == MPM_BACKEND_CUDA) {
+    return; /* its blocks are on the device, which cuda/faults.c runs short of */
+  }
+  given.block.dimension = 3;
+  given.block.stiffness = 1e-6;
+  given.block.grid_resolution = 400;
+  given.run.duration = given.run.frame_interval = 0.3;
+  given.run.time_step = 0;
+  double positions[3 * COUNT];
+  double velocities[3 * COUNT];
+  for (int i = 0; i < 3 * COUNT; i++) {
+    const double outward = ((i / 3 >> 3 * (i % 3)) % 8 - 3.5) / 3.5;
+    positions[i] = 0.5 + 0.01 * outward;
+    velocities[i] = outward;
+  }
+  mpm_parameter parameters[2];
+  mpm_body_def body = block_body(&given, parameters);
+  body.count = COUNT;
+  body.volume = 1;
+  body.positions = positions;
+  body.velocities = velocities;
+  given.run.memory_limit = 1;
+  mpm_scene* scene = empty_box(&given);
+  add_body(scene, &body);
+  mpm_error error;
+  mpm_sim* sim = new_sim();
+  require(mpm_sim_configure(sim, scene, &given.run, &error), &error);
+  CHECK_FAILURE(mpm_sim_seek(sim, 1, NULL, &error), MPM_OUT_OF_MEMORY, &error, "Raise MemoryLimit");
+  CHECK(info_of(sim).peak_memory_bytes <= 1 << 20);
+  given.run.memory_limit = 0;
+  require(mpm_sim_configure(sim, scene, &given.run, &error), &error);
+  seek(sim, 1);
+  CHECK(frame_is_sound(sim));
+  mpm_scene_destroy(scene);
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(EACH(any_allocation_may_fail), EACH(a_scene_too_large_is_refused_before_allocating),
+          EACH(the_estimate_is_near_what_is_used), EACH(the_grid_is_sparse),
+          ONCE(growth_past_the_limit_is_an_error))
