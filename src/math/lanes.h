@@ -95,7 +95,12 @@ MPM_INLINE real real_log1p(real value) {
 }
 
 MPM_INLINE real lanes_load(const scalar* first) {
-  return *(const unaligned_real*)first;
+  real loaded = *(const unaligned_real*)first;
+#ifdef X86_PREFIX
+  /* Or the compiler loads it again at each use, and one that straddles two lines costs double. */
+  __asm__("" : "+v"(loaded));
+#endif
+  return loaded;
 }
 
 /* 0, 1, 2, ... */

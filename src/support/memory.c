@@ -6,9 +6,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
+/* Blocks are visited in no order, and with small pages most visits would miss the TLB. */
+static void ask_for_huge_pages(const mpm_buffer* buffer) {
+#ifdef MADV_HUGEPAGE
+  if (buffer->bytes >= 2 * (size_t)HUGE_PAGE) {
+    const size_t skip = PAGE - (uintptr_t)buffer->data % PAGE;
+    (void)madvise((char*)buffer->data + skip, (buffer->bytes - skip) / PAGE * PAGE, MADV_HUGEPAGE);
+  }
+#else
+  (void)buffer;
+#endif
+}
 
 static bool take(mpm_memory* memory, mpm_buffer* empty, size_t bytes) {
   const size_t rounded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -19,6 +32,7 @@ static bool take(mpm_memory* memory, mpm_buffer* empty, size_t bytes) {
     return false;
   }
   empty->bytes = rounded;
+  ask_for_huge_pages(empty);
   memory->used = total;
   memory->peak = total > memory->peak ? total : memory->peak;
   return true;

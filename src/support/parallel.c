@@ -7,8 +7,7 @@
 enum {
   /* With fewer, a thread spends longer at a step's barriers than it saves. */
   PARTICLES_PER_THREAD = 4096,
-  /* Enough that threads finish together, though items differ widely in cost. */
-  RANGES_PER_THREAD = 32,
+  RANGES_PER_THREAD = 12,
   /* OpenMP ends the process if it cannot start a thread, and many to a core only wait. */
   THREADS_PER_CORE = 8
 };
@@ -17,19 +16,25 @@ static int64_t least(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
+/* Ranges begin long, to stream through memory, and end short, so that threads finish together. */
+static int64_t range_start(int64_t range, int64_t ranges, int64_t count) {
+  return count - count * (ranges - range) * (ranges - range) / (ranges * ranges);
+}
+
 void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const void* context) {
   if (threads == 1 || count <= 1) {
     task(context, 0, count, 0);
     return;
   }
-  const int64_t ranges = least(count, (int64_t)threads * RANGES_PER_THREAD);
+  const int64_t ranges = (int64_t)threads * RANGES_PER_THREAD;
 #pragma omp parallel num_threads(threads)
   {
     fenv_t host;
     arithmetic_enter(&host);
 #pragma omp for schedule(dynamic) nowait
     for (int64_t range = 0; range < ranges; range++) {
-      task(context, count * range / ranges, count * (range + 1) / ranges, omp_get_thread_num());
+      task(context, range_start(range, ranges, count), range_start(range + 1, ranges, count),
+           omp_get_thread_num());
     }
     arithmetic_leave(&host);
   }

@@ -11,7 +11,8 @@ enum {
   BLOCK_SHIFT = BLOCK_SHIFT_IN(MPM_DIM),
   BLOCK_SIDE = 1 << BLOCK_SHIFT,
   TILE_SIDE = 2 * BLOCK_SIDE,
-  CORE_REACH = BLOCK_SIDE / 2
+  CORE_REACH = BLOCK_SIDE / 2,
+  CACHE_LINE_REALS = 64 / sizeof(real)
 };
 
 /* Lanes past a bin's count repeat its last particle, so that they hold sound numbers. */

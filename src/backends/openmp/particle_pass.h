@@ -9,6 +9,8 @@
 
 typedef enum { OPEN_FRAME, FUSED_STEP, CLOSE_FRAME } pass_kind;
 
+enum { PACKETS_AHEAD = 3 };
+
 /* What the packets of one bin share. */
 typedef struct {
   mpm_particles particles;
@@ -27,6 +29,13 @@ static inline void prefetch_particles(const mpm_particles* particles, const pack
     __builtin_prefetch(&particles->sites[k->id[lane]]);
     __builtin_prefetch(numbers_of(particles, k->id[lane]));
     __builtin_prefetch(numbers_of(particles, k->id[lane]) + PARTICLE_NUMBERS - 1);
+  }
+}
+
+MPM_INLINE void prefetch_packet(const packet* k) {
+  MPM_UNROLL
+  for (int i = 0; i < PACKET_REALS; i += CACHE_LINE_REALS) {
+    __builtin_prefetch((const real*)k + i, 1);
   }
 }
 
@@ -87,8 +96,8 @@ MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, tile* t, packe
   stencil_scatter(t, &k->place, &p, &work->material, work->scatter_rate, count);
 }
 
-MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin, tile* t,
-                         spread* box) {
+MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin,
+                         const mpm_block* next_block, tile* t, spread* box) {
   const double cell_size = pass->model->domain.cell_size;
   bin_work work = {.particles = pass->particles,
                    .material = material_from(&pass->model->materials[bin->body]),
@@ -102,6 +111,10 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
     if (kind != FUSED_STEP && left > LANES) {
       prefetch_particles(&work.particles, k + 1, lanes_in_use(left - LANES));
     }
+    if (kind == FUSED_STEP) {
+      prefetch_packet(k + PACKETS_AHEAD);
+      tile_prefetch(next_block, pass, (int)((bin->count - left) / LANES));
+    }
     pass_packet(kind, &work, t, k, lanes_in_use(left));
     spread_include(box, &k->place);
   }
@@ -112,12 +125,13 @@ MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t begin,
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
   for (int64_t i = begin; i < end; i++) {
     mpm_block* block = layout_block(pass->layout, pass->blocks[i]);
+    const mpm_block* next = layout_block(pass->layout, pass->blocks[i + 1 < end ? i + 1 : i]);
     if (kind != OPEN_FRAME) {
       tile_load_velocity(&scratch->tile, block, pass);
     }
     spread box = spread_empty();
     for (int32_t bin = block->first_bin; bin >= 0; bin = layout_bin(pass->layout, bin)->next) {
-      pass_bin(kind, pass, layout_bin(pass->layout, bin), &scratch->tile, &box);
+      pass_bin(kind, pass, layout_bin(pass->layout, bin), next, &scratch->tile, &box);
     }
     if (kind != CLOSE_FRAME) {
       const double stray = (double)block_set_reach(block, &box);

@@ -45,13 +45,30 @@ MPM_INLINE grid_line grid_line_at(int y, int z) {
                          BLOCK_LINE_REALS};
 }
 
+MPM_INLINE const real* velocity_block(const mpm_pass* pass, int64_t grid) {
+  return (const real*)pass->velocity +
+         (pass->former_grid ? pass->former_grid[grid] : grid) * GRID_BLOCK_REALS;
+}
+
+/* Fetches one of the grid blocks that a tile will read or write. Calls are spread through the work
+ * on the block before, with `part` counting up from 0. */
+MPM_INLINE void tile_prefetch(const mpm_block* block, const mpm_pass* pass, int part) {
+  if (part < 2 << MPM_DIM) {
+    const int64_t grid = block->grid[part / 2];
+    const real* first = part % 2 ? (const real*)pass->momentum + grid * GRID_BLOCK_REALS
+                                 : velocity_block(pass, grid);
+    MPM_UNROLL
+    for (int i = 0; i < GRID_BLOCK_REALS; i += CACHE_LINE_REALS) {
+      __builtin_prefetch(first + i, 0, 2);
+    }
+  }
+}
+
 MPM_INLINE void tile_load_velocity(tile* t, const mpm_block* block, const mpm_pass* pass) {
   const real* blocks[1 << MPM_DIM];
   MPM_UNROLL
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
-    const int64_t grid = block->grid[corner];
-    blocks[corner] = (const real*)pass->velocity +
-                     (pass->former_grid ? pass->former_grid[grid] : grid) * GRID_BLOCK_REALS;
+    blocks[corner] = velocity_block(pass, block->grid[corner]);
   }
   const mpm_block reach = *block;
   for (int z = reach.low[2]; z <= reach.high[2]; z++) {
