@@ -76,7 +76,7 @@
     also in the field data of each output.
   </Documentation>
   <Hints>
-    <Widget type="multi_line"/>
+    <Widget type="one_liner_wrapped"/>
   </Hints>
 </StringVectorProperty>
 
@@ -159,6 +159,7 @@
 
 <PropertyGroup label="Simulation">
   <Property name="Backend"/>
+  <Property name="Continue"/>
 </PropertyGroup>
 <PropertyGroup label="Scene">
   <Property name="Gravity"/>
@@ -172,7 +173,6 @@
 </PropertyGroup>
 <PropertyGroup label="Run">
   <Property name="Status"/>
-  <Property name="Continue"/>
   <Property name="Precision"/>
   <Property name="Threads"/>
   <Property name="CacheLimit"/>

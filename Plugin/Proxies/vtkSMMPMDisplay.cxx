@@ -6,11 +6,13 @@
 #include "vtkBoundingBox.h"
 #include "vtkDataObject.h"
 #include "vtkMath.h"
+#include "vtkNew.h"
 #include "vtkPVArrayInformation.h"
 #include "vtkPVDataInformation.h"
 #include "vtkSMPVRepresentationProxy.h"
 #include "vtkSMProperty.h"
 #include "vtkSMPropertyHelper.h"
+#include "vtkSMProxyIterator.h"
 #include "vtkSMRenderViewProxy.h"
 #include "vtkSMSourceProxy.h"
 #include "vtkSMTransferFunctionManager.h"
@@ -63,7 +65,7 @@ void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
   if (port == ParticlesPort) {
     this->StyleParticles(proxy);
   } else if (port == WallsPort && vtkSMMPMInGUI()) {
-    for (vtkSMProxy* particles : this->Representations(ParticlesPort)) {
+    for (vtkSMProxy* particles : this->ParticleRepresentations()) {
       vtkSMRenderViewProxy* view = ViewOf(particles);
       if (view && this->IsAimedAtParticles(view)) {
         this->FitCamera(view);
@@ -83,15 +85,24 @@ void vtkSMMPMDisplay::FollowScene() {
   if (fit.Dimension == 0) {
     return;
   }
-  for (vtkSMProxy* particles : this->Representations(ParticlesPort)) {
-    if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
+  for (vtkSMProxy* particles : this->ParticleRepresentations()) {
+    vtkSMRenderViewProxy* view = ViewOf(particles);
+    if (last.Dimension == 0) {
+      // The first Apply failed, so there was nothing to colour by.
+      this->ColourBySpeed(particles);
+      vtkSMPVRepresentationProxy::SetScalarBarVisibility(particles, view, true);
+    } else if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
       this->FitColours(particles);
     }
-    vtkSMRenderViewProxy* view = ViewOf(particles);
     if (fit.Dimension != last.Dimension && view) {
       this->FitCamera(view);
     }
   }
+}
+
+vtkPVArrayInformation* vtkSMMPMDisplay::Velocities() const {
+  return this->Source->GetDataInformation(ParticlesPort)
+      ->GetArrayInformation(Velocity, vtkDataObject::POINT);
 }
 
 vtkPVDataInformation* vtkSMMPMDisplay::Walls() const {
@@ -113,13 +124,14 @@ vtkSMMPMDisplay::Fit vtkSMMPMDisplay::CurrentFit() const {
   return {dimension, std::sqrt(2 * work)};
 }
 
-std::vector<vtkSMProxy*> vtkSMMPMDisplay::Representations(int port) const {
+std::vector<vtkSMProxy*> vtkSMMPMDisplay::ParticleRepresentations() const {
   std::vector<vtkSMProxy*> found;
-  for (unsigned int index = 0; index < this->Source->GetNumberOfConsumers(); ++index) {
-    vtkSMProxy* consumer = this->Source->GetConsumerProxy(index)->GetTrueParentProxy();
-    if (PortShown(consumer, this->Source) == port &&
-        std::find(found.begin(), found.end(), consumer) == found.end()) {
-      found.push_back(consumer);
+  vtkNew<vtkSMProxyIterator> all;
+  all->SetSessionProxyManager(this->Source->GetSessionProxyManager());
+  all->SetModeToOneGroup();
+  for (all->Begin("representations"); !all->IsAtEnd(); all->Next()) {
+    if (PortShown(all->GetProxy(), this->Source) == ParticlesPort) {
+      found.push_back(all->GetProxy());
     }
   }
   return found;
@@ -128,21 +140,28 @@ std::vector<vtkSMProxy*> vtkSMMPMDisplay::Representations(int port) const {
 void vtkSMMPMDisplay::StyleParticles(vtkSMProxy* representation) const {
   vtkSMPropertyHelper(representation, "PointSize").Set(PointSizeInPixels);
   vtkSMPropertyHelper(representation, "RenderPointsAsSpheres").Set(1);
-  if (vtkSMPropertyHelper(this->Source, "OutputArrays").GetStatus(Velocity, 0)) {
-    vtkSMPVRepresentationProxy::SetScalarColoring(representation, Velocity, vtkDataObject::POINT);
-    // Every Velocity array shares one colour map. Keep a range that it already has.
-    vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
-    if (!vtkSMPropertyHelper(colours, "ScalarRangeInitialized").GetAsInt()) {
-      this->FitColours(representation);
-    }
-  }
+  // Shaded in full, spheres this small look much darker than the legend.
+  vtkSMPropertyHelper(representation, "Ambient").Set(0.35);
+  vtkSMPropertyHelper(representation, "Diffuse").Set(0.8);
   representation->UpdateVTKObjects();
+  this->ColourBySpeed(representation);
+}
+
+void vtkSMMPMDisplay::ColourBySpeed(vtkSMProxy* representation) const {
+  if (!this->Velocities()) {
+    return;
+  }
+  vtkSMPVRepresentationProxy::SetScalarColoring(representation, Velocity, vtkDataObject::POINT);
+  // Every Velocity array shares one colour map. Keep a range that it already has.
+  vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
+  if (!vtkSMPropertyHelper(colours, "ScalarRangeInitialized").GetAsInt()) {
+    this->FitColours(representation);
+  }
 }
 
 void vtkSMMPMDisplay::FitColours(vtkSMProxy* representation) const {
   vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
-  vtkPVArrayInformation* velocity = this->Source->GetDataInformation(ParticlesPort)
-                                        ->GetArrayInformation(Velocity, vtkDataObject::POINT);
+  vtkPVArrayInformation* velocity = this->Velocities();
   if (!colours || !velocity ||
       vtkSMPropertyHelper(colours, "AutomaticRescaleRangeMode").GetAsInt() ==
           vtkSMTransferFunctionManager::NEVER) {

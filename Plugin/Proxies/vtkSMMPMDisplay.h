@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+class vtkPVArrayInformation;
 class vtkPVDataInformation;
 class vtkSMProxy;
 class vtkSMRenderViewProxy;
@@ -31,10 +32,12 @@ private:
     double FallSpeed = 0;
   };
 
+  vtkPVArrayInformation* Velocities() const;
   vtkPVDataInformation* Walls() const;
   Fit CurrentFit() const;
-  std::vector<vtkSMProxy*> Representations(int port) const;
+  std::vector<vtkSMProxy*> ParticleRepresentations() const;
   void StyleParticles(vtkSMProxy* representation) const;
+  void ColourBySpeed(vtkSMProxy* representation) const;
   void FitColours(vtkSMProxy* representation) const;
   bool IsAimedAtParticles(vtkSMRenderViewProxy* view) const;
   void FitCamera(vtkSMRenderViewProxy* view) const;

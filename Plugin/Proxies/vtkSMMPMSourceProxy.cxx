@@ -11,6 +11,7 @@
 #include "vtkSMPropertyHelper.h"
 #include "vtkSMSession.h"
 #include "vtkSMSessionProxyManager.h"
+#include "vtkSMTrace.h"
 
 vtkStandardNewMacro(vtkSMMPMSourceProxy);
 
@@ -33,7 +34,8 @@ int vtkSMMPMSourceProxy::ReadXMLAttributes(vtkSMSessionProxyManager* manager,
 // ParaView reads a source's times anew only on Apply, which a script or a trace does not have.
 void vtkSMMPMSourceProxy::UpdateVTKObjects() {
   this->Superclass::UpdateVTKObjects();
-  if (this->OutputPortsCreated) {
+  // A running trace would record the new Status as an edit, and could not be played back.
+  if (this->OutputPortsCreated && !vtkSMTrace::GetActiveTracer()) {
     this->UpdatePipelineInformation();
   }
 }
