@@ -1,0 +1,49 @@
+# What tools/run, tools/test, tools/lint and .ci/run share. They source this file.
+# shellcheck shell=bash disable=SC2034
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+plugin_dir=$build/lib/ParaMPM
+
+# Debian 12's packages. paraview-dev does not depend on all that its CMake files look for, and the
+# GUI's buttons are blank without libqt5svg5.
+build_packages=(
+  gcc g++ make cmake paraview paraview-dev python3-paraview python3-numpy libqt5svg5
+  python3-dev libopenmpi-dev libglew-dev libutfcpp-dev libdouble-conversion-dev liblz4-dev
+  liblzma-dev libexpat1-dev zlib1g-dev xvfb xauth libgl1-mesa-dri
+)
+lint_packages=(clang-format clang-tidy libomp-14-dev shellcheck python3-venv ca-certificates)
+
+# Installs those of the packages named that are missing, and says so first.
+install_missing() {
+  if ! command -v dpkg-query > /dev/null; then
+    echo "This is not Debian, so nothing is installed. On Debian 12 this step needs: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>&1) != *"ok installed"* ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+  echo "Installing with apt-get: ${missing[*]}"
+  if (($(id -u) != 0)); then
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Arguments go to CMake.
+configure() {
+  cmake -S "$root" -B "$build" -DPARAMPM_PLUGIN=ON --log-level=WARNING "$@"
+}
+
+# Arguments go to cmake --build.
+compile() {
+  cmake --build "$build" --parallel "$(nproc)" "$@"
+}

@@ -1,0 +1,73 @@
+"""Draw four moments of an example scene side by side.
+
+Usage: pvpython four_panels.py EXAMPLE.py PICTURE.png
+
+The example may choose the moments in `picture_times`. Otherwise they span the run.
+"""
+
+import runpy
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+from vtkmodules.vtkFiltersCore import vtkImageAppend
+from vtkmodules.vtkIOImage import vtkPNGReader, vtkPNGWriter
+
+PANELS = 4
+PANEL_PIXELS = [420, 440]
+LEGEND_BELOW_THE_SCENE = {
+    "Orientation": "Horizontal",
+    "WindowLocation": "Lower Center",
+    "ScalarBarLength": 0.6,
+    "ScalarBarThickness": 8,
+    "TitleFontSize": 13,
+    "LabelFontSize": 13,
+    "RangeLabelFormat": "%.2g",
+}
+
+
+def screenshot(view: Any) -> Any:
+    with tempfile.TemporaryDirectory() as directory:
+        path = str(Path(directory, "panel.png"))
+        simple.SaveScreenshot(path, view, ImageResolution=PANEL_PIXELS)
+        reader = vtkPNGReader()
+        reader.SetFileName(path)
+        reader.Update()
+    return reader.GetOutput()
+
+
+def main(example: str, picture: str) -> None:
+    names = runpy.run_path(example)
+    scene = simple.GetAnimationScene()
+    times = names.get("picture_times") or [scene.EndTime * n / (PANELS - 1) for n in range(PANELS)]
+
+    view = simple.GetActiveView()
+    view.ViewSize = PANEL_PIXELS
+    view.OrientationAxesVisibility = False
+    caption = simple.Text()
+    simple.Show(caption, view, WindowLocation="Upper Center", FontSize=18)
+    legends = [shown for shown in view.Representations if "ScalarBar" in shown.GetXMLName()]
+    for legend in legends:
+        simple.SetProperties(legend, **LEGEND_BELOW_THE_SCENE)
+
+    row = vtkImageAppend()
+    for time in times:
+        scene.AnimationTime = time
+        caption.Text = f"t = {time:.3g}"
+        row.AddInputData(screenshot(view))
+        # The first panel's legend serves all four.
+        for legend in legends:
+            legend.Visibility = False
+
+    writer = vtkPNGWriter()
+    writer.SetInputConnection(row.GetOutputPort())
+    writer.SetFileName(picture)
+    writer.Write()
+    if writer.GetErrorCode():
+        raise OSError(f"Could not write {picture}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
