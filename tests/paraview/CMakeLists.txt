@@ -1,0 +1,29 @@
+# Each test_NAME.py is a unittest module that pvpython runs.
+
+find_program(PARAMPM_XVFB_RUN xvfb-run)
+set(tests_that_render files gui images tools)
+set(other_tests bad_input interrupt manual oracle outputs properties timeline)
+
+foreach(name IN LISTS tests_that_render other_tests)
+  set(display "")
+  if(name IN_LIST tests_that_render)
+    set(display "${PARAMPM_XVFB_RUN}" --auto-servernum
+      "--server-args=-screen 0 1280x1024x24 -noreset")
+  endif()
+  add_test(NAME paraview.${name}
+    COMMAND ${display} $<TARGET_FILE:ParaView::pvpython> --dr
+      "${CMAKE_CURRENT_SOURCE_DIR}/run.py" test_${name})
+  set(environment
+    "PARAMPM_PLUGIN=$<TARGET_FILE:ParaMPM>"
+    "PARAMPM_PROGRAMS=$<TARGET_FILE_DIR:ParaView::pvpython>"
+    PYTHONDONTWRITEBYTECODE=1)
+  set_tests_properties(paraview.${name} PROPERTIES
+    LABELS paraview TIMEOUT 600 ENVIRONMENT "${environment}")
+  if(display AND NOT PARAMPM_XVFB_RUN)
+    set_tests_properties(paraview.${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
+
+if(NOT PARAMPM_XVFB_RUN)
+  message(WARNING "xvfb-run was not found, so the tests that render are disabled")
+endif()

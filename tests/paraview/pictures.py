@@ -1,0 +1,46 @@
+"""Takes screenshots, and compares them with those in data/baselines."""
+
+from pathlib import Path
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOImage import vtkPNGReader
+
+BASELINES = Path(__file__).resolve().parents[2] / "data" / "baselines"
+# Pixels are counted here because vtkImageDifference averages, and is nearly blind to small points.
+CHANNEL_TOLERANCE = 16
+MOST_WRONG_PIXELS = 20
+
+
+def take(view, path):
+    """Fix what differs between ParaView's versions, and save the view as it otherwise is."""
+    view.OrientationAxesVisibility = False
+    view.UseFXAA = False
+    view.UseColorPaletteForBackground = False
+    view.Background = [0.32, 0.34, 0.43]
+    colours = simple.GetColorTransferFunction("Velocity")
+    colours.ApplyPreset("Cool to Warm", True)
+    simple.GetScalarBar(colours, view).Visibility = False
+    simple.SaveScreenshot(str(path), view, ImageResolution=[400, 400])
+
+
+def read(path):
+    if not Path(path).is_file():
+        raise FileNotFoundError(path)
+    reader = vtkPNGReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    width, height, _ = reader.GetOutput().GetDimensions()
+    pixels = vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars())
+    return pixels.reshape(height, width, -1)[..., :3].astype(int)
+
+
+def wrong_pixels(picture, other):
+    return np.count_nonzero(np.abs(picture - other).max(axis=2) > CHANNEL_TOLERANCE)
+
+
+def assert_matches(path, baseline):
+    wrong = wrong_pixels(read(path), read(BASELINES / f"{baseline}.png"))
+    if wrong > MOST_WRONG_PIXELS:
+        raise AssertionError(f"{Path(path).resolve()} differs from {baseline} in {wrong} pixels")

@@ -1,0 +1,163 @@
+"""Replays a user's clicks in the real GUI. gui_probe.py reports from inside it."""
+
+import json
+import math
+import runpy
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pictures
+from paraview import simple
+
+from support import NO_TIME, PLUGIN, PROGRAMS, PluginTest, particles, run_program
+
+PANEL = "propertiesDock/propertiesPanel"
+FIELDS = f"{PANEL}/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame"
+FIELDS += "/ProxyPanel"
+EDITORS = {
+    "Dimension": "IntRangeWidget/LineEdit",
+    "Precision": "ComboBox",
+    "TimeStepping": "ComboBox",
+}
+BOX_CENTRE = (2 / 64 + 61 / 64) / 2
+
+
+def click(widget, what=""):
+    return [(widget, "activate", what)]
+
+
+def menu(*path):
+    return [e for n, item in enumerate(path) for e in click("/".join(["menubar", *path[:n]]), item)]
+
+
+def enter(name, value, component=0):
+    editor = EDITORS.get(name, f"DoubleLineEdit{component}")
+    command = "activated" if editor == "ComboBox" else "set_string"
+    return [(f"{FIELDS}/{name}/{editor}", command, str(value))]
+
+
+def python(statement):
+    return [("pythonShellDock/pythonShell/consoleWidget", "executeCommand", statement)]
+
+
+def note(name):
+    return python(f"probe.note({name!r})")
+
+
+def vcr(button):
+    return click(f"VCRToolbar/actionVCR{button}")
+
+
+ADD_SOURCE = menu("menuSources", "MPM", "MPMSimulation")
+APPLY = click(f"{PANEL}/Accept")
+CONTINUE = click(f"{FIELDS}/Continue/1QPushButton0")
+START = [
+    *menu("menu_View", "Python Shell"),
+    *python("import gui_probe as probe"),
+    (f"{PANEL}/SearchBox/AdvancedButton", "set_boolean", "true"),
+]
+
+
+class GUI(PluginTest):
+    def replay(self, *steps, options=()):
+        """Return what the probe noted, by name, and keep the errors and warnings shown."""
+        script = ElementTree.Element("pqevents")
+        for widget, command, arguments in (event for step in (START, *steps) for event in step):
+            event = {"object": f"pqClientMainWindow/{widget}", "command": command}
+            ElementTree.SubElement(script, "pqevent", event, arguments=arguments)
+        path = self.scratch / "events.xml"
+        ElementTree.ElementTree(script).write(path)
+        result = run_program(
+            [PROGRAMS / "paraview", "--dr", *options, "--test-script", path, "--exit"],
+            PV_PLUGIN_PATH=PLUGIN.parent,
+            PYTHONPATH=Path(__file__).parent,
+            PARAMPM_PROBE_DIRECTORY=self.scratch,
+            XDG_RUNTIME_DIR=self.scratch,
+            XDG_CONFIG_HOME=self.scratch,
+            PQ_EVENT_PLAYBACK_DELAY=10,
+        )
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertNotIn("Traceback", result.stdout)
+        self.errors += [line for line in result.stdout.splitlines() if " ERR| " in line]
+        self.warnings += [line for line in result.stdout.splitlines() if " WARN| " in line]
+        return {note.stem: json.loads(note.read_text()) for note in self.scratch.glob("*.json")}
+
+    def assert_well_shown(self, seen, dimension, gravity=9.8):
+        self.assertEqual((seen["views"], seen["mode"]), (1, f"{dimension}D"))
+        self.assertEqual((seen["coloured_by"], seen["legend"]), ("Velocity", True))
+        centre = [BOX_CENTRE, BOX_CENTRE, BOX_CENTRE if dimension == 3 else 0]
+        self.assert_close(seen["focal_point"], centre, 1e-6)
+        self.assert_close(seen["speeds"], [0, math.sqrt(2 * gravity * 59 / 64)], 1e-6)
+
+    def test_add_the_source_change_stiffness_apply_and_play(self):
+        Path("gui_play.png").unlink(missing_ok=True)
+        seen = self.replay(
+            ADD_SOURCE,
+            enter("Stiffness", 150),
+            enter("Precision", "Double"),
+            enter("TimeStepping", "Fixed"),
+            enter("Duration", 0.42),
+            enter("FrameInterval", 0.03),
+            APPLY,
+            vcr("Play"),
+            note("played"),
+            python("probe.picture('gui_play')"),
+        )["played"]
+        self.assert_well_shown(seen, 2)
+        self.assertAlmostEqual(seen["time"], 0.42)
+        self.assertIn("Time 0.42", seen["status"])
+        self.assertEqual(seen["time_limit"], 30)
+        pictures.assert_matches("gui_play.png", "gui_play")
+
+    def test_the_view_follows_an_error_new_scenes_and_undo(self):
+        seen = self.replay(
+            ADD_SOURCE + enter("Stiffness", -1) + APPLY,
+            enter("Stiffness", 400) + APPLY + note("mended"),
+            enter("Dimension", 3) + APPLY + note("3D"),
+            enter("Dimension", 2) + enter("Gravity", -1.6, 1) + APPLY + note("moon"),
+            python("probe.simple.GetDisplayProperties().PointSize = 9"),
+            click(f"{PANEL}/Delete") + click("MainControlsToolbar/actionUndo"),
+            vcr("NextFrame") + note("undone"),
+        )
+        self.assertIn("Stiffness", self.take_one(self.errors))
+        self.assert_well_shown(seen["mended"], 2)
+        self.assert_well_shown(seen["3D"], 3)
+        self.assert_well_shown(seen["moon"], 2, gravity=1.6)
+        self.assertEqual((seen["undone"]["point_size"], seen["undone"]["time"]), (9, 0.01))
+
+    def test_each_ask_costs_one_time_limit(self):
+        seen = self.replay(
+            ADD_SOURCE + enter("TimeLimit", NO_TIME) + APPLY,
+            vcr("LastFrame") + note("jumped"),
+            CONTINUE + note("continued"),
+            ADD_SOURCE + enter("TimeLimit", NO_TIME) + enter("Dimension", 3) + APPLY,
+            note("applied late"),
+        )
+        times = {name: facts["time"] for name, facts in seen.items()}
+        self.assertEqual(times, {"jumped": 0.01, "continued": 0.02, "applied late": 0.01})
+        self.assertEqual(["TimeLimit" in warning for warning in self.warnings], [True] * 3)
+        self.warnings.clear()
+
+    def test_traces_and_states_remake_the_scene_without_the_time_limit(self):
+        self.replay(
+            python("probe.start_trace()"),
+            ADD_SOURCE + enter("Stiffness", 150) + enter("Dimension", 3) + APPLY,
+            enter("TimeLimit", 7) + enter("Duration", 0.5) + APPLY,
+            python("probe.simple.GetActiveView().CameraFocalPoint = [1, 2, 3]"),
+            python("probe.save_trace_and_states()"),
+        )
+        expected = particles(simple.MPMSimulation(Stiffness=150, Dimension=3, Duration=0.5), 0.4)
+        loaders = {"trace.py": runpy.run_path, "state.py": runpy.run_path}
+        for name, load in {**loaders, "state.pvsm": simple.LoadState}.items():
+            with self.subTest(name):
+                self.clear_pipeline()
+                load(str(self.scratch / name))
+                source = simple.FindSource("MPMSimulation1")
+                self.assertEqual(source.TimeLimit, 0)
+                self.assertEqual(simple.GetAnimationScene().EndTime, 0.5)
+                self.assert_same_bits(particles(source, 0.4), expected)
+
+        for option, name in (("--state", "state.pvsm"), ("--script", "state.py")):
+            with self.subTest(option):
+                seen = self.replay(note("loaded"), options=[option, self.scratch / name])["loaded"]
+                self.assertEqual((seen["time_limit"], seen["focal_point"]), (30, [1, 2, 3]))
