@@ -4,18 +4,26 @@ include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
-  # With no components named, ParaView asks for the headers of everything that it links.
-  find_package(ParaView 5.11 QUIET COMPONENTS RemotingServerManager RemotingViews)
+  # With no components named, ParaView asks for the headers of everything that it links. With
+  # required ones, a missing header would stop the C library's build too.
+  find_package(ParaView 5.11 QUIET OPTIONAL_COMPONENTS RemotingServerManager RemotingViews)
 else()
   # Look again next time, when one may have been installed.
   unset(CMAKE_CXX_COMPILER CACHE)
 endif()
 
-# ParaView counts as found without GLEW, but its views then fail to link.
-if(NOT ParaView_FOUND OR (DEFINED GLEW_FOUND AND NOT GLEW_FOUND))
-  set(reason "it needs a C++ compiler and the development files of ParaView (5.11 or later) and GLEW")
+# ParaView counts as found even when a library that it looked for, and that we link, was not.
+set(missing "")
+foreach(package IN ITEMS GLEW Freetype MPI Python3)
+  if(DEFINED ${package}_FOUND AND NOT ${package}_FOUND)
+    string(APPEND missing ", and the development files of ${package}")
+  endif()
+endforeach()
+
+if(missing OR NOT TARGET ParaView::RemotingViews)
+  set(reason "it needs a C++ compiler and ParaView 5.11 or later with its headers${missing}")
   if(NOT PARAMPM_PLUGIN STREQUAL "AUTO")
-    message(FATAL_ERROR "Cannot build the plugin: ${reason}. ${ParaView_NOT_FOUND_MESSAGE}")
+    message(FATAL_ERROR "Cannot build the plugin: ${reason}.")
   endif()
   message(STATUS "Leaving out the ParaView plugin: ${reason}")
   return()
