@@ -35,10 +35,11 @@ typedef struct {
   } extents[MPM_MAX_BODIES]; /* at the start, for estimates of memory */
 } mpm_model;
 
-/* Row i of both is the particle whose id is i. */
+/* Row i of both is the particle whose id is i. They are one aligned buffer, sites first. */
 typedef struct {
   mpm_site* sites;
   void* states; /* the variant's `particle` */
+  size_t bytes;
 } mpm_particles;
 
 /* All that this points to outlives the backend. */

@@ -37,6 +37,13 @@ static inline int32_t block_table_find(const mpm_block_table* table, block_key k
 
 /* Numbers a block that is not in the table, or returns -1 for want of memory. */
 int32_t mpm_block_table_add(mpm_block_table* table, mpm_memory* memory, block_key key);
+
+static inline int32_t block_table_find_or_add(mpm_block_table* table, mpm_memory* memory,
+                                              block_key key) {
+  const int32_t number = block_table_find(table, key);
+  return number >= 0 ? number : mpm_block_table_add(table, memory, key);
+}
+
 void mpm_block_table_clear(mpm_block_table* table);
 void mpm_block_table_free(mpm_block_table* table, mpm_memory* memory);
 

@@ -30,8 +30,10 @@ static void make_model(const mpm_scene* scene, mpm_precision precision, mpm_plan
 }
 
 mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan) {
-  return (mpm_backend_setup){
-      .model = &plan->model, .instruction_set = plan->instruction_set, .threads = plan->threads};
+  return (mpm_backend_setup){.model = &plan->model,
+                             .particles.bytes = plan->state_bytes,
+                             .instruction_set = plan->instruction_set,
+                             .threads = plan->threads};
 }
 
 static mpm_status plan_memory(const mpm_run_def* run, mpm_plan* plan, mpm_error* error) {

@@ -29,7 +29,7 @@ mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_pla
 /* Whether frames computed under one are those of the other, to the bit. */
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
 
-/* With no particles and no memory yet. */
+/* With nowhere for the particles, and no memory, as yet. */
 mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan);
 
 /* Sets the frames and the clock. */

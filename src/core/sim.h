@@ -30,8 +30,9 @@ struct mpm_sim {
 
 static inline mpm_population sim_population(const mpm_sim* sim) {
   mpm_site* sites = sim->state.data;
-  return (mpm_population){
-      sim->scene, sim->plan.unit_mass, {sites, sites + sim->plan.model.particle_count}};
+  return (mpm_population){sim->scene,
+                          sim->plan.unit_mass,
+                          {sites, sites + sim->plan.model.particle_count, sim->plan.state_bytes}};
 }
 
 void mpm_sim_drop_backend(mpm_sim* sim);

@@ -52,6 +52,21 @@ static void a_crowd_in_one_cell(setup given) {
   check_agreement(given, start_block, 1);
 }
 
+/* So many blocks that they are worked on in groups, and packets so empty that they overflow. */
+static void a_thin_mist(setup given) {
+  throw_at_corner(&given);
+  given.block.particle_count = given.block.dimension == 2 ? 6000 : 20000;
+  given.block.grid_resolution = given.block.dimension == 2 ? 4000 : 700;
+  given.block.stiffness = 10;
+  given.run.frame_interval = 0.22 / (double)given.block.grid_resolution;
+  given.run.duration = given.run.frame_interval;
+  for (int a = 0; a < 3; a++) {
+    given.block.block_origin[a] = 2 / (double)given.block.grid_resolution;
+    given.block.velocity[a] = a == 1 ? -20 : 3;
+  }
+  check_agreement(given, start_block, 1);
+}
+
 static void a_lone_particle(setup given) {
   throw_at_corner(&given);
   given.block.particle_count = 1;
@@ -60,4 +75,5 @@ static void a_lone_particle(setup given) {
 }
 
 TEST_MAIN(EACH(a_block_thrown_at_a_corner), EACH(two_fluids_that_mix),
-          EACH(one_long_frame_across_many_blocks), EACH(a_crowd_in_one_cell), EACH(a_lone_particle))
+          EACH(one_long_frame_across_many_blocks), EACH(a_crowd_in_one_cell), EACH(a_thin_mist),
+          EACH(a_lone_particle))

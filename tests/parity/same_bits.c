@@ -72,8 +72,7 @@ static void crowd(setup* given) {
                               (double)given->block.grid_resolution;
 }
 
-static void at_1_2_and_7_threads(setup given) {
-  crowd(&given);
+static void check_thread_counts(setup given) {
   const int counts[] = {1, 2, 7};
   uint64_t hashes[3];
   for (int i = 0; i < 3; i++) {
@@ -83,6 +82,18 @@ static void at_1_2_and_7_threads(setup given) {
     hashes[i] = hash_at(sim, 2);
     CHECK(hashes[i] == hashes[0]);
     mpm_sim_destroy(sim);
+  }
+}
+
+static void at_1_2_and_7_threads(setup given) {
+  crowd(&given);
+  check_thread_counts(given);
+  if (given.run.backend == MPM_BACKEND_OPENMP) {
+    /* A mist has enough blocks to be worked on in groups. */
+    given.block.grid_resolution *= 10;
+    given.run.frame_interval /= 50;
+    given.run.duration = 2 * given.run.frame_interval;
+    check_thread_counts(given);
   }
 }
 

@@ -4,11 +4,44 @@
 
 #include <string.h>
 
+static size_t packet_bytes(const mpm_engine* engine) {
+  return (size_t)engine->layout.packet_count * engine->kernels->packet_bytes;
+}
+
+static bool house_packets(mpm_engine* engine, mpm_buffer* buffer) {
+  const bool housed = mpm_buffer_reserve(engine->setup.memory, buffer, packet_bytes(engine));
+  engine->layout.packets = buffer->data;
+  return housed;
+}
+
+static bool house_moved_packets(mpm_engine* engine) {
+  if (engine->former.packets != engine->home.data) {
+    return house_packets(engine, &engine->home);
+  }
+  if (packet_bytes(engine) > engine->setup.particles.bytes) {
+    return house_packets(engine, &engine->overflow);
+  }
+  engine->layout.packets = engine->setup.particles.sites;
+  return true;
+}
+
+bool mpm_engine_return_loan(mpm_engine* engine) {
+  const void* lent = engine->setup.particles.sites;
+  if (engine->layout.packets != lent) {
+    return true;
+  }
+  if (!house_packets(engine, &engine->home)) {
+    return false;
+  }
+  memcpy(engine->layout.packets, lent, packet_bytes(engine));
+  return true;
+}
+
 static bool finish_layout(mpm_engine* engine) {
   mpm_memory* memory = engine->setup.memory;
   const mpm_openmp_kernels* kernels = engine->kernels;
   if (!mpm_layout_finish(&engine->layout, memory, engine->setup.model->domain.dimension,
-                         kernels->lanes, kernels->packet_bytes)) {
+                         kernels->lanes)) {
     return false;
   }
   const size_t bytes = (size_t)engine->layout.grid_keys.count * kernels->grid_block_bytes;
@@ -28,11 +61,11 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   const int shift = BLOCK_SHIFT_IN(engine->setup.model->domain.dimension);
   const int core_start = 1 << (shift - 1);
 
-  /* The former packets are idle, and lend their room. */
-  if (!mpm_buffer_reserve(memory, &engine->former.packets, (size_t)count * sizeof(mpm_seat))) {
+  /* The velocity grid is idle, and lends its room. */
+  if (!mpm_buffer_reserve(memory, &engine->velocity, (size_t)count * sizeof(mpm_seat))) {
     return false;
   }
-  mpm_seat* seats = engine->former.packets.data;
+  mpm_seat* seats = engine->velocity.data;
   mpm_layout_clear(&engine->layout);
   for (int64_t id = 0; id < count; id++) {
     const mpm_site* site = &engine->setup.particles.sites[id];
@@ -43,7 +76,7 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
       return false;
     }
   }
-  if (!finish_layout(engine)) {
+  if (!finish_layout(engine) || !house_packets(engine, &engine->home)) {
     return false;
   }
   engine->pass.seats = seats;
@@ -100,7 +133,8 @@ bool mpm_engine_rebin(mpm_engine* engine) {
   }
   engine->pass.seats = engine->seats.data;
   engine_run(engine, engine->kernels->count_moves, bins);
-  if (!claim_moves(engine, directions) || !finish_layout(engine) || !map_to_former_grid(engine)) {
+  if (!claim_moves(engine, directions) || !finish_layout(engine) || !house_moved_packets(engine) ||
+      !map_to_former_grid(engine)) {
     return false;
   }
   engine_run(engine, engine->kernels->move_particles, bins);

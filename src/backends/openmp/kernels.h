@@ -33,7 +33,7 @@ typedef struct {
   const mpm_clock* clock;
   const mpm_layout* layout;
   const mpm_layout* former; /* the one that particles are moving from */
-  const int32_t* blocks;    /* those to do */
+  const int32_t* groups;    /* those to do, within the layout's group_start */
   void* momentum;           /* by grid block; all zero between an update and the next scatter */
   void* velocity;
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
@@ -48,7 +48,7 @@ typedef struct {
   int lanes;
   size_t packet_bytes, grid_block_bytes, scratch_bytes;
 
-  /* Over `blocks`. */
+  /* Over `groups`. */
   mpm_range_task open_frame;  /* from the particles in id order, scatter */
   mpm_range_task fused_step;  /* gather, then scatter for the next step */
   mpm_range_task close_frame; /* gather, to the particles in id order */

@@ -1,6 +1,13 @@
 #include "backends/openmp/layout.h"
 
+#include <string.h>
+
+/* Groups are as large as leaves this many to share among threads, and at most 2^shift blocks a
+ * side. */
+enum { LEAST_GROUPS = 256, MOST_GROUP_SHIFT = 2 };
+
 void mpm_layout_clear(mpm_layout* layout) {
+  mpm_block_table_clear(&layout->group_keys);
   mpm_block_table_clear(&layout->block_keys);
   mpm_block_table_clear(&layout->grid_keys);
   layout->bin_count = 0;
@@ -45,35 +52,61 @@ bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int
   return true;
 }
 
-static int colour_of(const mpm_layout* layout, int32_t block) {
-  const block_key key = block_table_key(&layout->block_keys, block);
+static int colour_of(block_key group) {
   int colour = 0;
   for (int a = 0; a < 3; a++) {
-    colour |= (block_key_coordinate(key, a) & 1) << a;
+    colour |= (block_key_coordinate(group, a) & 1) << a;
   }
   return colour;
 }
 
+/* Leaves each group's size in its cursor. */
+static bool form_groups(mpm_layout* layout, mpm_memory* memory, int dimension) {
+  const int32_t blocks = layout->block_keys.count;
+  int shift = 0;
+  while (shift < MOST_GROUP_SHIFT && blocks >> (dimension * (shift + 1)) >= LEAST_GROUPS) {
+    shift++;
+  }
+  int32_t* sizes = layout->group_cursor.data;
+  memset(sizes, 0, (size_t)blocks * sizeof *sizes);
+  for (int32_t block = 0; block < blocks; block++) {
+    const block_key key = block_table_key(&layout->block_keys, block);
+    const int32_t group = block_table_find_or_add(
+        &layout->group_keys, memory,
+        block_key_of(block_key_coordinate(key, 0) >> shift, block_key_coordinate(key, 1) >> shift,
+                     block_key_coordinate(key, 2) >> shift));
+    if (group < 0) {
+      return false;
+    }
+    layout_block(layout, block)->group = group;
+    sizes[group]++;
+  }
+  return true;
+}
+
 static void sort_by_colour(mpm_layout* layout) {
-  int32_t next[MOST_COLOURS] = {0};
-  for (int32_t block = 0; block < layout->block_keys.count; block++) {
-    next[colour_of(layout, block)]++;
-  }
+  int32_t* cursor = layout->group_cursor.data;
+  int32_t* start = layout->group_start.data;
+  int32_t sorted = 0;
+  start[0] = 0;
   for (int colour = 0; colour < MOST_COLOURS; colour++) {
-    layout->colour_start[colour + 1] = layout->colour_start[colour] + next[colour];
-    next[colour] = layout->colour_start[colour];
+    for (int32_t group = 0; group < layout->group_keys.count; group++) {
+      if (colour_of(block_table_key(&layout->group_keys, group)) == colour) {
+        start[sorted + 1] = start[sorted] + cursor[group];
+        cursor[group] = start[sorted++];
+      }
+    }
+    layout->colour_start[colour + 1] = sorted;
   }
-  int32_t* sorted = layout->by_colour.data;
   for (int32_t block = 0; block < layout->block_keys.count; block++) {
-    sorted[next[colour_of(layout, block)]++] = block;
+    ((int32_t*)layout->order.data)[cursor[layout_block(layout, block)->group]++] = block;
   }
 }
 
 static bool find_or_add_grid(mpm_layout* layout, mpm_memory* memory, int32_t block, int dimension) {
   for (int corner = 0; corner < 1 << dimension; corner++) {
     const block_key key = block_table_key(&layout->block_keys, block) + block_key_corner(corner);
-    int32_t grid = block_table_find(&layout->grid_keys, key);
-    grid = grid >= 0 ? grid : mpm_block_table_add(&layout->grid_keys, memory, key);
+    const int32_t grid = block_table_find_or_add(&layout->grid_keys, memory, key);
     if (grid < 0) {
       return false;
     }
@@ -82,36 +115,42 @@ static bool find_or_add_grid(mpm_layout* layout, mpm_memory* memory, int32_t blo
   return true;
 }
 
-bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes,
-                       size_t packet_bytes) {
+bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes) {
   const int32_t blocks = layout->block_keys.count;
-  if (!mpm_buffer_reserve(memory, &layout->by_colour, (size_t)blocks * sizeof(int32_t))) {
+  const size_t bytes = ((size_t)blocks + 1) * sizeof(int32_t);
+  if (!mpm_buffer_reserve(memory, &layout->order, bytes) ||
+      !mpm_buffer_reserve(memory, &layout->group_start, bytes) ||
+      !mpm_buffer_reserve(memory, &layout->group_cursor, bytes) ||
+      !form_groups(layout, memory, dimension)) {
     return false;
   }
   sort_by_colour(layout);
 
   /* Packets lie in the order that a pass visits them. */
-  int64_t packets = 0;
+  layout->packet_count = 0;
   for (int32_t i = 0; i < blocks; i++) {
-    const int32_t block = ((const int32_t*)layout->by_colour.data)[i];
+    const int32_t block = ((const int32_t*)layout->order.data)[i];
     if (!find_or_add_grid(layout, memory, block, dimension)) {
       return false;
     }
     for (int32_t n = layout_block(layout, block)->first_bin; n >= 0;) {
       mpm_bin* bin = layout_bin(layout, n);
-      bin->first_packet = packets;
-      packets += ((int64_t)bin->count + lanes - 1) / lanes;
+      bin->first_packet = layout->packet_count;
+      layout->packet_count += ((int64_t)bin->count + lanes - 1) / lanes;
       n = bin->next;
     }
   }
-  return mpm_buffer_reserve(memory, &layout->packets, (size_t)packets * packet_bytes);
+  return true;
 }
 
 void mpm_layout_free(mpm_layout* layout, mpm_memory* memory) {
   mpm_block_table_free(&layout->block_keys, memory);
+  mpm_block_table_free(&layout->group_keys, memory);
   mpm_block_table_free(&layout->grid_keys, memory);
   mpm_buffer_free(memory, &layout->blocks);
   mpm_buffer_free(memory, &layout->bins);
-  mpm_buffer_free(memory, &layout->packets);
-  mpm_buffer_free(memory, &layout->by_colour);
+
+  mpm_buffer_free(memory, &layout->order);
+  mpm_buffer_free(memory, &layout->group_start);
+  mpm_buffer_free(memory, &layout->group_cursor);
 }

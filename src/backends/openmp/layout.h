@@ -2,8 +2,11 @@
  *
  * A particle block works in a tile of the 2^dim grid blocks that begin with its own. Its core,
  * where binning puts the nearest nodes of its particles, is the middle block's worth of the tile,
- * so they can stray a little before they must be binned again. Tiles of one colour, the parity of
- * their coordinates, share no node, and so can be added to the grid at once without atomics. */
+ * so they can stray a little before they must be binned again.
+ *
+ * Blocks are worked on in cubic groups, a group to a thread, so that the grid they share stays in
+ * its cache. Groups of one colour, the parity of their coordinates, share no node, and so can be
+ * added to the grid at once without atomics. */
 #ifndef MPM_BACKENDS_OPENMP_LAYOUT_H
 #define MPM_BACKENDS_OPENMP_LAYOUT_H
 
@@ -22,16 +25,21 @@ typedef struct {
 
 typedef struct {
   int32_t first_bin;
+  int32_t group;              /* its number in group_keys */
   int32_t grid[MOST_COLOURS]; /* the tile's grid blocks, by corner */
   uint8_t low[3], high[3];    /* the tile's nodes that its particles reach */
 } mpm_block;
 
 typedef struct {
-  mpm_block_table block_keys, grid_keys;
-  mpm_buffer blocks, bins, packets;
-  mpm_buffer by_colour; /* int32_t: the blocks */
-  int32_t colour_start[MOST_COLOURS + 1];
+  mpm_block_table block_keys, group_keys, grid_keys;
+  mpm_buffer blocks, bins;
+  mpm_buffer order;        /* int32_t: the blocks, by colour and then by group */
+  mpm_buffer group_start;  /* int32_t: where in `order` each group begins, and the last ends */
+  mpm_buffer group_cursor; /* int32_t: for sorting */
+  int32_t colour_start[MOST_COLOURS + 1]; /* in group_start */
   int32_t bin_count;
+  int64_t packet_count;
+  void* packets; /* the engine finds room for them */
 } mpm_layout;
 
 /* A place in a bin. */
@@ -52,8 +60,7 @@ static inline mpm_bin* layout_bin(const mpm_layout* layout, int64_t number) {
 void mpm_layout_clear(mpm_layout* layout);
 bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int32_t body,
                       int32_t count, mpm_seat* first);
-bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes,
-                       size_t packet_bytes);
+bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes);
 void mpm_layout_free(mpm_layout* layout, mpm_memory* memory);
 
 #endif

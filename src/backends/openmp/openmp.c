@@ -12,12 +12,15 @@ static double estimate_bytes(const mpm_backend_setup* setup) {
   const mpm_model* model = setup->model;
   const int side = 1 << BLOCK_SHIFT_IN(model->domain.dimension);
   const double blocks = mpm_model_blocks(model, side, 1);
-  const double packets = (double)model->particle_count / kernels->lanes + blocks;
+  const double count = (double)model->particle_count;
+  const double packets = (count / kernels->lanes + blocks) * (double)kernels->packet_bytes;
   const double per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
                            DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
   const double grid =
       mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
-  return 1.0625 * (2 * packets * (double)kernels->packet_bytes + 2 * grid + blocks * per_block) +
+  const double overflow = packets > (double)setup->particles.bytes ? packets : 0;
+  const double velocity = fmax(grid, count * sizeof(mpm_seat));
+  return 1.0625 * (packets + overflow + grid + velocity + blocks * per_block) +
          setup->threads * (double)kernels->scratch_bytes;
 }
 
@@ -26,8 +29,9 @@ static void destroy(void* backend) {
   mpm_memory* memory = engine.setup.memory;
   mpm_layout_free(&engine.layout, memory);
   mpm_layout_free(&engine.former, memory);
-  mpm_buffer* buffers[] = {&engine.momentum, &engine.velocity, &engine.former_grid, &engine.seats,
-                           &engine.chunks,   &engine.scratch,  &engine.own};
+  mpm_buffer* buffers[] = {&engine.home,     &engine.overflow,    &engine.momentum,
+                           &engine.velocity, &engine.former_grid, &engine.seats,
+                           &engine.chunks,   &engine.scratch,     &engine.own};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);
   }
@@ -58,7 +62,7 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
 static void scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
   const int32_t* start = engine->layout.colour_start;
   for (int colour = 0; colour < MOST_COLOURS; colour++) {
-    engine->pass.blocks = (const int32_t*)engine->layout.by_colour.data + start[colour];
+    engine->pass.groups = (const int32_t*)engine->layout.group_start.data + start[colour];
     engine_run(engine, task, start[colour + 1] - start[colour]);
   }
   engine->pass.former_grid = NULL;
@@ -115,8 +119,11 @@ static bool step(mpm_engine* engine, mpm_frame_work* work) {
     return false;
   }
   if (clock->state == MPM_CLOCK_FRAME_DONE) {
-    engine->pass.blocks = engine->layout.by_colour.data;
-    engine_run(engine, engine->kernels->close_frame, engine->layout.block_keys.count);
+    if (!mpm_engine_return_loan(engine)) {
+      return false;
+    }
+    engine->pass.groups = engine->layout.group_start.data;
+    engine_run(engine, engine->kernels->close_frame, engine->layout.group_keys.count);
   } else if (clock->state == MPM_CLOCK_RUNNING) {
     const int slack = SLACK_IN(engine->setup.model->domain.dimension);
     if (stray + clock_travel(clock) > slack - STRAY_MARGIN && !mpm_engine_rebin(engine)) {

@@ -28,7 +28,7 @@ typedef struct {
 enum { PACKET_REALS = sizeof(packet) / sizeof(real) - 1 };
 
 static inline packet* bin_packets(const mpm_layout* layout, const mpm_bin* bin) {
-  return (packet*)layout->packets.data + bin->first_packet;
+  return (packet*)layout->packets + bin->first_packet;
 }
 
 MPM_INLINE int lanes_in_use(int64_t particles_left) {

@@ -16,7 +16,7 @@ typedef struct {
   mpm_particles particles;
   material material;
   scalar gather_rate, scatter_rate;
-  int middle[MPM_DIM];
+  mpm_site middle; /* of the tile */
 } bin_work;
 
 static inline scalar* numbers_of(const mpm_particles* particles, int64_t id) {
@@ -48,7 +48,7 @@ MPM_INLINE void read_particles(const bin_work* work, packet* k, int count, parti
       ((scalar*)p)[n * LANES + lane] = numbers_of(&work->particles, id)[n];
     }
     FOR_AXES(a) {
-      node.at[a][lane] = S(work->particles.sites[id].node[a] - work->middle[a]);
+      node.at[a][lane] = S(work->particles.sites[id].node[a] - work->middle.node[a]);
     }
   }
   FOR_AXES(a) {
@@ -69,8 +69,10 @@ MPM_INLINE void write_particles(const bin_work* work, const packet* k, int count
     for (int n = 0; n < PARTICLE_NUMBERS; n++) {
       numbers_of(&work->particles, k->id[lane])[n] = ((const scalar*)p)[n * LANES + lane];
     }
+    mpm_site* site = &work->particles.sites[k->id[lane]];
+    *site = work->middle;
     FOR_AXES(a) {
-      work->particles.sites[k->id[lane]].node[a] = work->middle[a] + (int32_t)node.at[a][lane];
+      site->node[a] += (int32_t)node.at[a][lane];
     }
   }
 }
@@ -96,15 +98,16 @@ MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, tile* t, packe
   stencil_scatter(t, &k->place, &p, &work->material, work->scatter_rate, count);
 }
 
-MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin,
-                         const mpm_block* next_block, tile* t, spread* box) {
+MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin, tile* t,
+                         spread* box) {
   const double cell_size = pass->model->domain.cell_size;
   bin_work work = {.particles = pass->particles,
                    .material = material_from(&pass->model->materials[bin->body]),
                    .gather_rate = S(pass->clock->last_dt / cell_size),
-                   .scatter_rate = S(pass->clock->dt / cell_size)};
+                   .scatter_rate = S(pass->clock->dt / cell_size),
+                   .middle = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}};
   FOR_AXES(a) {
-    work.middle[a] = tile_middle(pass->layout, bin->block, a);
+    work.middle.node[a] = tile_middle(pass->layout, bin->block, a);
   }
   packet* k = bin_packets(pass->layout, bin);
   for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
@@ -113,25 +116,29 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
     }
     if (kind == FUSED_STEP) {
       prefetch_packet(k + PACKETS_AHEAD);
-      tile_prefetch(next_block, pass, (int)((bin->count - left) / LANES));
     }
     pass_packet(kind, &work, t, k, lanes_in_use(left));
     spread_include(box, &k->place);
   }
 }
 
-MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t begin, int64_t end,
-                            int thread) {
+MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t first_group,
+                            int64_t end_group, int thread) {
+  const int32_t* order = pass->layout->order.data;
+  const int64_t end = pass->groups[end_group];
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
-  for (int64_t i = begin; i < end; i++) {
-    mpm_block* block = layout_block(pass->layout, pass->blocks[i]);
-    const mpm_block* next = layout_block(pass->layout, pass->blocks[i + 1 < end ? i + 1 : i]);
+  for (int64_t i = pass->groups[first_group]; i < end; i++) {
+    mpm_block* block = layout_block(pass->layout, order[i]);
+
     if (kind != OPEN_FRAME) {
       tile_load_velocity(&scratch->tile, block, pass);
     }
+    if (kind == FUSED_STEP && i + 1 < end) {
+      tile_prefetch(layout_block(pass->layout, order[i + 1]), pass);
+    }
     spread box = spread_empty();
     for (int32_t bin = block->first_bin; bin >= 0; bin = layout_bin(pass->layout, bin)->next) {
-      pass_bin(kind, pass, layout_bin(pass->layout, bin), next, &scratch->tile, &box);
+      pass_bin(kind, pass, layout_bin(pass->layout, bin), &scratch->tile, &box);
     }
     if (kind != CLOSE_FRAME) {
       const double stray = (double)block_set_reach(block, &box);

@@ -14,7 +14,7 @@ static inline uint64_t seat_position(const mpm_layout* layout, mpm_seat seat) {
 static void seat_ids(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  packet* packets = pass->layout->packets.data;
+  packet* packets = pass->layout->packets;
   for (int64_t id = begin; id < end; id++) {
     const uint64_t position = seat_position(pass->layout, pass->seats[id]);
     packets[position / LANES].id[position % LANES] = (scalar_bits)id;
@@ -59,7 +59,7 @@ static void count_moves(const void* context, int64_t begin, int64_t end, int thr
 static void move_particles(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  packet* packets = pass->layout->packets.data;
+  packet* packets = pass->layout->packets;
   for (int64_t n = begin; n < end; n++) {
     uint64_t next[DIRECTIONS];
     for (int d = 0; d < DIRECTIONS; d++) {

@@ -50,16 +50,18 @@ MPM_INLINE const real* velocity_block(const mpm_pass* pass, int64_t grid) {
          (pass->former_grid ? pass->former_grid[grid] : grid) * GRID_BLOCK_REALS;
 }
 
-/* Fetches one of the grid blocks that a tile will read or write. Calls are spread through the work
- * on the block before, with `part` counting up from 0. */
-MPM_INLINE void tile_prefetch(const mpm_block* block, const mpm_pass* pass, int part) {
-  if (part < 2 << MPM_DIM) {
-    const int64_t grid = block->grid[part / 2];
-    const real* first = part % 2 ? (const real*)pass->momentum + grid * GRID_BLOCK_REALS
-                                 : velocity_block(pass, grid);
-    MPM_UNROLL
-    for (int i = 0; i < GRID_BLOCK_REALS; i += CACHE_LINE_REALS) {
-      __builtin_prefetch(first + i, 0, 2);
+/* Fetches the part of the grid that a block will soon read and write. */
+MPM_INLINE void tile_prefetch(const mpm_block* block, const mpm_pass* pass) {
+  for (int z = block->low[2]; z <= block->high[2]; z++) {
+    for (int y = block->low[1]; y <= block->high[1]; y++) {
+      const grid_line line = grid_line_at(y, z);
+      MPM_UNROLL
+      for (int i = 0; i < LINE_REALS; i += CACHE_LINE_REALS) {
+        const int64_t grid = block->grid[line.corner + i / BLOCK_LINE_REALS];
+        const int within = line.start + i % BLOCK_LINE_REALS;
+        __builtin_prefetch(velocity_block(pass, grid) + within, 0, 2);
+        __builtin_prefetch((const real*)pass->momentum + grid * GRID_BLOCK_REALS + within, 1, 2);
+      }
     }
   }
 }
