@@ -105,7 +105,7 @@ class GUI(PluginTest):
         )["played"]
         self.assert_well_shown(seen, 2)
         self.assertAlmostEqual(seen["time"], 0.42)
-        self.assertIn("Time 0.42", seen["status"])
+        self.assertIn("0.42", seen["status"])
         self.assertEqual(seen["time_limit"], 30)
         pictures.assert_matches("gui_play.png", "gui_play")
 

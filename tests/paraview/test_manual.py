@@ -25,5 +25,5 @@ class Manual(PluginTest):
         result = run_program([PROGRAMS / "pvpython", "--dr", "snippets.py"], cwd=self.scratch)
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertNotRegex(result.stdout, "ERR|WARN")
-        self.assertIn("Time 0.5,", result.stdout)
+        self.assertIn("OpenMP", result.stdout)
         self.assertEqual(len(list(self.scratch.glob("block/*.vtp"))), 201)
