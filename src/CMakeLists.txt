@@ -44,6 +44,8 @@ parampm_add_objects(parampm_core
   core/check.c
   core/defs.c
   core/fields.c
+  core/frames.c
+  core/gpu_check.c
   core/history.c
   core/materials.c
   core/plan.c
@@ -77,11 +79,19 @@ foreach(set IN LISTS instruction_sets)
             -Wdouble-promotion)
 endforeach()
 
+# The tests put their emulation of a GPU beside these.
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+set_property(GLOBAL PROPERTY PARAMPM_CPU_OBJECTS ${objects})
+
+include(backends/cuda/cuda.cmake)
+list(TRANSFORM cuda_parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+list(APPEND objects ${cuda_parts})
+
 add_library(parampm SHARED ${objects})
 add_library(parampm_static STATIC ${objects})
+set_target_properties(parampm parampm_static PROPERTIES LINKER_LANGUAGE C)
 set_target_properties(parampm PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 foreach(library parampm parampm_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m)
+  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m ${cuda_libraries})
 endforeach()

@@ -5,29 +5,46 @@ target_compile_definitions(parampm_test_support PUBLIC _DEFAULT_SOURCE
   REFERENCE_DIRECTORY="${PROJECT_SOURCE_DIR}/data/reference")
 target_link_libraries(parampm_test_support PUBLIC parampm_warnings m)
 
-# Builds the cases in `source` against a library, and adds a test of them for each of TARGETS.
+# Builds the cases in `source` against a library, and adds a test of them for each of TARGETS. AS
+# names the tests in the target's place.
 function(parampm_add_suite source)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY" "TARGETS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;AS" "TARGETS")
   cmake_path(GET source STEM name)
-  add_executable(test_${name} ${source})
-  target_link_libraries(test_${name} PRIVATE parampm_test_support ${arg_LIBRARY})
+  string(JOIN _ program test ${name} ${arg_AS})
+  add_executable(${program} "${PROJECT_SOURCE_DIR}/tests/${source}")
+  target_link_libraries(${program} PRIVATE parampm_test_support ${arg_LIBRARY})
+  if(name STREQUAL "memory")
+    target_link_options(${program} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc)
+  endif()
   foreach(target IN LISTS arg_TARGETS)
-    add_test(NAME ${name}.${target} COMMAND test_${name} ${target})
-    set_tests_properties(${name}.${target} PROPERTIES
-      SKIP_RETURN_CODE 77 LABELS "core;${target}" TIMEOUT 600)
+    set(label ${target})
+    if(arg_AS)
+      set(label ${arg_AS})
+    endif()
+    add_test(NAME ${name}.${label} COMMAND ${program} ${target})
+    set_tests_properties(${name}.${label} PROPERTIES LABELS "core;${label}" TIMEOUT 900)
+    # The emulated GPU is always there, so a skip would hide a fault.
+    if(NOT arg_AS)
+      set_tests_properties(${name}.${label} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
   endforeach()
 endfunction()
 
-set(tuned baseline avx2 avx512)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+set(tuned baseline avx2 avx512 cuda)
+set(backend_suites unit/hard_scenes.c unit/random_scenes.c unit/memory.c parity/same_bits.c
+  validation/balances.c validation/oracle.c)
 parampm_add_suite(unit/api.c LIBRARY parampm TARGETS baseline)
 parampm_add_suite(unit/timeline.c LIBRARY parampm TARGETS baseline)
-parampm_add_suite(unit/hard_scenes.c LIBRARY parampm TARGETS serial ${tuned})
-parampm_add_suite(unit/random_scenes.c LIBRARY parampm TARGETS serial ${tuned})
-parampm_add_suite(unit/memory.c LIBRARY parampm_static TARGETS serial ${tuned})
-parampm_add_suite(parity/agreement.c LIBRARY parampm TARGETS ${tuned})
-parampm_add_suite(parity/same_bits.c LIBRARY parampm TARGETS serial ${tuned})
-parampm_add_suite(validation/balances.c LIBRARY parampm TARGETS serial ${tuned})
-parampm_add_suite(validation/oracle.c LIBRARY parampm TARGETS serial ${tuned})
-target_link_options(test_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc)
+parampm_add_suite(parity/agreement.c LIBRARY parampm_static TARGETS ${tuned})
+foreach(source IN LISTS backend_suites)
+  parampm_add_suite(${source} LIBRARY parampm_static TARGETS serial ${tuned})
+endforeach()
 
 add_subdirectory(bench)
+
+option(PARAMPM_SIDE_BUILDS "Test too the builds that emulate a GPU, are sanitized, or are for Arm" ON)
+if(PARAMPM_SIDE_BUILDS)
+  add_subdirectory(cuda)
+endif()

@@ -47,6 +47,7 @@ typedef struct {
   const mpm_model* model;
   mpm_particles particles;
   mpm_memory* memory;
+  mpm_memory* device_memory;
   mpm_instruction_set instruction_set;
   int threads;
 } mpm_backend_setup;
@@ -66,6 +67,12 @@ typedef struct {
   /* Steps until the clock stops, or `most_steps` times; where it pauses changes no bit. The
    * particles are undefined until the frame is done. After a failure the backend is destroyed. */
   mpm_status (*advance)(void* backend, mpm_frame_work* work, int64_t most_steps, mpm_error* error);
+
+  /* Only for a backend that keeps its own copy of the particles, on a device; otherwise NULL. They
+   * copy from the host's, copy to it, and make the history's sums without a copy. */
+  mpm_status (*load)(void* backend, mpm_error* error);
+  mpm_status (*store)(void* backend, mpm_error* error);
+  mpm_status (*sum)(void* backend, mpm_sums* sums, mpm_error* error);
 } mpm_backend_ops;
 
 /* About how many blocks of `side` cells the bodies touch at the start, if each particle reaches
@@ -80,6 +87,16 @@ static inline double mpm_model_blocks(const mpm_model* model, int side, int reac
     blocks += fmin(covered, model->extents[body].particles * pow(reach, model->domain.dimension));
   }
   return blocks;
+}
+
+static inline mpm_sums mpm_sums_total(const mpm_sums* parts, int count) {
+  mpm_sums total = {{0}};
+  for (int part = 0; part < count; part++) {
+    for (int i = 0; i < MPM_SUMS; i++) {
+      total.at[i] += parts[part].at[i];
+    }
+  }
+  return total;
 }
 
 static inline void mpm_wall_load_add(mpm_wall_load* sum, const mpm_wall_load* part) {

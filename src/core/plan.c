@@ -59,8 +59,8 @@ static mpm_status plan_memory(const mpm_run_def* run, mpm_plan* plan, mpm_error*
   return MPM_OK;
 }
 
-mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
-                         mpm_error* error) {
+mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_gpu_record* gpu,
+                         mpm_plan* plan, mpm_error* error) {
   if (scene->body_count == 0) {
     return MPM_FAIL(error, MPM_INVALID, "The scene has no body. Add one.");
   }
@@ -68,7 +68,7 @@ mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_pla
   *plan = (mpm_plan){0};
   make_model(scene, run->precision, plan);
   MPM_TRY(mpm_plan_time(scene, run, plan, error));
-  MPM_TRY(mpm_plan_backend(run, plan, error));
+  MPM_TRY(mpm_plan_backend(run, gpu, plan, error));
   return plan_memory(run, plan, error);
 }
 

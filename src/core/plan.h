@@ -3,6 +3,7 @@
 #define MPM_CORE_PLAN_H
 
 #include "backends/backend.h"
+#include "core/gpu_check.h"
 #include "core/scene.h"
 
 typedef struct {
@@ -18,13 +19,15 @@ typedef struct {
   mpm_instruction_set instruction_set;
   const mpm_backend_ops* ops;
   int threads;
+  mpm_error reason;          /* why Auto chose as it did */
+  bool gpu_newly_distrusted; /* by Auto, which is worth a warning */
 
   size_t state_bytes; /* of all the particles: their sites, then their states */
   size_t memory_limit, cache_limit;
 } mpm_plan;
 
-mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
-                         mpm_error* error);
+mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_gpu_record* gpu,
+                         mpm_plan* plan, mpm_error* error);
 
 /* Whether frames computed under one are those of the other, to the bit. */
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
@@ -42,6 +45,7 @@ mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64
                              mpm_error* error);
 
 /* Sets the backend, instruction set and threads. */
-mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_plan* plan, mpm_error* error);
+mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* plan,
+                            mpm_error* error);
 
 #endif

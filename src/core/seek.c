@@ -1,20 +1,12 @@
 /* Getting to a frame: back to the nearest checkpoint if need be, then forward a frame at a time. */
 #include "core/check.h"
 #include "core/defs.h"
-#include "core/sim.h"
+#include "core/frames.h"
 #include "support/arithmetic.h"
-#include "support/parallel.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-enum {
-  /* Sums are made in this many parts, whatever the thread count. */
-  SUM_PARTS = 64,
-  /* The work between two reports of progress. */
-  PARTICLE_STEPS_A_REPORT = 1 << 24
-};
+#include <time.h>
 
 typedef struct {
   mpm_seek_def options;
@@ -28,7 +20,8 @@ static double seconds_now(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static mpm_status report(const journey* trip, double frame, mpm_error* error) {
+static mpm_status report(const void* context, double frame, mpm_error* error) {
+  const journey* trip = context;
   if (!trip->options.progress) {
     return MPM_OK;
   }
@@ -38,111 +31,6 @@ static mpm_status report(const journey* trip, double frame, mpm_error* error) {
   fenv_t unused;
   arithmetic_enter(&unused);
   return cancelled ? MPM_FAIL(error, MPM_CANCELLED, "The update was cancelled.") : MPM_OK;
-}
-
-static void seed_range(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const mpm_sim* sim = context;
-  const mpm_population all = sim_population(sim);
-  mpm_particle_ops_for(&sim->plan.model)->seed(&all, begin, end);
-}
-
-typedef struct {
-  const mpm_sim* sim;
-  mpm_sums* parts;
-} summing;
-
-static void sum_parts(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const summing* job = context;
-  const mpm_population all = sim_population(job->sim);
-  const mpm_model* model = &job->sim->plan.model;
-  for (int64_t part = begin; part < end; part++) {
-    mpm_particle_ops_for(model)->add_to_sums(&all, model->particle_count * part / SUM_PARTS,
-                                             model->particle_count * (part + 1) / SUM_PARTS,
-                                             &job->parts[part]);
-  }
-}
-
-static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, mpm_error* error) {
-  mpm_sums parts[SUM_PARTS] = {0};
-  mpm_parallel_for(sim->plan.threads, SUM_PARTS, sum_parts, &(summing){sim, parts});
-  for (int part = 0; part < SUM_PARTS; part++) {
-    for (int i = 0; i < MPM_SUMS; i++) {
-      record->sums.at[i] += parts[part].at[i];
-    }
-  }
-  return mpm_timeline_append(&sim->timeline, &sim->memory, record)
-             ? MPM_OK
-             : mpm_memory_failure(&sim->memory, error);
-}
-
-static mpm_status restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
-  const mpm_plan* plan = &sim->plan;
-  if (!mpm_buffer_allocate(&sim->memory, &sim->state, plan->state_bytes)) {
-    return mpm_memory_failure(&sim->memory, error);
-  }
-  if (frame > 0) {
-    memcpy(sim->state.data, timeline_record(&sim->timeline, frame)->checkpoint.data,
-           plan->state_bytes);
-  } else {
-    mpm_parallel_for(plan->threads, plan->model.particle_count, seed_range, sim);
-  }
-  if (sim->timeline.count == 0) {
-    mpm_frame_record first = {.time_step = plan->clock.dt, .top_speed = plan->clock.top_speed};
-    MPM_TRY(record_frame(sim, &first, error));
-  }
-  sim->frame = frame;
-  return MPM_OK;
-}
-
-static mpm_status step_through_frame(mpm_sim* sim, int64_t from, mpm_frame_work* work,
-                                     const journey* trip, mpm_error* error) {
-  const mpm_plan* plan = &sim->plan;
-  if (!sim->backend) {
-    mpm_backend_setup setup = mpm_plan_backend_setup(plan);
-    setup.particles = sim_population(sim).particles;
-    setup.memory = &sim->memory;
-    MPM_TRY(plan->ops->create(&setup, &sim->backend, error));
-  }
-  const int64_t steps = 1 + PARTICLE_STEPS_A_REPORT / plan->model.particle_count;
-  while (work->clock.state == MPM_CLOCK_RUNNING) {
-    if (work->clock.steps > 0) {
-      MPM_TRY(report(trip, (double)from + 1 - work->clock.remaining / plan->frame_interval, error));
-    }
-    MPM_TRY(plan->ops->advance(sim->backend, work, steps, error));
-  }
-  if (clock_failed(&work->clock)) {
-    sim->dead_end.frame = from + 1;
-    sim->dead_end.clock = work->clock;
-    return mpm_clock_failure(plan, &work->clock, from + 1, error);
-  }
-  return MPM_OK;
-}
-
-static mpm_status compute_next_frame(mpm_sim* sim, const journey* trip, mpm_error* error) {
-  const int64_t from = sim->frame;
-  const mpm_frame_record before = *timeline_record(&sim->timeline, from);
-  mpm_frame_work work = {.clock = sim->plan.clock};
-  clock_begin_frame(&work.clock, sim->plan.frame_interval, before.top_speed);
-
-  sim->frame = MPM_NO_FRAME;
-  mpm_status status = step_through_frame(sim, from, &work, trip, error);
-  if (status == MPM_OK && from + 1 == sim->timeline.count) {
-    mpm_frame_record record = {.steps = before.steps + work.clock.steps,
-                               .time_step = work.clock.last_dt,
-                               .top_speed = work.clock.top_speed,
-                               .grid_mass = work.grid_mass};
-    memcpy(record.walls, work.walls, sizeof record.walls);
-    status = record_frame(sim, &record, error);
-  }
-  if (status != MPM_OK) {
-    mpm_sim_drop_backend(sim);
-    return status;
-  }
-  sim->frame = from + 1;
-  mpm_timeline_offer(&sim->timeline, sim->frame, sim->state.data, sim->plan.state_bytes);
-  return MPM_OK;
 }
 
 static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
@@ -156,7 +44,7 @@ static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
 
   const int64_t checkpoint = mpm_timeline_nearest(&sim->timeline, trip->to);
   if (sim->frame < checkpoint || sim->frame > trip->to) {
-    MPM_TRY(restore(sim, checkpoint, error));
+    MPM_TRY(mpm_frame_restore(sim, checkpoint, error));
   }
   trip->from = sim->frame;
   while (sim->frame < trip->to) {
@@ -169,7 +57,7 @@ static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
           (double)trip->to * sim->plan.frame_interval);
     }
     MPM_TRY(report(trip, (double)sim->frame, error));
-    MPM_TRY(compute_next_frame(sim, trip, error));
+    MPM_TRY(mpm_frame_compute_next(sim, report, trip, error));
   }
   return MPM_OK;
 }
@@ -183,7 +71,9 @@ static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
   }
   MPM_TRY(mpm_check_range("TimeLimit", trip.options.time_limit, 0, MPM_MAX_MAGNITUDE, error));
   MPM_TRY(mpm_check_range("The frame", (double)frame, 0, (double)sim->plan.frame_count - 1, error));
-  return travel(sim, &trip, error);
+  const mpm_status status = travel(sim, &trip, error);
+  MPM_TRY(mpm_frame_bring_to_host(sim, error));
+  return status;
 }
 
 mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,

@@ -31,7 +31,7 @@ static void drop_run(mpm_sim* sim) {
   mpm_timeline_free(&sim->timeline, &sim->memory);
   mpm_buffer_free(&sim->memory, &sim->state);
   mpm_scene_destroy(sim->scene);
-  *sim = (mpm_sim){.frame = MPM_NO_FRAME};
+  *sim = (mpm_sim){.gpu = sim->gpu, .frame = MPM_NO_FRAME};
 }
 
 void mpm_sim_destroy(mpm_sim* sim) {
@@ -45,7 +45,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
                             mpm_error* error) {
   MPM_IMPORT(mpm_run_def, given, run, error);
   mpm_plan plan;
-  MPM_TRY(mpm_plan_make(scene, &given, &plan, error));
+  MPM_TRY(mpm_plan_make(scene, &given, &sim->gpu, &plan, error));
   if (!sim->scene || !mpm_plan_same_frames(&sim->plan, &plan)) {
     mpm_scene* copy = NULL;
     MPM_TRY(mpm_scene_copy(scene, &copy, error));
@@ -55,6 +55,10 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
     mpm_sim_drop_backend(sim);
   }
   sim->plan = plan;
+  if (plan.gpu_newly_distrusted) {
+    mpm_error_write(&sim->warning, "OpenMP runs in place of CUDA: %.440s.", plan.reason.message);
+    sim->warning_waits = true;
+  }
   sim->memory.limit = plan.memory_limit;
   mpm_timeline_set_limit(&sim->timeline, plan.cache_limit);
   sim->frame = sim->frame < plan.frame_count ? sim->frame : MPM_NO_FRAME;
@@ -97,7 +101,8 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
                       .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
                       .memory_bytes = (int64_t)sim->memory.used,
                       .peak_memory_bytes = (int64_t)sim->memory.peak,
-                      .checkpoint_bytes = (int64_t)sim->timeline.cache.used};
+                      .checkpoint_bytes = (int64_t)sim->timeline.cache.used,
+                      .device_bytes = (int64_t)sim->device_memory.peak};
     for (int a = 0; a < 3; a++) {
       ours.lower[a] = plan->model.domain.lower[a];
       ours.upper[a] = domain_upper(&plan->model.domain, a);
@@ -114,15 +119,24 @@ const char* mpm_sim_describe(mpm_sim* sim) {
   }
   mpm_info info;
   mpm_sim_info(sim, &info, sizeof info);
+  const bool on_gpu = info.backend == MPM_BACKEND_CUDA;
+  const char* reason = sim->plan.reason.message;
+  char device_memory[48] = "";
+  if (on_gpu) {
+    (void)snprintf(device_memory, sizeof device_memory, ", GPU %.1f MiB",
+                   (double)sim->device_memory.used / MPM_MIB);
+  }
   (void)snprintf(sim->description, sizeof sim->description,
                  "%s, %s, %d thread%s, %s precision\n"
                  "Time %.6g, step %lld of size %.4g\n"
-                 "Memory %.1f MiB, checkpoints %.1f MiB",
-                 backends[info.backend], instructions[info.instruction_set], (int)info.threads,
+                 "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
+                 backends[info.backend],
+                 on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set], (int)info.threads,
                  info.threads == 1 ? "" : "s",
                  sim->plan.model.precision == MPM_SINGLE ? "single" : "double", info.time,
                  (long long)info.steps, info.time_step, (double)info.memory_bytes / MPM_MIB,
-                 (double)info.checkpoint_bytes / MPM_MIB);
+                 (double)info.checkpoint_bytes / MPM_MIB, device_memory,
+                 *reason ? "\nChosen by Auto: " : "", reason);
   return sim->description;
 }
 

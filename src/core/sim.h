@@ -9,13 +9,17 @@ enum { MPM_NO_FRAME = -1 };
 struct mpm_sim {
   mpm_scene* scene; /* NULL until configured */
   mpm_plan plan;
-  mpm_memory memory;
+  mpm_gpu_record gpu;
+  mpm_memory memory, device_memory;
   mpm_timeline timeline;
 
   mpm_buffer state; /* the current frame's particles */
   int64_t frame;
   int64_t last_sought;
   void* backend; /* made when first needed */
+  /* Where the backend keeps a copy of the particles, which of the two is out of date. The host's
+   * never is between calls. */
+  bool backend_behind, host_behind;
 
   /* A frame that diverged would again, so it is not computed twice. */
   struct {
@@ -23,7 +27,7 @@ struct mpm_sim {
     mpm_clock clock;
   } dead_end;
 
-  char description[512];
+  char description[1024];
   mpm_error warning;
   bool warning_waits;
 };

@@ -25,9 +25,14 @@ static void thin_out(mpm_timeline* timeline) {
   }
 }
 
+bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes) {
+  return !timeline_record(timeline, frame)->checkpoint.data && is_to_keep(timeline, frame) &&
+         bytes <= timeline->cache.limit;
+}
+
 void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes) {
   mpm_buffer* checkpoint = &timeline_record(timeline, frame)->checkpoint;
-  while (!checkpoint->data && is_to_keep(timeline, frame) && bytes <= timeline->cache.limit) {
+  while (mpm_timeline_wants(timeline, frame, bytes)) {
     if (mpm_buffer_allocate(&timeline->cache, checkpoint, bytes)) {
       memcpy(checkpoint->data, state, bytes);
     } else {

@@ -32,6 +32,8 @@ static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, in
 /* Records the next frame. False means want of memory. */
 bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory,
                          const mpm_frame_record* record);
+/* Whether a recorded frame lacks a checkpoint that it should have. */
+bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes);
 /* Keeps a checkpoint of a recorded frame, if it is one to keep and there is room. */
 void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes);
 /* The last frame at or before this one that has a checkpoint, or 0, which needs none. */

@@ -20,6 +20,13 @@ MPM_INLINE material material_from(const mpm_material* given) {
   return m;
 }
 
+MPM_INLINE void material_copy_state(real* to, const real* from) {
+  MPM_UNROLL
+  for (int i = 0; i < MPM_MATERIAL_STATE; i++) {
+    to[i] = from[i];
+  }
+}
+
 /* The kind was checked when the body was made, and saying so lets the compiler drop the test. */
 #define MATERIAL_SWITCH(m, entry)                                                                  \
   switch ((m)->kind) {                                                                             \

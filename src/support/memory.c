@@ -33,8 +33,7 @@ static bool take(mpm_memory* memory, mpm_buffer* empty, size_t bytes) {
   }
   empty->bytes = rounded;
   ask_for_huge_pages(empty);
-  memory->used = total;
-  memory->peak = total > memory->peak ? total : memory->peak;
+  mpm_memory_count(memory, rounded);
   return true;
 }
 

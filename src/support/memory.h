@@ -17,6 +17,11 @@ typedef struct {
   size_t bytes;
 } mpm_buffer;
 
+static inline void mpm_memory_count(mpm_memory* memory, size_t bytes) {
+  memory->used += bytes;
+  memory->peak = memory->used > memory->peak ? memory->used : memory->peak;
+}
+
 /* Makes a buffer of exactly this size, unless it is large enough. The contents are then undefined,
  * and on failure it is empty. */
 bool mpm_buffer_allocate(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);

@@ -55,7 +55,7 @@ static void a_crowd_in_one_cell(setup given) {
 /* So many blocks that they are worked on in groups, and packets so empty that they overflow. */
 static void a_thin_mist(setup given) {
   throw_at_corner(&given);
-  given.block.particle_count = given.block.dimension == 2 ? 6000 : 20000;
+  given.block.particle_count = given.block.dimension == 2 ? 5000 : 2500;
   given.block.grid_resolution = given.block.dimension == 2 ? 4000 : 700;
   given.block.stiffness = 10;
   given.run.frame_interval = 0.22 / (double)given.block.grid_resolution;

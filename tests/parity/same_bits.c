@@ -90,8 +90,8 @@ static void at_1_2_and_7_threads(setup given) {
   check_thread_counts(given);
   if (given.run.backend == MPM_BACKEND_OPENMP) {
     /* A mist has enough blocks to be worked on in groups. */
-    given.block.grid_resolution *= 10;
-    given.run.frame_interval /= 50;
+    given.block.grid_resolution *= given.block.dimension == 2 ? 5 : 3;
+    given.run.frame_interval /= 20;
     given.run.duration = 2 * given.run.frame_interval;
     check_thread_counts(given);
   }

@@ -108,7 +108,7 @@ static void the_grid_is_sparse(setup given) {
 static void growth_past_the_limit_is_an_error(setup given) {
   enum { COUNT = 512 };
   if (given.run.backend == MPM_BACKEND_CUDA) {
-    return; /* its blocks are on the device, which cuda/faults.c runs short of */
+    return; /* its blocks are on the device, which cuda/emulated.c runs short of */
   }
   given.block.dimension = 3;
   given.block.stiffness = 1e-6;

@@ -58,8 +58,7 @@ static bool finish_layout(mpm_engine* engine) {
 bool mpm_engine_bin_by_id(mpm_engine* engine) {
   mpm_memory* memory = engine->setup.memory;
   const int64_t count = engine->setup.model->particle_count;
-  const int shift = BLOCK_SHIFT_IN(engine->setup.model->domain.dimension);
-  const int core_start = 1 << (shift - 1);
+  const int dimension = engine->setup.model->domain.dimension;
 
   /* The velocity grid is idle, and lends its room. */
   if (!mpm_buffer_reserve(memory, &engine->velocity, (size_t)count * sizeof(mpm_seat))) {
@@ -69,9 +68,9 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   mpm_layout_clear(&engine->layout);
   for (int64_t id = 0; id < count; id++) {
     const mpm_site* site = &engine->setup.particles.sites[id];
-    const block_key key =
-        block_key_of((site->node[0] - core_start) >> shift, (site->node[1] - core_start) >> shift,
-                     (site->node[2] - core_start) >> shift);
+    const block_key key = block_key_of(block_of_node(site->node[0], dimension),
+                                       block_of_node(site->node[1], dimension),
+                                       block_of_node(site->node[2], dimension));
     if (!mpm_layout_claim(&engine->layout, memory, key, site->body, 1, &seats[id])) {
       return false;
     }
@@ -84,7 +83,8 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   return true;
 }
 
-static bool claim_moves(mpm_engine* engine, int directions) {
+static bool claim_moves(mpm_engine* engine, int dimension) {
+  const int directions = DIRECTIONS_IN(dimension);
   mpm_seat* seats = engine->pass.seats;
   for (int32_t n = 0; n < engine->former.bin_count; n++, seats += directions) {
     const mpm_bin* bin = layout_bin(&engine->former, n);
@@ -93,7 +93,9 @@ static bool claim_moves(mpm_engine* engine, int directions) {
       if (seats[d].rank == 0) {
         continue;
       }
-      const block_key step = block_key_of(d % 3 - 1, d / 3 % 3 - 1, directions > 9 ? d / 9 - 1 : 0);
+      const block_key step =
+          block_key_of(direction_step(d, 0, dimension), direction_step(d, 1, dimension),
+                       direction_step(d, 2, dimension));
       if (!mpm_layout_claim(&engine->layout, engine->setup.memory, from + step, bin->body,
                             seats[d].rank, &seats[d])) {
         return false;
@@ -125,15 +127,15 @@ bool mpm_engine_rebin(mpm_engine* engine) {
   engine->layout = spare;
   mpm_layout_clear(&engine->layout);
 
-  const int directions = DIRECTIONS_IN(engine->setup.model->domain.dimension);
+  const int dimension = engine->setup.model->domain.dimension;
   const int32_t bins = engine->former.bin_count;
   if (!mpm_buffer_reserve(engine->setup.memory, &engine->seats,
-                          (size_t)bins * (size_t)directions * sizeof(mpm_seat))) {
+                          (size_t)bins * DIRECTIONS_IN(dimension) * sizeof(mpm_seat))) {
     return false;
   }
   engine->pass.seats = engine->seats.data;
   engine_run(engine, engine->kernels->count_moves, bins);
-  if (!claim_moves(engine, directions) || !finish_layout(engine) || !house_moved_packets(engine) ||
+  if (!claim_moves(engine, dimension) || !finish_layout(engine) || !house_moved_packets(engine) ||
       !map_to_former_grid(engine)) {
     return false;
   }

@@ -5,16 +5,11 @@
 
 #include "backends/backend.h"
 #include "backends/openmp/layout.h"
+#include "backends/tiling.h"
 #include "support/parallel.h"
 
 /* The grid is updated in chunks of this many blocks, and the walls' loads are summed by chunk. */
 enum { GRID_CHUNK_BLOCKS = 32 };
-
-/* How many cells a particle may stray from its block's core, and still reach only the tile. */
-#define SLACK_IN(dimension) ((1 << BLOCK_SHIFT_IN(dimension)) / 2 - 1)
-
-/* A particle moves to one of the 3^dim blocks around its own: direction sum (step[a] + 1) 3^a. */
-#define DIRECTIONS_IN(dimension) ((dimension) == 2 ? 9 : 27)
 
 /* What each thread's scratch space begins with. */
 typedef struct {

@@ -1,9 +1,5 @@
 /* Where the OpenMP backend keeps each particle.
  *
- * A particle block works in a tile of the 2^dim grid blocks that begin with its own. Its core,
- * where binning puts the nearest nodes of its particles, is the middle block's worth of the tile,
- * so they can stray a little before they must be binned again.
- *
  * Blocks are worked on in cubic groups, a group to a thread, so that the grid they share stays in
  * its cache. Groups of one colour, the parity of their coordinates, share no node, and so can be
  * added to the grid at once without atomics. */

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* In cells. It covers the rounding of a particle's speed against the top node's. */
-#define STRAY_MARGIN 0.01
-
 static double estimate_bytes(const mpm_backend_setup* setup) {
   const mpm_openmp_kernels* kernels = mpm_openmp_kernels_for(setup);
   const mpm_model* model = setup->model;
@@ -125,8 +122,8 @@ static bool step(mpm_engine* engine, mpm_frame_work* work) {
     engine->pass.groups = engine->layout.group_start.data;
     engine_run(engine, engine->kernels->close_frame, engine->layout.group_keys.count);
   } else if (clock->state == MPM_CLOCK_RUNNING) {
-    const int slack = SLACK_IN(engine->setup.model->domain.dimension);
-    if (stray + clock_travel(clock) > slack - STRAY_MARGIN && !mpm_engine_rebin(engine)) {
+    if (must_rebin(clock, stray, engine->setup.model->domain.dimension) &&
+        !mpm_engine_rebin(engine)) {
       return false;
     }
     scatter_by_colour(engine, engine->kernels->fused_step);

@@ -4,21 +4,14 @@
 #define MPM_BACKENDS_OPENMP_PACKET_H
 
 #include "backends/openmp/kernels.h"
+#include "backends/place.h"
 #include "kernels/particle.h"
 #include "math/shuffle.h"
 
-enum {
-  BLOCK_SHIFT = BLOCK_SHIFT_IN(MPM_DIM),
-  BLOCK_SIDE = 1 << BLOCK_SHIFT,
-  TILE_SIDE = 2 * BLOCK_SIDE,
-  CORE_REACH = BLOCK_SIDE / 2,
-  CACHE_LINE_REALS = 64 / sizeof(real)
-};
+enum { CACHE_LINE_REALS = 64 / sizeof(real) };
 
 /* Lanes past a bin's count repeat its last particle, so that they hold sound numbers. */
 typedef struct {
-  /* In cells from the middle of the tile, where the floor is the nearest node less BLOCK_SIDE. The
-   * core is within CORE_REACH. */
   vector place;
   real mass;
   real state[MPM_MATERIAL_STATE];
@@ -41,11 +34,6 @@ static inline void packet_copy_lane(packet* to, int to_lane, const packet* from,
     ((scalar*)to)[i * LANES + to_lane] = ((const scalar*)from)[i * LANES + from_lane];
   }
   to->id[to_lane] = from->id[from_lane];
-}
-
-/* The tile's node that a place of 0 is nearest. */
-static inline int tile_middle(const mpm_layout* layout, int32_t block, int axis) {
-  return (block_key_coordinate(block_table_key(&layout->block_keys, block), axis) + 1) * BLOCK_SIDE;
 }
 
 /* The box around some places. */

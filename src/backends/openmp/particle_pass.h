@@ -5,10 +5,6 @@
 
 #include "backends/openmp/stencil.h"
 
-#include <string.h>
-
-typedef enum { OPEN_FRAME, FUSED_STEP, CLOSE_FRAME } pass_kind;
-
 enum { PACKETS_AHEAD = 3 };
 
 /* What the packets of one bin share. */
@@ -52,7 +48,7 @@ MPM_INLINE void read_particles(const bin_work* work, packet* k, int count, parti
     }
   }
   FOR_AXES(a) {
-    k->place.at[a] = (node.at[a] + S(0.5)) + p->offset.at[a];
+    k->place.at[a] = place_from(node.at[a], p->offset.at[a]);
   }
   k->mass = p->mass;
 }
@@ -83,7 +79,7 @@ MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, tile* t, packe
     read_particles(work, k, count, &p);
   } else {
     p.mass = k->mass;
-    memcpy(p.state, k->state, sizeof p.state);
+    material_copy_state(p.state, k->state);
     const stencil_field sums = stencil_gather(t, &k->place, &p.offset);
     const vector travel = particle_advance(&p, &work->material, &sums, work->gather_rate);
     if (kind == CLOSE_FRAME) {
@@ -94,7 +90,7 @@ MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, tile* t, packe
       k->place.at[a] += travel.at[a];
     }
   }
-  memcpy(k->state, p.state, sizeof p.state);
+  material_copy_state(k->state, p.state);
   stencil_scatter(t, &k->place, &p, &work->material, work->scatter_rate, count);
 }
 
@@ -107,7 +103,8 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
                    .scatter_rate = S(pass->clock->dt / cell_size),
                    .middle = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}};
   FOR_AXES(a) {
-    work.middle.node[a] = tile_middle(pass->layout, bin->block, a);
+    work.middle.node[a] = tile_middle(
+        block_key_coordinate(block_table_key(&pass->layout->block_keys, bin->block), a));
   }
   packet* k = bin_packets(pass->layout, bin);
   for (int64_t left = bin->count; left > 0; left -= LANES, k++) {

@@ -4,8 +4,6 @@
 
 #include "backends/openmp/packet.h"
 
-enum { DIRECTIONS = DIRECTIONS_IN(MPM_DIM) };
-
 /* Counted in lanes from the layout's first packet. */
 static inline uint64_t seat_position(const mpm_layout* layout, mpm_seat seat) {
   return (uint64_t)(layout_bin(layout, seat.bin)->first_packet * LANES + seat.rank);
@@ -21,21 +19,6 @@ static void seat_ids(const void* context, int64_t begin, int64_t end, int thread
   }
 }
 
-/* Returns the direction of the block whose core each place is in, and makes it a place there. */
-MPM_INLINE whole move_to_core(vector* place) {
-  real direction = real_splat(0);
-  scalar stride = 1;
-  FOR_AXES(a) {
-    const real step =
-        real_select(place->at[a] >= S(CORE_REACH), real_splat(1),
-                    real_select(place->at[a] < S(-CORE_REACH), real_splat(-1), real_splat(0)));
-    place->at[a] -= step * S(BLOCK_SIDE);
-    direction += (step + S(1)) * stride;
-    stride *= 3;
-  }
-  return real_truncate(direction);
-}
-
 static void count_moves(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
@@ -45,7 +28,7 @@ static void count_moves(const void* context, int64_t begin, int64_t end, int thr
     int32_t counts[DIRECTIONS] = {0};
     for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
       vector place = k->place;
-      const whole direction = move_to_core(&place);
+      const whole direction = real_truncate(place_move_to_core(&place));
       for (int lane = 0; lane < lanes_in_use(left); lane++) {
         counts[direction[lane]]++;
       }
@@ -70,7 +53,7 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
     const packet* k = bin_packets(pass->former, bin);
     for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
       packet moved = *k;
-      const whole direction = move_to_core(&moved.place);
+      const whole direction = real_truncate(place_move_to_core(&moved.place));
       for (int lane = 0; lane < lanes_in_use(left); lane++) {
         const uint64_t position = next[direction[lane]]++;
         packet_copy_lane(&packets[position / LANES], (int)(position % LANES), &moved, lane);

@@ -37,9 +37,7 @@ MPM_INLINE whole stencil_locate(const vector* place, int x_stride, int line_stri
   const int strides[3] = {x_stride, line_stride, line_stride * TILE_SIDE};
   real start = real_splat(0);
   FOR_AXES(a) {
-    const real node = real_floor(place->at[a]);
-    offset->at[a] = place->at[a] - node - S(0.5);
-    start += (node + S(BLOCK_SIDE - 1)) * S(strides[a]);
+    start += place_split(place->at[a], &offset->at[a]) * S(strides[a]);
   }
   return real_truncate(start);
 }

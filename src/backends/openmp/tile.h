@@ -1,6 +1,6 @@
 /* A thread's private copy of the nodes around one block.
  *
- * A node is four numbers: velocity or momentum along x, y and z, and mass. A row is the three nodes
+ * A row is the three nodes
  * of a stencil along x, which is one register with AVX-512. */
 #ifndef MPM_BACKENDS_OPENMP_TILE_H
 #define MPM_BACKENDS_OPENMP_TILE_H
@@ -8,8 +8,7 @@
 #include "backends/openmp/packet.h"
 
 enum {
-  NODE_NUMBERS = 4,
-  NODE_MASS = 3,
+
   ROW_NUMBERS = 3 * NODE_NUMBERS,
   ROW_REALS = (ROW_NUMBERS + LANES - 1) / LANES,
   ROW_STRIDE = ROW_REALS * LANES, /* the numbers past ROW_NUMBERS mean nothing */
@@ -67,9 +66,9 @@ MPM_INLINE void tile_prefetch(const mpm_block* block, const mpm_pass* pass) {
 }
 
 MPM_INLINE void tile_load_velocity(tile* t, const mpm_block* block, const mpm_pass* pass) {
-  const real* blocks[1 << MPM_DIM];
+  const real* blocks[TILE_CORNERS];
   MPM_UNROLL
-  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
     blocks[corner] = velocity_block(pass, block->grid[corner]);
   }
   const mpm_block reach = *block;

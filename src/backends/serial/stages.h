@@ -5,25 +5,15 @@
 #include "backends/backend.h"
 #include "backends/serial/grid.h"
 #include "kernels/node.h"
-#include "kernels/particle.h"
+#include "kernels/stencil.h"
 
-enum { STENCIL_NODES = MPM_DIM == 2 ? 9 : 27 };
-
-typedef struct {
-  int index[3];
-  vector step; /* from the middle node: -1, 0 or 1 */
-  scalar weight;
-} stencil_node;
-
-static inline stencil_node stencil_nth_node(const mpm_site* site, const weights* w, int n) {
-  stencil_node node = {.weight = 1};
+/* Node n of a particle's stencil, or NULL for want of memory. */
+static inline grid_node* stencil_node(sparse_grid* grid, const mpm_site* site, int n) {
+  int index[3] = {0, 0, 0};
   FOR_AXES(a) {
-    node.index[a] = site->node[a] + n % 3 - 1;
-    node.step.at[a] = S(n % 3 - 1);
-    node.weight *= w->at[a][n % 3];
-    n /= 3;
+    index[a] = site->node[a] + stencil_step(n, a);
   }
-  return node;
+  return grid_node_at(grid, index);
 }
 
 /* Particles to grid. False for want of memory. */
@@ -36,18 +26,15 @@ static inline bool scatter(const mpm_model* model, const mpm_particles* particle
     const weights w = weights_at(&p->offset);
     const stencil_field momentum = particle_momentum(p, &m, S(dt / model->domain.cell_size));
     for (int n = 0; n < STENCIL_NODES; n++) {
-      const stencil_node near = stencil_nth_node(site, &w, n);
-      grid_node* node = grid_node_at(grid, near.index);
+      grid_node* node = stencil_node(grid, site, n);
       if (!node) {
         return false;
       }
-      node->mass += near.weight * p->mass;
+      const scalar weight = stencil_weight(&w, n);
+      const vector carried = stencil_value(&momentum, n);
+      node->mass += weight * p->mass;
       FOR_AXES(a) {
-        scalar carried = momentum.centre.at[a];
-        FOR_AXES(b) {
-          carried += momentum.slope.at[a][b] * near.step.at[b];
-        }
-        node->motion.at[a] += near.weight * carried;
+        node->motion.at[a] += weight * carried.at[a];
       }
     }
   }
@@ -94,14 +81,7 @@ static inline void gather(const mpm_model* model, const mpm_particles* particles
     const weights w = weights_at(&p->offset);
     stencil_field sums = {vector_splat(0), matrix_zero()};
     for (int n = 0; n < STENCIL_NODES; n++) {
-      const stencil_node near = stencil_nth_node(site, &w, n);
-      const vector velocity = grid_node_at(grid, near.index)->motion;
-      FOR_AXES(a) {
-        sums.centre.at[a] += near.weight * velocity.at[a];
-        FOR_AXES(b) {
-          sums.slope.at[a][b] += near.weight * velocity.at[a] * near.step.at[b];
-        }
-      }
+      stencil_add(&sums, n, stencil_weight(&w, n), stencil_node(grid, site, n)->motion.at);
     }
     const vector travel = particle_advance(p, &m, &sums, S(dt / model->domain.cell_size));
     const vector nodes = particle_move(p, &travel);

@@ -1,0 +1,48 @@
+# Sets cuda_parts, the object libraries of the CUDA backend or of its absence, and cuda_libraries.
+set(PARAMPM_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")
+
+set(host_sources binning.c cuda.c device.c step.c)
+list(TRANSFORM host_sources PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+set_property(GLOBAL PROPERTY PARAMPM_CUDA_HOST_SOURCES ${host_sources})
+
+set(with_cuda ${PARAMPM_CUDA})
+if(PARAMPM_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  find_package(CUDAToolkit 11.8 QUIET)
+  if(NOT CMAKE_CUDA_COMPILER OR NOT CUDAToolkit_FOUND)
+    set(with_cuda OFF)
+  endif()
+endif()
+
+if(NOT with_cuda)
+  message(STATUS "ParaMPM: building without the CUDA backend")
+  parampm_add_objects(parampm_no_cuda backends/cuda/absent.c)
+  set(cuda_parts parampm_no_cuda)
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # The last gives PTX too, which later GPUs compile when they load it.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90 CACHE STRING "GPUs to build for")
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit 11.8 REQUIRED)
+message(STATUS "ParaMPM: building the CUDA backend for ${CMAKE_CUDA_ARCHITECTURES}")
+
+parampm_add_objects(parampm_cuda_host ${host_sources})
+target_include_directories(parampm_cuda_host SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+
+parampm_add_objects(parampm_cuda_sort backends/cuda/sort_scan.cu)
+set(device_parts parampm_cuda_sort)
+parampm_add_variants(device_parts parampm_cuda SOURCES backends/cuda/kernels.cu
+  OPTIONS -lineinfo -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+set_target_properties(${device_parts} PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
+foreach(part IN LISTS device_parts)
+  target_compile_options(${part} PRIVATE $<$<BOOL:${PARAMPM_WERROR}>:-Werror=all-warnings>)
+endforeach()
+
+set(cuda_parts parampm_cuda_host ${device_parts})
+# The static runtime needs no driver until it is called, so one build serves machines with none.
+set(cuda_libraries CUDA::cudart_static stdc++)
+set_property(GLOBAL PROPERTY PARAMPM_WITH_CUDA ON)

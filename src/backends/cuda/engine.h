@@ -1,0 +1,85 @@
+/* The CUDA backend's state on the host, shared by its step and its binning. */
+#ifndef MPM_BACKENDS_CUDA_ENGINE_H
+#define MPM_BACKENDS_CUDA_ENGINE_H
+
+#include "backends/cuda/device.h"
+
+enum {
+  /* Enough to fill a large GPU. It is fixed, and not the device's, as it sets the order of sums. */
+  MOST_WARPS = 2048,
+  /* Two keys and two values. The spare key's room then serves the scans. */
+  SORT_ITEM_BYTES = 24
+};
+
+/* The device's buffers. Binning swaps those that come in pairs with the one that follows. */
+enum {
+  BUFFER_PACKED,
+  BUFFER_FORMER_PACKED,
+  BUFFER_BIN_KEYS,
+  BUFFER_FORMER_BIN_KEYS,
+  BUFFER_BIN_STARTS,
+  BUFFER_FORMER_BIN_STARTS,
+  BUFFER_GRID_KEYS,
+  BUFFER_FORMER_GRID_KEYS,
+  BUFFER_PAIRS_END,
+  BUFFER_PARTICLES = BUFFER_PAIRS_END,
+  BUFFER_MATERIALS,
+  BUFFER_CONTROL,
+  BUFFER_TILE_BLOCKS,
+  BUFFER_REACH,
+  BUFFER_MOMENTUM,
+  BUFFER_VELOCITY,
+  BUFFER_VELOCITY_BLOCKS,
+  BUFFER_ITEMS,
+  BUFFER_MOVES,
+  BUFFER_REPORTS,
+  BUFFERS
+};
+
+typedef struct {
+  mpm_backend_setup setup;
+  const mpm_gpu_kernels* kernels;
+  mpm_device device;
+  mpm_buffer buffers[BUFFERS];
+  mpm_gpu_pass pass;
+  mpm_gpu_control control; /* as last seen */
+  int64_t queue_length;    /* how many steps to queue before looking */
+  int64_t binned_at;       /* the step of this frame */
+  int32_t tallies_used;    /* in this frame */
+  union {
+    mpm_gpu_tally tallies[MOST_WARPS];
+    mpm_sums sums[MOST_WARPS];
+  } reports;
+  mpm_buffer own; /* holds this struct */
+} mpm_gpu_engine;
+
+static inline void* engine_reserve(mpm_gpu_engine* engine, int buffer, int64_t count, size_t each) {
+  return mpm_device_reserve(&engine->device, &engine->buffers[buffer], (size_t)count * each);
+}
+
+static inline void engine_launch(mpm_gpu_engine* engine, mpm_gpu_kernel kernel, int32_t warps) {
+  mpm_device_launch(&engine->device, kernel, warps, &engine->pass);
+}
+
+static inline int32_t warps_for(int64_t tasks, int each) {
+  const int64_t warps = (tasks + each - 1) / each;
+  return warps < MOST_WARPS ? (int32_t)warps : MOST_WARPS;
+}
+
+static inline bool engine_read_control(mpm_gpu_engine* engine) {
+  return mpm_device_download(&engine->device, &engine->control, engine->pass.control,
+                             sizeof engine->control);
+}
+
+mpm_status mpm_gpu_advance(void* backend, mpm_frame_work* work, int64_t most_steps,
+                           mpm_error* error);
+
+/* The room that sorting this many items takes. */
+size_t mpm_gpu_sort_bytes(int64_t count);
+
+/* Both leave a zeroed momentum grid, and the colours in `control`. False means that the device
+ * failed. */
+bool mpm_gpu_bin_by_id(mpm_gpu_engine* engine);
+bool mpm_gpu_rebin(mpm_gpu_engine* engine);
+
+#endif

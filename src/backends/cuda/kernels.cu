@@ -1,0 +1,46 @@
+/* In the common subset of C and CUDA C++: the tests compile this file as C. */
+#include "backends/cuda/node_pass.h"
+#include "backends/cuda/particle_pass.h"
+#include "backends/cuda/seating.h"
+#include "kernels/measure.h"
+
+/* Leaves a part of the history's sums for each warp. */
+GPU_KERNEL(sum_particles) {
+  mpm_sums sums = {{0}};
+  FOR_ITEMS(id, pass.particle_count) {
+    const mpm_site site = pass.sites[id];
+    const particle p = ((const particle*)pass.states)[id];
+    const material m = material_from(&pass.materials[site.body]);
+    particle_add_to_sums(&p, &site, &m, &sums);
+  }
+  MPM_UNROLL
+  for (int i = 0; i < MPM_SUMS; i++) {
+    sums.at[i] = warp_sum(sums.at[i]);
+  }
+  if (gpu_lane() == 0) {
+    pass.sums[gpu_warp()] = sums;
+  }
+}
+
+#ifdef __cplusplus
+extern "C"
+#endif
+    const mpm_gpu_kernels MPM_OF_VARIANT(mpm_gpu) = {
+        .state_bytes = sizeof(particle),
+        .packed_bytes = PACKED_NUMBERS * sizeof(scalar) + sizeof(int32_t),
+        .grid_block_bytes = BLOCK_NODES * sizeof(gpu_node),
+        .open_frame = open_frame,
+        .fused_step = fused_step,
+        .close_frame = close_frame,
+        .count_moves = count_moves,
+        .move_particles = move_particles,
+        .tick = tick,
+        .find_colours = find_colours,
+        .update_grid = update_grid,
+        .sum_particles = sum_particles,
+        .key_particles = key_particles,
+        .key_tiles = key_tiles,
+        .mark_runs = mark_runs,
+        .make_bins = make_bins,
+        .make_grid = make_grid,
+};

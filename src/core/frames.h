@@ -1,0 +1,17 @@
+/* Changing which frame is current. After a failure none may be. */
+#ifndef MPM_CORE_FRAMES_H
+#define MPM_CORE_FRAMES_H
+
+#include "core/sim.h"
+
+/* Told how far the run is, in frames. Any status but MPM_OK stops it. */
+typedef mpm_status (*mpm_reporter)(const void* context, double frame, mpm_error* error);
+
+/* To frame 0, or one that has a checkpoint. */
+mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error);
+/* Records the frame and offers a checkpoint of it. The particles may be left on a device. */
+mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, const void* context,
+                                  mpm_error* error);
+mpm_status mpm_frame_bring_to_host(mpm_sim* sim, mpm_error* error);
+
+#endif

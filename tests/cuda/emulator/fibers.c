@@ -1,0 +1,151 @@
+/* Built without sanitizers, which would take each switch for a leap out of the stack. A particle
+ * costs some forty switches a step, so swapcontext and its system call only start the fibers. */
+#include "cuda/emulator/fibers.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+enum {
+  LANES = 32,
+  /* Not a power of two, or all the stacks would share a few cache sets. */
+  STACK_BYTES = (1 << 17) + 1600,
+  SHUFFLE_TABLES = 61
+};
+
+typedef struct {
+  void* words[5];
+} resume_point;
+
+fiber_identity fibers_now;
+
+static struct {
+  resume_point host, lanes[LANES];
+  bool started;
+  void (*body)(const void*);
+  const void* context;
+  fiber_order order;
+
+  const uint8_t* turns; /* this round's order */
+  int turn, ended;
+  unsigned round;
+  double brought[2][LANES]; /* one round's are read while the next one's are written */
+  void* shared;
+
+  uint8_t orders[SHUFFLED + SHUFFLE_TABLES][LANES];
+} fibers;
+
+__attribute__((noinline, noreturn)) static void resume(resume_point* point) {
+  __builtin_longjmp(point->words, 1);
+}
+
+__attribute__((noinline)) static void switch_to(resume_point* from, resume_point* to) {
+  if (!__builtin_setjmp(from->words)) {
+    resume(to);
+  }
+}
+
+static void diverged(void) {
+  (void)fprintf(stderr, "The lanes of a warp did not all reach a barrier.\n");
+  abort();
+}
+
+static resume_point* begin_round(void) {
+  fibers.round++;
+  fibers.turns =
+      fibers.orders[fibers.order + (fibers.order == SHUFFLED ? fibers.round % SHUFFLE_TABLES : 0)];
+  fibers.turn = 0;
+  fibers.ended = 0;
+  fibers_now.lane = fibers.turns[0];
+  return &fibers.lanes[fibers_now.lane];
+}
+
+static void end_turn(void) {
+  resume_point* own = &fibers.lanes[fibers_now.lane];
+  if (++fibers.turn < LANES) {
+    fibers_now.lane = fibers.turns[fibers.turn];
+    switch_to(own, &fibers.lanes[fibers_now.lane]);
+  } else if (fibers.ended == LANES) {
+    switch_to(own, &fibers.host);
+  } else if (fibers.ended == 0) {
+    switch_to(own, begin_round());
+  } else {
+    diverged();
+  }
+}
+
+const double* fibers_meet(double value) {
+  double* brought = fibers.brought[fibers.round % 2];
+  brought[fibers_now.lane] = value;
+  end_turn();
+  return brought;
+}
+
+static void live(void) {
+  switch_to(&fibers.lanes[fibers_now.lane], &fibers.host);
+  for (;;) {
+    fibers.body(fibers.context);
+    fibers.ended++;
+    end_turn();
+  }
+}
+
+static void make_orders(void) {
+  uint32_t random = 1;
+  for (int table = 0; table < SHUFFLED + SHUFFLE_TABLES; table++) {
+    for (int turn = 0; turn < LANES; turn++) {
+      random = random * 1664525U + 1013904223U;
+      const int other = table < SHUFFLED ? turn : (int)(random >> 16) % (turn + 1);
+      fibers.orders[table][turn] = fibers.orders[table][other];
+      fibers.orders[table][other] = (uint8_t)(table == BACKWARD ? LANES - 1 - turn : turn);
+    }
+  }
+}
+
+__attribute__((noinline)) static void start_fiber(int lane) {
+  static _Alignas(64) char stacks[LANES][STACK_BYTES];
+  static ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = (stack_t){.ss_sp = stacks[lane], .ss_size = STACK_BYTES};
+  makecontext(&context, live, 0);
+  fibers_now.lane = lane;
+  if (!__builtin_setjmp(fibers.host.words)) {
+    setcontext(&context);
+  }
+}
+
+void fibers_launch(void (*lane)(const void* context), const void* context, int warps,
+                   fiber_order order) {
+  if (!fibers.started) {
+    fibers.started = true;
+    make_orders();
+    for (int n = 0; n < LANES; n++) {
+      start_fiber(n);
+    }
+  }
+  fibers.body = lane;
+  fibers.context = context;
+  fibers.order = order;
+  fibers_now.warps = warps;
+  /* A prime above any count of warps, so that its multiples visit each of them once. */
+  const int64_t stride = order == SHUFFLED ? 2147483647 : (order == BACKWARD ? warps - 1 : 1);
+  for (int64_t n = 0; n < warps; n++) {
+    fibers_now.warp = (int)((n + (order != FORWARD)) * stride % warps);
+    switch_to(&fibers.host, begin_round());
+    free(fibers.shared);
+    fibers.shared = NULL;
+  }
+}
+
+void* fibers_shared(size_t bytes) {
+  if (!fibers.shared) {
+    if (posix_memalign(&fibers.shared, 16, bytes) != 0) {
+      abort();
+    }
+    memset(fibers.shared, 0xff, bytes);
+  }
+  return fibers.shared;
+}
