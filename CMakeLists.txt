@@ -17,6 +17,12 @@ set(PARAMPM_PLUGIN ${plugin_default} CACHE STRING
 set_property(CACHE PARAMPM_PLUGIN PROPERTY STRINGS AUTO ON OFF)
 option(PARAMPM_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(PARAMPM_WERROR "Treat compiler warnings as errors" OFF)
+option(PARAMPM_SANITIZE "Build with ASan and UBSan, for the C tests" OFF)
+if(PARAMPM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers}>")
+  add_link_options(${sanitizers})
+endif()
 
 add_subdirectory(src)
 

@@ -37,14 +37,32 @@ set(backend_suites unit/hard_scenes.c unit/random_scenes.c unit/memory.c parity/
   validation/balances.c validation/oracle.c)
 parampm_add_suite(unit/api.c LIBRARY parampm TARGETS baseline)
 parampm_add_suite(unit/timeline.c LIBRARY parampm TARGETS baseline)
+parampm_add_suite(unit/growth.c LIBRARY parampm TARGETS serial baseline avx2 avx512)
+parampm_add_suite(unit/guest.c LIBRARY "parampm;OpenMP::OpenMP_C" TARGETS baseline)
 parampm_add_suite(parity/agreement.c LIBRARY parampm_static TARGETS ${tuned})
 foreach(source IN LISTS backend_suites)
   parampm_add_suite(${source} LIBRARY parampm_static TARGETS serial ${tuned})
 endforeach()
 
-add_subdirectory(bench)
+get_property(with_cuda GLOBAL PROPERTY PARAMPM_WITH_CUDA)
+parampm_add_suite(cuda/choice.c LIBRARY parampm TARGETS baseline)
+target_compile_definitions(test_choice PRIVATE WITH_CUDA=$<BOOL:${with_cuda}>)
 
 option(PARAMPM_SIDE_BUILDS "Test too the builds that emulate a GPU, are sanitized, or are for Arm" ON)
 if(PARAMPM_SIDE_BUILDS)
   add_subdirectory(cuda)
+  include(side_builds.cmake)
 endif()
+
+add_subdirectory(bench)
+
+# The manual's C example, as it stands there.
+set(manual "${PROJECT_SOURCE_DIR}/docs/c-api.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+file(READ "${manual}" text)
+string(REGEX MATCH "```c\n([^`]*)```" example "${text}")
+file(GENERATE OUTPUT manual_example.c CONTENT "${CMAKE_MATCH_1}")
+add_executable(manual_example "${CMAKE_CURRENT_BINARY_DIR}/manual_example.c")
+target_link_libraries(manual_example PRIVATE parampm parampm_warnings)
+add_test(NAME manual.c_example COMMAND manual_example)
+set_tests_properties(manual.c_example PROPERTIES LABELS core PASS_REGULAR_EXPRESSION "Particle 0 is at 0")

@@ -107,7 +107,8 @@
 <IntVectorProperty name="Threads" label="Threads" command="SetThreads"
                    number_of_elements="1" default_values="0" panel_visibility="advanced">
   <Documentation>
-    The most threads that OpenMP may use. 0 is every core. It does not change the results.
+    The most threads that OpenMP may use. 0 is every core, and a small scene takes fewer. It does
+    not change the results.
   </Documentation>
 </IntVectorProperty>
 
@@ -122,7 +123,7 @@
 <DoubleVectorProperty name="MemoryLimit" label="Memory Limit" command="SetMemoryLimit"
                       number_of_elements="1" default_values="0" panel_visibility="advanced">
   <Documentation>
-    MiB that the simulation may hold, checkpoints included and ParaView's copy of the frame not. A
+    MiB that the simulation may hold, besides its checkpoints and ParaView's copy of the frame. A
     scene that needs more is refused. 0 is half of the machine's memory.
   </Documentation>
 </DoubleVectorProperty>

@@ -71,7 +71,7 @@ static mpm_status take_velocities(int dimension, const mpm_body_def* def, mpm_bo
     const double* own = def->velocities ? &def->velocities[3 * i] : still;
     MPM_TRY(mpm_check_vector("Each of the velocities", own, dimension, error));
     double speed = 0;
-    for (int a = 0; a < dimension; a++) {
+    for (int a = 0; a < (dimension == 2 ? 2 : 3); a++) {
       body->velocity[a] = def->velocity[a];
       speed = hypot(speed, def->velocity[a] + own[a]);
     }

@@ -51,7 +51,7 @@ static mpm_status plan_memory(const mpm_run_def* run, mpm_plan* plan, mpm_error*
   if (needed > limit) {
     return MPM_FAIL(
         error, MPM_OVER_LIMIT,
-        "The scene would need about %.1f MiB of memory, and MemoryLimit allows %.1f MiB "
+        "The scene would need about %.1f MiB of memory, and MemoryLimit allows %.5g MiB "
         "of this machine's %.0f. Lower ParticleCount, use a coarser grid%s.",
         needed / MPM_MIB, limit / MPM_MIB, machine / MPM_MIB,
         needed < machine ? ", or raise MemoryLimit" : ", or find a larger machine");

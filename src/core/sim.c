@@ -13,7 +13,9 @@ mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
   }
   *sim = calloc(1, sizeof **sim);
   if (!*sim) {
-    return MPM_FAIL(error, MPM_OUT_OF_MEMORY, "The system refused an allocation of memory.");
+    return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
+                    "The system refused an allocation of %.1f MiB of memory.",
+                    sizeof **sim / MPM_MIB);
   }
   (*sim)->frame = MPM_NO_FRAME;
   return MPM_OK;
@@ -128,7 +130,7 @@ const char* mpm_sim_describe(mpm_sim* sim) {
   }
   (void)snprintf(sim->description, sizeof sim->description,
                  "%s, %s, %d thread%s, %s precision\n"
-                 "Time %.6g, step %lld of size %.4g\n"
+                 "Time %.6g after %lld steps, time step %.4g\n"
                  "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
                  backends[info.backend],
                  on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set], (int)info.threads,

@@ -4,9 +4,11 @@
 
 #include "math/real.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */
 #define FOR_AXES(axis)                                                                             \
   MPM_UNROLL                                                                                       \
   for (int axis = 0; (axis) < MPM_DIM; (axis)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
   real at[MPM_DIM];

@@ -76,7 +76,7 @@ mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error) {
   if (memory->wanted > memory->limit) {
     return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
                     "The run has grown to need at least %.1f MiB of memory, and MemoryLimit allows "
-                    "%.1f MiB. Raise MemoryLimit, or use fewer particles or a coarser grid.",
+                    "%.5g MiB. Raise MemoryLimit, or use fewer particles or a coarser grid.",
                     wanted, (double)memory->limit / MPM_MIB);
   }
   return MPM_FAIL(error, MPM_OUT_OF_MEMORY,

@@ -27,6 +27,10 @@ void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const voi
     return;
   }
   const int64_t ranges = (int64_t)threads * RANGES_PER_THREAD;
+  /* A thread that OpenMP starts here inherits this one's mode, and will serve the host too. */
+  fenv_t ours;
+  (void)fegetenv(&ours);
+  (void)fesetenv(FE_DFL_ENV);
 #pragma omp parallel num_threads(threads)
   {
     fenv_t host;
@@ -38,6 +42,7 @@ void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const voi
     }
     arithmetic_leave(&host);
   }
+  (void)fesetenv(&ours);
 }
 
 int mpm_useful_threads(int64_t most, int64_t particles) {

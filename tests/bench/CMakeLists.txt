@@ -1,5 +1,5 @@
 # The benchmark. ctest checks only that its yardstick computes the same thing, and times nothing.
-find_package(OpenMP REQUIRED COMPONENTS C)
+
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-march=native PARAMPM_HAS_MARCH_NATIVE)
 
@@ -20,3 +20,19 @@ endforeach()
 
 add_test(NAME bench.port_agrees COMMAND bench_cpu check)
 set_tests_properties(bench.port_agrees PROPERTIES LABELS core)
+
+function(parampm_add_gpu_bench name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE parampm_splash parampm_test_support ${library})
+endfunction()
+
+if(with_cuda)
+  enable_language(CUDA)
+  parampm_add_gpu_bench(bench_gpu parampm gpu.c port.cu)
+  parampm_add_gpu_bench(bench_device_memory parampm device_memory.c)
+  target_compile_definitions(bench_device_memory PRIVATE SPLASH_TARGET="cuda")
+endif()
+if(TARGET parampm_emulated)
+  parampm_add_gpu_bench(bench_device_memory_emulated parampm_emulated device_memory.c)
+  target_compile_definitions(bench_device_memory_emulated PRIVATE SPLASH_TARGET="openmp")
+endif()

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MILLION = 1000000, THREADS = 2 };
+enum { THREADS = 2 };
 
 static int by_value(const void* a, const void* b) {
   return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
@@ -16,13 +16,6 @@ static int by_value(const void* a, const void* b) {
 static double median(double* values, size_t count) {
   qsort(values, count, sizeof *values, by_value);
   return values[count / 2];
-}
-
-static setup widest_splash(int64_t count) {
-  setup given = splash_setup(3, count, "baseline", 100);
-  given.run.instruction_set = MPM_INSTRUCTIONS_AUTO;
-  given.run.threads = THREADS;
-  return given;
 }
 
 static void time_default_scene(void) {
@@ -44,13 +37,8 @@ static void time_default_scene(void) {
 }
 
 static void measure_sparse_grid(void) {
-  setup given = widest_splash(MILLION);
-  given.block.grid_resolution = 1024;
-  given.block.block_origin[1] = 4.0 / 1024;
-  for (int a = 0; a < 3; a++) {
-    given.block.block_size[a] = 50.0 / 1024;
-  }
-  given.run.frame_interval = 1e-3;
+  setup given = sparse_setup("openmp");
+  given.run.threads = THREADS;
   mpm_sim* sim = start_block(&given);
   seek(sim, 30);
   printf("\nA million particles, 8 to a cell, in a 1024^3 grid: %.0f MB at most in %lld steps\n",
@@ -64,7 +52,8 @@ static void measure_scaling(void) {
   double last_time = 0;
   double last_bytes = 0;
   for (int64_t count = MILLION / 10; count <= (int64_t)10 * MILLION; count *= 10) {
-    const setup given = widest_splash(count);
+    setup given = splash_setup(3, count, "openmp", 100);
+    given.run.threads = THREADS;
     mpm_sim* sim = start_block(&given);
     seek(sim, 0);
     timing took = {0};
@@ -83,19 +72,12 @@ static void measure_scaling(void) {
   }
 }
 
-static bool port_agrees(void) {
-  const double flat = port_disagreement(port_run_2d, 2, "baseline");
-  const double solid = port_disagreement(port_run_3d, 3, "baseline");
-  printf("The port agrees with ParaMPM to %.1g in 2D and %.1g in 3D\n", flat, solid);
-  return flat < 1e-4 && solid < 1e-4;
-}
-
 int main(int argc, char** argv) {
-  static const char* const targets[] = {"avx512", "avx2", "baseline", NULL};
+  static const char* const targets[] = {"avx512", "avx2", NULL};
   const char* only = argc > 1 ? argv[1] : NULL;
-  const double duration = argc > 2 ? strtod(argv[2], NULL) : 0.2;
+  const double duration = argc > 2 ? strtod(argv[2], NULL) : SPLASH_SECONDS;
   (void)setvbuf(stdout, NULL, _IOLBF, 0);
-  if (!port_agrees()) {
+  if (!port_agrees(port_run_2d, 2, "openmp") || !port_agrees(port_run_3d, 3, "openmp")) {
     return EXIT_FAILURE;
   }
   if (!only || strcmp(only, "3d") == 0) {

@@ -20,5 +20,6 @@ typedef double (*port_runner)(const port_scene* scene, int steps);
 
 double port_run_2d(const port_scene* scene, int steps);
 double port_run_3d(const port_scene* scene, int steps);
+double port_run_cuda(const port_scene* scene, int steps);
 
 #endif

@@ -23,6 +23,17 @@ setup splash_setup(int dimension, int64_t count, const char* target, int frame_s
   return given;
 }
 
+setup sparse_setup(const char* target) {
+  setup given = splash_setup(3, MILLION, target, 100);
+  given.block.grid_resolution = 1024;
+  given.block.block_origin[1] = 4.0 / 1024;
+  for (int a = 0; a < 3; a++) {
+    given.block.block_size[a] = 50.0 / 1024;
+  }
+  given.run.frame_interval = 1e-3;
+  return given;
+}
+
 void timed_seek(mpm_sim* sim, int64_t frame, timing* took) {
   const mpm_info before = info_of(sim);
   const double started = seconds_now();
@@ -89,13 +100,14 @@ static double* run_port(port_runner port, const setup* given, mpm_sim* sim, cons
   return scene.position;
 }
 
-void time_port(port_runner port, const setup* given, mpm_sim* sim, int steps, timing* took) {
+/* Runs a port from the current frame, its particles sorted by cell. */
+static void time_port(port_runner port, const setup* given, mpm_sim* sim, int steps, timing* took) {
   sort_entry* order = cell_order(sim, given->block.grid_resolution);
   free(run_port(port, given, sim, order, steps, took));
   free(order);
 }
 
-double port_disagreement(port_runner port, int dimension, const char* target) {
+bool port_agrees(port_runner port, int dimension, const char* target) {
   enum { STEPS = 100 };
   setup given = splash_setup(dimension, 10000, target, STEPS);
   given.run.time_stepping = MPM_FIXED;
@@ -114,7 +126,8 @@ double port_disagreement(port_runner port, int dimension, const char* target) {
   free(theirs);
   free(ours);
   mpm_sim_destroy(sim);
-  return largest;
+  printf("In %dD the port agrees with ParaMPM to %.1g\n", dimension, largest);
+  return largest < 1e-4;
 }
 
 typedef struct {

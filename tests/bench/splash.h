@@ -5,9 +5,17 @@
 #include "bench/port.h"
 #include "support/scenes.h"
 
+enum { MILLION = 1000000 };
+
+/* From landing until the spray has climbed the walls. */
+#define SPLASH_SECONDS 0.2
+
 /* The falling block as it lands, on a grid that gives 2^dim particles to a cell, with frames of
  * about `frame_steps` steps and no checkpoints. */
 setup splash_setup(int dimension, int64_t count, const char* target, int frame_steps);
+
+/* A million particles, 8 to a cell, landing in a 1024^3 grid. */
+setup sparse_setup(const char* target);
 
 typedef struct {
   double particle_steps, seconds;
@@ -20,11 +28,9 @@ static inline double millions_a_second(timing took) {
 /* Seeks, and adds the work and the time to `took`. */
 void timed_seek(mpm_sim* sim, int64_t frame, timing* took);
 
-/* Runs a port from the current frame, its particles sorted by cell. */
-void time_port(port_runner port, const setup* given, mpm_sim* sim, int steps, timing* took);
-
-/* The largest difference in position between us and a port after 100 steps of a small splash. */
-double port_disagreement(port_runner port, int dimension, const char* target);
+/* Whether a port leaves particles where we do, after 100 steps of a small splash. Prints how near.
+ */
+bool port_agrees(port_runner port, int dimension, const char* target);
 
 /* Runs the splash for `duration` on each target in turn, a part at a time, with the port after each
  * part, and prints a table. Targets that cannot run are left out. */

@@ -13,8 +13,7 @@ endforeach()
 
 parampm_add_objects(parampm_fibers emulator/fibers.c)
 target_include_directories(parampm_fibers PRIVATE ..)
-# A caller must not count on the registers that a switch seems to leave alone.
-target_compile_options(parampm_fibers PRIVATE -fno-sanitize=all $<$<C_COMPILER_ID:GNU>:-fno-ipa-ra>
+target_compile_options(parampm_fibers PRIVATE -fno-sanitize=all
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-fcf-protection=none>)
 list(APPEND parts parampm_fibers)
 

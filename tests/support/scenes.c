@@ -23,6 +23,7 @@ bool choose_target(const char* name, mpm_run_def* run) {
                  {"baseline", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_BASELINE},
                  {"avx2", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AVX2},
                  {"avx512", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AVX512},
+                 {"openmp", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AUTO},
                  {"cuda", MPM_BACKEND_CUDA, MPM_INSTRUCTIONS_AUTO}};
   for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
     if (strcmp(targets[i].name, name) == 0) {

@@ -13,7 +13,7 @@ typedef struct {
 
 /* What ParaView's source starts with. */
 setup default_setup(void);
-/* By name: serial, baseline, avx2, avx512 or cuda. */
+/* By name: serial, baseline, avx2, avx512, openmp (the widest of those) or cuda. */
 bool choose_target(const char* name, mpm_run_def* run);
 /* A block thrown at a corner, at such a speed that the stable step binds. It lands in frame 1. */
 void throw_at_corner(setup* given);

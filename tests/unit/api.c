@@ -156,7 +156,7 @@ static void the_description_says_what_runs(setup given) {
   given.block.particle_count = 10000;
   mpm_sim* sim = start_block(&given);
   seek(sim, 1);
-  const char* words[] = {"OpenMP", "baseline", "2 threads", "step 50 ", "0.0002", "MiB"};
+  const char* words[] = {"OpenMP", "baseline", "2 threads", "50 steps", "0.0002", "MiB"};
   for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
     CHECK(strstr(mpm_sim_describe(sim), words[i]));
   }

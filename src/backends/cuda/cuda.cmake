@@ -35,8 +35,10 @@ target_include_directories(parampm_cuda_host SYSTEM PRIVATE ${CUDAToolkit_INCLUD
 
 parampm_add_objects(parampm_cuda_sort backends/cuda/sort_scan.cu)
 set(device_parts parampm_cuda_sort)
+# With PARAMPM_WERROR, as in CI, a kernel that spills a register on any architecture fails the build.
 parampm_add_variants(device_parts parampm_cuda SOURCES backends/cuda/kernels.cu
-  OPTIONS -lineinfo -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+  OPTIONS -lineinfo -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
+          $<$<BOOL:${PARAMPM_WERROR}>:-Xptxas=--warning-as-error>)
 set_target_properties(${device_parts} PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
 foreach(part IN LISTS device_parts)
   target_compile_options(${part} PRIVATE $<$<BOOL:${PARAMPM_WERROR}>:-Werror=all-warnings>)

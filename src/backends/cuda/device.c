@@ -153,10 +153,10 @@ void mpm_device_launch(mpm_device* device, mpm_gpu_kernel kernel, int32_t warps,
                        mpm_gpu_pass* pass) {
   if (working(device) && warps > 0) {
     void* arguments[] = {pass};
-    const dim3 blocks = {(unsigned)warps, 1, 1};
-    const dim3 threads = {WARP, 1, 1};
+    const dim3 grid_dim = {(unsigned)warps, 1, 1};
+    const dim3 block_dim = {WARP, 1, 1};
     check(device,
-          cudaLaunchKernel((const void*)kernel, blocks, threads, arguments, 0, device->stream),
+          cudaLaunchKernel((const void*)kernel, grid_dim, block_dim, arguments, 0, device->stream),
           "launch a kernel");
   }
 }

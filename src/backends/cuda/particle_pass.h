@@ -88,9 +88,9 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
   }
 }
 
-GPU_FUNCTION bool share_a_block(const mpm_gpu_pass* pass, int bin, int other) {
-  return other >= 0 && other < pass->bins.count &&
-         (pass->bins.keys[bin] ^ pass->bins.keys[other]) >> pass->body_bits == 0;
+GPU_FUNCTION bool share_a_block(const mpm_gpu_pass* pass, int first_bin, int bin) {
+  return bin >= 0 && bin < pass->bins.count &&
+         (pass->bins.keys[first_bin] ^ pass->bins.keys[bin]) >> pass->body_bits == 0;
 }
 
 GPU_FUNCTION void pass_block(pass_kind kind, const mpm_gpu_pass* pass, tile* t) {

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */
 #define FOR_PARTNERS(bits)                                                                         \
   MPM_UNROLL                                                                                       \
   for (int bits = WARP / 2; (bits) > 0; (bits) /= 2)
@@ -15,6 +16,8 @@
 #define FOR_ITEMS(i, count)                                                                        \
   for (int64_t i = (int64_t)gpu_warp() * WARP + gpu_lane(); (i) < (count);                         \
        (i) += (int64_t)gpu_warps() * WARP)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 GPU_FUNCTION double warp_sum(double value) {
   FOR_PARTNERS(bits) {

@@ -11,13 +11,13 @@ static double estimate_bytes(const mpm_backend_setup* setup) {
   const double blocks = mpm_model_blocks(model, side, 1);
   const double count = (double)model->particle_count;
   const double packets = (count / kernels->lanes + blocks) * (double)kernels->packet_bytes;
-  const double per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
+  const size_t per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
                            DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
   const double grid =
       mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
   const double overflow = packets > (double)setup->particles.bytes ? packets : 0;
   const double velocity = fmax(grid, count * sizeof(mpm_seat));
-  return 1.0625 * (packets + overflow + grid + velocity + blocks * per_block) +
+  return 1.0625 * (packets + overflow + grid + velocity + blocks * (double)per_block) +
          setup->threads * (double)kernels->scratch_bytes;
 }
 

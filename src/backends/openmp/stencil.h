@@ -57,7 +57,7 @@ MPM_INLINE void gather_lane(const scalar* first, const weights* w, int lane, rea
     real rows[3];
     MPM_UNROLL
     for (int j = 0; j < 3; j++) {
-      rows[j] = lanes_load(first + (k * TILE_SIDE + j) * LINE_REALS * LANES);
+      rows[j] = lanes_load(&first[(ptrdiff_t)(k * TILE_SIDE + j) * LINE_REALS * LANES]);
     }
     planes[k] = WEIGHTED_SUM(wy, rows);
     slopes[k] = WEIGHTED_SLOPE(wy, rows);
@@ -82,7 +82,7 @@ MPM_INLINE stencil_field stencil_gather(const tile* t, const vector* place, vect
     MPM_UNROLL
     for (int r = 0; r < ROW_REALS; r++) {
       real sums[MPM_DIM];
-      gather_lane((const scalar*)t->velocity + start[lane] + r * LANES, &w, lane, sums);
+      gather_lane((const scalar*)t->velocity + start[lane] + (ptrdiff_t)r * LANES, &w, lane, sums);
       FOR_AXES(b) {
         rows[b].by_lane[r][lane] = sums[b];
       }

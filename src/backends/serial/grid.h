@@ -1,4 +1,4 @@
-/* The serial backend's sparse grid: a node exists once something asks for it. */
+/* The serial backend's sparse grid: a node exists once it has been touched. */
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
@@ -43,19 +43,27 @@ static inline grid_node* grid_nth_node(const sparse_grid* grid, int64_t n, int i
   return (grid_node*)grid->nodes.data + n;
 }
 
-/* NULL for want of memory. The pointer lasts until the next call. */
-static inline grid_node* grid_node_at(sparse_grid* grid, const int index[3]) {
-  const block_key key =
-      block_key_of(index[0] >> BLOCK_SHIFT, index[1] >> BLOCK_SHIFT, index[2] >> BLOCK_SHIFT);
-  int64_t block = block_table_find(&grid->blocks, key);
-  if (block < 0) {
-    const size_t bytes = BLOCK_NODES * sizeof(grid_node);
-    block = mpm_block_table_add(&grid->blocks, grid->memory, key);
-    if (block < 0 || !mpm_buffer_grow(grid->memory, &grid->nodes, (size_t)(block + 1) * bytes)) {
-      return NULL;
-    }
-    memset((char*)grid->nodes.data + (size_t)block * bytes, 0, bytes);
+static inline block_key block_of(const int index[3]) {
+  return block_key_of(index[0] >> BLOCK_SHIFT, index[1] >> BLOCK_SHIFT, index[2] >> BLOCK_SHIFT);
+}
+
+/* Makes a node exist. False for want of memory. */
+static inline bool grid_touch(sparse_grid* grid, const int index[3]) {
+  if (block_table_find(&grid->blocks, block_of(index)) >= 0) {
+    return true;
   }
+  const size_t bytes = BLOCK_NODES * sizeof(grid_node);
+  const int64_t block = mpm_block_table_add(&grid->blocks, grid->memory, block_of(index));
+  if (block < 0 || !mpm_buffer_grow(grid->memory, &grid->nodes, (size_t)(block + 1) * bytes)) {
+    return false;
+  }
+  memset((char*)grid->nodes.data + (size_t)block * bytes, 0, bytes);
+  return true;
+}
+
+/* A node that exists. The pointer lasts until the next grid_touch. */
+static inline grid_node* grid_node_at(const sparse_grid* grid, const int index[3]) {
+  const int64_t block = *block_table_slot(&grid->blocks, block_of(index));
   int within = 0;
   FOR_AXES(a) {
     within += (index[a] & (BLOCK_SIDE - 1)) << (BLOCK_SHIFT * a);

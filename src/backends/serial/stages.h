@@ -7,8 +7,21 @@
 #include "kernels/node.h"
 #include "kernels/stencil.h"
 
-/* Node n of a particle's stencil, or NULL for want of memory. */
-static inline grid_node* stencil_node(sparse_grid* grid, const mpm_site* site, int n) {
+/* Makes a particle's stencil exist. Its corners between them touch every block that it does. */
+static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    int index[3] = {0, 0, 0};
+    FOR_AXES(a) {
+      index[a] = site->node[a] + (corner >> a & 1 ? 1 : -1);
+    }
+    if (!grid_touch(grid, index)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static inline grid_node* stencil_node(const sparse_grid* grid, const mpm_site* site, int n) {
   int index[3] = {0, 0, 0};
   FOR_AXES(a) {
     index[a] = site->node[a] + stencil_step(n, a);
@@ -25,11 +38,12 @@ static inline bool scatter(const mpm_model* model, const mpm_particles* particle
     const material m = material_from(&model->materials[site->body]);
     const weights w = weights_at(&p->offset);
     const stencil_field momentum = particle_momentum(p, &m, S(dt / model->domain.cell_size));
+    if (!touch_stencil(grid, site)) {
+      return false;
+    }
     for (int n = 0; n < STENCIL_NODES; n++) {
       grid_node* node = stencil_node(grid, site, n);
-      if (!node) {
-        return false;
-      }
+
       const scalar weight = stencil_weight(&w, n);
       const vector carried = stencil_value(&momentum, n);
       node->mass += weight * p->mass;
@@ -71,9 +85,9 @@ static inline double update(const mpm_domain* domain, double dt, const sparse_gr
   return sqrt((double)top_speed_squared);
 }
 
-/* Grid to particles. The scatter made every node that this reads. */
+/* Grid to particles.  */
 static inline void gather(const mpm_model* model, const mpm_particles* particles, double dt,
-                          sparse_grid* grid) {
+                          const sparse_grid* grid) {
   for (int64_t id = 0; id < model->particle_count; id++) {
     mpm_site* site = &particles->sites[id];
     particle* p = (particle*)particles->states + id;

@@ -38,11 +38,18 @@ static struct {
   uint8_t orders[SHUFFLED + SHUFFLE_TABLES][LANES];
 } fibers;
 
-__attribute__((noinline, noreturn)) static void resume(resume_point* point) {
+/* A caller must not count on the registers that a switch seems to leave alone. */
+#if __has_attribute(noipa)
+#define OPAQUE __attribute__((noipa))
+#else
+#define OPAQUE __attribute__((noinline))
+#endif
+
+OPAQUE static void resume(resume_point* point) {
   __builtin_longjmp(point->words, 1);
 }
 
-__attribute__((noinline)) static void switch_to(resume_point* from, resume_point* to) {
+OPAQUE static void switch_to(resume_point* from, resume_point* to) {
   if (!__builtin_setjmp(from->words)) {
     resume(to);
   }
@@ -105,7 +112,7 @@ static void make_orders(void) {
   }
 }
 
-__attribute__((noinline)) static void start_fiber(int lane) {
+OPAQUE static void start_fiber(int lane) {
   static _Alignas(64) char stacks[LANES][STACK_BYTES];
   static ucontext_t context;
   getcontext(&context);

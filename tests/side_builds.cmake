@@ -1,0 +1,35 @@
+# Tests that build the core afresh in another way, with a C compiler alone, and run its tests.
+include(ProcessorCount)
+ProcessorCount(cores)
+
+function(parampm_add_side_build name tests)
+  add_test(NAME build.${name} COMMAND "${CMAKE_CTEST_COMMAND}"
+    --build-and-test "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/${name}"
+    --build-generator "${CMAKE_GENERATOR}" --build-noclean
+    --build-options -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF
+                    -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN}
+    --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error -R "${tests}")
+  set_tests_properties(build.${name} PROPERTIES LABELS side TIMEOUT 1500 PROCESSORS ${cores}
+    ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=${cores})
+endfunction()
+
+parampm_add_side_build(sanitized "." "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}"
+  -DCMAKE_BUILD_TYPE=RelWithDebInfo -DPARAMPM_SANITIZE=ON)
+
+find_program(PARAMPM_ARM_COMPILER aarch64-linux-gnu-gcc)
+find_program(PARAMPM_ARM_EMULATOR qemu-aarch64)
+if(PARAMPM_ARM_COMPILER AND PARAMPM_ARM_EMULATOR)
+  parampm_add_side_build(arm "^(oracle|balances|api).baseline"
+    -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
+    "-DCMAKE_C_COMPILER=${PARAMPM_ARM_COMPILER}"
+    "-DCMAKE_CROSSCOMPILING_EMULATOR=${PARAMPM_ARM_EMULATOR}")
+  set_property(TEST build.arm APPEND PROPERTY ENVIRONMENT QEMU_LD_PREFIX=/usr/aarch64-linux-gnu)
+endif()
+
+# On a processor with no AVX at all, any that leaked out of its own build would be fatal.
+find_program(PARAMPM_X86_EMULATOR qemu-x86_64)
+if(PARAMPM_X86_EMULATOR AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT PARAMPM_SANITIZE)
+  add_test(NAME choice.old_processor
+    COMMAND "${PARAMPM_X86_EMULATOR}" -cpu qemu64 $<TARGET_FILE:test_choice> baseline)
+  set_tests_properties(choice.old_processor PROPERTIES LABELS side)
+endif()
