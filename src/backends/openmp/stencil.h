@@ -78,6 +78,7 @@ MPM_INLINE stencil_field stencil_gather(const tile* t, const vector* place, vect
   const whole start = stencil_locate(place, NODE_NUMBERS, LINE_REALS * LANES, offset);
   const weights w = weights_at(offset);
   packet_rows rows[MPM_DIM];
+  MPM_UNROLL
   for (int lane = 0; lane < LANES; lane++) {
     MPM_UNROLL
     for (int r = 0; r < ROW_REALS; r++) {
