@@ -40,6 +40,16 @@ static void the_stable_step_counts_sound_and_speed(setup given) {
   mpm_sim_destroy(sim);
 }
 
+static void gravity_shortens_the_step_of_a_soft_fluid(setup given) {
+  given.block.stiffness = 1e-6;
+  given.run.time_step = 0;
+  given.run.frame_interval = 0.1;
+  mpm_sim* sim = start_block(&given);
+  seek(sim, 1);
+  CHECK_NEAR(history_at(sim, "Momentum", 1, 1) / history_at(sim, "Mass", 1, 0), -0.98, 1e-5);
+  mpm_sim_destroy(sim);
+}
+
 typedef struct {
   int calls, cancel_at;
   double last;
@@ -132,7 +142,8 @@ static void the_time_limit_cuts_jumps_but_not_play(setup given) {
 }
 
 TEST_MAIN(ONCE(times_find_their_frames), EACH(steps_land_evenly_on_the_frame),
-          EACH(the_stable_step_counts_sound_and_speed), ONCE(checkpoints_stay_evenly_spread),
+          EACH(the_stable_step_counts_sound_and_speed),
+          EACH(gravity_shortens_the_step_of_a_soft_fluid), ONCE(checkpoints_stay_evenly_spread),
           ONCE(only_a_change_of_physics_restarts_the_run),
           ONCE(a_frame_cancelled_midway_is_never_shown),
           ONCE(the_time_limit_cuts_jumps_but_not_play))
