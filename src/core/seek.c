@@ -5,7 +5,6 @@
 #include "support/arithmetic.h"
 
 #include <stdlib.h>
-
 #include <time.h>
 
 typedef struct {
@@ -71,14 +70,17 @@ static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
   }
   MPM_TRY(mpm_check_range("TimeLimit", trip.options.time_limit, 0, MPM_MAX_MAGNITUDE, error));
   MPM_TRY(mpm_check_range("The frame", (double)frame, 0, (double)sim->plan.frame_count - 1, error));
+  sim->seeking = true;
   const mpm_status status = travel(sim, &trip, error);
+  sim->seeking = false;
   MPM_TRY(mpm_frame_bring_to_host(sim, error));
   return status;
 }
 
 mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                         mpm_error* error) {
-  if (!sim || !sim->scene) {
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  if (!sim->scene) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));

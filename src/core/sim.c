@@ -43,6 +43,14 @@ void mpm_sim_destroy(mpm_sim* sim) {
   }
 }
 
+mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
+  if (!sim || sim->seeking) {
+    return MPM_FAIL(error, MPM_INVALID, "The simulation %s.",
+                    sim ? "is seeking, and cannot be used from its progress callback" : "is NULL");
+  }
+  return MPM_OK;
+}
+
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                             mpm_error* error) {
   MPM_IMPORT(mpm_run_def, given, run, error);
@@ -69,14 +77,16 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
 
 mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                              mpm_error* error) {
-  if (!sim || !scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The %s is NULL.", sim ? "scene" : "simulation");
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  if (!scene) {
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, configure(sim, scene, run, error));
 }
 
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {
-  if (!sim || sim->frame == MPM_NO_FRAME) {
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  if (sim->frame == MPM_NO_FRAME) {
     return MPM_FAIL(error, MPM_INVALID, "No frame is current. Seek to one first.");
   }
   return MPM_OK;

@@ -16,6 +16,7 @@ struct mpm_sim {
   mpm_buffer state; /* the current frame's particles */
   int64_t frame;
   int64_t last_sought;
+  bool seeking;  /* so a call can only be from the progress callback */
   void* backend; /* made when first needed */
   /* Where the backend keeps a copy of the particles, which of the two is out of date. The host's
    * never is between calls. */
@@ -40,7 +41,9 @@ static inline mpm_population sim_population(const mpm_sim* sim) {
 }
 
 void mpm_sim_drop_backend(mpm_sim* sim);
-/* Fails unless a frame is current. */
+/* Fails if the simulation is NULL, or in the middle of a seek. */
+mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error);
+/* Fails too unless a frame is current. */
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error);
 
 #endif

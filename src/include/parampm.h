@@ -190,7 +190,8 @@ MPM_API void mpm_sim_destroy(mpm_sim* sim);
 MPM_API mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                                      mpm_error* error);
 
-/* Called on the seeking thread with the part done, from 0 to 1. Return non-zero to cancel. */
+/* Called on the seeking thread with the part done, from 0 to 1. Return non-zero to cancel.
+ * It must not destroy the simulation, and is refused if it configures, seeks or reads it. */
 typedef int (*mpm_progress_callback)(double fraction, void* user_data);
 
 typedef struct mpm_seek_def {

@@ -112,6 +112,24 @@ static void misuse_is_an_error(setup given) {
   mpm_sim_destroy(sim);
 }
 
+static int meddle(double fraction, void* sim) {
+  mpm_error error;
+  const setup other = default_setup();
+  CHECK_FAILURE(configure_block(sim, &other, &error), MPM_INVALID, &error, "callback");
+  CHECK_FAILURE(mpm_sim_seek(sim, 0, NULL, &error), MPM_INVALID, &error, "callback");
+  CHECK_FAILURE(mpm_sim_read_history(sim, "Time", &fraction, 1, &error), MPM_INVALID, &error,
+                "callback");
+  return 1;
+}
+
+static void the_progress_callback_cannot_pull_the_run_away(setup given) {
+  mpm_sim* sim = start_block(&given);
+  const mpm_seek_def options = {sizeof options, meddle, sim, 0};
+  CHECK(mpm_sim_seek(sim, 1, &options, NULL) == MPM_CANCELLED);
+  seek(sim, 1);
+  mpm_sim_destroy(sim);
+}
+
 static void fields_come_in_id_order_and_any_type(setup given) {
   enum { COUNT = 600 };
   given.block.particle_count = COUNT / 2;
@@ -168,5 +186,6 @@ TEST_MAIN(EACH(bad_scenes_name_the_setting_and_its_range),
           ONCE(bad_runs_name_the_setting_and_its_range),
           ONCE(runs_past_the_limits_say_what_they_would_need), ONCE(in_2d_every_z_is_ignored),
           ONCE(bad_bodies_are_named_and_leave_the_scene_whole), ONCE(misuse_is_an_error),
+          ONCE(the_progress_callback_cannot_pull_the_run_away),
           ONCE(fields_come_in_id_order_and_any_type), ONCE(older_and_newer_programs_work),
           ONCE(the_description_says_what_runs))
