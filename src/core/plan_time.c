@@ -7,6 +7,9 @@ enum { STANDARD_FRAMES = 200 };
 
 /* Fixed is refused past this wave speed dt / dx. The falling block diverges from about 0.61. */
 #define MOST_FIXED_COURANT 0.59
+/* In the lightest particle's mass. In a sound run near that limit, nodes of a thousandth of one may
+ * cross a cell for a step. In one that diverges, those of a tenth do within a step or two. */
+#define HEAVY_NODE 0.05
 /* Adaptive keeps g dt^2 / dx within this, which matters only to a very soft material. */
 #define MOST_FALL 0.2
 
@@ -67,11 +70,16 @@ mpm_status mpm_plan_time(const mpm_scene* scene, const mpm_run_def* run, mpm_pla
   *clock = (mpm_clock){.cell_size = scene->domain.cell_size,
                        .longest_step = run->time_step > 0 ? run->time_step : (double)INFINITY,
                        .most_steps = MPM_MAX_STEPS_PER_FRAME,
-                       .fixed = run->time_stepping == MPM_FIXED};
+                       .fixed = run->time_stepping == MPM_FIXED,
+                       .heavy_node = (double)INFINITY};
   for (int32_t n = 0; n < scene->body_count; n++) {
     clock->wave_speed =
         fmax(clock->wave_speed, mpm_material_wave_speed(&scene->bodies[n].material));
     clock->top_speed = fmax(clock->top_speed, scene->bodies[n].top_speed);
+    if (clock->fixed) {
+      clock->heavy_node =
+          fmin(clock->heavy_node, HEAVY_NODE * scene->bodies[n].particle_mass / plan->unit_mass);
+    }
   }
   const double* g = scene->domain.gravity;
   const double gravity = hypot(hypot(g[0], g[1]), g[2]);

@@ -13,9 +13,6 @@
 
 /* Adaptive keeps (wave speed + top speed) dt / dx within this. */
 #define MPM_COURANT 0.4
-/* Fixed has diverged when a node crosses this much of a cell in a step. It is short of
- * MPM_MOST_TRAVEL, so that a Fixed run never goes on with a node held back. */
-#define MPM_DIVERGED_TRAVEL 0.9
 
 typedef enum {
   MPM_CLOCK_RUNNING,
@@ -30,6 +27,8 @@ typedef struct {
   double longest_step;
   double most_steps; /* in a frame */
   bool fixed;
+  /* The run has diverged if a node this heavy passes MPM_MOST_TRAVEL. Infinite unless fixed. */
+  double heavy_node;
 
   mpm_clock_state state;
   int64_t steps;    /* taken in this frame */
@@ -70,14 +69,15 @@ MPM_INLINE double clock_travel(const mpm_clock* clock) {
   return clock->top_speed * clock->last_dt / clock->cell_size;
 }
 
-/* Call after each grid update. If the clock has then failed, do not gather. */
+/* Call after each grid update, with infinity if it diverged. If the clock has then failed, do not
+ * gather. */
 MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed) {
   const bool finite = top_speed < (double)INFINITY;
   clock->top_speed = finite ? top_speed : clock->top_speed;
   clock->last_dt = clock->dt;
   clock->remaining -= clock->dt;
   clock->steps++;
-  if (!finite || (clock->fixed && clock_travel(clock) > MPM_DIVERGED_TRAVEL)) {
+  if (!finite) {
     clock->state = MPM_CLOCK_DIVERGED;
   } else if (clock->remaining > 0) {
     clock_plan_step(clock);

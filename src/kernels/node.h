@@ -2,7 +2,7 @@
 #ifndef MPM_KERNELS_NODE_H
 #define MPM_KERNELS_NODE_H
 
-#include "kernels/domain.h"
+#include "kernels/clock.h"
 #include "math/tensor.h"
 
 /* A lighter node counts as empty: near underflow, momentum over mass is noise. */
@@ -13,6 +13,7 @@ typedef struct {
   scalar kick[MPM_DIM]; /* dt g */
   scalar cells[MPM_DIM];
   scalar speed_limit;
+  scalar heavy_node;
 } node_step;
 
 typedef struct {
@@ -20,13 +21,15 @@ typedef struct {
   real moment[3];
 } wall_load;
 
-MPM_INLINE node_step node_step_for(const mpm_domain* domain, double dt) {
+MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* clock) {
+  const double dt = clock->dt;
   node_step step;
   FOR_AXES(a) {
     step.kick[a] = S(dt * domain->gravity[a]);
     step.cells[a] = S(domain->cells[a]);
   }
   step.speed_limit = S(MPM_MOST_TRAVEL * domain->cell_size / dt);
+  step.heavy_node = S(clock->heavy_node);
   return step;
 }
 
@@ -75,14 +78,16 @@ MPM_INLINE void node_meet_wall(const node_step* step, int wall, const vector* pl
 }
 
 /* Holds the node to MPM_MOST_TRAVEL, and returns its speed squared: infinity if it has diverged. */
-MPM_INLINE real node_limit_speed(const node_step* step, vector* velocity) {
+MPM_INLINE real node_limit_speed(const node_step* step, real mass, vector* velocity) {
   const real infinity = real_splat(S(INFINITY));
-  const mask finite = vector_dot(velocity, velocity) < infinity;
+  const real limit_squared = real_splat(step->speed_limit * step->speed_limit);
+  const mask sound = vector_dot(velocity, velocity) <
+                     real_select(mass >= step->heavy_node, limit_squared, infinity);
   FOR_AXES(a) {
     velocity->at[a] = real_max(real_min(velocity->at[a], real_splat(step->speed_limit)),
                                real_splat(-step->speed_limit));
   }
-  return real_select(finite, vector_dot(velocity, velocity), infinity);
+  return real_select(sound, vector_dot(velocity, velocity), infinity);
 }
 
 #endif

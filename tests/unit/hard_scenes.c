@@ -120,7 +120,20 @@ static void a_diverged_run_keeps_its_earlier_frames(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(a_fine_grid_runs), EACH(a_long_step_runs), EACH(a_stiff_fluid_runs),
-          EACH(a_soft_fluid_under_strong_gravity_runs), EACH(a_block_thrown_into_a_corner_runs),
-          EACH(the_finest_grid_runs_at_both_ends), EACH(fixed_names_the_largest_stable_step),
-          EACH(a_diverged_run_keeps_its_earlier_frames))
+/* Below the limit on sound alone, but not once the fluid is crushed. */
+static void fixed_reports_a_blow_up(setup given) {
+  mpm_error error;
+  throw_at_corner(&given);
+  given.block.particle_count = 400;
+  given.block.velocity[0] = given.block.velocity[1] = -15;
+  given.run.time_stepping = MPM_FIXED;
+  given.run.time_step = 0.01 / 11;
+  CHECK_FAILURE(setup_status(&given, 10, &error), MPM_UNSTABLE, &error, "diverged");
+  given.run.time_step = number_after(error.message, "largest stable step is about ");
+  CHECK(setup_status(&given, 3, &error) == MPM_OK);
+}
+
+TEST_MAIN(EACH(fixed_reports_a_blow_up), EACH(a_fine_grid_runs), EACH(a_long_step_runs),
+          EACH(a_stiff_fluid_runs), EACH(a_soft_fluid_under_strong_gravity_runs),
+          EACH(a_block_thrown_into_a_corner_runs), EACH(the_finest_grid_runs_at_both_ends),
+          EACH(fixed_names_the_largest_stable_step), EACH(a_diverged_run_keeps_its_earlier_frames))

@@ -40,6 +40,15 @@ static void the_stable_step_counts_sound_and_speed(setup given) {
   mpm_sim_destroy(sim);
 }
 
+/* Nearly empty nodes leap at the impact, though no particle does. That is not divergence. */
+static void fixed_runs_through_the_splash_just_under_its_limit(setup given) {
+  given.run.time_stepping = MPM_FIXED;
+  given.run.time_step = 0.01 / 22;
+  for (given.block.random_seed = 0; given.block.random_seed < 10; given.block.random_seed++) {
+    CHECK(setup_status(&given, 40, NULL) == MPM_OK);
+  }
+}
+
 static void gravity_shortens_the_step_of_a_soft_fluid(setup given) {
   given.block.stiffness = 1e-6;
   given.run.time_step = 0;
@@ -143,7 +152,8 @@ static void the_time_limit_cuts_jumps_but_not_play(setup given) {
 
 TEST_MAIN(ONCE(times_find_their_frames), EACH(steps_land_evenly_on_the_frame),
           EACH(the_stable_step_counts_sound_and_speed),
-          EACH(gravity_shortens_the_step_of_a_soft_fluid), ONCE(checkpoints_stay_evenly_spread),
-          ONCE(only_a_change_of_physics_restarts_the_run),
+          EACH(gravity_shortens_the_step_of_a_soft_fluid),
+          ONCE(fixed_runs_through_the_splash_just_under_its_limit),
+          ONCE(checkpoints_stay_evenly_spread), ONCE(only_a_change_of_physics_restarts_the_run),
           ONCE(a_frame_cancelled_midway_is_never_shown),
           ONCE(the_time_limit_cuts_jumps_but_not_play))

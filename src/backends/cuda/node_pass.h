@@ -39,7 +39,7 @@ GPU_FUNCTION void update_block(const mpm_gpu_pass* pass, const node_step* step, 
       }
     }
     tally->top_speed_squared =
-        real_max(tally->top_speed_squared, node_limit_speed(step, &velocity));
+        real_max(tally->top_speed_squared, node_limit_speed(step, node.at[NODE_MASS], &velocity));
     tally->mass += node.at[NODE_MASS];
     FOR_AXES(a) {
       node.at[a] = velocity.at[a];
@@ -64,7 +64,7 @@ GPU_KERNEL(update_grid) {
   if (pass.control->paused) {
     return;
   }
-  const node_step step = node_step_for(&pass.domain, pass.control->clock.dt);
+  const node_step step = node_step_for(&pass.domain, &pass.control->clock);
   lane_tally tally = {0, 0, 0, {{{0}, {0}}}};
   for (int64_t number = gpu_warp(); number < pass.grid.count; number += gpu_warps()) {
     update_block(&pass, &step, number, &tally);

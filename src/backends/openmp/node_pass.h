@@ -57,7 +57,7 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
       }
     }
     tally->top_speed_squared =
-        real_max(tally->top_speed_squared, node_limit_speed(step, &velocity));
+        real_max(tally->top_speed_squared, node_limit_speed(step, parts[NODE_MASS], &velocity));
     tally->mass += parts[NODE_MASS];
     FOR_AXES(a) {
       parts[a] = velocity.at[a];
@@ -99,7 +99,7 @@ static inline void update_chunk(const mpm_pass* pass, const node_step* step, int
 static void update_grid(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  const node_step step = node_step_for(&pass->model->domain, pass->clock->dt);
+  const node_step step = node_step_for(&pass->model->domain, pass->clock);
   for (int64_t chunk = begin; chunk < end; chunk++) {
     update_chunk(pass, &step, chunk);
   }

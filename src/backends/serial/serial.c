@@ -40,7 +40,7 @@ static mpm_status advance(void* backend, mpm_frame_work* work, int64_t most_step
     if (!scatter(model, &self->setup.particles, dt, &self->grid)) {
       return mpm_memory_failure(self->setup.memory, error);
     }
-    clock_tick(clock, update(&model->domain, dt, &self->grid, work));
+    clock_tick(clock, update(&model->domain, &self->grid, work));
     if (!clock_failed(clock)) {
       gather(model, &self->setup.particles, dt, &self->grid);
     }

@@ -56,9 +56,9 @@ static inline bool scatter(const mpm_model* model, const mpm_particles* particle
 }
 
 /* Momentum to velocity. Returns the top speed. */
-static inline double update(const mpm_domain* domain, double dt, const sparse_grid* grid,
+static inline double update(const mpm_domain* domain, const sparse_grid* grid,
                             mpm_frame_work* work) {
-  const node_step step = node_step_for(domain, dt);
+  const node_step step = node_step_for(domain, &work->clock);
   scalar top_speed_squared = 0;
   work->grid_mass = 0;
   for (int64_t n = 0; n < grid_node_count(grid); n++) {
@@ -80,7 +80,8 @@ static inline double update(const mpm_domain* domain, double dt, const sparse_gr
         }
       }
     }
-    top_speed_squared = real_max(top_speed_squared, node_limit_speed(&step, &node->motion));
+    top_speed_squared =
+        real_max(top_speed_squared, node_limit_speed(&step, node->mass, &node->motion));
   }
   return sqrt((double)top_speed_squared);
 }
