@@ -52,7 +52,8 @@ static void a_crowd_in_one_cell(setup given) {
   check_agreement(given, start_block, 1);
 }
 
-/* So many blocks that they are worked on in groups, and packets so empty that they overflow. */
+/* So many blocks that they are worked on in groups, and packets so empty that they outgrow the
+ * loan. */
 static void a_thin_mist(setup given) {
   throw_at_corner(&given);
   given.block.particle_count = given.block.dimension == 2 ? 5000 : 2500;

@@ -61,7 +61,7 @@ static void make_bins(mpm_gpu_engine* engine, int buffer, int64_t items, mpm_gpu
   engine_launch(engine, engine->kernels->find_colours, 1);
 }
 
-static bool make_grid(mpm_gpu_engine* engine, bool keep_velocity) {
+static bool make_grid(mpm_gpu_engine* engine, bool within_frame) {
   mpm_gpu_pass* pass = &engine->pass;
   const int64_t items = (int64_t)pass->bins.count << pass->domain.dimension;
   const int32_t count = find_runs(engine, BUFFER_ITEMS, items, engine->kernels->key_tiles,
@@ -70,11 +70,11 @@ static bool make_grid(mpm_gpu_engine* engine, bool keep_velocity) {
   pass->grid.keys = engine_reserve(engine, BUFFER_GRID_KEYS, count, sizeof(uint64_t));
   pass->tile_blocks = engine_reserve(engine, BUFFER_TILE_BLOCKS, items, sizeof(int32_t));
   pass->velocity_block =
-      keep_velocity ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t)) : NULL;
+      within_frame ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t)) : NULL;
   engine_launch(engine, engine->kernels->make_grid, warps_for(items, WARP));
 
   const mpm_buffer* momentum = &engine->buffers[BUFFER_MOMENTUM];
-  const size_t zeroed = momentum->bytes;
+  const size_t zeroed = within_frame ? momentum->bytes : 0;
   pass->momentum =
       engine_reserve(engine, BUFFER_MOMENTUM, count, engine->kernels->grid_block_bytes);
   if (momentum->bytes != zeroed) {
@@ -84,10 +84,9 @@ static bool make_grid(mpm_gpu_engine* engine, bool keep_velocity) {
 }
 
 bool mpm_gpu_bin_by_id(mpm_gpu_engine* engine) {
-  /* The former particles are idle, and lend their room to the sort. */
+  /* The momentum grid is not needed yet, and the sort takes its room. */
   const int32_t count = engine->pass.particle_count;
-  make_bins(engine, BUFFER_FORMER_PACKED, count, engine->kernels->key_particles,
-            warps_for(count, WARP));
+  make_bins(engine, BUFFER_MOMENTUM, count, engine->kernels->key_particles, warps_for(count, WARP));
   return make_grid(engine, false);
 }
 
@@ -99,7 +98,9 @@ bool mpm_gpu_rebin(mpm_gpu_engine* engine) {
   }
   mpm_gpu_pass* pass = &engine->pass;
   pass->former_packed = pass->packed;
-  pass->packed = engine->buffers[BUFFER_PACKED].data;
+  void* home = engine->buffers[BUFFER_PACKED].data;
+  /* Binned, a particle is a part of its whole state, so the loan always has room. */
+  pass->packed = pass->packed == home ? engine->loan.data : home;
   pass->former_bins = pass->bins;
   pass->former_grid = pass->grid;
 

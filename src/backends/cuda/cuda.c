@@ -12,11 +12,8 @@ static const mpm_gpu_kernels* kernels_for(const mpm_model* model) {
   return variants[model->domain.dimension - 2][model->precision];
 }
 
-/* Each of the two buffers of binned particles. Either may have to hold the sort by id. */
 static size_t packed_bytes(const mpm_model* model) {
-  const size_t particles = (size_t)model->particle_count * kernels_for(model)->packed_bytes;
-  const size_t sort = mpm_gpu_sort_bytes(model->particle_count);
-  return particles > sort ? particles : sort;
+  return (size_t)model->particle_count * kernels_for(model)->packed_bytes;
 }
 
 static double estimate_device_bytes(const mpm_model* model) {
@@ -24,11 +21,14 @@ static double estimate_device_bytes(const mpm_model* model) {
   const int dimension = model->domain.dimension;
   const int side = 1 << BLOCK_SHIFT_IN(dimension);
   const double bin_bytes = DIRECTIONS_IN(dimension) * (SORT_ITEM_BYTES + 4) + (4 << dimension) + 28;
-  const double grid_bytes = 2 * (double)kernels->grid_block_bytes + 20;
-  return (double)model->particle_count * (double)(sizeof(mpm_site) + kernels->state_bytes) +
-         2 * (double)packed_bytes(model) + MOST_WARPS * sizeof(mpm_gpu_tally) +
-         1.125 * (mpm_model_blocks(model, side, 1) * bin_bytes +
-                  mpm_model_blocks(model, side, 2) * grid_bytes);
+  const double grid =
+      1.125 * mpm_model_blocks(model, side, 2) * ((double)kernels->grid_block_bytes + 20);
+  const double state =
+      (double)model->particle_count * (double)(sizeof(mpm_site) + kernels->state_bytes);
+  const double packed = (double)packed_bytes(model);
+  const double momentum = fmax(grid, 1.125 * (double)mpm_gpu_sort_bytes(model->particle_count));
+  return state + packed + momentum + (loan_fits(state, packed, grid) ? 0 : grid) +
+         1.125 * mpm_model_blocks(model, side, 1) * bin_bytes + MOST_WARPS * sizeof(mpm_gpu_tally);
 }
 
 static double estimate_host_bytes(const mpm_backend_setup* setup) {
@@ -63,7 +63,7 @@ static void set_up_pass(mpm_gpu_engine* engine) {
   pass->sites = allocate(engine, BUFFER_PARTICLES, engine->setup.particles.bytes);
   pass->states = pass->sites ? pass->sites + model->particle_count : NULL;
   pass->packed = allocate(engine, BUFFER_PACKED, packed_bytes(model));
-  allocate(engine, BUFFER_FORMER_PACKED, packed_bytes(model));
+  engine->loan = (mpm_loan){(char*)pass->sites, engine->setup.particles.bytes, 0};
   pass->control = allocate(engine, BUFFER_CONTROL, sizeof engine->control);
   pass->tallies = allocate(engine, BUFFER_REPORTS, sizeof engine->reports);
   pass->sums = (mpm_sums*)pass->tallies;

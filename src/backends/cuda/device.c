@@ -137,16 +137,19 @@ void mpm_device_zero(mpm_device* device, void* data, size_t bytes) {
 static bool copy(mpm_device* device, void* to, const void* from, size_t bytes,
                  enum cudaMemcpyKind kind) {
   return working(device) &&
-         check(device, cudaMemcpyAsync(to, from, bytes, kind, device->stream), "copy memory") &&
-         finish_work(device);
+         check(device, cudaMemcpyAsync(to, from, bytes, kind, device->stream), "copy memory");
+}
+
+void mpm_device_copy(mpm_device* device, void* to, const void* from, size_t bytes) {
+  copy(device, to, from, bytes, cudaMemcpyDeviceToDevice);
 }
 
 bool mpm_device_upload(mpm_device* device, void* to, const void* from, size_t bytes) {
-  return copy(device, to, from, bytes, cudaMemcpyHostToDevice);
+  return copy(device, to, from, bytes, cudaMemcpyHostToDevice) && finish_work(device);
 }
 
 bool mpm_device_download(mpm_device* device, void* to, const void* from, size_t bytes) {
-  return copy(device, to, from, bytes, cudaMemcpyDeviceToHost);
+  return copy(device, to, from, bytes, cudaMemcpyDeviceToHost) && finish_work(device);
 }
 
 void mpm_device_launch(mpm_device* device, mpm_gpu_kernel kernel, int32_t warps,

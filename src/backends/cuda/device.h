@@ -28,6 +28,7 @@ void* mpm_device_reserve(mpm_device* device, mpm_buffer* buffer, size_t bytes);
 void mpm_device_free(mpm_device* device, mpm_buffer* buffer);
 
 void mpm_device_zero(mpm_device* device, void* data, size_t bytes);
+void mpm_device_copy(mpm_device* device, void* to, const void* from, size_t bytes);
 /* These two wait for all the work so far, and return whether it succeeded. */
 bool mpm_device_upload(mpm_device* device, void* to, const void* from, size_t bytes);
 bool mpm_device_download(mpm_device* device, void* to, const void* from, size_t bytes);

@@ -3,6 +3,7 @@
 #define MPM_BACKENDS_CUDA_ENGINE_H
 
 #include "backends/cuda/device.h"
+#include "backends/loan.h"
 
 enum {
   /* Enough to fill a large GPU. It is fixed, and not the device's, as it sets the order of sums. */
@@ -13,8 +14,7 @@ enum {
 
 /* The device's buffers. Binning swaps those that come in pairs with the one that follows. */
 enum {
-  BUFFER_PACKED,
-  BUFFER_FORMER_PACKED,
+
   BUFFER_BIN_KEYS,
   BUFFER_FORMER_BIN_KEYS,
   BUFFER_BIN_STARTS,
@@ -23,12 +23,14 @@ enum {
   BUFFER_FORMER_GRID_KEYS,
   BUFFER_PAIRS_END,
   BUFFER_PARTICLES = BUFFER_PAIRS_END,
+  BUFFER_PACKED,
   BUFFER_MATERIALS,
   BUFFER_CONTROL,
   BUFFER_TILE_BLOCKS,
   BUFFER_REACH,
   BUFFER_MOMENTUM,
-  BUFFER_VELOCITY,
+  BUFFER_SPARE_VELOCITY, /* if it does not fit the loan */
+
   BUFFER_VELOCITY_BLOCKS,
   BUFFER_ITEMS,
   BUFFER_MOVES,
@@ -41,6 +43,7 @@ typedef struct {
   const mpm_gpu_kernels* kernels;
   mpm_device device;
   mpm_buffer buffers[BUFFERS];
+  mpm_loan loan;
   mpm_gpu_pass pass;
   mpm_gpu_control control; /* as last seen */
   int64_t queue_length;    /* how many steps to queue before looking */
@@ -55,6 +58,10 @@ typedef struct {
 
 static inline void* engine_reserve(mpm_gpu_engine* engine, int buffer, int64_t count, size_t each) {
   return mpm_device_reserve(&engine->device, &engine->buffers[buffer], (size_t)count * each);
+}
+
+static inline size_t engine_grid_bytes(const mpm_gpu_engine* engine) {
+  return (size_t)engine->pass.grid.count * engine->kernels->grid_block_bytes;
 }
 
 static inline void engine_launch(mpm_gpu_engine* engine, mpm_gpu_kernel kernel, int32_t warps) {

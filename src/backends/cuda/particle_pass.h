@@ -7,6 +7,7 @@
 
 typedef struct {
   material substance;
+  int body;
   coordinates block;
   scalar gather_rate, scatter_rate;
   /* Of this lane's particles so far. */
@@ -30,10 +31,11 @@ GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* wor
                                  const binned_particle* k, const vector* travel, particle* p) {
   const int64_t id = packed_ids(pass, pass->packed)[i];
   const vector moved = particle_move(p, travel);
+  mpm_site site = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, work->body};
   FOR_AXES(a) {
-    pass->sites[id].node[a] =
-        tile_middle(work->block.at[a]) + (int)(real_floor(k->place.at[a]) + moved.at[a]);
+    site.node[a] = tile_middle(work->block.at[a]) + (int)(real_floor(k->place.at[a]) + moved.at[a]);
   }
+  pass->sites[id] = site;
   ((particle*)pass->states)[id] = *p;
 }
 
@@ -65,7 +67,8 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
 
 GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work* work, tile* t,
                            int bin) {
-  work->substance = material_from(&pass->materials[bin_key_body(pass, pass->bins.keys[bin])]);
+  work->body = bin_key_body(pass, pass->bins.keys[bin]);
+  work->substance = material_from(&pass->materials[work->body]);
   const int64_t start = pass->bins.start[bin];
   const int64_t end = pass->bins.start[bin + 1];
   binned_particle next = {vector_splat(0), 0, {0}};

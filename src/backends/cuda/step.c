@@ -31,8 +31,10 @@ static int32_t update_warps(const mpm_gpu_engine* engine) {
 }
 
 static bool queue_steps(mpm_gpu_engine* engine, int64_t steps) {
-  engine->pass.velocity = engine_reserve(engine, BUFFER_VELOCITY, engine->pass.grid.count,
-                                         engine->kernels->grid_block_bytes);
+  const size_t grid_bytes = engine_grid_bytes(engine);
+  void* lent = loan_for_grid(&engine->loan, engine->buffers[BUFFER_PACKED].bytes, grid_bytes);
+  engine->pass.velocity =
+      lent ? lent : engine_reserve(engine, BUFFER_SPARE_VELOCITY, 1, grid_bytes);
   const int32_t warps = update_warps(engine);
   engine->tallies_used = warps > engine->tallies_used ? warps : engine->tallies_used;
   for (int64_t step = 0; step < steps; step++) {
@@ -56,7 +58,21 @@ static bool rebin_and_resume(mpm_gpu_engine* engine) {
   return true;
 }
 
+static void return_loan(mpm_gpu_engine* engine) {
+  mpm_gpu_pass* pass = &engine->pass;
+  const mpm_buffer* home = &engine->buffers[BUFFER_PACKED];
+  if (engine->loan.grid_bytes > 0) {
+    mpm_device_copy(&engine->device, pass->momentum, pass->velocity, engine_grid_bytes(engine));
+    pass->velocity = pass->momentum;
+  }
+  if (pass->packed != home->data) {
+    mpm_device_copy(&engine->device, home->data, pass->packed, home->bytes);
+    pass->packed = home->data;
+  }
+}
+
 static void close_frame(mpm_gpu_engine* engine, mpm_frame_work* work) {
+  return_loan(engine);
   engine->pass.first_bin = 0;
   engine_launch(engine, engine->kernels->close_frame, engine->pass.bins.count);
   const mpm_gpu_tally* tallies = engine->reports.tallies;

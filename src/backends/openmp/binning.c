@@ -18,41 +18,52 @@ static bool house_moved_packets(mpm_engine* engine) {
   if (engine->former.packets != engine->home.data) {
     return house_packets(engine, &engine->home);
   }
-  if (packet_bytes(engine) > engine->setup.particles.bytes) {
-    return house_packets(engine, &engine->overflow);
+  engine->layout.packets = loan_for_binned(&engine->loan, packet_bytes(engine));
+  return engine->layout.packets || house_packets(engine, &engine->spare_packets);
+}
+
+static size_t grid_bytes(const mpm_engine* engine) {
+  return (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes;
+}
+
+static bool house_momentum(mpm_engine* engine, bool is_zero) {
+  is_zero = is_zero && grid_bytes(engine) <= engine->momentum.bytes;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum, grid_bytes(engine))) {
+    return false;
   }
-  engine->layout.packets = engine->setup.particles.sites;
+  engine->pass.momentum = engine->momentum.data;
+  if (!is_zero) {
+    memset(engine->momentum.data, 0, engine->momentum.bytes);
+  }
   return true;
 }
 
+bool mpm_engine_house_velocity(mpm_engine* engine) {
+  engine->pass.velocity = loan_for_grid(&engine->loan, packet_bytes(engine), grid_bytes(engine));
+  if (!engine->pass.velocity &&
+      mpm_buffer_reserve(engine->setup.memory, &engine->spare_velocity, grid_bytes(engine))) {
+    engine->pass.velocity = engine->spare_velocity.data;
+  }
+  return engine->pass.velocity;
+}
+
 bool mpm_engine_return_loan(mpm_engine* engine) {
-  const void* lent = engine->setup.particles.sites;
-  if (engine->layout.packets != lent) {
-    return true;
+  if (engine->loan.grid_bytes > 0) {
+    engine->pass.velocity =
+        memcpy(engine->momentum.data, engine->pass.velocity, grid_bytes(engine));
   }
-  if (!house_packets(engine, &engine->home)) {
-    return false;
+  if (engine->layout.packets == engine->loan.data) {
+    if (!house_packets(engine, &engine->home)) {
+      return false;
+    }
+    memcpy(engine->layout.packets, engine->loan.data, packet_bytes(engine));
   }
-  memcpy(engine->layout.packets, lent, packet_bytes(engine));
   return true;
 }
 
 static bool finish_layout(mpm_engine* engine) {
-  mpm_memory* memory = engine->setup.memory;
-  const mpm_openmp_kernels* kernels = engine->kernels;
-  if (!mpm_layout_finish(&engine->layout, memory, engine->setup.model->domain.dimension,
-                         kernels->lanes)) {
-    return false;
-  }
-  const size_t bytes = (size_t)engine->layout.grid_keys.count * kernels->grid_block_bytes;
-  if (bytes > engine->momentum.bytes) {
-    if (!mpm_buffer_reserve(memory, &engine->momentum, bytes)) {
-      return false;
-    }
-    memset(engine->momentum.data, 0, engine->momentum.bytes);
-    engine->pass.momentum = engine->momentum.data;
-  }
-  return true;
+  return mpm_layout_finish(&engine->layout, engine->setup.memory,
+                           engine->setup.model->domain.dimension, engine->kernels->lanes);
 }
 
 bool mpm_engine_bin_by_id(mpm_engine* engine) {
@@ -60,11 +71,11 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   const int64_t count = engine->setup.model->particle_count;
   const int dimension = engine->setup.model->domain.dimension;
 
-  /* The velocity grid is idle, and lends its room. */
-  if (!mpm_buffer_reserve(memory, &engine->velocity, (size_t)count * sizeof(mpm_seat))) {
+  /* The momentum grid is not needed yet. */
+  if (!mpm_buffer_reserve(memory, &engine->momentum, (size_t)count * sizeof(mpm_seat))) {
     return false;
   }
-  mpm_seat* seats = engine->velocity.data;
+  mpm_seat* seats = engine->momentum.data;
   mpm_layout_clear(&engine->layout);
   for (int64_t id = 0; id < count; id++) {
     const mpm_site* site = &engine->setup.particles.sites[id];
@@ -80,7 +91,7 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   }
   engine->pass.seats = seats;
   engine_run(engine, engine->kernels->seat_ids, count);
-  return true;
+  return house_momentum(engine, false);
 }
 
 static bool claim_moves(mpm_engine* engine, int dimension) {
@@ -136,7 +147,7 @@ bool mpm_engine_rebin(mpm_engine* engine) {
   engine->pass.seats = engine->seats.data;
   engine_run(engine, engine->kernels->count_moves, bins);
   if (!claim_moves(engine, dimension) || !finish_layout(engine) || !house_moved_packets(engine) ||
-      !map_to_former_grid(engine)) {
+      !house_momentum(engine, true) || !map_to_former_grid(engine)) {
     return false;
   }
   engine_run(engine, engine->kernels->move_particles, bins);

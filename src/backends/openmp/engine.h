@@ -2,6 +2,7 @@
 #ifndef MPM_BACKENDS_OPENMP_ENGINE_H
 #define MPM_BACKENDS_OPENMP_ENGINE_H
 
+#include "backends/loan.h"
 #include "backends/openmp/kernels.h"
 
 typedef struct {
@@ -9,11 +10,10 @@ typedef struct {
   const mpm_openmp_kernels* kernels;
   mpm_pass pass;
   mpm_layout layout, former;
-  /* Re-binning moves packets from `home` to spare room, or back. The particles in id order are idle
-   * within a frame and lend theirs, so `overflow` is needed only when most packets are near empty.
-   */
-  mpm_buffer home, overflow;
-  mpm_buffer momentum, velocity, former_grid, seats, chunks, scratch;
+  mpm_loan loan;
+  mpm_buffer home;                          /* of the packets */
+  mpm_buffer spare_packets, spare_velocity; /* for what does not fit the loan */
+  mpm_buffer momentum, former_grid, seats, chunks, scratch;
   mpm_buffer own; /* holds this struct */
 } mpm_engine;
 
@@ -26,7 +26,8 @@ static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t c
 /* Both leave a zeroed momentum grid for the new layout. False means want of memory. */
 bool mpm_engine_bin_by_id(mpm_engine* engine);
 bool mpm_engine_rebin(mpm_engine* engine);
-/* Gives back the room of the particles in id order, so that they can be written. */
+/* Finds room for the coming grid update to write to. */
+bool mpm_engine_house_velocity(mpm_engine* engine);
 bool mpm_engine_return_loan(mpm_engine* engine);
 
 #endif

@@ -15,9 +15,10 @@ static double estimate_bytes(const mpm_backend_setup* setup) {
                            DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
   const double grid =
       mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
-  const double overflow = packets > (double)setup->particles.bytes ? packets : 0;
-  const double velocity = fmax(grid, count * sizeof(mpm_seat));
-  return 1.0625 * (packets + overflow + grid + velocity + blocks * (double)per_block) +
+  const double lent = (double)setup->particles.bytes;
+  const double spare = loan_fits(lent, packets, grid) ? 0 : grid + (packets > lent ? packets : 0);
+  const double momentum = fmax(grid, count * sizeof(mpm_seat));
+  return 1.0625 * (packets + momentum + spare + blocks * (double)per_block) +
          setup->threads * (double)kernels->scratch_bytes;
 }
 
@@ -26,9 +27,9 @@ static void destroy(void* backend) {
   mpm_memory* memory = engine.setup.memory;
   mpm_layout_free(&engine.layout, memory);
   mpm_layout_free(&engine.former, memory);
-  mpm_buffer* buffers[] = {&engine.home,     &engine.overflow,    &engine.momentum,
-                           &engine.velocity, &engine.former_grid, &engine.seats,
-                           &engine.chunks,   &engine.scratch,     &engine.own};
+  mpm_buffer* buffers[] = {&engine.home,     &engine.spare_packets, &engine.spare_velocity,
+                           &engine.momentum, &engine.former_grid,   &engine.seats,
+                           &engine.chunks,   &engine.scratch,       &engine.own};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);
   }
@@ -40,7 +41,10 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
     return mpm_memory_failure(setup->memory, error);
   }
   mpm_engine* engine = own.data;
-  *engine = (mpm_engine){.setup = *setup, .kernels = mpm_openmp_kernels_for(setup), .own = own};
+  *engine = (mpm_engine){.setup = *setup,
+                         .kernels = mpm_openmp_kernels_for(setup),
+                         .loan = {(char*)setup->particles.sites, setup->particles.bytes, 0},
+                         .own = own};
   if (!mpm_buffer_allocate(setup->memory, &engine->scratch,
                            (size_t)setup->threads * engine->kernels->scratch_bytes)) {
     destroy(engine);
@@ -69,11 +73,11 @@ static bool update_grid(mpm_engine* engine, mpm_frame_work* work) {
   mpm_memory* memory = engine->setup.memory;
   const size_t blocks = (size_t)engine->layout.grid_keys.count;
   const size_t chunks = (blocks + GRID_CHUNK_BLOCKS - 1) / GRID_CHUNK_BLOCKS;
-  if (!mpm_buffer_reserve(memory, &engine->velocity, blocks * engine->kernels->grid_block_bytes) ||
+  if (!mpm_engine_house_velocity(engine) ||
       !mpm_buffer_reserve(memory, &engine->chunks, chunks * sizeof(mpm_chunk_report))) {
     return false;
   }
-  engine->pass.velocity = engine->velocity.data;
+
   engine->pass.chunks = engine->chunks.data;
   engine_run(engine, engine->kernels->update_grid, (int64_t)chunks);
 

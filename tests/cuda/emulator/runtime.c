@@ -168,11 +168,12 @@ cudaError_t cudaMemsetAsync(void* data, int value, size_t bytes, cudaStream_t st
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
   BEGIN_CALL();
-  const bool up = kind == cudaMemcpyHostToDevice;
-  insist(stream && on_device(to, bytes) == up && on_device(from, bytes) != up,
+  const bool down = kind == cudaMemcpyDeviceToHost;
+  insist(stream && on_device(to, bytes) != down &&
+             on_device(from, bytes) != (kind == cudaMemcpyHostToDevice),
          "a copy the wrong way");
   memcpy(to, from, bytes);
-  emulator.bytes_to_host += up ? 0 : bytes;
+  emulator.bytes_to_host += down ? bytes : 0;
   return cudaSuccess;
 }
 
