@@ -1,4 +1,5 @@
-# Sets cuda_parts, the object libraries of the CUDA backend or of its absence, and cuda_libraries.
+# Sets cuda_parts, the object libraries of the CUDA backend or of its absence, and
+# cuda_libraries and cuda_link_options.
 set(PARAMPM_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")
 
 set(host_sources binning.c cuda.c device.c step.c)
@@ -47,4 +48,6 @@ endforeach()
 set(cuda_parts parampm_cuda_host ${device_parts})
 # The static runtime needs no driver until it is called, so one build serves machines with none.
 set(cuda_libraries CUDA::cudart_static stdc++)
+# CMake also names the runtime itself, and does not tell a C link where that is.
+set(cuda_link_options "-L${CUDAToolkit_LIBRARY_DIR}")
 set_property(GLOBAL PROPERTY PARAMPM_WITH_CUDA ON)
