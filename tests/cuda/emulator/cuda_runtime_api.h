@@ -48,7 +48,7 @@ cudaError_t cudaFree(void* data);
 cudaError_t cudaMemsetAsync(void* data, int value, size_t bytes, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream);
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid_dim, dim3 block_dim, void** arguments,
                              size_t shared_bytes, cudaStream_t stream);
 
 #endif

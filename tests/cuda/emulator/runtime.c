@@ -187,16 +187,16 @@ static void run_lane(const void* context) {
   job->kernel(job->pass);
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid_dim, dim3 block_dim, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
   BEGIN_CALL();
-  insist(stream && blocks.x > 0 && threads.x == WARP && shared_bytes == 0, "a bad launch");
+  insist(stream && grid_dim.x > 0 && block_dim.x == WARP && shared_bytes == 0, "a bad launch");
   launch job = {(mpm_gpu_kernel)kernel, *(const mpm_gpu_pass*)arguments[0]};
   insist(on_device(job.pass.materials, 1) && on_device(job.pass.control, 1) &&
              on_device(job.pass.sites, 1),
          "a kernel given the host's memory");
   job.pass.domain.cell_size *= emulator.miscomputes ? 1.01 : 1;
-  fibers_launch(run_lane, &job, (int)blocks.x, emulator.order);
+  fibers_launch(run_lane, &job, (int)grid_dim.x, emulator.order);
   emulator.launches++;
   return cudaSuccess;
 }
