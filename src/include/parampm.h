@@ -65,7 +65,9 @@ typedef struct mpm_error {
 #define MPM_MAX_STEPS_PER_FRAME 1000000
 #define MPM_MAX_CELLS 65536 /* along one axis */
 #define MPM_MAX_PARTICLES 2147483647
-#define MPM_MAX_BODIES 256
+#define MPM_MAX_BODIES 256 /* emitters included */
+#define MPM_MAX_COLLIDERS 32
+#define MPM_MAX_NAME 200 /* bytes */
 #define MPM_MAX_THREADS 1024
 /* Every quantity is within this magnitude, and one that must be positive is at least its inverse.
  */
@@ -75,15 +77,28 @@ typedef struct mpm_error {
 
 typedef struct mpm_scene mpm_scene;
 
-/* A box of frictionless walls, which material may leave but not enter. There is a grid node on the
- * lower corner. An extent that is not a whole number of cells grows to the next. */
+/* What a wall or a collider does to material that touches it. Separate lets it leave but not enter,
+ * and Slip lets it do neither; both have Coulomb friction. Stick holds it fast. Open is for walls
+ * alone, and removes what passes. */
+typedef enum mpm_contact {
+  MPM_SEPARATE = 0,
+  MPM_SLIP = 1,
+  MPM_STICK = 2,
+  MPM_OPEN = 3
+} mpm_contact;
+
+/* A box of walls, with a grid node on its lower corner. An extent that is not a whole number of
+ * cells grows to the next. */
 typedef struct mpm_scene_def {
   size_t size;
   int64_t dimension; /* 2 or 3 (3) */
-  double lower[3];   /* (0, 0, 0) */
-  double upper[3];   /* (1, 1, 1) */
-  double cell_size;  /* (1/64) */
-  double gravity[3]; /* (0, -9.8, 0) */
+  /* All zero: the box around all that is added, grown on every side by half its largest extent. */
+  double lower[3], upper[3];
+  double cell_size;           /* 0 gives about 50,000 particles, or suits the points given (0) */
+  double gravity[3];          /* (0, -9.8, 0) */
+  int64_t particles_per_cell; /* where a surface is filled or emits; 0 is 2^dimension (0) */
+  mpm_contact walls[6];       /* XMin, XMax, YMin, YMax, ZMin, ZMax (Separate) */
+  double wall_friction;       /* (0) */
 } mpm_scene_def;
 
 /* One of a material's parameters, such as {"Stiffness", 400}. */
@@ -92,23 +107,89 @@ typedef struct mpm_parameter {
   double value;
 } mpm_parameter;
 
-/* `count` particles of one material. They stand at `positions`, or if that is NULL they are spread
- * uniformly at random through the box. Ids run on from the body added before. */
+/* The nth material's name, or NULL past the last. */
+MPM_API const char* mpm_material_name(int n);
+/* A material's nth parameter with its default, in SI. The name is NULL past the last. */
+MPM_API mpm_parameter mpm_material_parameter(const char* material, int n);
+
+/* A surface. It may have holes, flipped faces, unwelded seams and parts that overlap.
+ *
+ * 3D uses the triangles. In 2D a body is the region that its triangles cover, or if there are none
+ * that its segments enclose. A collider or an emitter is its segments, and its triangles cut at
+ * their middle z, or their outline if they are flat. */
+typedef struct mpm_mesh {
+  const double* points; /* x, y, z of each */
+  int64_t point_count;
+  const int64_t* triangles; /* three points' indices each */
+  int64_t triangle_count;
+  const int64_t* segments; /* two each */
+  int64_t segment_count;
+} mpm_mesh;
+
+/* Particles of one material. They fill `surface` evenly if it has points; or else stand at `count`
+ * `positions`; or if that is NULL, `count` of them are spread at random through the box.
+ *
+ * The first two kinds are trimmed, with a warning, where they lie outside the walls, in a closed
+ * collider or in a smaller body. A closed collider that has nine tenths of a body inside contains
+ * it, and trims the rest. Ids run on from the body added before. */
 typedef struct mpm_body_def {
   size_t size;
   const char* name;                /* for messages (NULL) */
-  const char* material;            /* ("Fluid", with Density 1000 and Stiffness 4e5) */
+  const char* material;            /* ("Water") */
   const mpm_parameter* parameters; /* those that differ from the material's defaults */
   size_t parameter_count;
+  double velocity[3];
+  double angular_velocity[3]; /* radians in unit time, about the centre of mass */
+  uint64_t random_seed;       /* a surface is filled with a lattice, which any but 0 jitters */
+  mpm_mesh surface;
   int64_t count;
+  const double* positions;  /* x, y, z of each particle */
+  const double* velocities; /* x, y, z of each of `positions`, added to the body's (NULL) */
+  const double* volumes;    /* of each of `positions`, in place of `volume` (NULL) */
+  double volume;            /* of all `count`; 0 is the box's, or judged by the points' spacing */
   double box_origin[3];
   double box_size[3];
-  uint64_t random_seed;
-  const double* positions;  /* x, y, z of each particle */
-  const double* velocities; /* x, y, z of each particle, added to `velocity` (NULL) */
-  double velocity[3];
-  double volume; /* of the whole body; 0 is the box's, and is refused with `positions` */
 } mpm_body_def;
+
+typedef struct mpm_column {
+  const char* name;
+  const double* values; /* NaN where a cell is empty, or is not a number */
+} mpm_column;
+
+/* A rigid surface, thick, thin or open, whose motion is given. Its steady motion adds to the
+ * table's.
+ *
+ * The table has a column Time, which must rise, and any of X, Y, Z (displacement), VelocityX ...,
+ * AccelerationX ... and RotationX ... (degrees, applied about y, then x, then z). Along each axis
+ * the first of displacement, velocity and acceleration that is there is used, and is linear between
+ * rows. Before the first row and after the last, the table holds still. Letter case, spaces,
+ * underscores, a unit in brackets, other columns and empty rows are ignored. */
+typedef struct mpm_collider_def {
+  size_t size;
+  const char* name; /* in the history, so each has its own; NULL or "" is "Collider1" and so on */
+  mpm_mesh surface;
+  mpm_contact contact; /* (Separate) */
+  double friction;     /* (0) */
+  double velocity[3];
+  double angular_velocity[3]; /* radians in unit time */
+  const double* center;       /* x, y, z that it turns about; NULL is the middle of its bounds */
+  const mpm_column* motion;
+  int64_t motion_columns, motion_rows;
+} mpm_collider_def;
+
+/* A surface that gives off a stream of density x area x speed, where the area is as seen along the
+ * velocity. It is numbered among the bodies. Its particles take new ids as they appear. */
+typedef struct mpm_emitter_def {
+  size_t size;
+  const char* name;
+  const char* material; /* ("Water") */
+  const mpm_parameter* parameters;
+  size_t parameter_count;
+  mpm_mesh surface;
+  double velocity[3]; /* (0, -1, 0) */
+  double start_time;  /* (0) */
+  double stop_time;   /* 0 is never (0) */
+} mpm_emitter_def;
 
 /* The falling block: a fluid of density 1 in the unit box, with walls two cells inside its lower
  * faces and three inside its upper ones. */
@@ -127,14 +208,21 @@ typedef struct mpm_block_def {
 
 MPM_API void mpm_scene_def_init(mpm_scene_def* def, size_t size);
 MPM_API void mpm_body_def_init(mpm_body_def* def, size_t size);
+MPM_API void mpm_collider_def_init(mpm_collider_def* def, size_t size);
+MPM_API void mpm_emitter_def_init(mpm_emitter_def* def, size_t size);
 MPM_API void mpm_block_def_init(mpm_block_def* def, size_t size);
 
 /* On failure *scene is NULL. */
 MPM_API mpm_status mpm_scene_create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error);
 MPM_API mpm_status mpm_scene_create_block(const mpm_block_def* def, mpm_scene** scene,
                                           mpm_error* error);
-/* Copies all that it needs. On failure the scene is as it was. */
+/* Each copies all that it needs. On failure the scene is as it was. What depends on the grid or on
+ * the other parts is checked by mpm_sim_configure. */
 MPM_API mpm_status mpm_scene_add_body(mpm_scene* scene, const mpm_body_def* def, mpm_error* error);
+MPM_API mpm_status mpm_scene_add_collider(mpm_scene* scene, const mpm_collider_def* def,
+                                          mpm_error* error);
+MPM_API mpm_status mpm_scene_add_emitter(mpm_scene* scene, const mpm_emitter_def* def,
+                                         mpm_error* error);
 MPM_API void mpm_scene_destroy(mpm_scene* scene);
 
 /* ---- Run settings ------------------------------------------------------------------------- */
@@ -183,10 +271,10 @@ typedef struct mpm_sim mpm_sim;
 MPM_API mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error);
 MPM_API void mpm_sim_destroy(mpm_sim* sim);
 
-/* Checks the settings and limits, chooses the backend and copies the scene. No particle is made
- * before the first seek. Frames already computed are kept if they would come out the same, as when
- * nothing changed but threads, the limits, or the duration at one frame interval. On failure the
- * simulation is as it was. */
+/* Checks the settings and limits, fills the bodies and chooses the backend. The scene may then be
+ * destroyed. One with the same content as the last is not filled again. Frames already computed are
+ * kept if they would come out the same, as when nothing changed but threads, the limits, or the
+ * duration at one frame interval. On failure the simulation is as it was. */
 MPM_API mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                                      mpm_error* error);
 
@@ -227,7 +315,7 @@ typedef struct mpm_info {
   double frame_interval; /* frame n is at time n * frame_interval */
   int64_t frame;         /* the current one, or -1 */
   double time;
-  int64_t particle_count;
+  int64_t particle_count;    /* in the current frame, or else in frame 0 */
   int64_t steps;             /* from time 0 to the current frame */
   double time_step;          /* the last taken; at frame 0, the first to come */
   double grid_mass;          /* what the nodes held in the last step, a check on the transfer */
@@ -235,6 +323,7 @@ typedef struct mpm_info {
   int64_t peak_memory_bytes; /* the most that has been */
   int64_t checkpoint_bytes;
   int64_t device_bytes; /* the most held on the GPU */
+  int64_t collider_count;
 } mpm_info;
 
 /* Pass sizeof *info. */
@@ -257,10 +346,11 @@ typedef enum mpm_field {
   MPM_FIELD_VOLUME_RATIO = 3, /* J, present volume over initial volume */
   MPM_FIELD_PRESSURE = 4,     /* minus the mean Cauchy stress */
   MPM_FIELD_MASS = 5,
-  MPM_FIELD_BODY = 6,         /* whole numbers, in the order added */
+  MPM_FIELD_BODY = 6,         /* whole numbers: bodies and emitters, in the order added */
   MPM_FIELD_DISPLACEMENT = 7, /* 3 components */
   MPM_FIELD_STRESS = 8,       /* Cauchy: xx, yy, zz, xy, yz, xz */
-  MPM_FIELD_VON_MISES = 9
+  MPM_FIELD_VON_MISES = 9,
+  MPM_FIELD_POINT_INDEX = 10 /* which of its body's `positions` it began at, or -1 */
 } mpm_field;
 
 typedef enum mpm_type { MPM_FLOAT32 = 0, MPM_FLOAT64 = 1, MPM_INT32 = 2, MPM_INT64 = 3 } mpm_type;
@@ -275,13 +365,25 @@ MPM_API int mpm_field_components(mpm_field field);
 MPM_API mpm_status mpm_sim_read(mpm_sim* sim, mpm_field field, mpm_type type, void* values,
                                 size_t capacity, mpm_error* error);
 
+/* ---- The current frame's colliders, in the order added ------------------------------------ */
+
+/* The 4 x 4 matrix, row by row, that takes a collider's points as given to where they are now. */
+MPM_API mpm_status mpm_sim_collider_pose(const mpm_sim* sim, int64_t collider, double matrix[16],
+                                         mpm_error* error);
+/* How many triangles, or in 2D segments, stand for it. 0 if there is no such collider. */
+MPM_API int64_t mpm_sim_collider_facets(const mpm_sim* sim, int64_t collider);
+/* x, y, z of their corners now. `capacity` must be at least facets * dimension * 3. */
+MPM_API mpm_status mpm_sim_read_collider(const mpm_sim* sim, int64_t collider, double* corners,
+                                         size_t capacity, mpm_error* error);
+
 /* ---- History: a row for each frame from 0 to the current one ------------------------------ */
 
 /* Columns are numbered from 0; the name is NULL past the last. Rely on names, not numbers:
  *   Time; Steps, since time 0; Mass; Momentum; AngularMomentum, about the origin; KineticEnergy;
  *   PotentialEnergy, zero at the origin; StrainEnergy; and for each of the walls WallXMin to
- *   WallZMax (WallYMax in 2D), "Force <wall>" and "Torque <wall>": what the material did to it,
- *   averaged over the frame that ends at that row, the torque about the wall's centre. */
+ *   WallZMax (WallYMax in 2D) and each collider, "Force <name>" and "Torque <name>": what the
+ *   material did to it, averaged over the frame that ends at that row, the torque about its centre.
+ */
 MPM_API const char* mpm_sim_history_name(const mpm_sim* sim, int column);
 /* 1 or 3, or 0 if there is no such column. */
 MPM_API int mpm_sim_history_components(const mpm_sim* sim, const char* name);

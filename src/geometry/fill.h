@@ -1,0 +1,45 @@
+/* Where particles go: through the inside of a shape, or over its face as seen along a stream. */
+#ifndef MPM_GEOMETRY_FILL_H
+#define MPM_GEOMETRY_FILL_H
+
+#include "geometry/shape.h"
+
+/* Points that each stand for the same volume, or area. All zero is empty. */
+typedef struct {
+  mpm_buffer points; /* x, y, z of each, as doubles */
+  int64_t count;
+  double each;
+  bool clipped; /* some were left out for being outside the box */
+} mpm_filling;
+
+typedef struct {
+  double low[3], high[3];
+} mpm_box;
+
+/* To a few per cent, in milliseconds: what of the inside lies in the box, or all of it if the box
+ * is NULL. A thin shell is not missed. In 2D, an area. */
+double mpm_shape_rough_volume(const mpm_shape* shape, const mpm_box* box);
+/* Likewise, the area of its shadow along a unit direction. In 2D, a length. */
+double mpm_shape_rough_shadow(const mpm_shape* shape, const double direction[3]);
+
+/* A lattice through what of the inside lies in the box. Along each axis a whole number of spacings,
+ * as near `spacing` as can be, spans the overlap of the box and the shape's bounds, with a point in
+ * the middle of each; so a block is filled exactly. `each` is the true volume over the count. Any
+ * seed but 0 moves each point by up to a quarter of a spacing, within the shape. There may be none.
+ */
+mpm_status mpm_fill_inside(const mpm_shape* shape, const mpm_box* box, double spacing,
+                           uint64_t seed, int threads, mpm_memory* memory, mpm_filling* filling,
+                           mpm_error* error);
+
+/* The same for its shadow along a unit direction: each point is where a line of the lattice last
+ * leaves the shape, and `each` is the shadow's area over the count. */
+mpm_status mpm_fill_face(const mpm_shape* shape, const mpm_box* box, const double direction[3],
+                         double spacing, mpm_memory* memory, mpm_filling* filling,
+                         mpm_error* error);
+
+/* The volume that each of some points stands for, judged by their spacing: exactly for a lattice,
+ * roughly for a cloud. A sheet or a line of points is taken to be one spacing thick. 0 if they all
+ * coincide. */
+double mpm_volume_by_spacing(const double* points, int64_t count, int dimension);
+
+#endif
