@@ -19,6 +19,8 @@ typedef struct {
   int64_t count;
   mpm_buffer facets; /* mpm_facet, turned so that neighbours agree */
   mpm_buffer tree;
+  int64_t rim_count; /* 0 if it is watertight */
+  mpm_buffer rim, rim_tree;
   double low[3], high[3];
   double area; /* in 2D, length */
   bool closed; /* it has an inside, but for cracks and small holes */
@@ -48,5 +50,7 @@ bool mpm_shape_contains(const mpm_shape* shape, const double point[3]);
  * within `reach`. A short reach is quicker. */
 double mpm_shape_nearest(const mpm_shape* shape, const double point[3], double reach,
                          double nearest[3]);
+/* Whether any of it is within `reach`, which is quicker still. */
+bool mpm_shape_is_near(const mpm_shape* shape, const double point[3], double reach);
 
 #endif

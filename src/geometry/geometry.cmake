@@ -1,0 +1,20 @@
+set(geometry_sources
+  geometry/agree.c
+  geometry/draft.c
+  geometry/fill_face.c
+  geometry/fill_inside.c
+  geometry/flatten.c
+  geometry/lattice.c
+  geometry/line.c
+  geometry/measure.c
+  geometry/nearest.c
+  geometry/outward.c
+  geometry/ridges.c
+  geometry/rim.c
+  geometry/samples.c
+  geometry/scratch.c
+  geometry/shape.c
+  geometry/spacing.c
+  geometry/tree.c
+  geometry/weld.c
+  geometry/winding.c)

@@ -1,0 +1,181 @@
+#include "geometry/line.h"
+
+#include "geometry/tree.h"
+
+mpm_line mpm_line_make(int dimension, const double origin[3], const double direction[3]) {
+  mpm_line line = {0};
+  double* along = line.axes[MPM_ALONG];
+  import3(dimension, origin, line.origin);
+  import3(dimension, direction, along);
+  normalize3(along);
+  if (dimension == 2) {
+    line.axes[0][0] = -along[1];
+    line.axes[0][1] = along[0];
+  } else {
+    /* As near as can be to one of the user's axes, which shapes tend to follow. */
+    const double slack[3] = {1 - fabs(along[0]), 1 - fabs(along[1]), 1 - fabs(along[2])};
+    const int axis = largest_axis(slack);
+    line.axes[0][axis] = 1;
+    move3(line.axes[0], -along[axis], along);
+    normalize3(line.axes[0]);
+  }
+  cross3(along, line.axes[0], line.axes[1]);
+  return line;
+}
+
+mpm_line mpm_line_along_axis(int dimension, const double origin[3], int axis, double sense) {
+  mpm_line line = {0};
+  import3(dimension, origin, line.origin);
+  line.axes[MPM_ALONG][axis] = sense;
+  line.axes[1][dimension == 2 ? 2 : (axis + 2) % 3] = 1;
+  cross3(line.axes[1], line.axes[MPM_ALONG], line.axes[0]);
+  return line;
+}
+
+/* Yields the leaves whose boxes may come within `reach` of the line, past `start` along it. */
+typedef struct {
+  const mpm_node* nodes;
+  const mpm_line* line;
+  double spread[3][3]; /* the magnitudes of the line's axes */
+  double reach, start;
+  int32_t stack[MPM_TREE_DEPTH];
+  int top;
+} walk;
+
+static inline bool reaches(const walk* way, const mpm_node* node) {
+  double seen[3];
+  line_view(way->line, node->middle, seen);
+  const double aside = greater(fabs(seen[0]) - dot3(way->spread[0], node->half),
+                               fabs(seen[1]) - dot3(way->spread[1], node->half));
+  const double behind = way->start - seen[2] - dot3(way->spread[2], node->half);
+  return greater(aside - way->reach, behind) <= 0;
+}
+
+static void begin(walk* way, const mpm_shape* shape, const mpm_line* line, double reach,
+                  double start) {
+  way->nodes = shape->tree.data;
+  way->line = line;
+  for (int a = 0; a < 9; a++) {
+    way->spread[a / 3][a % 3] = fabs(line->axes[a / 3][a % 3]);
+  }
+  way->reach = reach;
+  way->start = start;
+  way->stack[0] = 0;
+  way->top = way->nodes && reaches(way, way->nodes);
+}
+
+static inline const mpm_node* next_leaf(walk* way) {
+  while (way->top > 0) {
+    const mpm_node* node = &way->nodes[way->stack[--way->top]];
+    if (node->count > 0) {
+      return node;
+    }
+    for (int32_t child = node->first; child < node->first + 2; child++) {
+      way->stack[way->top] = child;
+      way->top += reaches(way, &way->nodes[child]);
+    }
+  }
+  return NULL;
+}
+
+static inline mpm_facet view_facet(const mpm_shape* shape, const mpm_line* line, int32_t index) {
+  const mpm_facet* facet = (const mpm_facet*)shape->facets.data + index;
+  mpm_facet seen;
+  for (int c = 0; c < 3; c++) {
+    line_view(line, facet->at[c], seen.at[c]);
+  }
+  return seen;
+}
+
+/* 1 if the line leaves the inside here, -1 if it enters, and 0 if it misses. */
+static inline int crossing_sense(const mpm_facet* seen, int corners) {
+  if (corners == 2) {
+    return (seen->at[1][0] > 0) - (seen->at[0][0] > 0);
+  }
+  return (line_turn(seen->at[0], seen->at[1]) + line_turn(seen->at[1], seen->at[2]) +
+          line_turn(seen->at[2], seen->at[0])) /
+         3;
+}
+
+static double crossing_place(const mpm_facet* seen, int corners) {
+  double total = 0;
+  double place = 0;
+  for (int c = 0; c < corners; c++) {
+    const double* next = seen->at[(c + 1) % corners];
+    const double* last = seen->at[(c + 2) % 3];
+    const double weight = fabs(corners == 2 ? next[0] : next[0] * last[1] - next[1] * last[0]);
+    total += weight;
+    place += weight * (seen->at[c][MPM_ALONG] - seen->at[0][MPM_ALONG]);
+  }
+  return seen->at[0][MPM_ALONG] + (total > 0 ? place / total : 0);
+}
+
+static void count_crossings(const mpm_shape* shape, const mpm_line* line, int32_t own,
+                            mpm_crossings* behind, mpm_crossings* ahead) {
+  *behind = *ahead = (mpm_crossings){.nearest = MPM_FAR};
+  double own_place = 0;
+  if (own >= 0) {
+    const mpm_facet seen = view_facet(shape, line, own);
+    own_place = crossing_place(&seen, shape->corners);
+  }
+  walk way;
+  begin(&way, shape, line, 0, own >= 0 ? -MPM_FAR : 0);
+  for (const mpm_node* leaf = next_leaf(&way); leaf; leaf = next_leaf(&way)) {
+    for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
+      const mpm_facet seen = view_facet(shape, line, f);
+      const int sense = crossing_sense(&seen, shape->corners);
+      if (sense != 0 && f != own) {
+        const double place = crossing_place(&seen, shape->corners) - own_place;
+        mpm_crossings* side = place > 0 || (place == 0 && f > own) ? ahead : behind;
+        side->count++;
+        side->net += sense;
+        side->nearest = lesser(side->nearest, fabs(place));
+        side->farthest = greater(side->farthest, fabs(place));
+      }
+    }
+  }
+}
+
+mpm_crossings mpm_line_ahead(const mpm_shape* shape, const mpm_line* line) {
+  mpm_crossings behind;
+  mpm_crossings ahead;
+  count_crossings(shape, line, -1, &behind, &ahead);
+  return ahead;
+}
+
+void mpm_line_through(const mpm_shape* shape, const mpm_line* line, int32_t facet,
+                      mpm_crossings* behind, mpm_crossings* ahead) {
+  count_crossings(shape, line, facet, behind, ahead);
+}
+
+/* Whether the facet's shadow is all further than `reach`, one way along (x, y) or the other. */
+static bool separates(const mpm_facet* seen, int corners, double x, double y, double reach) {
+  double low = MPM_FAR;
+  double high = -MPM_FAR;
+  for (int c = 0; c < corners; c++) {
+    low = lesser(low, x * seen->at[c][0] + y * seen->at[c][1]);
+    high = greater(high, x * seen->at[c][0] + y * seen->at[c][1]);
+  }
+  return greater(low, -high) > reach * sqrt(x * x + y * y);
+}
+
+bool mpm_line_may_be_near(const mpm_shape* shape, const mpm_line* line, double reach) {
+  const int corners = shape->corners;
+  walk way;
+  begin(&way, shape, line, reach, -MPM_FAR);
+  for (const mpm_node* leaf = next_leaf(&way); leaf; leaf = next_leaf(&way)) {
+    for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
+      const mpm_facet seen = view_facet(shape, line, f);
+      bool apart = separates(&seen, corners, 1, 0, reach) || separates(&seen, corners, 0, 1, reach);
+      for (int c = 0; c < 3 && corners == 3 && !apart; c++) {
+        const double* from = seen.at[c];
+        const double* to = seen.at[(c + 1) % 3];
+        apart = separates(&seen, corners, to[1] - from[1], from[0] - to[0], reach);
+      }
+      if (!apart) {
+        return true;
+      }
+    }
+  }
+  return false;
+}

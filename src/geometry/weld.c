@@ -1,0 +1,109 @@
+/* Finding which facets share points and ridges, and dropping those that add nothing. */
+#include "geometry/draft.h"
+
+/* In tolerances. Wide enough that few points must look in a second cell. */
+enum { CELL_WIDTH = 16 };
+
+typedef struct {
+  mpm_table cells;
+  int32_t* newest; /* vertex of each cell, plus one */
+  struct {
+    const double* at;
+    int32_t older; /* in the same cell, plus one */
+  } * vertices;
+  int32_t count;
+  double low[3], tolerance;
+} welder;
+
+/* The offset keeps round numbers away from the cells' faces. */
+static int32_t cell_of(const welder* weld, const double point[3], int axis, int tolerances) {
+  return (int32_t)(((point[axis] - weld->low[axis]) / weld->tolerance + 7.3 + tolerances) /
+                   CELL_WIDTH);
+}
+
+static int32_t vertex_at(welder* weld, const double point[3]) {
+  int32_t low[3];
+  int32_t high[3];
+  int32_t key[3];
+  for (int a = 0; a < 3; a++) {
+    low[a] = cell_of(weld, point, a, -1);
+    high[a] = cell_of(weld, point, a, 1);
+  }
+  for (key[2] = low[2]; key[2] <= high[2]; key[2]++) {
+    for (key[1] = low[1]; key[1] <= high[1]; key[1]++) {
+      for (key[0] = low[0]; key[0] <= high[0]; key[0]++) {
+        const int32_t cell = mpm_table_find(&weld->cells, key);
+        for (int32_t v = cell < 0 ? 0 : weld->newest[cell]; v; v = weld->vertices[v - 1].older) {
+          if (squared_distance3(weld->vertices[v - 1].at, point) <=
+              weld->tolerance * weld->tolerance) {
+            return v - 1;
+          }
+        }
+      }
+    }
+  }
+  for (int a = 0; a < 3; a++) {
+    key[a] = cell_of(weld, point, a, 0);
+  }
+  const int32_t cell = mpm_table_add(&weld->cells, key);
+  weld->vertices[weld->count].at = point;
+  weld->vertices[weld->count].older = weld->newest[cell];
+  weld->newest[cell] = ++weld->count;
+  return weld->count - 1;
+}
+
+static bool has_size(const mpm_facet* facet, int corners, double tolerance) {
+  double longest = 0;
+  for (int c = 0; c < corners; c++) {
+    longest = greater(longest, squared_distance3(facet->at[c], facet->at[(c + 1) % corners]));
+  }
+  /* A sliver that is dropped leaves a crack, so only the very thinnest are. */
+  return corners == 2 ? longest > 0 : facet_area(facet, 3) > 0.003 * tolerance * sqrt(longest);
+}
+
+void mpm_draft_sift(mpm_draft* draft) {
+  mpm_facet* facets = draft->shape.facets.data;
+  mpm_label* labels = draft->labels.data;
+  int64_t kept = 0;
+  for (int64_t f = 0; f < draft->shape.count; f++) {
+    if (labels[f].part != MPM_DROPPED) {
+      facets[kept] = facets[f];
+      labels[kept++] = labels[f];
+    }
+  }
+  draft->shape.count = kept;
+}
+
+bool mpm_draft_weld(mpm_draft* draft) {
+  mpm_shape* shape = &draft->shape;
+  mpm_facet* facets = shape->facets.data;
+  const mpm_box bounds = box_of_facets(facets, shape->count, shape->corners);
+  draft->diagonal = sqrt(squared_distance3(bounds.low, bounds.high));
+  if (shape->count == 0 || draft->diagonal < MPM_LEAST_DIAGONAL) {
+    shape->count = 0;
+    return true;
+  }
+  const int64_t most = shape->count * shape->corners;
+  mpm_scratch scratch = {.memory = draft->memory};
+  welder weld = {.cells = mpm_table_make(&scratch, most),
+                 .tolerance = MPM_WELD_TOLERANCE * draft->diagonal};
+  copy3(bounds.low, weld.low);
+  weld.newest = mpm_scratch_take(&scratch, most, sizeof *weld.newest);
+  weld.vertices = mpm_scratch_take(&scratch, most, sizeof *weld.vertices);
+  const bool ready = weld.vertices && mpm_buffer_allocate(draft->memory, &draft->labels,
+                                                          (size_t)shape->count * sizeof(mpm_label));
+  if (ready) {
+    mpm_label* labels = draft->labels.data;
+    for (int64_t f = 0; f < shape->count; f++) {
+      labels[f] = (mpm_label){.vertex = {-1, -1, -1}};
+      for (int c = 0; c < shape->corners; c++) {
+        labels[f].vertex[c] = vertex_at(&weld, facets[f].at[c]);
+        copy3(weld.vertices[labels[f].vertex[c]].at, facets[f].at[c]);
+      }
+      labels[f].part = has_size(&facets[f], shape->corners, weld.tolerance) ? 0 : MPM_DROPPED;
+    }
+    draft->vertex_count = weld.count;
+    mpm_draft_sift(draft);
+  }
+  return mpm_scratch_free(&scratch) && ready;
+}
