@@ -93,9 +93,12 @@ static bool gather_lips(const mpm_draft* draft, mpm_draft* lips) {
   return mpm_scratch_free(&scratch) && mpm_tree_build(&lips->shape, labels, draft->memory);
 }
 
-/* Finds the lip across the crack from this one. Returns 1 if their facets agree, -1 if they do
- * not, and 0 if there is none. */
-static int look_across(const mpm_draft* lips, int32_t lip, double reach, int32_t* facing) {
+typedef struct {
+  int32_t facing; /* the lip across the crack, or -1 */
+  bool opposed;
+} crack;
+
+static crack look_across(const mpm_draft* lips, int32_t lip, double reach) {
   const mpm_facet* ridges = lips->shape.facets.data;
   const mpm_label* labels = lips->labels.data;
   double middle[3];
@@ -103,38 +106,43 @@ static int look_across(const mpm_draft* lips, int32_t lip, double reach, int32_t
   facet_middle(&ridges[lip], lips->shape.corners, middle);
   subtract3(ridges[lip].at[1], ridges[lip].at[0], along[0]);
   /* At half its length it would find the next edge of its own side. */
-  *facing = mpm_tree_nearest(&lips->shape, middle, lesser(reach, 0.45 * length3(along[0])), lip);
-  if (*facing < 0) {
-    return 0;
+  const int32_t facing =
+      mpm_tree_nearest(&lips->shape, middle, lesser(reach, 0.45 * length3(along[0])), lip);
+  if (facing < 0 || lips->shape.corners == 1) {
+    return (crack){facing, facing >= 0 && labels[lip].vertex[0] == labels[facing].vertex[0]};
   }
-  if (lips->shape.corners == 1) {
-    return labels[lip].vertex[0] != labels[*facing].vertex[0] ? 1 : -1;
-  }
-  subtract3(ridges[*facing].at[1], ridges[*facing].at[0], along[1]);
+  subtract3(ridges[facing].at[1], ridges[facing].at[0], along[1]);
   const double cosine = dot3(along[0], along[1]) / (length3(along[0]) * length3(along[1]));
-  return (cosine < -0.95) - (cosine > 0.95);
+  return (crack){fabs(cosine) > 0.95 ? facing : -1, cosine > 0};
 }
 
 static bool join_across_cracks(const mpm_draft* draft, int64_t loose, member* members) {
   mpm_draft lips = {
       .shape = {.dimension = draft->shape.dimension, .corners = draft->shape.corners - 1},
       .memory = draft->memory};
+  mpm_scratch scratch = {.memory = draft->memory};
+  crack* cracks = mpm_scratch_take(&scratch, loose, sizeof *cracks);
   const bool ready =
-      mpm_draft_room(&lips, loose) &&
+      cracks && mpm_draft_room(&lips, loose) &&
       mpm_buffer_allocate(draft->memory, &lips.labels, (size_t)loose * sizeof(mpm_label)) &&
       gather_lips(draft, &lips);
   const mpm_label* labels = lips.labels.data;
-  /* These links are guesses, so those that bear out the mesh as given go first. */
-  for (int wanted = 1; ready && wanted >= -1; wanted -= 2) {
+  for (int32_t lip = 0; ready && lip < loose; lip++) {
+    cracks[lip] = look_across(&lips, lip, WIDEST_CRACK * draft->diagonal);
+  }
+  /* These links are guesses, and the safest go first: lips that are each other's nearest, and
+   * among equals those that bear out the mesh as given. */
+  for (int doubt = 0; ready && doubt < 4; doubt++) {
     for (int32_t lip = 0; lip < loose; lip++) {
-      int32_t facing;
-      if (look_across(&lips, lip, WIDEST_CRACK * draft->diagonal, &facing) == wanted) {
-        join(members, labels[lip].part, labels[facing].part, wanted < 0);
+      const crack across = cracks[lip];
+      if (across.facing >= 0 &&
+          2 * (cracks[across.facing].facing != lip) + across.opposed == doubt) {
+        join(members, labels[lip].part, labels[across.facing].part, across.opposed);
       }
     }
   }
   mpm_draft_free(&lips);
-  return ready;
+  return mpm_scratch_free(&scratch) && ready;
 }
 
 bool mpm_draft_agree(mpm_draft* draft) {

@@ -24,6 +24,15 @@ mpm_facet* mpm_draft_room(mpm_draft* draft, int64_t more) {
   return ready ? (mpm_facet*)shape->facets.data + shape->count : NULL;
 }
 
+bool mpm_draft_add_segment(mpm_draft* draft, const double from[3], const double to[3]) {
+  mpm_facet* segment = mpm_draft_room(draft, 1);
+  if (segment) {
+    *segment = (mpm_facet){{{from[0], from[1]}, {to[0], to[1]}}};
+    draft->shape.count++;
+  }
+  return segment;
+}
+
 bool mpm_draft_add(mpm_draft* draft, const mpm_mesh* mesh, int corners) {
   const int64_t count = corners == 3 ? mesh->triangle_count : mesh->segment_count;
   const int64_t* indices = corners == 3 ? mesh->triangles : mesh->segments;

@@ -62,11 +62,16 @@ void mpm_draft_sift(mpm_draft* draft);
 mpm_facet* mpm_draft_room(mpm_draft* draft, int64_t more);
 /* Appends the mesh's triangles, if `corners` is 3, or else its segments. */
 bool mpm_draft_add(mpm_draft* draft, const mpm_mesh* mesh, int corners);
-/* Appends the segments that stand for the mesh in 2D. */
+bool mpm_draft_add_segment(mpm_draft* draft, const double from[3], const double to[3]);
+/* Fills a new draft with the outline of the mesh's triangles, as seen along z. */
+bool mpm_draft_outline(mpm_draft* draft, const mpm_mesh* mesh);
+/* Fills a new draft with the segments that stand for the mesh in 2D. */
 bool mpm_draft_flatten(mpm_draft* draft, const mpm_mesh* mesh, mpm_mesh_use use);
 
-/* Joins points that coincide, labels the facets, and drops those of no size. */
-bool mpm_draft_weld(mpm_draft* draft);
+/* Joins points within this part of the diagonal, labels the facets, and drops those of no size. */
+bool mpm_draft_weld(mpm_draft* draft, double tolerance);
+/* Welds again, more widely, if most of a large mesh's facets have come apart. */
+bool mpm_draft_close_cracks(mpm_draft* draft);
 /* Keeps one of each facet, and none of a wall between two solids. */
 bool mpm_draft_drop_repeats(mpm_draft* draft);
 /* Turns facets to agree with their neighbours, across cracks too, and labels the parts. */

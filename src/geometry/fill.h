@@ -9,7 +9,7 @@ typedef struct {
   mpm_buffer points; /* x, y, z of each, as doubles */
   int64_t count;
   double each;
-  bool clipped; /* some were left out for being outside the box */
+  bool clipped; /* the shape reaches out of the box, by more than a hundredth of a spacing */
 } mpm_filling;
 
 typedef struct {

@@ -53,7 +53,7 @@ static void place(const void* context, const int32_t index[3], bool is_deep, dou
 
 /* The bounds, across the stream, of what is in the box. */
 static mpm_box bounds_across(const face* seen, const mpm_box* box) {
-  mpm_box bounds = empty_box();
+  mpm_box bounds = box_of_nothing();
   for (int64_t f = 0; f < seen->shape->count; f++) {
     mpm_polygon polygon;
     mpm_facet_clip(seen->shape, f, box, &polygon);

@@ -8,6 +8,7 @@ set(geometry_sources
   geometry/line.c
   geometry/measure.c
   geometry/nearest.c
+  geometry/outline.c
   geometry/outward.c
   geometry/ridges.c
   geometry/rim.c

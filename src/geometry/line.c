@@ -1,6 +1,6 @@
 #include "geometry/line.h"
 
-#include "geometry/tree.h"
+#include "geometry/walk.h"
 
 mpm_line mpm_line_make(int dimension, const double origin[3], const double direction[3]) {
   mpm_line line = {0};
@@ -30,52 +30,6 @@ mpm_line mpm_line_along_axis(int dimension, const double origin[3], int axis, do
   line.axes[1][dimension == 2 ? 2 : (axis + 2) % 3] = 1;
   cross3(line.axes[1], line.axes[MPM_ALONG], line.axes[0]);
   return line;
-}
-
-/* Yields the leaves whose boxes may come within `reach` of the line, past `start` along it. */
-typedef struct {
-  const mpm_node* nodes;
-  const mpm_line* line;
-  double spread[3][3]; /* the magnitudes of the line's axes */
-  double reach, start;
-  int32_t stack[MPM_TREE_DEPTH];
-  int top;
-} walk;
-
-static inline bool reaches(const walk* way, const mpm_node* node) {
-  double seen[3];
-  line_view(way->line, node->middle, seen);
-  const double aside = greater(fabs(seen[0]) - dot3(way->spread[0], node->half),
-                               fabs(seen[1]) - dot3(way->spread[1], node->half));
-  const double behind = way->start - seen[2] - dot3(way->spread[2], node->half);
-  return greater(aside - way->reach, behind) <= 0;
-}
-
-static void begin(walk* way, const mpm_shape* shape, const mpm_line* line, double reach,
-                  double start) {
-  way->nodes = shape->tree.data;
-  way->line = line;
-  for (int a = 0; a < 9; a++) {
-    way->spread[a / 3][a % 3] = fabs(line->axes[a / 3][a % 3]);
-  }
-  way->reach = reach;
-  way->start = start;
-  way->stack[0] = 0;
-  way->top = way->nodes && reaches(way, way->nodes);
-}
-
-static inline const mpm_node* next_leaf(walk* way) {
-  while (way->top > 0) {
-    const mpm_node* node = &way->nodes[way->stack[--way->top]];
-    if (node->count > 0) {
-      return node;
-    }
-    for (int32_t child = node->first; child < node->first + 2; child++) {
-      way->stack[way->top] = child;
-      way->top += reaches(way, &way->nodes[child]);
-    }
-  }
-  return NULL;
 }
 
 static inline mpm_facet view_facet(const mpm_shape* shape, const mpm_line* line, int32_t index) {
@@ -112,15 +66,15 @@ static double crossing_place(const mpm_facet* seen, int corners) {
 
 static void count_crossings(const mpm_shape* shape, const mpm_line* line, int32_t own,
                             mpm_crossings* behind, mpm_crossings* ahead) {
-  *behind = *ahead = (mpm_crossings){.nearest = MPM_FAR};
+  *behind = *ahead = (mpm_crossings){0};
   double own_place = 0;
   if (own >= 0) {
     const mpm_facet seen = view_facet(shape, line, own);
     own_place = crossing_place(&seen, shape->corners);
   }
-  walk way;
-  begin(&way, shape, line, 0, own >= 0 ? -MPM_FAR : 0);
-  for (const mpm_node* leaf = next_leaf(&way); leaf; leaf = next_leaf(&way)) {
+  mpm_walk way;
+  walk_begin(&way, shape, line, 0, own >= 0 ? -MPM_FAR : 0, MPM_FAR);
+  for (const mpm_node* leaf = walk_next(&way); leaf; leaf = walk_next(&way)) {
     for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
       const mpm_facet seen = view_facet(shape, line, f);
       const int sense = crossing_sense(&seen, shape->corners);
@@ -129,7 +83,6 @@ static void count_crossings(const mpm_shape* shape, const mpm_line* line, int32_
         mpm_crossings* side = place > 0 || (place == 0 && f > own) ? ahead : behind;
         side->count++;
         side->net += sense;
-        side->nearest = lesser(side->nearest, fabs(place));
         side->farthest = greater(side->farthest, fabs(place));
       }
     }
@@ -148,6 +101,35 @@ void mpm_line_through(const mpm_shape* shape, const mpm_line* line, int32_t face
   count_crossings(shape, line, facet, behind, ahead);
 }
 
+static bool is_before(mpm_hit a, mpm_hit b) {
+  return a.place < b.place || (a.place == b.place && a.facet < b.facet);
+}
+
+int mpm_line_hits(const mpm_shape* shape, const mpm_line* line, mpm_hit after,
+                  mpm_hit hits[MPM_HITS]) {
+  int count = 0;
+  mpm_walk way;
+  walk_begin(&way, shape, line, 0, after.place, MPM_FAR);
+  for (const mpm_node* leaf = walk_next(&way); leaf; leaf = walk_next(&way)) {
+    for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
+      const mpm_facet seen = view_facet(shape, line, f);
+      mpm_hit hit = {.facet = f, .sense = crossing_sense(&seen, shape->corners)};
+      if (hit.sense == 0) {
+        continue;
+      }
+      hit.place = crossing_place(&seen, shape->corners);
+      if (is_before(after, hit) && (count < MPM_HITS || is_before(hit, hits[count - 1]))) {
+        int at = count < MPM_HITS ? count++ : count - 1;
+        for (; at > 0 && is_before(hit, hits[at - 1]); at--) {
+          hits[at] = hits[at - 1];
+        }
+        hits[at] = hit;
+      }
+    }
+  }
+  return count;
+}
+
 /* Whether the facet's shadow is all further than `reach`, one way along (x, y) or the other. */
 static bool separates(const mpm_facet* seen, int corners, double x, double y, double reach) {
   double low = MPM_FAR;
@@ -161,9 +143,9 @@ static bool separates(const mpm_facet* seen, int corners, double x, double y, do
 
 bool mpm_line_may_be_near(const mpm_shape* shape, const mpm_line* line, double reach) {
   const int corners = shape->corners;
-  walk way;
-  begin(&way, shape, line, reach, -MPM_FAR);
-  for (const mpm_node* leaf = next_leaf(&way); leaf; leaf = next_leaf(&way)) {
+  mpm_walk way;
+  walk_begin(&way, shape, line, reach, -MPM_FAR, MPM_FAR);
+  for (const mpm_node* leaf = walk_next(&way); leaf; leaf = walk_next(&way)) {
     for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
       const mpm_facet seen = view_facet(shape, line, f);
       bool apart = separates(&seen, corners, 1, 0, reach) || separates(&seen, corners, 0, 1, reach);

@@ -45,8 +45,8 @@ static inline int line_turn(const double from[3], const double to[3]) {
 /* The crossings on one side of a place on the line. */
 typedef struct {
   int32_t count;
-  int32_t net;              /* those that leave the inside, going along, less those that enter */
-  double nearest, farthest; /* distances, infinite and zero if there are none */
+  int32_t net; /* those that leave the inside, going along, less those that enter */
+  double farthest;
 } mpm_crossings;
 
 /* From the origin on. */
@@ -54,6 +54,19 @@ mpm_crossings mpm_line_ahead(const mpm_shape* shape, const mpm_line* line);
 /* Behind and ahead of a facet that the origin is on. Facets that coincide have a fixed order. */
 void mpm_line_through(const mpm_shape* shape, const mpm_line* line, int32_t facet,
                       mpm_crossings* behind, mpm_crossings* ahead);
+
+enum { MPM_HITS = 128 };
+
+typedef struct {
+  double place; /* along the line */
+  int32_t facet;
+  int32_t sense; /* 1 if the line leaves the inside, and -1 if it enters */
+} mpm_hit;
+
+/* The next crossings after one, in order. Returns how many: MPM_HITS if there may be more. */
+int mpm_line_hits(const mpm_shape* shape, const mpm_line* line, mpm_hit after,
+                  mpm_hit hits[MPM_HITS]);
+
 /* False only if the whole line stays further than `reach` from the shape. */
 bool mpm_line_may_be_near(const mpm_shape* shape, const mpm_line* line, double reach);
 

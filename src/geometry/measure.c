@@ -1,4 +1,5 @@
-/* Each line starts on a facet, so no part is missed for being thin, or small beside its bounds. */
+/* Lines start on the facets, so that no part is missed for being thin, or small beside its bounds.
+ */
 #include "geometry/measure.h"
 
 #include "geometry/line.h"
@@ -30,46 +31,84 @@ mpm_box mpm_shape_overlap(const mpm_shape* shape, const mpm_box* box) {
 typedef struct {
   const mpm_shape* shape;
   int axis;
-  double low, high; /* of the part of each line that counts */
-  bool is_simple;   /* no winding number but 0 and 1 has been met */
+  double low, high;  /* of the part of each line that counts */
+  double negligible; /* a span between facets that coincide */
+  double crowding;   /* how densely the even lines lie, in the density that one facet gives */
+  bool is_simple;    /* no winding number but 0 and 1 has been met */
 } sounding;
 
-/* The length inside of the span from a sample to the next crossing, one way along the axis. */
-static double sound_span(sounding* sound, const mpm_sample* sample, const mpm_crossings* side,
-                         int sense) {
-  const double start = sample->point[sound->axis];
-  const double end = start + sense * side->nearest;
-  const double low = greater(lesser(start, end), sound->low);
-  const double length = lesser(greater(start, end), sound->high) - low;
-  if (length <= 0) {
+/* The length inside, between two places that are measured along the axis from the sample. */
+static double sound_span(sounding* sound, const mpm_sample* sample, double from, double to,
+                         double winding) {
+  const double origin = sample->point[sound->axis];
+  const double start = greater(from, sound->low - origin);
+  const double length = lesser(to, sound->high - origin) - start;
+  if (length <= sound->negligible) {
     return 0;
   }
-  double winding = sense * side->net;
   if (sound->shape->rim_count > 0) {
     double point[3];
     copy3(sample->point, point);
-    point[sound->axis] = low + length * sample->chance[0];
+    point[sound->axis] += start + length * sample->chance[0];
     winding = mpm_shape_winding(sound->shape, point);
   }
   sound->is_simple = sound->is_simple && fabs(fabs(winding - 0.5) - 0.5) < 1e-3;
-  /* A span that ends on another facet is met from there too. */
-  return fabs(winding) > 0.5 ? length / (side->count > 0 ? 2 : 1) : 0;
+  return fabs(winding) > 0.5 ? length : 0;
 }
 
-static double sound_both_ways(void* context, const mpm_sample* sample) {
+/* The length inside of the whole line, over the density of lines there: any of its crossings could
+ * have been sampled. This is the balance heuristic of Veach and Guibas 1995. */
+static double sound_line(void* context, const mpm_sample* sample) {
   sounding* sound = context;
   const mpm_line line = mpm_line_along_axis(sound->shape->dimension, sample->point, sound->axis, 1);
-  mpm_crossings behind;
-  mpm_crossings ahead;
-  mpm_line_through(sound->shape, &line, sample->facet, &behind, &ahead);
-  return sound_span(sound, sample, &behind, -1) + sound_span(sound, sample, &ahead, 1);
+  mpm_hit last = {.place = -MPM_FAR};
+  double length = 0;
+  int32_t winding = 0;
+  int32_t crossings = 0;
+  for (int count = MPM_HITS; count == MPM_HITS; crossings += count) {
+    mpm_hit hits[MPM_HITS];
+    count = mpm_line_hits(sound->shape, &line, last, hits);
+    for (int h = 0; h < count; h++) {
+      length += sound_span(sound, sample, last.place, hits[h].place, winding);
+      last = hits[h];
+      winding -= last.sense;
+    }
+  }
+  length += sound_span(sound, sample, last.place, MPM_FAR, winding);
+  return length / (crossings + sound->crowding);
+}
+
+/* As many lines again are spread evenly over the box. They find what has few facets, or none. */
+static double sound_box(sounding* sound, mpm_box box, int samples) {
+  const int dimension = sound->shape->dimension;
+  const int across[2] = {(sound->axis + 1) % dimension, (sound->axis + 2) % 3};
+  double size[3];
+  subtract3(box.high, box.low, size);
+  const mpm_box even = box;
+  box.low[sound->axis] = -MPM_FAR;
+  box.high[sound->axis] = MPM_FAR;
+  double direction[3] = {0};
+  direction[sound->axis] = 1;
+  const mpm_surface surface = {sound->shape,
+                               mpm_shape_overhang(sound->shape, &box) > 0 ? &box : NULL, direction};
+  const double area = mpm_surface_area(&surface);
+  sound->crowding = area / size[across[0]] / (dimension == 3 ? size[across[1]] : 1);
+  double sum = 0;
+  for (int n = 0; n < samples && area > 0; n++) {
+    mpm_sample sample = {.chance = {spread_evenly(n, 0)}};
+    copy3(even.low, sample.point);
+    sample.point[across[0]] += (n + MPM_NEARLY_HALF) / samples * size[across[0]];
+    sample.point[across[1]] += dimension == 3 ? spread_evenly(n, 2) * size[across[1]] : 0;
+    sum += sound_line(sound, &sample);
+  }
+  return sum * area / samples + mpm_surface_integral(&surface, samples, sound_line, sound);
 }
 
 double mpm_shape_volume(const mpm_shape* shape, const mpm_box* box, int samples) {
   const mpm_facet* facets = shape->facets.data;
-  mpm_box prism = mpm_shape_overlap(shape, box);
+  const mpm_box overlap = mpm_shape_overlap(shape, box);
   for (int a = 0; a < shape->dimension; a++) {
-    if (!(prism.low[a] < prism.high[a]) || shape->corners < 2) {
+    if (!(overlap.low[a] < overlap.high[a]) || shape->corners < 2) {
       return 0;
     }
   }
@@ -85,14 +124,10 @@ double mpm_shape_volume(const mpm_shape* shape, const mpm_box* box, int samples)
   }
   /* Across a thin part, not along it; and not down a pipe, where lines would meet nothing. */
   const int axis = largest_axis(facing);
-  sounding sound = {shape, axis, prism.low[axis], prism.high[axis], true};
-  prism.low[axis] = -MPM_FAR;
-  prism.high[axis] = MPM_FAR;
-  double direction[3] = {0};
-  direction[axis] = 1;
+  const double negligible = 1e-7 * (overlap.high[axis] - overlap.low[axis]);
+  sounding sound = {shape, axis, overlap.low[axis], overlap.high[axis], negligible, 0, true};
+  const double sounded = sound_box(&sound, overlap, samples / 2);
   const bool is_whole = mpm_shape_overhang(shape, box) == 0;
-  const mpm_surface surface = {shape, is_whole ? NULL : &prism, direction};
-  const double sounded = mpm_surface_integral(&surface, samples, sound_both_ways, &sound);
   const bool is_sealed = shape->rim_count == 0 || fabs(enclosed - sounded) < 0.005 * sounded;
   return is_whole && is_sealed && sound.is_simple ? greater(enclosed, 0) : sounded;
 }

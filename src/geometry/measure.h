@@ -4,7 +4,7 @@
 
 #include "geometry/vector.h"
 
-enum { MPM_ROUGH_SAMPLES = 2048, MPM_FINE_SAMPLES = 32768 };
+enum { MPM_ROUGH_SAMPLES = 2048, MPM_FINE_SAMPLES = 16384 };
 
 /* The volume of the inside within the box, which may be NULL. It is exact for a watertight shape
  * that is all in the box, unless its parts overlap. */

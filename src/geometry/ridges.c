@@ -1,6 +1,11 @@
 /* Which facets share a ridge, and which are the same facet. */
 #include "geometry/draft.h"
 
+enum {
+  FEW_FACETS = 2000,
+  WIDEST_WELD = 1000 /* tolerances */
+};
+
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch) {
   mpm_table table = mpm_table_make(scratch, count * corners);
@@ -37,7 +42,7 @@ static int sorted_vertices(const mpm_label* label, int corners, int32_t key[3]) 
 }
 
 typedef struct {
-  int32_t uses, net, first;
+  int32_t uses, net, kept;
 } repeats;
 
 typedef struct {
@@ -65,7 +70,7 @@ static int64_t mark_walls(const mpm_draft* draft, const repeats* found, int32_t 
   int64_t walls = 0;
   for (int32_t r = 0; r < count; r++) {
     if (draft->order == MPM_ORDER_UNKNOWN ? found[r].uses == 2 : found[r].net == 0) {
-      labels[found[r].first].part = mark;
+      labels[found[r].kept].part = mark;
       walls++;
     }
   }
@@ -78,6 +83,10 @@ static bool drop_walls(mpm_draft* draft, const repeats* found, int32_t count) {
   ridge_census with;
   ridge_census without;
   if (mark_walls(draft, found, count, 0) == 0) {
+    return true;
+  }
+  if (draft->order == MPM_ORDER_RIGHT) {
+    (void)mark_walls(draft, found, count, MPM_DROPPED);
     return true;
   }
   if (!take_census(draft, &with)) {
@@ -103,14 +112,39 @@ bool mpm_draft_drop_repeats(mpm_draft* draft) {
     int32_t key[3];
     const int sense = sorted_vertices(&labels[f], draft->shape.corners, key);
     repeats* same = &found[mpm_table_add(&table, key)];
-    same->net += sense;
-    if (same->uses++ == 0) {
-      same->first = f;
-    } else {
-      labels[f].part = MPM_DROPPED;
+    /* A copy that breaks a tie is the one kept, which so faces the way that most do. */
+    if (same->uses > 0) {
+      labels[same->net == 0 ? same->kept : f].part = MPM_DROPPED;
     }
+    same->kept = same->net == 0 ? f : same->kept;
+    same->net += sense;
+    same->uses++;
   }
   const bool done = found && drop_walls(draft, found, table.count);
   mpm_draft_sift(draft);
   return mpm_scratch_free(&scratch) && done;
+}
+
+/* The winding number would span the cracks, but fifty times more slowly than if they were welded.
+ */
+bool mpm_draft_close_cracks(mpm_draft* draft) {
+  double most_loose = 0.6; /* a ribbon has half */
+  for (int times = 10; times <= WIDEST_WELD && draft->shape.count > FEW_FACETS; times *= 10) {
+    /* Each facet that has come apart has vertices of its own. */
+    if (draft->vertex_count <= most_loose * (double)draft->shape.count) {
+      return true;
+    }
+    ridge_census census;
+    if (!take_census(draft, &census)) {
+      return false;
+    }
+    if ((double)census.loose <= most_loose * (double)census.all) {
+      return true;
+    }
+    if (!mpm_draft_weld(draft, times * MPM_WELD_TOLERANCE)) {
+      return false;
+    }
+    most_loose = 0.05;
+  }
+  return true;
 }

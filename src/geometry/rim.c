@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LONG_RIM = 500 };
+
 typedef struct {
   const double *from, *to;
   int32_t from_vertex, to_vertex;
@@ -77,28 +79,36 @@ static void pair_ends(loose_edge* loose, int32_t count, mpm_rim_edge* rim) {
   }
 }
 
-static void measure_node(const mpm_rim_edge* rim, int dimension, mpm_rim_node* node) {
-  mpm_box box = empty_box();
+static void measure_node(const mpm_shape* shape, mpm_rim_node* node) {
+  const mpm_rim_edge* rim = shape->rim.data;
+  mpm_box box = box_of_nothing();
   for (int32_t e = node->begin; e < node->end; e++) {
     box_include(&box, rim[e].from);
     box_include(&box, rim[e].to);
   }
   between3(box.low, box.high, 0.5, node->middle);
-  node->has_chord = dimension == 3 && rim[node->begin].loop == rim[node->end - 1].loop &&
+  node->has_chord = shape->dimension == 3 && rim[node->begin].loop == rim[node->end - 1].loop &&
                     squared_distance3(rim[node->begin].from, rim[node->end - 1].to) > 0;
   double squared = 0;
+  double swept = 0;
   for (int32_t e = node->begin; e < node->end; e++) {
     mpm_facet fan;
     double normal[3];
     copy3(rim[e].from, fan.at[0]);
     copy3(rim[e].to, fan.at[1]);
     copy3(rim[node->begin].from, fan.at[2]);
-    facet_normal(&fan, dimension, normal);
+    facet_normal(&fan, shape->dimension, normal);
     move3(node->area, 1, normal);
+    swept += length3(normal);
     squared = greater(squared, greater(squared_distance3(rim[e].from, node->middle),
                                        squared_distance3(rim[e].to, node->middle)));
   }
   node->radius = sqrt(squared);
+  /* The dipole's error goes as its area times its radius over the distance cubed. Whole loops get
+   * less care if the rim is long, since a mesh that is cracked all over has one for each facet. */
+  const bool is_careful = shape->dimension == 3 && (node->has_chord || shape->rim_count < LONG_RIM);
+  node->distant =
+      is_careful ? greater(1.5 * node->radius, cbrt(100 * swept * node->radius)) : 3 * node->radius;
 }
 
 /* Halves the edges, but between loops while there are several. */
@@ -122,7 +132,7 @@ static void build_tree(const mpm_shape* shape) {
   int32_t made = 1;
   for (int32_t n = 0; n < made; n++) {
     mpm_rim_node* node = &nodes[n];
-    measure_node(rim, shape->dimension, node);
+    measure_node(shape, node);
     if (node->end - node->begin > 1) {
       const int32_t place = split_place(rim, node->begin, node->end);
       node->children = made;

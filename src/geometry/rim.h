@@ -15,6 +15,7 @@ typedef struct {
 /* Whole loops, or a run of one loop's edges. */
 typedef struct {
   double middle[3], radius;
+  double distant; /* how far away it may be taken as a chord and a dipole */
   double area[3]; /* the vector area of the loops, or of the run closed by its chord */
   int32_t begin, end;
   int32_t children; /* the first of two, or 0 for a single edge */

@@ -74,16 +74,10 @@ double mpm_surface_area(const mpm_surface* surface) {
   return area;
 }
 
-static double fraction(double value) {
-  return value - floor(value);
-}
-
-/* Multiples of unrelated irrational numbers fill a cube evenly. */
 static mpm_sample sample_piece(const pieces* walk, int n, double part) {
-  mpm_sample sample = {.facet = walk->facet,
-                       .chance = {fraction((n + 1) * sqrt(2)), fraction((n + 1) * sqrt(3))}};
+  mpm_sample sample = {.facet = walk->facet, .chance = {spread_evenly(n, 0), spread_evenly(n, 1)}};
   double side[3];
-  between3(walk->piece.at[1], walk->piece.at[2], fraction((n + 1) * (sqrt(5) - 1) / 2), side);
+  between3(walk->piece.at[1], walk->piece.at[2], spread_evenly(n, 2), side);
   between3(walk->piece.at[0], side, walk->surface->shape->corners == 3 ? sqrt(part) : part,
            sample.point);
   return sample;
@@ -97,9 +91,8 @@ double mpm_surface_integral(const mpm_surface* surface, int samples,
   double sum = 0;
   int n = 0;
   for (pieces walk = {.surface = surface, .facet = -1}; next_piece(&walk); passed += walk.area) {
-    /* Not quite mid-way through each share, which could be just where two facets meet. */
-    for (; n < samples && (n + 0.4817) * share < passed + walk.area; n++) {
-      const double part = ((n + 0.4817) * share - passed) / walk.area;
+    for (; n < samples && (n + MPM_NEARLY_HALF) * share < passed + walk.area; n++) {
+      const double part = ((n + MPM_NEARLY_HALF) * share - passed) / walk.area;
       const mpm_sample sample = sample_piece(&walk, n, part);
       sum += value(context, &sample);
     }

@@ -4,6 +4,16 @@
 
 #include "geometry/vector.h"
 
+/* A sample's place in its share: the very middle could be just where two facets meet. */
+#define MPM_NEARLY_HALF 0.4817
+
+/* The nth of one of three sequences, which together fill the unit cube evenly. */
+static inline double spread_evenly(int n, int sequence) {
+  const double irrational[3] = {sqrt(2), sqrt(3), (sqrt(5) - 1) / 2};
+  const double multiple = (n + 1) * irrational[sequence];
+  return multiple - floor(multiple);
+}
+
 /* A triangle gains at most a corner from each face of a box. */
 enum { MPM_CLIPPED_CORNERS = 9 };
 

@@ -84,7 +84,8 @@ static mpm_status make(mpm_draft* draft, const mpm_mesh* mesh, mpm_mesh_use use,
   mpm_shape* shape = &draft->shape;
   const bool gathered =
       shape->dimension == 3 ? mpm_draft_add(draft, mesh, 3) : mpm_draft_flatten(draft, mesh, use);
-  if (!gathered || !mpm_draft_weld(draft) || (shape->count > 0 && !mend(draft))) {
+  if (!gathered || !mpm_draft_weld(draft, MPM_WELD_TOLERANCE) || !mpm_draft_close_cracks(draft) ||
+      (shape->count > 0 && !mend(draft))) {
     return mpm_memory_failure(draft->memory, error);
   }
   if (shape->count == 0) {

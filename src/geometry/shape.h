@@ -41,8 +41,9 @@ mpm_status mpm_shape_of_points(const double* points, int64_t count, int dimensio
                                mpm_memory* memory, mpm_shape* shape, mpm_error* error);
 void mpm_shape_free(mpm_shape* shape, mpm_memory* memory);
 
-/* The generalised winding number (Jacobson et al. 2013): 1 or -1 inside a closed surface, 0
- * outside, and between near a hole. It jumps by 1 across a facet. */
+/* The generalised winding number (Jacobson et al. 2013): 1 inside a closed surface, 0
+ * outside, and between near a hole. It jumps by 1 across a facet. Solids are turned so that it is
+ * positive in them, and adds up where they overlap. It is exact if the shape is watertight. */
 double mpm_shape_winding(const mpm_shape* shape, const double point[3]);
 /* Whether its magnitude is above a half. */
 bool mpm_shape_contains(const mpm_shape* shape, const double point[3]);

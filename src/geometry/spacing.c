@@ -1,5 +1,5 @@
 /* The volume that a point stands for, from the neighbours of a few of the points. */
-#include "geometry/vector.h"
+#include "geometry/samples.h"
 
 enum {
   SAMPLES = 63,
@@ -80,20 +80,13 @@ static double volume_in_cloud(const neighbours* near, int dimension) {
   return thickened(ball / (crowd + 0.5), rank, dimension);
 }
 
-static void insert_in_order(double* values, int count, double value) {
-  for (; count > 0 && values[count - 1] > value; count--) {
-    values[count] = values[count - 1];
-  }
-  values[count] = value;
-}
-
 double mpm_volume_by_spacing(const double* points, int64_t count, int dimension) {
   const int samples = count < SAMPLES ? (int)count : SAMPLES;
   double as_lattice[SAMPLES] = {0};
   double as_cloud[SAMPLES] = {0};
   for (int s = 0; s < samples; s++) {
     /* One from each stretch of the points, at places that fall in step with no row's length. */
-    const double place = (s + fmod(s * (sqrt(5) - 1) / 2, 1)) / samples;
+    const double place = (s + spread_evenly(s, 2)) / samples;
     neighbours near;
     find_neighbours(points, count, dimension,
                     count > samples ? (int64_t)(place * (double)count) : s, &near);

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Parts the tokens at the middle of their longest extent, and returns how many come first. */
 static int32_t split(token* tokens, int32_t count) {
-  mpm_box box = empty_box();
+  mpm_box box = box_of_nothing();
   for (int32_t t = 0; t < count; t++) {
     box_include(&box, tokens[t].middle);
   }

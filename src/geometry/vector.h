@@ -82,7 +82,14 @@ static inline int largest_axis(const double size[3]) {
   return size[2] > 1.00013 * size[axis] ? 2 : axis;
 }
 
-static inline mpm_box empty_box(void) {
+static inline void insert_in_order(double* values, int count, double value) {
+  for (; count > 0 && values[count - 1] > value; count--) {
+    values[count] = values[count - 1];
+  }
+  values[count] = value;
+}
+
+static inline mpm_box box_of_nothing(void) {
   return (mpm_box){{MPM_FAR, MPM_FAR, MPM_FAR}, {-MPM_FAR, -MPM_FAR, -MPM_FAR}};
 }
 
@@ -94,7 +101,7 @@ static inline void box_include(mpm_box* box, const double point[3]) {
 }
 
 static inline mpm_box box_of_facets(const mpm_facet* facets, int64_t count, int corners) {
-  mpm_box box = empty_box();
+  mpm_box box = box_of_nothing();
   for (int64_t f = 0; f < count; f++) {
     for (int c = 0; c < corners; c++) {
       box_include(&box, facets[f].at[c]);

@@ -2,7 +2,7 @@
 #include "geometry/draft.h"
 
 /* In tolerances. Wide enough that few points must look in a second cell. */
-enum { CELL_WIDTH = 16 };
+enum { CELL_WIDTH = 12 };
 
 typedef struct {
   mpm_table cells;
@@ -21,7 +21,9 @@ static int32_t cell_of(const welder* weld, const double point[3], int axis, int 
                    CELL_WIDTH);
 }
 
-static int32_t vertex_at(welder* weld, const double point[3]) {
+/* The oldest that is near enough, so that equal points get the same whenever they come; or `count`.
+ */
+static int32_t find_vertex(const welder* weld, const double point[3]) {
   int32_t low[3];
   int32_t high[3];
   int32_t key[3];
@@ -29,19 +31,27 @@ static int32_t vertex_at(welder* weld, const double point[3]) {
     low[a] = cell_of(weld, point, a, -1);
     high[a] = cell_of(weld, point, a, 1);
   }
+  int32_t oldest = weld->count;
   for (key[2] = low[2]; key[2] <= high[2]; key[2]++) {
     for (key[1] = low[1]; key[1] <= high[1]; key[1]++) {
       for (key[0] = low[0]; key[0] <= high[0]; key[0]++) {
         const int32_t cell = mpm_table_find(&weld->cells, key);
         for (int32_t v = cell < 0 ? 0 : weld->newest[cell]; v; v = weld->vertices[v - 1].older) {
-          if (squared_distance3(weld->vertices[v - 1].at, point) <=
-              weld->tolerance * weld->tolerance) {
-            return v - 1;
-          }
+          const double squared = squared_distance3(weld->vertices[v - 1].at, point);
+          oldest = v <= oldest && squared <= weld->tolerance * weld->tolerance ? v - 1 : oldest;
         }
       }
     }
   }
+  return oldest;
+}
+
+static int32_t vertex_at(welder* weld, const double point[3]) {
+  const int32_t found = find_vertex(weld, point);
+  if (found < weld->count) {
+    return found;
+  }
+  int32_t key[3];
   for (int a = 0; a < 3; a++) {
     key[a] = cell_of(weld, point, a, 0);
   }
@@ -52,13 +62,13 @@ static int32_t vertex_at(welder* weld, const double point[3]) {
   return weld->count - 1;
 }
 
-static bool has_size(const mpm_facet* facet, int corners, double tolerance) {
+static bool has_size(const mpm_facet* facet, int corners, double diagonal) {
   double longest = 0;
   for (int c = 0; c < corners; c++) {
     longest = greater(longest, squared_distance3(facet->at[c], facet->at[(c + 1) % corners]));
   }
   /* A sliver that is dropped leaves a crack, so only the very thinnest are. */
-  return corners == 2 ? longest > 0 : facet_area(facet, 3) > 0.003 * tolerance * sqrt(longest);
+  return corners == 2 ? longest > 0 : facet_area(facet, 3) > 3e-9 * diagonal * sqrt(longest);
 }
 
 void mpm_draft_sift(mpm_draft* draft) {
@@ -74,7 +84,7 @@ void mpm_draft_sift(mpm_draft* draft) {
   draft->shape.count = kept;
 }
 
-bool mpm_draft_weld(mpm_draft* draft) {
+bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
   mpm_shape* shape = &draft->shape;
   mpm_facet* facets = shape->facets.data;
   const mpm_box bounds = box_of_facets(facets, shape->count, shape->corners);
@@ -85,8 +95,7 @@ bool mpm_draft_weld(mpm_draft* draft) {
   }
   const int64_t most = shape->count * shape->corners;
   mpm_scratch scratch = {.memory = draft->memory};
-  welder weld = {.cells = mpm_table_make(&scratch, most),
-                 .tolerance = MPM_WELD_TOLERANCE * draft->diagonal};
+  welder weld = {.cells = mpm_table_make(&scratch, most), .tolerance = tolerance * draft->diagonal};
   copy3(bounds.low, weld.low);
   weld.newest = mpm_scratch_take(&scratch, most, sizeof *weld.newest);
   weld.vertices = mpm_scratch_take(&scratch, most, sizeof *weld.vertices);
@@ -100,7 +109,7 @@ bool mpm_draft_weld(mpm_draft* draft) {
         labels[f].vertex[c] = vertex_at(&weld, facets[f].at[c]);
         copy3(weld.vertices[labels[f].vertex[c]].at, facets[f].at[c]);
       }
-      labels[f].part = has_size(&facets[f], shape->corners, weld.tolerance) ? 0 : MPM_DROPPED;
+      labels[f].part = has_size(&facets[f], shape->corners, draft->diagonal) ? 0 : MPM_DROPPED;
     }
     draft->vertex_count = weld.count;
     mpm_draft_sift(draft);

@@ -5,9 +5,6 @@
 #include "geometry/rim.h"
 #include "geometry/tree.h"
 
-/* A stretch of the rim is distant beyond this many of its radii. */
-static const double DISTANT = 3;
-
 /* Returns the distance from the origin less the distance along the ray, without cancellation. A
  * point on the ray is moved off it, the way that line_turn takes it to lie. */
 static double view_end(const mpm_line* ray, const double point[3], double seen[3]) {
@@ -50,7 +47,7 @@ static bool is_distant(const mpm_line* ray, const mpm_rim_node* node) {
   line_view(ray, node->middle, seen);
   const double squared = node->radius * node->radius;
   const bool misses = seen[MPM_ALONG] < 0 || seen[0] * seen[0] + seen[1] * seen[1] > 1.01 * squared;
-  return misses && dot3(seen, seen) > DISTANT * DISTANT * squared;
+  return misses && dot3(seen, seen) > node->distant * node->distant;
 }
 
 static double rim_term(const mpm_shape* shape, const mpm_line* ray) {
