@@ -33,27 +33,41 @@ function(parampm_add_variants into name)
   set(${into} ${${into}} PARENT_SCOPE)
 endfunction()
 
+include(geometry/geometry.cmake)
 parampm_add_objects(parampm_core
+  ${geometry_sources}
   backends/block_table.c
   backends/openmp/binning.c
   backends/openmp/dispatch.c
   backends/openmp/layout.c
   backends/openmp/openmp.c
-  core/block.c
-  core/body.c
   core/check.c
   core/defs.c
   core/fields.c
   core/frames.c
   core/gpu_check.c
   core/history.c
+  core/info.c
   core/materials.c
+  core/motion_bounds.c
+  core/motion_table.c
   core/plan.c
   core/plan_backend.c
+  core/plan_legs.c
   core/plan_time.c
+  core/population.c
+  core/poses.c
   core/scene.c
+  core/scene_block.c
+  core/scene_body.c
+  core/scene_collider.c
   core/seek.c
   core/sim.c
+  core/stage.c
+  core/stage_collider.c
+  core/stage_layout.c
+  core/stage_seeds.c
+  core/stage_trim.c
   core/timeline.c
   support/error.c
   support/memory.c
@@ -74,8 +88,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.
-  parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c
-    OPTIONS -DMPM_SIMD=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-strict-aliasing
+  parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c backends/openmp/contact.c
+    OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-strict-aliasing
             -Wdouble-promotion)
 endforeach()
 

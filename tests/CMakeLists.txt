@@ -1,9 +1,10 @@
 # The C tests. Those of the plugin are in paraview/.
-add_library(parampm_test_support OBJECT support/harness.c support/scenes.c)
+add_library(parampm_test_support OBJECT support/harness.c support/scenes.c
+  support/staging.c)
 target_include_directories(parampm_test_support PUBLIC . ../src/include)
 target_compile_definitions(parampm_test_support PUBLIC _DEFAULT_SOURCE
   REFERENCE_DIRECTORY="${PROJECT_SOURCE_DIR}/data/reference")
-target_link_libraries(parampm_test_support PUBLIC parampm_warnings m)
+target_link_libraries(parampm_test_support PUBLIC parampm_test_meshes parampm_warnings m)
 
 # Builds the cases in `source` against a library, and adds a test of them for each of TARGETS. AS
 # names the tests in the target's place.
@@ -44,6 +45,11 @@ foreach(source IN LISTS backend_suites)
   parampm_add_suite(${source} LIBRARY parampm_static TARGETS serial ${tuned})
 endforeach()
 
+# These are long, so they run only where they are quick. parity/ ties the other backends to those.
+foreach(source validation/liquids.c validation/solids.c)
+  parampm_add_suite(${source} LIBRARY parampm TARGETS openmp cuda)
+endforeach()
+
 get_property(with_cuda GLOBAL PROPERTY PARAMPM_WITH_CUDA)
 parampm_add_suite(cuda/choice.c LIBRARY parampm TARGETS baseline)
 target_compile_definitions(test_choice PRIVATE WITH_CUDA=$<BOOL:${with_cuda}>)
@@ -54,6 +60,7 @@ if(PARAMPM_SIDE_BUILDS)
   include(side_builds.cmake)
 endif()
 
+add_subdirectory(geometry)
 add_subdirectory(bench)
 
 # The manual's C example, as it stands there.

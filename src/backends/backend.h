@@ -1,11 +1,13 @@
-/* What the core asks of a backend: to take the particles from one frame to the next.
+/* What the core asks of a backend: to take the particles through a leg, which is a frame or a part
+ * of one.
  *
- * A backend may order and store them as it likes within a frame, but begins each frame from their
- * state in id order and ends by writing it. Nothing else carries over, which is why a frame does
- * not depend on how it was reached. */
+ * A backend may order and store them as it likes within a leg, but begins each from their state in
+ * id order and ends by writing it. Nothing else carries over, which is why a frame does not depend
+ * on how it was reached. */
 #ifndef MPM_BACKENDS_BACKEND_H
 #define MPM_BACKENDS_BACKEND_H
 
+#include "colliders/collider.h"
 #include "kernels/clock.h"
 #include "kernels/domain.h"
 #include "materials/catalogue.h"
@@ -28,49 +30,78 @@ typedef struct {
   mpm_domain domain;
   mpm_precision precision;
   int32_t body_count;
-  int64_t particle_count;
-  mpm_material materials[MPM_MAX_BODIES];
+  int32_t collider_count;
+  int32_t state_numbers; /* the most that a body's material has */
+  /* A material heeds the fill, and densities differ, so a node's mass does not tell its fill. */
+  bool mixed;
+  mpm_substance substances[MPM_MAX_BODIES];
+  mpm_collider colliders[MPM_MAX_COLLIDERS];
+
+  /* For estimates of memory. */
+  int64_t expected_count;
   struct {
     double particles, cells[3];
-  } extents[MPM_MAX_BODIES]; /* at the start, for estimates of memory */
+  } extents[MPM_MAX_BODIES];
 } mpm_model;
 
-/* Row i of both is the particle whose id is i. They are one aligned buffer, sites first. */
+/* Of the variant's `particle`, and the state that follows it. */
+static inline size_t model_row_bytes(const mpm_model* model) {
+  const size_t dimension = (size_t)model->domain.dimension;
+  return (dimension * (dimension + 2) + 1 + (size_t)model->state_numbers) *
+         (model->precision == MPM_SINGLE ? sizeof(float) : sizeof(double));
+}
+
+static inline size_t model_state_bytes(const mpm_model* model, int64_t count) {
+  return (size_t)count * (sizeof(mpm_site) + model_row_bytes(model));
+}
+
+/* What a binned particle keeps besides its place, mass and row: its state, and any marks. */
+static inline int32_t model_kept_numbers(const mpm_model* model) {
+  return model->state_numbers + (model->collider_count > 0 ? MARK_NUMBERS : 0);
+}
+
+/* The particles in id order. They are one aligned buffer: `capacity` sites, then as many rows. */
 typedef struct {
   mpm_site* sites;
-  void* states; /* the variant's `particle` */
-  size_t bytes;
+  char* rows;
+  size_t row_bytes;
+  int64_t capacity;
+  int64_t count; /* the one thing that may change while a backend exists, between legs */
 } mpm_particles;
+
+static inline void* particles_row(const mpm_particles* particles, int64_t row) {
+  return particles->rows + (size_t)row * particles->row_bytes;
+}
 
 /* All that this points to outlives the backend. */
 typedef struct {
   const mpm_model* model;
-  mpm_particles particles;
+  const mpm_particles* particles;
   mpm_memory* memory;
   mpm_memory* device_memory;
   mpm_instruction_set instruction_set;
   int threads;
 } mpm_backend_setup;
 
-/* A frame under way. It begins when the clock has taken no step. */
+/* A leg under way. It begins when the clock has taken no step. */
 typedef struct {
   mpm_clock clock;
-  mpm_wall_load walls[MPM_WALLS];
-  double grid_mass; /* in the last step */
-} mpm_frame_work;
+  mpm_load loads[MPM_MOST_SURFACES]; /* the walls, then the colliders */
+  double grid_mass;                  /* in the last step */
+} mpm_leg_work;
 
 typedef struct {
-  /* Host memory for the first frame, beyond the particles. */
+  /* Host memory beyond the particles, of which the setup need have none. */
   double (*estimate_bytes)(const mpm_backend_setup* setup);
   mpm_status (*create)(const mpm_backend_setup* setup, void** backend, mpm_error* error);
   void (*destroy)(void* backend);
   /* Steps until the clock stops, or `most_steps` times; where it pauses changes no bit. The
-   * particles are undefined until the frame is done. After a failure the backend is destroyed. */
-  mpm_status (*advance)(void* backend, mpm_frame_work* work, int64_t most_steps, mpm_error* error);
+   * particles are undefined until the leg is done. After a failure the backend is destroyed. */
+  mpm_status (*advance)(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error);
 
   /* Only for a backend that keeps its own copy of the particles, on a device; otherwise NULL. They
-   * copy from the host's, copy to it, and make the history's sums without a copy. */
-  mpm_status (*load)(void* backend, mpm_error* error);
+   * copy the host's from a row on, copy to the host, and make the history's sums without a copy. */
+  mpm_status (*load)(void* backend, int64_t first_row, mpm_error* error);
   mpm_status (*store)(void* backend, mpm_error* error);
   mpm_status (*sum)(void* backend, mpm_sums* sums, mpm_error* error);
 } mpm_backend_ops;
@@ -97,13 +128,6 @@ static inline mpm_sums mpm_sums_total(const mpm_sums* parts, int count) {
     }
   }
   return total;
-}
-
-static inline void mpm_wall_load_add(mpm_wall_load* sum, const mpm_wall_load* part) {
-  for (int a = 0; a < 3; a++) {
-    sum->impulse[a] += part->impulse[a];
-    sum->moment[a] += part->moment[a];
-  }
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MPM_BACKENDS_BLOCK_TABLE_H
 #define MPM_BACKENDS_BLOCK_TABLE_H
 
-#include "backends/block_key.h"
+#include "kernels/block_key.h"
 #include "support/memory.h"
 
 typedef struct {
@@ -23,7 +23,7 @@ static inline block_key block_table_key(const mpm_block_table* table, int64_t nu
 static inline int32_t* block_table_slot(const mpm_block_table* table, block_key key) {
   int32_t* slots = table->slots.data;
   const uint64_t wrap = ((uint64_t)1 << table->slot_bits) - 1;
-  uint64_t slot = (uint64_t)key * 0x9E3779B97F4A7C15U >> (64 - table->slot_bits);
+  uint64_t slot = block_key_slot(key, table->slot_bits);
   while (slots[slot] >= 0 && block_table_key(table, slots[slot]) != key) {
     slot = (slot + 1) & wrap;
   }

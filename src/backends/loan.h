@@ -1,6 +1,6 @@
-/* Within a frame the particles in id order are idle, and lend their room: the front to re-binning,
+/* Within a leg the particles in id order are idle, and lend their room: the front to re-binning,
  * which moves the binned particles there and back by turns, and the back to the velocity grid.
- * Both must be out before the frame's last gather writes the particles. */
+ * Both must be out before the leg's last gather writes the particles. */
 #ifndef MPM_BACKENDS_LOAN_H
 #define MPM_BACKENDS_LOAN_H
 

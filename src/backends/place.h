@@ -4,24 +4,29 @@
 #define MPM_BACKENDS_PLACE_H
 
 #include "backends/tiling.h"
-#include "math/tensor.h"
+#include "kernels/block.h"
 
 enum {
-  BLOCK_SHIFT = BLOCK_SHIFT_IN(MPM_DIM),
-  BLOCK_SIDE = 1 << BLOCK_SHIFT,
   TILE_SIDE = 2 * BLOCK_SIDE,
-  TILE_CORNERS = 1 << MPM_DIM,
   CORE_REACH = BLOCK_SIDE / 2,
-  DIRECTIONS = DIRECTIONS_IN(MPM_DIM),
-
-  /* A node is four numbers: velocity or momentum along x, y and z, and mass. */
-  NODE_NUMBERS = 4,
-  NODE_MASS = 3
+  DIRECTIONS = DIRECTIONS_IN(MPM_DIM)
 };
 
-/* The node that a place of 0 is nearest, from the block's coordinate. */
-MPM_INLINE int tile_middle(int block) {
-  return (block + 1) * BLOCK_SIDE;
+/* The node that a place of 0 is nearest, from the block's coordinates. */
+MPM_INLINE coordinates tile_middle(const coordinates* block) {
+  coordinates middle;
+  FOR_AXES(a) {
+    middle.at[a] = (block->at[a] + 1) * BLOCK_SIDE;
+  }
+  return middle;
+}
+
+MPM_INLINE vector place_from_middle(const vector* place) {
+  vector from_middle;
+  FOR_AXES(a) {
+    from_middle.at[a] = place->at[a] - S(0.5);
+  }
+  return from_middle;
 }
 
 /* `node` is the nearest one, less the tile's middle. */
@@ -35,6 +40,17 @@ MPM_INLINE real place_split(real place, real* offset) {
   *offset = place - node - S(0.5);
   return node + S(BLOCK_SIDE - 1);
 }
+
+#ifndef MPM_SIMD
+MPM_INLINE tile_position place_position(const coordinates* block, const vector* place) {
+  tile_position at;
+  at.block = *block;
+  FOR_AXES(a) {
+    at.node.at[a] = (int)place_split(place->at[a], &at.offset.at[a]) + 1;
+  }
+  return at;
+}
+#endif
 
 /* Returns the direction of the block whose core the place is in, and makes it a place there. */
 MPM_INLINE real place_move_to_core(vector* place) {

@@ -6,12 +6,12 @@
 #ifndef MPM_BACKENDS_TILING_H
 #define MPM_BACKENDS_TILING_H
 
-#include "backends/block_key.h"
+#include "kernels/block_key.h"
 #include "kernels/clock.h"
 
-/* The passes over the particles in a frame: a scatter from their state in id order, then a gather
+/* The passes over the particles in a leg: a scatter from their state in id order, then a gather
  * and the next scatter together, as often as it takes, and last a gather back to that state. */
-typedef enum { OPEN_FRAME, FUSED_STEP, CLOSE_FRAME } pass_kind;
+typedef enum { OPEN_LEG, FUSED_STEP, CLOSE_LEG } pass_kind;
 
 /* A particle moves to one of the 3^dim blocks around its own: direction sum (step[a] + 1) 3^a. */
 #define DIRECTIONS_IN(dimension) ((dimension) == 2 ? 9 : 27)

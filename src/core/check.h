@@ -4,7 +4,13 @@
 
 #include "support/error.h"
 
+#include <math.h>
+
 #define MPM_LEAST_MAGNITUDE (1 / MPM_MAX_MAGNITUDE)
+
+static inline double mpm_length(const double vector[3]) {
+  return hypot(hypot(vector[0], vector[1]), vector[2]);
+}
 
 mpm_status mpm_check_range(const char* name, double value, double least, double most,
                            mpm_error* error);

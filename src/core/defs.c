@@ -37,13 +37,22 @@ const char* mpm_version(void) {
 }
 
 void mpm_scene_def_init(mpm_scene_def* def, size_t size) {
-  static const mpm_scene_def standard = {
-      .dimension = 3, .upper = {1, 1, 1}, .cell_size = 1.0 / 64, .gravity = {0, -9.8, 0}};
+  static const mpm_scene_def standard = {.dimension = 3, .gravity = {0, -9.8, 0}};
   mpm_def_export(def, size, &standard, sizeof standard);
 }
 
 void mpm_body_def_init(mpm_body_def* def, size_t size) {
-  static const mpm_body_def standard = {.material = "Fluid"};
+  static const mpm_body_def standard = {.material = "Water"};
+  mpm_def_export(def, size, &standard, sizeof standard);
+}
+
+void mpm_collider_def_init(mpm_collider_def* def, size_t size) {
+  static const mpm_collider_def standard = {.contact = MPM_SEPARATE};
+  mpm_def_export(def, size, &standard, sizeof standard);
+}
+
+void mpm_emitter_def_init(mpm_emitter_def* def, size_t size) {
+  static const mpm_emitter_def standard = {.material = "Water", .velocity = {0, -1, 0}};
   mpm_def_export(def, size, &standard, sizeof standard);
 }
 

@@ -19,6 +19,7 @@ static const struct {
     [MPM_FIELD_DISPLACEMENT] = {"Displacement", 3, false},
     [MPM_FIELD_STRESS] = {"Stress", 6, false},
     [MPM_FIELD_VON_MISES] = {"VonMises", 1, false},
+    [MPM_FIELD_POINT_INDEX] = {"PointIndex", 1, true},
 };
 
 enum { FIELD_COUNT = sizeof FIELDS / sizeof FIELDS[0], BATCH = 256 };
@@ -60,12 +61,13 @@ static void store(const reading* job, int64_t first, const double* values, int64
 static void read_range(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const reading job = *(const reading*)context;
-  const mpm_population all = sim_population(job.sim);
+
   const int components = FIELDS[job.field].components;
   double batch[BATCH * MPM_MOST_COMPONENTS];
   for (int64_t first = begin; first < end; first += BATCH) {
     const int64_t last = first + BATCH < end ? first + BATCH : end;
-    mpm_particle_ops_for(&job.sim->plan.model)->read(&all, first, last, job.field, batch);
+    mpm_particle_ops_for(&job.sim->plan.model)
+        ->read(&job.sim->population, first, last, job.field, batch);
     store(&job, first * components, batch, (last - first) * components);
   }
 }
@@ -78,7 +80,7 @@ static mpm_status read_field(const reading* job, size_t capacity, mpm_error* err
   if (job->type >= MPM_INT32 && !FIELDS[job->field].whole) {
     return MPM_FAIL(error, MPM_INVALID, "%s is not of whole numbers. Read it as floats.", name);
   }
-  const int64_t count = job->sim->plan.model.particle_count;
+  const int64_t count = job->sim->population.particles.count;
   MPM_TRY(mpm_check_capacity(name, job->values, capacity, count * FIELDS[job->field].components,
                              error));
   mpm_parallel_for(job->sim->plan.threads, count, read_range, job);

@@ -1,9 +1,8 @@
 #include "core/frames.h"
 
+#include "core/population.h"
 #include "support/error.h"
 #include "support/parallel.h"
-
-#include <string.h>
 
 enum {
   /* Sums are made in this many parts, whatever the thread count. */
@@ -13,100 +12,55 @@ enum {
   DEVICE_REPORT_FACTOR = 32
 };
 
-static void seed_range(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const mpm_sim* sim = context;
-  const mpm_population all = sim_population(sim);
-  mpm_particle_ops_for(&sim->plan.model)->seed(&all, begin, end);
-}
-
 typedef struct {
-  const mpm_sim* sim;
+  const mpm_population* all;
   mpm_sums* parts;
 } summing;
 
 static void sum_parts(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const summing* job = context;
-  const mpm_population all = sim_population(job->sim);
-  const mpm_model* model = &job->sim->plan.model;
+  const int64_t count = job->all->particles.count;
   for (int64_t part = begin; part < end; part++) {
-    mpm_particle_ops_for(model)->add_to_sums(&all, model->particle_count * part / SUM_PARTS,
-                                             model->particle_count * (part + 1) / SUM_PARTS,
-                                             &job->parts[part]);
+    mpm_particle_ops_for(&job->all->plan->model)
+        ->add_to_sums(job->all, count * part / SUM_PARTS, count * (part + 1) / SUM_PARTS,
+                      &job->parts[part]);
   }
 }
 
-static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, mpm_error* error) {
+static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, const mpm_load* loads,
+                               mpm_error* error) {
   if (sim->host_behind) {
     MPM_TRY(sim->plan.ops->sum(sim->backend, &record->sums, error));
   } else {
     mpm_sums parts[SUM_PARTS] = {0};
-    mpm_parallel_for(sim->plan.threads, SUM_PARTS, sum_parts, &(summing){sim, parts});
+    mpm_parallel_for(sim->plan.threads, SUM_PARTS, sum_parts, &(summing){&sim->population, parts});
     record->sums = mpm_sums_total(parts, SUM_PARTS);
   }
-  return mpm_timeline_append(&sim->timeline, &sim->memory, record)
+  record->particle_count = sim->population.particles.count - (int64_t)record->sums.at[MPM_SUM_GONE];
+  return mpm_timeline_append(&sim->timeline, &sim->memory, record, loads)
              ? MPM_OK
              : mpm_memory_failure(&sim->memory, error);
 }
 
 mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
   const mpm_plan* plan = &sim->plan;
-  if (!mpm_buffer_allocate(&sim->memory, &sim->state, plan->state_bytes)) {
-    return mpm_memory_failure(&sim->memory, error);
-  }
-  if (frame > 0) {
-    memcpy(sim->state.data, timeline_record(&sim->timeline, frame)->checkpoint.data,
-           plan->state_bytes);
+  const mpm_frame_record* record = frame > 0 ? timeline_record(&sim->timeline, frame) : NULL;
+  MPM_TRY(mpm_population_reserve(sim, record ? record->particle_count : sim->stage->particle_count,
+                                 error));
+  sim->frame = MPM_NO_FRAME;
+  sim->backend_rows = 0;
+  if (record) {
+    mpm_population_restore(sim, record->checkpoint.data, record->particle_count);
   } else {
-    mpm_parallel_for(plan->threads, plan->model.particle_count, seed_range, sim);
+    mpm_population_seed(sim);
   }
   if (sim->timeline.count == 0) {
+    const mpm_load none[MPM_MOST_SURFACES] = {0};
     mpm_frame_record first = {.time_step = plan->clock.dt, .top_speed = plan->clock.top_speed};
-    MPM_TRY(record_frame(sim, &first, error));
+    MPM_TRY(record_frame(sim, &first, none, error));
   }
   sim->frame = frame;
-  sim->backend_behind = true;
-  return MPM_OK;
-}
-
-static mpm_status ready_backend(mpm_sim* sim, mpm_error* error) {
-  const mpm_backend_ops* ops = sim->plan.ops;
-  if (!sim->backend) {
-    mpm_backend_setup setup = mpm_plan_backend_setup(&sim->plan);
-    setup.particles = sim_population(sim).particles;
-    setup.memory = &sim->memory;
-    setup.device_memory = &sim->device_memory;
-    MPM_TRY(ops->create(&setup, &sim->backend, error));
-    sim->backend_behind = true;
-  }
-  if (sim->backend_behind && ops->load) {
-    MPM_TRY(ops->load(sim->backend, error));
-  }
-  sim->backend_behind = false;
-  return MPM_OK;
-}
-
-static mpm_status step_through_frame(mpm_sim* sim, int64_t from, mpm_frame_work* work,
-                                     mpm_reporter report, const void* context, mpm_error* error) {
-  const mpm_plan* plan = &sim->plan;
-  MPM_TRY(ready_backend(sim, error));
-  sim->host_behind = plan->ops->store != NULL;
-  const int64_t steps = 1 + (int64_t)PARTICLE_STEPS_A_REPORT *
-                                (sim->host_behind ? DEVICE_REPORT_FACTOR : 1) /
-                                plan->model.particle_count;
-  while (work->clock.state == MPM_CLOCK_RUNNING) {
-    if (work->clock.steps > 0) {
-      MPM_TRY(
-          report(context, (double)from + 1 - work->clock.remaining / plan->frame_interval, error));
-    }
-    MPM_TRY(plan->ops->advance(sim->backend, work, steps, error));
-  }
-  if (clock_failed(&work->clock)) {
-    sim->dead_end.frame = from + 1;
-    sim->dead_end.clock = work->clock;
-    return mpm_clock_failure(plan, &work->clock, from + 1, error);
-  }
   return MPM_OK;
 }
 
@@ -124,30 +78,134 @@ mpm_status mpm_frame_bring_to_host(mpm_sim* sim, mpm_error* error) {
   return status == MPM_OK ? status : abandon(sim, status);
 }
 
+static mpm_status ready_backend(mpm_sim* sim, mpm_error* error) {
+  const mpm_backend_ops* ops = sim->plan.ops;
+  if (!sim->backend) {
+    mpm_backend_setup setup = mpm_plan_backend_setup(&sim->plan);
+    setup.particles = &sim->population.particles;
+    setup.memory = &sim->memory;
+    setup.device_memory = &sim->device_memory;
+    MPM_TRY(ops->create(&setup, &sim->backend, error));
+    sim->backend_rows = 0;
+  }
+  if (ops->load && sim->backend_rows < sim->population.particles.count) {
+    MPM_TRY(ops->load(sim->backend, sim->backend_rows, error));
+  }
+  sim->backend_rows = sim->population.particles.count;
+  sim->host_behind = ops->store != NULL;
+  return MPM_OK;
+}
+
+/* A frame under way. */
+typedef struct {
+  int64_t from;
+  mpm_leg_work work;
+  int64_t steps;      /* in the legs before this one */
+  int64_t unreported; /* particle-steps */
+  mpm_reporter report;
+  const void* context;
+} frame_work;
+
+static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+  const mpm_plan* plan = &sim->plan;
+  mpm_clock* clock = &frame->work.clock;
+  const int64_t count = sim->population.particles.count;
+  MPM_TRY(ready_backend(sim, error));
+  const int64_t quota =
+      (int64_t)PARTICLE_STEPS_A_REPORT * (sim->host_behind ? DEVICE_REPORT_FACTOR : 1);
+  while (clock->state == MPM_CLOCK_RUNNING) {
+    if (frame->unreported >= quota) {
+      frame->unreported = 0;
+      MPM_TRY(frame->report(frame->context,
+                            (clock->end_time - clock->remaining) / plan->frame_interval, error));
+    }
+    const int64_t before = clock->steps;
+    MPM_TRY(plan->ops->advance(sim->backend, &frame->work, 1 + quota / count, error));
+    frame->unreported += (clock->steps - before) * count;
+  }
+  if (clock_failed(clock)) {
+    sim->dead_end.frame = frame->from + 1;
+    sim->dead_end.clock = *clock;
+    return mpm_clock_failure(plan, clock, frame->from + 1, error);
+  }
+  frame->steps += clock->steps;
+  clock->most_steps = (double)(MPM_MAX_STEPS_PER_FRAME - frame->steps);
+  return MPM_OK;
+}
+
+static mpm_status emit(mpm_sim* sim, double from, double to, mpm_clock* clock, mpm_error* error) {
+  const mpm_stage* stage = sim->stage;
+  const int64_t more = mpm_population_emitted(stage, to) - mpm_population_emitted(stage, from);
+  if (more == 0) {
+    return MPM_OK;
+  }
+  const int64_t count = sim->population.particles.count + more;
+  if (count > sim->population.particles.capacity) {
+    MPM_TRY(mpm_frame_bring_to_host(sim, error));
+    MPM_TRY(mpm_population_reserve(sim, count, error));
+  }
+  mpm_population_emit(sim, from, to);
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    clock->top_speed =
+        fmax(clock->top_speed, stage_is_emitter(stage, n) ? stage->bodies[n].top_speed : 0);
+  }
+  /* The device takes the new rows at once, so that one of the two copies is always whole. */
+  return ready_backend(sim, error);
+}
+
+static mpm_status step_through_frame(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+  const mpm_plan* plan = &sim->plan;
+  mpm_clock* clock = &frame->work.clock;
+  double now = (double)frame->from * plan->frame_interval;
+  while (now < (double)(frame->from + 1) * plan->frame_interval) {
+    const double end = mpm_plan_leg(sim->stage, plan, frame->from, now, clock);
+    MPM_TRY(sim->population.particles.count > 0 ? take_leg(sim, frame, error) : MPM_OK);
+    MPM_TRY(emit(sim, now, end, clock, error));
+    now = end;
+  }
+  return MPM_OK;
+}
+
+static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+  const mpm_frame_record* before = timeline_record(&sim->timeline, frame->from);
+  mpm_frame_record record = {.steps = before->steps};
+  mpm_clock* clock = &frame->work.clock;
+  clock->top_speed = before->top_speed;
+  clock->last_dt = before->time_step;
+  MPM_TRY(step_through_frame(sim, frame, error));
+  if (frame->from + 1 == sim->timeline.count) {
+    record.steps += frame->steps;
+    record.time_step = clock->last_dt;
+    record.top_speed = clock->top_speed;
+    record.grid_mass = frame->work.grid_mass;
+    MPM_TRY(record_frame(sim, &record, frame->work.loads, error));
+  }
+  mpm_particles* particles = &sim->population.particles;
+  if (timeline_record(&sim->timeline, frame->from + 1)->particle_count < particles->count) {
+    MPM_TRY(mpm_frame_bring_to_host(sim, error));
+    particles->count = mpm_particle_ops_for(&sim->plan.model)->remove_gone(&sim->population);
+    sim->backend_rows = 0;
+  }
+  return MPM_OK;
+}
+
 mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, const void* context,
                                   mpm_error* error) {
-  const int64_t from = sim->frame;
-  const mpm_frame_record before = *timeline_record(&sim->timeline, from);
-  mpm_frame_work work = {.clock = sim->plan.clock};
-  clock_begin_frame(&work.clock, sim->plan.frame_interval, before.top_speed);
-
+  frame_work frame = {
+      .from = sim->frame, .work.clock = sim->plan.clock, .report = report, .context = context};
   sim->frame = MPM_NO_FRAME;
-  mpm_status status = step_through_frame(sim, from, &work, report, context, error);
-  if (status == MPM_OK && from + 1 == sim->timeline.count) {
-    mpm_frame_record record = {.steps = before.steps + work.clock.steps,
-                               .time_step = work.clock.last_dt,
-                               .top_speed = work.clock.top_speed,
-                               .grid_mass = work.grid_mass};
-    memcpy(record.walls, work.walls, sizeof record.walls);
-    status = record_frame(sim, &record, error);
-  }
+  const mpm_status status = compute_next(sim, &frame, error);
   if (status != MPM_OK) {
     return abandon(sim, status);
   }
-  sim->frame = from + 1;
-  if (mpm_timeline_wants(&sim->timeline, sim->frame, sim->plan.state_bytes)) {
+  sim->frame = frame.from + 1;
+  const size_t bytes = population_bytes(&sim->plan, sim->population.particles.count);
+  if (mpm_timeline_wants(&sim->timeline, sim->frame, bytes)) {
     MPM_TRY(mpm_frame_bring_to_host(sim, error));
-    mpm_timeline_offer(&sim->timeline, sim->frame, sim->state.data, sim->plan.state_bytes);
+    void* checkpoint = mpm_timeline_make_room(&sim->timeline, sim->frame, bytes);
+    if (checkpoint) {
+      mpm_population_save(sim, checkpoint);
+    }
   }
   return MPM_OK;
 }

@@ -14,38 +14,42 @@ enum {
   KINETIC_ENERGY,
   POTENTIAL_ENERGY,
   STRAIN_ENERGY,
-  FIRST_LOAD /* then a force and a torque for each wall */
+  FIRST_LOAD /* then a force and a torque for each wall and collider */
 };
 
-static const char* const COLUMNS[] = {"Time",
-                                      "Steps",
-                                      "Mass",
-                                      "Momentum",
-                                      "AngularMomentum",
-                                      "KineticEnergy",
-                                      "PotentialEnergy",
-                                      "StrainEnergy",
-                                      "Force WallXMin",
-                                      "Torque WallXMin",
-                                      "Force WallXMax",
-                                      "Torque WallXMax",
-                                      "Force WallYMin",
-                                      "Torque WallYMin",
-                                      "Force WallYMax",
-                                      "Torque WallYMax",
-                                      "Force WallZMin",
-                                      "Torque WallZMin",
-                                      "Force WallZMax",
-                                      "Torque WallZMax"};
+static const char* const COLUMNS[] = {
+    "Time",          "Steps",           "Mass",        "Momentum", "AngularMomentum",
+    "KineticEnergy", "PotentialEnergy", "StrainEnergy"};
+
+/* A column's wall or collider, as numbered among the loads. */
+static int surface_of(const mpm_sim* sim, int column) {
+  const int walls = 2 * sim->stage->domain.dimension;
+  const int n = (column - FIRST_LOAD) / 2;
+  return n < walls ? n : MPM_WALLS + n - walls;
+}
 
 const char* mpm_sim_history_name(const mpm_sim* sim, int column) {
-  const int count = sim && sim->scene ? FIRST_LOAD + 4 * sim->scene->domain.dimension : 0;
-  return column >= 0 && column < count ? COLUMNS[column] : NULL;
+  static const char* const walls[2][MPM_WALLS] = {{MPM_WALL_NAMES("Force ")},
+                                                  {MPM_WALL_NAMES("Torque ")}};
+  if (!sim || !sim->stage || column < 0) {
+    return NULL;
+  }
+  if (column < FIRST_LOAD) {
+    return COLUMNS[column];
+  }
+  const int surface = surface_of(sim, column);
+  const int torque = (column - FIRST_LOAD) % 2;
+  if (surface < MPM_WALLS) {
+    return walls[torque][surface];
+  }
+  const int collider = surface - MPM_WALLS;
+  return collider < sim->stage->collider_count ? sim->stage->colliders[collider].columns[torque]
+                                               : NULL;
 }
 
 static int column_named(const mpm_sim* sim, const char* name) {
   for (int column = 0; name && mpm_sim_history_name(sim, column); column++) {
-    if (strcmp(COLUMNS[column], name) == 0) {
+    if (strcmp(mpm_sim_history_name(sim, column), name) == 0) {
       return column;
     }
   }
@@ -80,7 +84,7 @@ static double angular_momentum(const mpm_domain* domain, const double* sums, int
 
 static double entry(const mpm_sim* sim, int64_t frame, int column, int a) {
   const mpm_frame_record* record = timeline_record(&sim->timeline, frame);
-  const mpm_domain* domain = &sim->scene->domain;
+  const mpm_domain* domain = &sim->stage->domain;
   const double* sums = record->sums.at;
   const double unit_mass = sim->plan.unit_mass;
   switch (column) {
@@ -101,7 +105,7 @@ static double entry(const mpm_sim* sim, int64_t frame, int column, int a) {
   case STRAIN_ENERGY:
     return unit_mass * sums[MPM_SUM_STRAIN_ENERGY];
   default: {
-    const mpm_wall_load* load = &record->walls[(column - FIRST_LOAD) / 2];
+    const mpm_load* load = &record->loads[surface_of(sim, column)];
     const bool torque = (column - FIRST_LOAD) % 2;
     return unit_mass * (torque ? domain->cell_size * load->moment[a] : load->impulse[a]) /
            sim->plan.frame_interval;

@@ -9,14 +9,14 @@
 
 #include <string.h>
 
-static const mpm_material_spec* spec_of(int64_t kind) {
+const mpm_material_spec* mpm_material_spec_of(int64_t kind) {
 #define MATERIAL_SPEC(kind, prefix) prefix##_spec(),
   const mpm_material_spec* const specs[] = {MPM_MATERIALS(MATERIAL_SPEC)};
   return specs[kind];
 }
 
 static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, mpm_error* error) {
-  const mpm_material_spec* spec = spec_of(made->kind);
+  const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
   const char* name = given->name ? given->name : "";
   for (int i = 0; i < spec->parameter_count; i++) {
     const mpm_parameter_spec* known = &spec->parameters[i];
@@ -28,30 +28,45 @@ static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, 
   return MPM_FAIL(error, MPM_INVALID, "%s has no parameter \"%.64s\".", spec->name, name);
 }
 
-mpm_status mpm_material_make(const mpm_body_def* body, mpm_material* made, mpm_error* error) {
-  const char* name = body->material ? body->material : "";
-  *made = (mpm_material){0};
-  while (made->kind < MPM_MATERIAL_KINDS && strcmp(spec_of(made->kind)->name, name) != 0) {
-    made->kind++;
+/* MPM_MATERIAL_KINDS if there is none. */
+static int kind_named(const char* name) {
+  int kind = 0;
+  while (kind < MPM_MATERIAL_KINDS &&
+         strcmp(mpm_material_spec_of(kind)->name, name ? name : "") != 0) {
+    kind++;
   }
+  return kind;
+}
+
+mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, size_t count,
+                             mpm_material* made, mpm_error* error) {
+  *made = (mpm_material){.kind = kind_named(name)};
   if (made->kind == MPM_MATERIAL_KINDS) {
     return MPM_FAIL(error, MPM_INVALID, "There is no Material \"%.64s\". The default is \"%s\".",
-                    name, spec_of(MPM_FLUID)->name);
+                    name ? name : "", mpm_material_name(0));
   }
-  if (body->parameter_count > 0 && !body->parameters) {
-    return MPM_FAIL(error, MPM_INVALID, "parameter_count is %zu, but parameters is NULL.",
-                    body->parameter_count);
+  if (count > 0 && !parameters) {
+    return MPM_FAIL(error, MPM_INVALID, "parameter_count is %zu, but parameters is NULL.", count);
   }
-  const mpm_material_spec* spec = spec_of(made->kind);
+  const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
   for (int i = 0; i < spec->parameter_count; i++) {
     made->parameters[i] = spec->parameters[i].standard;
   }
-  for (size_t i = 0; i < body->parameter_count; i++) {
-    MPM_TRY(set_parameter(made, &body->parameters[i], error));
+  for (size_t i = 0; i < count; i++) {
+    MPM_TRY(set_parameter(made, &parameters[i], error));
   }
   return MPM_OK;
 }
 
-double mpm_material_wave_speed(const mpm_material* given) {
-  return spec_of(given->kind)->wave_speed(given->parameters);
+const char* mpm_material_name(int n) {
+  return n >= 0 && n < MPM_MATERIAL_KINDS ? mpm_material_spec_of(n)->name : NULL;
+}
+
+mpm_parameter mpm_material_parameter(const char* name, int n) {
+  const int kind = kind_named(name);
+  if (kind == MPM_MATERIAL_KINDS || n < 0 || n >= mpm_material_spec_of(kind)->parameter_count) {
+    return (mpm_parameter){NULL, 0};
+  }
+  const mpm_parameter_spec* known = &mpm_material_spec_of(kind)->parameters[n];
+  return (mpm_parameter){known->name, known->standard};
 }

@@ -5,7 +5,8 @@
 #include "materials/catalogue.h"
 #include "parampm.h"
 
-mpm_status mpm_material_make(const mpm_body_def* body, mpm_material* made, mpm_error* error);
-double mpm_material_wave_speed(const mpm_material* given);
+mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, size_t count,
+                             mpm_material* made, mpm_error* error);
+const mpm_material_spec* mpm_material_spec_of(int64_t kind);
 
 #endif

@@ -2,41 +2,71 @@
 
 #include "kernels/measure.h"
 
-static particle* state_of(const mpm_population* all, int64_t id) {
-  return (particle*)all->particles.states + id;
+#include <string.h>
+
+static particle* state_of(const mpm_population* all, int64_t row) {
+  return particles_row(&all->particles, row);
 }
 
-static material material_of(const mpm_population* all, int64_t id) {
-  return material_from(&all->scene->bodies[all->particles.sites[id].body].material);
+static material material_of(const mpm_population* all, int64_t row) {
+  return material_from(&all->plan->model.substances[all->particles.sites[row].body]);
 }
 
-static void seed_one(const mpm_population* all, int32_t body, int64_t id, mpm_site* site,
-                     particle* p) {
-  double place[3];
-  double velocity[3];
-  mpm_scene_seed(all->scene, body, id, place, velocity);
+static mpm_tag tag_of(const mpm_population* all, int64_t row) {
+  const int64_t first = all->stage->bodies[all->particles.sites[row].body].first_id;
+  return all->tags ? all->tags[row] : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
+}
+
+static void grow_seed(const mpm_population* all, int32_t body, int64_t n, double age,
+                      mpm_site* site, particle* p) {
+  const mpm_seed seed = mpm_stage_seed(all->stage, body, n);
+  const mpm_domain* domain = &all->stage->domain;
+  const double* spin = all->stage->bodies[body].settings.angular_velocity;
   *site = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, body};
-  *p = (particle){.mass = S(all->scene->bodies[body].particle_mass / all->unit_mass)};
+  *p = (particle){.mass = S(seed.mass / all->plan->unit_mass)};
   FOR_AXES(a) {
-    const int32_t node = (int32_t)(place[a] + 0.5);
+    const double place =
+        age == 0 ? seed.place[a]
+                 : fmin(fmax(seed.place[a] + age * seed.velocity[a] / domain->cell_size, 0),
+                        domain->cells[a]);
+    const int32_t node = (int32_t)(place + 0.5);
     site->node[a] += node;
-    p->offset.at[a] = S(place[a] - node);
-    p->velocity.at[a] = S(velocity[a]);
+    p->offset.at[a] = S(place - node);
+    p->velocity.at[a] = S(seed.velocity[a] + age * domain->gravity[a]);
+    FOR_AXES(b) {
+      if (b != a) {
+        p->affine.at[a][b] = S(((a + 1) % 3 == b ? -1 : 1) * spin[3 - a - b] * domain->cell_size);
+      }
+    }
   }
 }
 
-static void seed(const mpm_population* all, int64_t begin, int64_t end) {
-  for (int64_t id = begin; id < end; id++) {
-    seed_one(all, mpm_scene_body_of(all->scene, id), id, &all->particles.sites[id],
-             state_of(all, id));
+static void make(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age) {
+  grow_seed(all, body, tag.seed, age, &all->particles.sites[row], state_of(all, row));
+  memset(row_state(state_of(all, row)), 0, all->particles.row_bytes - sizeof(particle));
+  if (all->tags) {
+    all->tags[row] = tag;
   }
+}
+
+static int64_t remove_gone(const mpm_population* all) {
+  int64_t kept = 0;
+  for (int64_t row = 0; row < all->particles.count; row++) {
+    if (state_of(all, row)->mass > 0) {
+      all->particles.sites[kept] = all->particles.sites[row];
+      all->tags[kept] = all->tags[row];
+      memmove(state_of(all, kept++), state_of(all, row), all->particles.row_bytes);
+    }
+  }
+  return kept;
 }
 
 static void add_to_sums(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums) {
   mpm_sums own = *sums;
-  for (int64_t id = begin; id < end; id++) {
-    const material m = material_of(all, id);
-    particle_add_to_sums(state_of(all, id), &all->particles.sites[id], &m, &own);
+  for (int64_t row = begin; row < end; row++) {
+    const material m = material_of(all, row);
+    particle_add_to_sums(state_of(all, row), row_state(state_of(all, row)),
+                         &all->particles.sites[row], &m, &own);
   }
   *sums = own;
 }
@@ -44,12 +74,12 @@ static void add_to_sums(const mpm_population* all, int64_t begin, int64_t end, m
 static double from_corner(const mpm_population* all, const mpm_site* site, const particle* p,
                           int axis) {
   return (site->node[axis] - MPM_FIRST_NODE + (double)p->offset.at[axis]) *
-         all->scene->domain.cell_size;
+         all->stage->domain.cell_size;
 }
 
-static double* read_vector(const mpm_population* all, int64_t id, mpm_field field, double* value) {
-  const mpm_site* site = &all->particles.sites[id];
-  const particle* p = state_of(all, id);
+static double* read_vector(const mpm_population* all, int64_t row, mpm_field field, double* value) {
+  const mpm_site* site = &all->particles.sites[row];
+  const particle* p = state_of(all, row);
   value[2] = 0;
   if (field == MPM_FIELD_VELOCITY) {
     FOR_AXES(a) {
@@ -57,12 +87,12 @@ static double* read_vector(const mpm_population* all, int64_t id, mpm_field fiel
     }
   } else if (field == MPM_FIELD_POSITION) {
     FOR_AXES(a) {
-      value[a] = all->scene->domain.lower[a] + from_corner(all, site, p, a);
+      value[a] = all->stage->domain.lower[a] + from_corner(all, site, p, a);
     }
   } else {
     mpm_site first_site;
     particle first;
-    seed_one(all, site->body, id, &first_site, &first);
+    grow_seed(all, site->body, tag_of(all, row).seed, 0, &first_site, &first);
     FOR_AXES(a) {
       value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a);
     }
@@ -70,10 +100,11 @@ static double* read_vector(const mpm_population* all, int64_t id, mpm_field fiel
   return value + 3;
 }
 
-static double* read_stress(const mpm_population* all, int64_t id, mpm_field field, double* value) {
-  const material m = material_of(all, id);
-  const symmetric kirchhoff = material_stress(&m, state_of(all, id)->state);
-  const double to_cauchy = 1 / (double)material_volume_ratio(&m, state_of(all, id)->state);
+static double* read_stress(const mpm_population* all, int64_t row, mpm_field field, double* value) {
+  const material m = material_of(all, row);
+  const symmetric kirchhoff =
+      material_stress(&m, row_state(state_of(all, row)), &state_of(all, row)->affine);
+  const double to_cauchy = 1 / (double)material_volume_ratio(&m, row_state(state_of(all, row)));
   double s[6];
   for (int i = 0; i < 6; i++) {
     s[i] = to_cauchy * (double)kirchhoff.at[i];
@@ -97,35 +128,40 @@ static double* read_stress(const mpm_population* all, int64_t id, mpm_field fiel
 
 static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                        double* values) {
-  for (int64_t id = begin; id < end; id++) {
+  for (int64_t row = begin; row < end; row++) {
     switch (field) {
     case MPM_FIELD_POSITION:
     case MPM_FIELD_VELOCITY:
     case MPM_FIELD_DISPLACEMENT:
-      values = read_vector(all, id, field, values);
+      values = read_vector(all, row, field, values);
       break;
     case MPM_FIELD_PRESSURE:
     case MPM_FIELD_STRESS:
     case MPM_FIELD_VON_MISES:
-      values = read_stress(all, id, field, values);
+      values = read_stress(all, row, field, values);
       break;
     case MPM_FIELD_VOLUME_RATIO: {
-      const material m = material_of(all, id);
-      *values++ = (double)material_volume_ratio(&m, state_of(all, id)->state);
+      const material m = material_of(all, row);
+      *values++ = (double)material_volume_ratio(&m, row_state(state_of(all, row)));
       break;
     }
     case MPM_FIELD_MASS:
-      *values++ = all->unit_mass * (double)state_of(all, id)->mass;
+      *values++ = all->plan->unit_mass * (double)state_of(all, row)->mass;
       break;
     case MPM_FIELD_BODY:
-      *values++ = all->particles.sites[id].body;
+      *values++ = all->particles.sites[row].body;
       break;
     case MPM_FIELD_ID:
-      *values++ = (double)id;
+      *values++ = tag_of(all, row).id;
       break;
+    case MPM_FIELD_POINT_INDEX: {
+      const int32_t* indices = all->stage->bodies[all->particles.sites[row].body].indices.data;
+      *values++ = indices ? indices[tag_of(all, row).seed] : -1;
+      break;
+    }
     }
   }
 }
 
 const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {
-    .state_bytes = sizeof(particle), .seed = seed, .add_to_sums = add_to_sums, .read = read_field};
+    .make = make, .remove_gone = remove_gone, .add_to_sums = add_to_sums, .read = read_field};

@@ -7,16 +7,30 @@
 
 enum { MPM_MOST_COMPONENTS = 6 };
 
+/* Who a particle is, where rows change. */
 typedef struct {
-  const mpm_scene* scene;
-  double unit_mass;
+  int32_t id;
+  int32_t seed; /* its number in its body, or in its emitter's layer */
+} mpm_tag;
+
+typedef struct {
+  const mpm_stage* stage;
+  const mpm_plan* plan;
   mpm_particles particles;
+  mpm_tag* tags; /* by row, or NULL */
 } mpm_population;
 
-/* Each does ids `begin` to `end` - 1. */
+static inline size_t population_bytes(const mpm_plan* plan, int64_t count) {
+  return model_state_bytes(&plan->model, count) +
+         (plan->rows_change ? (size_t)count * sizeof(mpm_tag) : 0);
+}
+
 typedef struct {
-  size_t state_bytes;
-  void (*seed)(const mpm_population* all, int64_t begin, int64_t end);
+  /* Makes a row the particle that a body's seed is, `age` after it left its emitter. */
+  void (*make)(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age);
+  /* Closes up the rows of those that have passed an open wall, and returns how many are left. */
+  int64_t (*remove_gone)(const mpm_population* all);
+  /* These do rows `begin` to `end` - 1. */
   void (*add_to_sums)(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums);
   void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                double* values);

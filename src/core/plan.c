@@ -1,6 +1,7 @@
 #include "core/plan.h"
 
 #include "core/check.h"
+#include "core/materials.h"
 #include "core/particles.h"
 #include "core/timeline.h"
 
@@ -9,71 +10,163 @@
 #define STANDARD_MEMORY_SHARE 0.5
 #define MOST_CACHE_SHARE 0.25
 
-static void make_model(const mpm_scene* scene, mpm_precision precision, mpm_plan* plan) {
-  mpm_model* model = &plan->model;
-  model->domain = scene->domain;
-  model->precision = precision;
-  model->body_count = scene->body_count;
-  model->particle_count = scene->particle_count;
-  for (int32_t n = 0; n < scene->body_count; n++) {
-    const mpm_body* body = &scene->bodies[n];
-    model->materials[n] = body->material;
-    model->extents[n].particles = (double)body->count;
-    for (int a = 0; a < 3; a++) {
-      model->extents[n].cells[a] = body->size[a] / scene->domain.cell_size;
-    }
-    plan->unit_mass += body->particle_mass * (double)body->count / (double)scene->particle_count;
+static bool has_open_wall(const mpm_domain* domain) {
+  bool open = false;
+  for (int wall = 0; wall < MPM_WALLS; wall++) {
+    open |= domain->walls[wall] == MPM_OPEN;
   }
-  plan->scene_hash = scene->hash;
-  plan->state_bytes =
-      (size_t)model->particle_count * (sizeof(mpm_site) + mpm_particle_ops_for(model)->state_bytes);
+  return open;
+}
+
+static double particle_mass(const mpm_stage_body* body) {
+  return body->settings.material.parameters[MPM_DENSITY] * body->volume_each;
+}
+
+static void take_materials(const mpm_stage* stage, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  const mpm_domain* domain = &stage->domain;
+  double count = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    count += (double)stage->bodies[n].count;
+  }
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    plan->unit_mass += particle_mass(&stage->bodies[n]) * (double)stage->bodies[n].count / count;
+  }
+  bool heeds_fill = false;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_material* material = &stage->bodies[n].settings.material;
+    const mpm_material_spec* spec = mpm_material_spec_of(material->kind);
+    mpm_substance* substance = &model->substances[n];
+    *substance =
+        (mpm_substance){.material = *material,
+                        .per_cell = 1 / domain->cell_size,
+                        .fill_per_mass = plan->unit_mass / material->parameters[MPM_DENSITY] /
+                                         pow(domain->cell_size, domain->dimension),
+                        .state_numbers = spec->state_numbers[domain->dimension - 2],
+                        .heeds_fill = spec->heeds_fill};
+    if (substance->state_numbers > model->state_numbers) {
+      model->state_numbers = substance->state_numbers;
+    }
+    heeds_fill |= spec->heeds_fill;
+    model->mixed |= substance->fill_per_mass != model->substances[0].fill_per_mass;
+  }
+  model->mixed &= heeds_fill;
+}
+
+static mpm_status expect_particles(const mpm_stage* stage, double duration, mpm_plan* plan,
+                                   mpm_error* error) {
+  mpm_model* model = &plan->model;
+  const int32_t* cells = stage->domain.cells;
+  const double layers_across = mpm_length((double[]){cells[0], cells[1], cells[2]}) *
+                               stage->domain.cell_size / stage->spacing;
+  const bool open = has_open_wall(&stage->domain);
+  plan->rows_change = open;
+  double ever = 0;
+  double at_once = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* body = &stage->bodies[n];
+    const bool emits = stage_is_emitter(stage, n);
+    const double layers = emits ? mpm_stage_layers(body, duration) : 1;
+    /* A stream may well leave by an open wall. If it does not, the run grows. */
+    model->extents[n].particles =
+        (double)body->count * (open ? fmin(layers, ceil(layers_across)) : layers);
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] = emits ? pow(model->extents[n].particles * body->volume_each,
+                                               1.0 / stage->domain.dimension) /
+                                               stage->domain.cell_size
+                                         : body->cells[a];
+    }
+    ever += (double)body->count * layers;
+    at_once += model->extents[n].particles;
+    plan->rows_change |= emits;
+  }
+  if (ever > MPM_MAX_PARTICLES) {
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "With its emitters the run would have %.3g particles, and the limit is %d. Raise "
+        "CellSize, or shorten Duration.",
+        ever, MPM_MAX_PARTICLES);
+  }
+  model->expected_count = at_once > 1 ? (int64_t)at_once : 1;
+  return MPM_OK;
+}
+
+static void make_model(const mpm_stage* stage, mpm_precision precision, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  plan->stage_key = stage->key;
+  model->domain = stage->domain;
+  model->precision = precision;
+  model->body_count = stage->body_count;
+  model->collider_count = stage->collider_count;
+  for (int32_t n = 0; n < stage->collider_count; n++) {
+    model->colliders[n] = stage->colliders[n].built;
+  }
+  take_materials(stage, plan);
 }
 
 mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan) {
   return (mpm_backend_setup){.model = &plan->model,
-                             .particles.bytes = plan->state_bytes,
+
                              .instruction_set = plan->instruction_set,
                              .threads = plan->threads};
 }
 
-static mpm_status plan_memory(const mpm_run_def* run, mpm_plan* plan, mpm_error* error) {
-  MPM_TRY(mpm_check_range("CacheLimit", run->cache_limit, 0, MPM_MAX_MAGNITUDE, error));
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_error* error) {
   MPM_TRY(mpm_check_range("MemoryLimit", run->memory_limit, 0, MPM_MAX_MAGNITUDE, error));
   const double machine = mpm_machine_bytes();
-  const double limit = run->memory_limit > 0 ? fmin(run->memory_limit * MPM_MIB, machine)
-                                             : STANDARD_MEMORY_SHARE * machine;
-  plan->memory_limit = (size_t)limit;
+  *limit = (size_t)(run->memory_limit > 0 ? fmin(run->memory_limit * MPM_MIB, machine)
+                                          : STANDARD_MEMORY_SHARE * machine);
+  return MPM_OK;
+}
+
+/* All that it holds, or will once it is finished. */
+static double stage_bytes(const mpm_stage* stage) {
+  double places = 0;
+  for (int32_t n = 0; stage->scene && n < stage->body_count; n++) {
+    places += stage->bodies[n].settings.source == SOURCE_BOX ? 0 : (double)stage->bodies[n].count;
+  }
+  return (double)stage->memory.used + places * 3 * sizeof(double);
+}
+
+static mpm_status plan_memory(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
+                              mpm_error* error) {
+  MPM_TRY(mpm_check_range("CacheLimit", run->cache_limit, 0, MPM_MAX_MAGNITUDE, error));
+  MPM_TRY(mpm_plan_memory_limit(run, &plan->memory_limit, error));
+  const double machine = mpm_machine_bytes();
+  const double limit = (double)plan->memory_limit;
   plan->cache_limit = (size_t)fmin(run->cache_limit * MPM_MIB, MOST_CACHE_SHARE * machine);
 
   const mpm_backend_setup setup = mpm_plan_backend_setup(plan);
-  const double needed = (double)plan->state_bytes + plan->ops->estimate_bytes(&setup) +
-                        (double)plan->frame_count * sizeof(mpm_frame_record);
+  const double needed =
+      stage_bytes(stage) + (double)population_bytes(plan, plan->model.expected_count) +
+      plan->ops->estimate_bytes(&setup) +
+      (double)plan->frame_count * (double)timeline_record_bytes(stage->collider_count);
   if (needed > limit) {
     return MPM_FAIL(
         error, MPM_OVER_LIMIT,
         "The scene would need about %.1f MiB of memory, and MemoryLimit allows %.5g MiB "
-        "of this machine's %.0f. Lower ParticleCount, use a coarser grid%s.",
+        "of this machine's %.0f. %s%s.",
         needed / MPM_MIB, limit / MPM_MIB, machine / MPM_MIB,
+        stage->bodies[0].settings.source == SOURCE_BOX ? "Lower ParticleCount, use a coarser grid"
+                                                       : "Raise CellSize, use fewer particles",
         needed < machine ? ", or raise MemoryLimit" : ", or find a larger machine");
   }
   return MPM_OK;
 }
 
-mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_gpu_record* gpu,
+mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu_record* gpu,
                          mpm_plan* plan, mpm_error* error) {
-  if (scene->body_count == 0) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene has no body. Add one.");
-  }
   MPM_TRY(mpm_check_range("Precision", run->precision, MPM_SINGLE, MPM_DOUBLE, error));
   *plan = (mpm_plan){0};
-  make_model(scene, run->precision, plan);
-  MPM_TRY(mpm_plan_time(scene, run, plan, error));
+  make_model(stage, run->precision, plan);
+  MPM_TRY(expect_particles(stage, run->duration, plan, error));
+  MPM_TRY(mpm_plan_time(stage, run, plan, error));
   MPM_TRY(mpm_plan_backend(run, gpu, plan, error));
-  return plan_memory(run, plan, error);
+  return plan_memory(stage, run, plan, error);
 }
 
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b) {
-  return a->scene_hash == b->scene_hash && a->model.precision == b->model.precision &&
+  return a->stage_key == b->stage_key && a->model.precision == b->model.precision &&
          a->backend == b->backend && a->instruction_set == b->instruction_set &&
          a->frame_interval == b->frame_interval && a->clock.fixed == b->clock.fixed &&
          a->clock.longest_step == b->clock.longest_step;

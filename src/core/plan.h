@@ -1,17 +1,19 @@
-/* A scene and run settings, checked against each other and the limits, with every choice made. */
+/* A stage and run settings, checked against each other and the limits, with every choice made. */
 #ifndef MPM_CORE_PLAN_H
 #define MPM_CORE_PLAN_H
 
 #include "backends/backend.h"
 #include "core/gpu_check.h"
-#include "core/scene.h"
+#include "core/stage.h"
 
 typedef struct {
   mpm_model model;
-  uint64_t scene_hash;
+  uint64_t stage_key;
+  bool rows_change; /* particles come or go, so a row's number is not its id */
   double unit_mass; /* the mean particle's */
 
-  mpm_clock clock; /* ready for the first step */
+  mpm_clock clock;  /* ready for the first step */
+  double leg_slack; /* how late an emitter's layer may be, or how short a leg for its sake */
   double frame_interval;
   int64_t frame_count;
 
@@ -22,11 +24,13 @@ typedef struct {
   mpm_error reason;          /* why Auto chose as it did */
   bool gpu_newly_distrusted; /* by Auto, which is worth a warning */
 
-  size_t state_bytes; /* of all the particles: their sites, then their states */
   size_t memory_limit, cache_limit;
 } mpm_plan;
 
-mpm_status mpm_plan_make(const mpm_scene* scene, const mpm_run_def* run, mpm_gpu_record* gpu,
+/* The memory that a run may take, in bytes. */
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_error* error);
+/* The stage need only be begun. */
+mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu_record* gpu,
                          mpm_plan* plan, mpm_error* error);
 
 /* Whether frames computed under one are those of the other, to the bit. */
@@ -36,10 +40,17 @@ bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
 mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan);
 
 /* Sets the frames and the clock. */
-mpm_status mpm_plan_time(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
+mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
                          mpm_error* error);
 /* The last frame at or before a time, within rounding. */
 double mpm_frame_before(double time, double interval);
+/* Begins the clock on the leg from `start`, which is at or after `frame` and before the next, and
+ * returns its end. That is the next frame, or where an emitter gives off a layer, or a collider's
+ * speed changes sharply. */
+double mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame, double start,
+                    mpm_clock* clock);
+/* The most that a collider moves in unit time, between two times. Sets which. */
+double mpm_fastest_collider(const mpm_stage* stage, double from, double to, int32_t* which);
 /* Explains a clock that failed on the way to `frame`. */
 mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
                              mpm_error* error);

@@ -69,7 +69,7 @@ static mpm_status choose_cuda(mpm_gpu_record* record, bool insist, mpm_plan* pla
 
 static mpm_status choose_for_user(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* plan,
                                   mpm_error* error) {
-  if (plan->model.particle_count < PARTICLES_FOR_GPU) {
+  if (plan->model.expected_count < PARTICLES_FOR_GPU) {
     mpm_error_write(&plan->reason, "a GPU gains little under %d particles", PARTICLES_FOR_GPU);
   } else if (choose_cuda(gpu, false, plan, &plan->reason) == MPM_OK) {
     mpm_error_write(&plan->reason, "there is a GPU, and the scene is large enough to gain");
@@ -84,7 +84,7 @@ mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_pla
   MPM_TRY(mpm_check_range("instruction_set", run->instruction_set, MPM_INSTRUCTIONS_AUTO,
                           MPM_INSTRUCTIONS_AVX512, error));
   MPM_TRY(mpm_check_range("Threads", (double)run->threads, 0, MPM_MAX_THREADS, error));
-  plan->threads = mpm_useful_threads(run->threads, plan->model.particle_count);
+  plan->threads = mpm_useful_threads(run->threads, plan->model.expected_count);
   switch (run->backend) {
   case MPM_BACKEND_SERIAL:
     return choose_serial(plan);

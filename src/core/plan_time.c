@@ -1,7 +1,9 @@
 /* The frames of a run and the limits on its steps. */
 #include "core/check.h"
+#include "core/defs.h"
 #include "core/materials.h"
 #include "core/plan.h"
+#include "support/arithmetic.h"
 
 enum { STANDARD_FRAMES = 200 };
 
@@ -12,6 +14,12 @@ enum { STANDARD_FRAMES = 200 };
 #define HEAVY_NODE 0.05
 /* Adaptive keeps g dt^2 / dx within this, which matters only to a very soft material. */
 #define MOST_FALL 0.2
+
+/* Fixed is refused if a collider would move further than this in a step, in cells. A particle that
+ * it strikes goes twice as far, and that must be within MPM_MOST_TRAVEL. */
+#define MOST_COLLIDER_TRAVEL 0.45
+/* In steps. A leg costs about four to begin and end. */
+#define LEG_SLACK 8
 
 double mpm_frame_before(double time, double interval) {
   /* The margin covers a time that has been through single precision, as files' times often have. */
@@ -25,12 +33,18 @@ static double round_down(double value) {
   return floor(value / unit) * unit;
 }
 
-static mpm_status plan_frames(const mpm_run_def* run, mpm_plan* plan, mpm_error* error) {
+static mpm_status find_frames(const mpm_run_def* given, int64_t* count, double* interval,
+                              mpm_error* error) {
+  MPM_IMPORT(mpm_run_def, own, given, error);
+  const mpm_run_def* run = &own;
+  if (!count || !interval) {
+    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the frames.");
+  }
   MPM_TRY(mpm_check_positive("Duration", run->duration, error));
+
   MPM_TRY(mpm_check_zero_or_positive("FrameInterval", run->frame_interval, error));
-  plan->frame_interval =
-      run->frame_interval > 0 ? run->frame_interval : run->duration / STANDARD_FRAMES;
-  const double frames = mpm_frame_before(run->duration, plan->frame_interval);
+  *interval = run->frame_interval > 0 ? run->frame_interval : run->duration / STANDARD_FRAMES;
+  const double frames = mpm_frame_before(run->duration, *interval);
   if (frames < 1) {
     return MPM_FAIL(error, MPM_INVALID,
                     "FrameInterval must be from 0 to Duration, %.10g, but is %.10g.", run->duration,
@@ -42,8 +56,13 @@ static mpm_status plan_frames(const mpm_run_def* run, mpm_plan* plan, mpm_error*
                     "%.10g or more, or shorten Duration.",
                     frames, MPM_MAX_FRAMES, run->duration / MPM_MAX_FRAMES);
   }
-  plan->frame_count = (int64_t)frames + 1;
+  *count = (int64_t)frames + 1;
   return MPM_OK;
+}
+
+mpm_status mpm_run_frames(const mpm_run_def* run, int64_t* frame_count, double* frame_interval,
+                          mpm_error* error) {
+  MPM_IN_OUR_ARITHMETIC(mpm_status, find_frames(run, frame_count, frame_interval, error));
 }
 
 static mpm_status take_fixed_step(double time_step, mpm_clock* clock, mpm_error* error) {
@@ -60,50 +79,85 @@ static mpm_status take_fixed_step(double time_step, mpm_clock* clock, mpm_error*
   return MPM_OK;
 }
 
-mpm_status mpm_plan_time(const mpm_scene* scene, const mpm_run_def* run, mpm_plan* plan,
+static mpm_status check_colliders(const mpm_stage* stage, const mpm_run_def* run,
+                                  mpm_error* error) {
+  int32_t which = 0;
+  const double speed = mpm_fastest_collider(stage, 0, run->duration, &which);
+  if (speed * run->time_step <= MOST_COLLIDER_TRAVEL * stage->domain.cell_size) {
+    return MPM_OK;
+  }
+  return MPM_FAIL(
+      error, MPM_UNSTABLE,
+      "Collider \"%s\" reaches a speed of %.3g, so with Fixed TimeStepping TimeStep must "
+      "be at most %.3g. Lower it, or choose Adaptive.",
+      stage->colliders[which].name.text, speed,
+      round_down(MOST_COLLIDER_TRAVEL * stage->domain.cell_size / speed));
+}
+
+static void take_bodies(const mpm_stage* stage, mpm_plan* plan) {
+  mpm_clock* clock = &plan->clock;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* body = &stage->bodies[n];
+    const double* parameters = body->settings.material.parameters;
+    const mpm_material_spec* spec = mpm_material_spec_of(body->settings.material.kind);
+    clock->wave_speed = fmax(clock->wave_speed, spec->wave_speed(parameters, clock->cell_size));
+    clock->top_speed = fmax(clock->top_speed, body->top_speed);
+    if (clock->fixed) {
+      clock->heavy_node = fmin(clock->heavy_node, HEAVY_NODE * parameters[MPM_DENSITY] *
+                                                      body->least_volume / plan->unit_mass);
+    }
+    if (stage_is_emitter(stage, n)) {
+      plan->leg_slack = fmin(plan->leg_slack, body->period / 2);
+    }
+  }
+}
+
+mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
                          mpm_error* error) {
   MPM_TRY(mpm_check_range("TimeStepping", run->time_stepping, MPM_ADAPTIVE, MPM_FIXED, error));
   MPM_TRY(mpm_check_zero_or_positive("TimeStep", run->time_step, error));
-  MPM_TRY(plan_frames(run, plan, error));
+  MPM_TRY(find_frames(run, &plan->frame_count, &plan->frame_interval, error));
 
   mpm_clock* clock = &plan->clock;
-  *clock = (mpm_clock){.cell_size = scene->domain.cell_size,
+  *clock = (mpm_clock){.cell_size = stage->domain.cell_size,
                        .longest_step = run->time_step > 0 ? run->time_step : (double)INFINITY,
                        .most_steps = MPM_MAX_STEPS_PER_FRAME,
                        .fixed = run->time_stepping == MPM_FIXED,
-                       .heavy_node = (double)INFINITY};
-  for (int32_t n = 0; n < scene->body_count; n++) {
-    clock->wave_speed =
-        fmax(clock->wave_speed, mpm_material_wave_speed(&scene->bodies[n].material));
-    clock->top_speed = fmax(clock->top_speed, scene->bodies[n].top_speed);
-    if (clock->fixed) {
-      clock->heavy_node =
-          fmin(clock->heavy_node, HEAVY_NODE * scene->bodies[n].particle_mass / plan->unit_mass);
-    }
-  }
-  const double* g = scene->domain.gravity;
-  const double gravity = hypot(hypot(g[0], g[1]), g[2]);
+                       .heavy_node = (double)INFINITY,
+                       .nudge = stage->collider_count > 0 ? 1.25 * COLLIDER_NUDGE : 0};
+  plan->leg_slack = (double)INFINITY;
+  take_bodies(stage, plan);
+  const double gravity = mpm_length(stage->domain.gravity);
   if (clock->fixed) {
     MPM_TRY(take_fixed_step(run->time_step, clock, error));
+    MPM_TRY(check_colliders(stage, run, error));
   } else if (gravity > 0) {
     clock->longest_step = fmin(clock->longest_step, sqrt(MOST_FALL * clock->cell_size / gravity));
   }
-  clock_begin_frame(clock, plan->frame_interval, clock->top_speed);
+  plan->leg_slack =
+      fmin(plan->leg_slack, LEG_SLACK * fmin(clock->longest_step, clock_stable_step(clock)));
+  clock_begin_leg(clock, plan->frame_interval, plan->frame_interval);
+  if (!clock_failed(clock)) {
+    mpm_plan_leg(stage, plan, 0, 0, clock);
+  }
   return clock_failed(clock) ? mpm_clock_failure(plan, clock, 1, error) : MPM_OK;
 }
 
 mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
                              mpm_error* error) {
-  const double time = (double)frame * plan->frame_interval - clock->remaining;
+  const double time = clock->end_time - clock->remaining;
   if (clock->state == MPM_CLOCK_TOO_MANY_STEPS) {
     const bool capped = clock->fixed || clock->longest_step < clock_stable_step(clock);
-    return MPM_FAIL(error, MPM_OVER_LIMIT,
-                    "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
-                    "limit is %d. Shorten FrameInterval, or %s.",
-                    time, (double)clock->steps + clock_steps_left(clock), clock->dt,
-                    MPM_MAX_STEPS_PER_FRAME,
-                    capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
-                           : "lower Stiffness or Velocity, or use a coarser grid");
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
+        "limit is %d. Shorten FrameInterval, or %s.",
+        time,
+        MPM_MAX_STEPS_PER_FRAME - clock->most_steps + (double)clock->steps +
+            clock_steps_left(clock),
+        clock->dt, MPM_MAX_STEPS_PER_FRAME,
+        capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
+               : "lower Stiffness, Viscosity or the fastest Velocity, or use a coarser grid");
   }
   const double stable = fmin(clock_stable_step(clock), clock->last_dt / 2);
   return MPM_FAIL(

@@ -1,19 +1,23 @@
-/* A scene's life, and its box of walls. */
+/* A scene's life, its box of walls, and what its parts have in common. */
 #include "core/scene.h"
 
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/random.h"
 #include "support/arithmetic.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* FNV-1a. */
-#define HASH_START 0xcbf29ce484222325U
-static uint64_t hash_bytes(uint64_t hash, const void* bytes, size_t count) {
-  for (size_t i = 0; bytes && i < count; i++) {
-    hash = (hash ^ ((const unsigned char*)bytes)[i]) * 0x100000001b3U;
+uint64_t mpm_hash(uint64_t hash, const void* bytes, size_t count) {
+  hash = random_mix(hash + count + 1);
+  for (size_t done = 0; done < count; done += sizeof hash) {
+    uint64_t word = 0;
+    memcpy(&word, (const char*)bytes + done,
+           count - done < sizeof word ? count - done : sizeof word);
+    hash = random_mix(hash ^ word);
   }
   return hash;
 }
@@ -24,16 +28,31 @@ static mpm_status refused(size_t bytes, mpm_error* error) {
                   (double)bytes / MPM_MIB);
 }
 
-static mpm_status make_domain(const mpm_scene_def* def, mpm_domain* domain, mpm_error* error) {
-  MPM_TRY(mpm_check_dimension(def->dimension, error));
-  MPM_TRY(mpm_check_vector("The lower of Bounds", def->lower, def->dimension, error));
-  MPM_TRY(mpm_check_vector("The upper of Bounds", def->upper, def->dimension, error));
-  MPM_TRY(mpm_check_positive("CellSize", def->cell_size, error));
-  MPM_TRY(mpm_check_vector("Gravity", def->gravity, def->dimension, error));
-  *domain = (mpm_domain){.cell_size = def->cell_size, .dimension = (int32_t)def->dimension};
+mpm_status mpm_take_vector(const char* name, const double* given, int64_t dimension,
+                           double taken[3], mpm_error* error) {
+  for (int a = 0; a < 3; a++) {
+    taken[a] = a < dimension ? given[a] : 0;
+  }
+  return mpm_check_vector(name, taken, dimension, error);
+}
+
+mpm_status mpm_take_spin(const double* given, int64_t dimension, double taken[3],
+                         mpm_error* error) {
+  for (int a = 0; a < 3; a++) {
+    taken[a] = dimension == 3 || a == 2 ? given[a] : 0;
+  }
+  return mpm_check_vector("AngularVelocity", taken, 3, error);
+}
+
+mpm_status mpm_domain_make(const mpm_scene_def* def, mpm_domain* domain, mpm_error* error) {
+  *domain = (mpm_domain){.cell_size = def->cell_size,
+                         .dimension = (int32_t)def->dimension,
+                         .wall_friction = def->wall_friction};
   for (int a = 0; a < def->dimension; a++) {
+    /* Far from the origin, the bounds themselves are rounded by more than the tolerance. */
+    const double rounding = 4e-16 * fmax(fabs(def->lower[a]), fabs(def->upper[a]));
     const double cells =
-        ceil((def->upper[a] - def->lower[a]) / def->cell_size - MPM_WALL_TOLERANCE);
+        ceil((def->upper[a] - def->lower[a] - rounding) / def->cell_size - MPM_WALL_TOLERANCE);
     if (cells < 1 || cells > MPM_MAX_CELLS) {
       return MPM_FAIL(error, MPM_INVALID,
                       "Bounds must span from 1 to %d cells of CellSize %g along %c, but run from "
@@ -44,7 +63,64 @@ static mpm_status make_domain(const mpm_scene_def* def, mpm_domain* domain, mpm_
     domain->lower[a] = def->lower[a];
     domain->gravity[a] = def->gravity[a];
   }
+  for (int wall = 0; wall < MPM_WALLS; wall++) {
+    domain->walls[wall] = def->walls[wall];
+  }
   return MPM_OK;
+}
+
+mpm_status mpm_check_box(const mpm_domain* domain, const char* origin_name, const double* origin,
+                         const char* size_name, const double* size, mpm_error* error) {
+  MPM_TRY(mpm_check_components(size_name, size, domain->dimension, MPM_LEAST_MAGNITUDE,
+                               MPM_MAX_MAGNITUDE, error));
+  const double tolerance = MPM_WALL_TOLERANCE * domain->cell_size;
+  for (int a = 0; a < domain->dimension; a++) {
+    const double lower = domain->lower[a];
+    const double upper = domain_upper(domain, a);
+    if (!(origin[a] >= lower - tolerance && origin[a] + size[a] <= upper + tolerance)) {
+      return MPM_FAIL(error, MPM_INVALID,
+                      "%s and %s must keep the block between the walls, from %.10g to %.10g along "
+                      "%c, but it runs from %.10g to %.10g.",
+                      origin_name, size_name, lower, upper, "xyz"[a], origin[a],
+                      origin[a] + size[a]);
+    }
+  }
+  return MPM_OK;
+}
+
+static mpm_status take_walls(const mpm_scene_def* given, mpm_scene_def* def, mpm_error* error) {
+  MPM_TRY(mpm_take_vector("The lower of Bounds", given->lower, def->dimension, def->lower, error));
+  MPM_TRY(mpm_take_vector("The upper of Bounds", given->upper, def->dimension, def->upper, error));
+  for (int wall = 0; wall < 2 * def->dimension; wall++) {
+    const int a = wall / 2;
+    if (scene_has_bounds(def) && def->upper[a] <= def->lower[a]) {
+      return MPM_FAIL(error, MPM_INVALID,
+                      "Bounds must be all 0, or rise along each axis, but run from %.10g to %.10g "
+                      "along %c.",
+                      def->lower[a], def->upper[a], "xyz"[a]);
+    }
+    MPM_TRY(mpm_check_range("A wall's kind", given->walls[wall], MPM_SEPARATE, MPM_OPEN, error));
+    def->walls[wall] = given->walls[wall];
+  }
+  def->wall_friction = given->wall_friction;
+  return mpm_check_range("WallFriction", def->wall_friction, 0, MPM_MAX_MAGNITUDE, error);
+}
+
+static mpm_status take_def(const mpm_scene_def* given, mpm_scene_def* def, mpm_error* error) {
+  MPM_TRY(mpm_check_dimension(given->dimension, error));
+  MPM_TRY(mpm_check_zero_or_positive("CellSize", given->cell_size, error));
+  MPM_TRY(mpm_check_range("ParticlesPerCell", (double)given->particles_per_cell, 0,
+                          MPM_MAX_PARTICLES_PER_CELL, error));
+  *def = (mpm_scene_def){.dimension = given->dimension,
+                         .cell_size = given->cell_size,
+                         .particles_per_cell = given->particles_per_cell > 0
+                                                   ? given->particles_per_cell
+                                                   : 1 << given->dimension};
+  MPM_TRY(mpm_take_vector("Gravity", given->gravity, def->dimension, def->gravity, error));
+  MPM_TRY(take_walls(given, def, error));
+  mpm_domain domain;
+  return scene_has_bounds(def) && def->cell_size > 0 ? mpm_domain_make(def, &domain, error)
+                                                     : MPM_OK;
 }
 
 static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error) {
@@ -53,14 +129,15 @@ static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error*
   }
   *scene = NULL;
   MPM_IMPORT(mpm_scene_def, given, def, error);
-  mpm_domain domain;
-  MPM_TRY(make_domain(&given, &domain, error));
+  mpm_scene_def taken;
+  MPM_TRY(take_def(&given, &taken, error));
   *scene = calloc(1, sizeof **scene);
   if (!*scene) {
     return refused(sizeof **scene, error);
   }
-  (*scene)->domain = domain;
-  (*scene)->hash = hash_bytes(HASH_START, &domain, sizeof domain);
+  (*scene)->def = taken;
+  (*scene)->hash = mpm_hash(0, &taken, sizeof taken);
+  (*scene)->memory.limit = (size_t)mpm_machine_bytes();
   return MPM_OK;
 }
 
@@ -69,63 +146,60 @@ mpm_status mpm_scene_create(const mpm_scene_def* def, mpm_scene** scene, mpm_err
 }
 
 void mpm_scene_destroy(mpm_scene* scene) {
-  for (int32_t body = 0; scene && body < scene->body_count; body++) {
-    free(scene->points[body].positions);
-    free(scene->points[body].velocities);
+  for (int32_t n = 0; scene && n < scene->body_count; n++) {
+    mpm_buffer_free(&scene->memory, &scene->bodies[n].storage);
+  }
+  for (int32_t n = 0; scene && n < scene->collider_count; n++) {
+    mpm_buffer_free(&scene->memory, &scene->colliders[n].storage);
   }
   free(scene);
 }
 
-static size_t points_bytes(int64_t count) {
-  return (size_t)count * 3 * sizeof(double);
+static const void* array_data(const mpm_array* array) {
+  const void* data = NULL;
+  memcpy((void*)&data, array->pointer, sizeof data);
+  return data;
 }
 
-mpm_status mpm_points_copy(const double* points, int64_t count, int dimension, double** copy,
-                           mpm_error* error) {
-  *copy = NULL;
-  if (!points) {
-    return MPM_OK;
+mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
+                          mpm_buffer* storage, mpm_error* error) {
+  size_t total = 0;
+  for (size_t i = 0; i < count; i++) {
+    total += array_data(&arrays[i]) ? arrays[i].bytes : 0;
   }
-  *copy = malloc(points_bytes(count));
-  if (!*copy) {
-    return refused(points_bytes(count), error);
+  if (!mpm_buffer_allocate(&scene->memory, storage, total)) {
+    return refused(total, error);
   }
-  for (int64_t i = 0; i < 3 * count; i++) {
-    (*copy)[i] = i % 3 < dimension ? points[i] : 0;
+  size_t used = 0;
+  for (size_t i = 0; i < count; i++) {
+    const size_t bytes = array_data(&arrays[i]) ? arrays[i].bytes : 0;
+    const void* copy =
+        bytes > 0 ? memcpy((char*)storage->data + used, array_data(&arrays[i]), bytes) : NULL;
+    memcpy(arrays[i].pointer, (const void*)&copy, sizeof copy);
+    scene->hash = mpm_hash(scene->hash, copy, bytes);
+    used += bytes;
   }
   return MPM_OK;
 }
 
-void mpm_scene_append(mpm_scene* scene, const mpm_body* body, mpm_body_points points) {
-  scene->bodies[scene->body_count] = *body;
-  scene->points[scene->body_count] = points;
-  scene->body_count++;
-  scene->particle_count += body->count;
-  scene->hash = hash_bytes(scene->hash, body, sizeof *body);
-  scene->hash = hash_bytes(scene->hash, points.positions, points_bytes(body->count));
-  scene->hash = hash_bytes(scene->hash, points.velocities, points_bytes(body->count));
+mpm_status mpm_name_make(const char* given, const char* kind, int number, mpm_name* name,
+                         mpm_error* error) {
+  *name = (mpm_name){""};
+  if (!given || !*given) {
+    (void)snprintf(name->text, sizeof name->text, "%s%d", kind, number);
+  } else if (strnlen(given, sizeof name->text) > MPM_MAX_NAME) {
+    return MPM_FAIL(error, MPM_INVALID, "The Name of %s %d is longer than %d bytes. Shorten it.",
+                    kind, number, MPM_MAX_NAME);
+  } else {
+    memcpy(name->text, given, strlen(given));
+  }
+  return MPM_OK;
 }
 
-mpm_status mpm_scene_copy(const mpm_scene* scene, mpm_scene** copy, mpm_error* error) {
-  mpm_scene* made = malloc(sizeof *made);
-  if (!made) {
-    return refused(sizeof *made, error);
+mpm_status mpm_blame(const char* kind, const mpm_name* name, mpm_status status, mpm_error* error) {
+  if (status != MPM_OK && error) {
+    const mpm_error cause = *error;
+    mpm_error_write(error, "%s \"%s\": %s", kind, name->text, cause.message);
   }
-  *made = *scene;
-  memset(made->points, 0, sizeof made->points);
-  mpm_status status = MPM_OK;
-  for (int32_t body = 0; body < scene->body_count && status == MPM_OK; body++) {
-    const int64_t count = scene->bodies[body].count;
-    const mpm_body_points* from = &scene->points[body];
-    status = mpm_points_copy(from->positions, count, 3, &made->points[body].positions, error);
-    if (status == MPM_OK) {
-      status = mpm_points_copy(from->velocities, count, 3, &made->points[body].velocities, error);
-    }
-  }
-  if (status != MPM_OK) {
-    mpm_scene_destroy(made);
-    return status;
-  }
-  *copy = made;
-  return MPM_OK;
+  return status;
 }

@@ -1,59 +1,114 @@
-/* A checked scene. Whatever it holds is in range, and every z of a 2D scene is zero. */
+/* A scene as it was given. All that it holds is in range, but is not yet checked against the grid
+ * or the other parts. Every z of a 2D scene's settings is zero. */
 #ifndef MPM_CORE_SCENE_H
 #define MPM_CORE_SCENE_H
 
+#include "colliders/collider.h"
 #include "kernels/domain.h"
 #include "materials/catalogue.h"
-#include "parampm.h"
+#include "support/memory.h"
 
 /* How far a body may poke through a wall, in cells, as rounding makes one that is flush do. */
 #define MPM_WALL_TOLERANCE 1e-6
 
-/* Has no padding and no pointer, so that its bytes can be hashed. */
+#define MPM_WALL_NAMES(prefix)                                                                     \
+  prefix "WallXMin", prefix "WallXMax", prefix "WallYMin", prefix "WallYMax", prefix "WallZMin",   \
+      prefix "WallZMax"
+
+typedef enum { SOURCE_SURFACE, SOURCE_POINTS, SOURCE_BOX, SOURCE_STREAM } mpm_source;
+
+/* Of a body or an emitter. It has no padding and no pointer, so that its bytes can be hashed. */
 typedef struct {
   mpm_material material;
-  int64_t first_id, count;
+  int64_t source;
+  int64_t count; /* of the points, or in the box */
   uint64_t random_seed;
-  double origin[3], size[3]; /* the box to fill, or the one around `positions` */
-  double velocity[3];
-  double top_speed;
-  double particle_mass;
-} mpm_body;
+  double velocity[3], angular_velocity[3];
+  double volume;
+  double origin[3], size[3]; /* the box to fill, or the one around the points */
+  double start_time, stop_time;
+} mpm_body_settings;
 
 typedef struct {
-  double* positions; /* either may be NULL */
-  double* velocities;
-} mpm_body_points;
+  char text[MPM_MAX_NAME + 1];
+} mpm_name;
+
+typedef struct {
+  mpm_name name;
+  mpm_body_settings settings;
+  mpm_mesh surface;
+  const double *positions, *velocities, *volumes;
+  mpm_buffer storage; /* of all that those point to */
+} mpm_scene_body;
+
+typedef struct {
+  mpm_name name;
+  /* In the user's coordinates, as though a cell were one unit. Its only array is the rows. */
+  mpm_collider motion;
+  bool has_pivot;
+  mpm_mesh surface;
+  mpm_buffer storage;
+} mpm_scene_collider;
 
 struct mpm_scene {
-  mpm_domain domain;
+  mpm_scene_def def;
   uint64_t hash; /* of all the content */
-  int64_t particle_count;
-  int32_t body_count;
-  mpm_body bodies[MPM_MAX_BODIES];
-  mpm_body_points points[MPM_MAX_BODIES];
+  mpm_memory memory;
+  int32_t body_count, collider_count;
+  mpm_scene_body bodies[MPM_MAX_BODIES];
+  mpm_scene_collider colliders[MPM_MAX_COLLIDERS];
 };
 
 static inline double domain_upper(const mpm_domain* domain, int axis) {
   return domain->lower[axis] + domain->cells[axis] * domain->cell_size;
 }
 
-mpm_status mpm_scene_copy(const mpm_scene* scene, mpm_scene** copy, mpm_error* error);
-/* Takes the points, which were allocated with malloc. */
-void mpm_scene_append(mpm_scene* scene, const mpm_body* body, mpm_body_points points);
-/* A copy of `count` points with z zeroed in 2D, or NULL if `points` is. */
-mpm_status mpm_points_copy(const double* points, int64_t count, int dimension, double** copy,
-                           mpm_error* error);
+static inline bool scene_has_bounds(const mpm_scene_def* def) {
+  bool any = false;
+  for (int a = 0; a < 3; a++) {
+    any |= def->lower[a] != 0 || def->upper[a] != 0;
+  }
+  return any;
+}
 
+/* From a checked definition whose bounds and cell size are set. */
+mpm_status mpm_domain_make(const mpm_scene_def* def, mpm_domain* domain, mpm_error* error);
 /* Checks that a box lies between the walls, naming its two settings. */
 mpm_status mpm_check_box(const mpm_domain* domain, const char* origin_name, const double* origin,
                          const char* size_name, const double* size, mpm_error* error);
 
-/* The body that an id belongs to. */
-int32_t mpm_scene_body_of(const mpm_scene* scene, int64_t id);
-/* A particle at time 0: its place in cells from the lower corner, and its velocity. It depends on
- * nothing but the body and the id. */
-void mpm_scene_seed(const mpm_scene* scene, int32_t body, int64_t id, double place[3],
-                    double velocity[3]);
+/* One of the caller's arrays: where the pointer to it is, which may be NULL, and its size. */
+typedef struct {
+  void* pointer;
+  size_t bytes;
+} mpm_array;
+
+#define MPM_MESH_ARRAYS(mesh)                                                                      \
+  {&(mesh).points, (size_t)(mesh).point_count * 3 * sizeof(double)},                               \
+      {&(mesh).triangles, (size_t)(mesh).triangle_count * 3 * sizeof(int64_t)}, {                  \
+    &(mesh).segments, (size_t)(mesh).segment_count * 2 * sizeof(int64_t)                           \
+  }
+
+/* Copies the arrays into `storage`, points them there, and adds them to the hash. On failure the
+ * scene is as it was. */
+mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
+                          mpm_buffer* storage, mpm_error* error);
+uint64_t mpm_hash(uint64_t hash, const void* bytes, size_t count);
+
+/* With no name given, it is the kind and the number. */
+mpm_status mpm_name_make(const char* given, const char* kind, int number, mpm_name* name,
+                         mpm_error* error);
+/* Puts the part's kind and name before a failure's message, and passes the status on. */
+mpm_status mpm_blame(const char* kind, const mpm_name* name, mpm_status status, mpm_error* error);
+
+static inline const char* body_kind(const mpm_body_settings* settings) {
+  return settings->source == SOURCE_STREAM ? "Emitter" : "Body";
+}
+
+/* Checks the first `dimension` components of a vector and copies them. The rest are zero. */
+mpm_status mpm_take_vector(const char* name, const double* given, int64_t dimension,
+                           double taken[3], mpm_error* error);
+/* Likewise for an AngularVelocity, of which 2D takes only z. */
+mpm_status mpm_take_spin(const double* given, int64_t dimension, double taken[3], mpm_error* error);
 
 #endif

@@ -80,7 +80,7 @@ static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
 mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                         mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
-  if (!sim->scene) {
+  if (!sim->stage) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));
@@ -92,7 +92,7 @@ static int64_t frame_at(const mpm_plan* plan, double time) {
 }
 
 int64_t mpm_sim_frame_at(const mpm_sim* sim, double time) {
-  if (!sim || !sim->scene) {
+  if (!sim || !sim->stage) {
     return 0;
   }
   MPM_IN_OUR_ARITHMETIC(int64_t, frame_at(&sim->plan, time));

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory,
-                         const mpm_frame_record* record) {
-  if (!mpm_buffer_grow(memory, &timeline->records,
-                       (size_t)(timeline->count + 1) * sizeof *record)) {
+bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory, const mpm_frame_record* record,
+                         const mpm_load* loads) {
+  const size_t bytes = timeline_record_bytes(timeline->collider_count);
+  if (!mpm_buffer_grow(memory, &timeline->records, (size_t)(timeline->count + 1) * bytes)) {
     return false;
   }
-  *timeline_record(timeline, timeline->count++) = *record;
+  mpm_frame_record* added = timeline_record(timeline, timeline->count++);
+  *added = *record;
+  memcpy(added->loads, loads, bytes - sizeof *record);
   return true;
 }
 
@@ -30,15 +32,16 @@ bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t byte
          bytes <= timeline->cache.limit;
 }
 
-void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes) {
+void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes) {
   mpm_buffer* checkpoint = &timeline_record(timeline, frame)->checkpoint;
   while (mpm_timeline_wants(timeline, frame, bytes)) {
-    if (mpm_buffer_allocate(&timeline->cache, checkpoint, bytes)) {
-      memcpy(checkpoint->data, state, bytes);
-    } else {
-      thin_out(timeline);
+    /* A frame with no particles has a checkpoint too. */
+    if (mpm_buffer_allocate(&timeline->cache, checkpoint, bytes > 0 ? bytes : 1)) {
+      return checkpoint->data;
     }
+    thin_out(timeline);
   }
+  return NULL;
 }
 
 int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame) {

@@ -9,33 +9,41 @@
 #include "support/memory.h"
 
 typedef struct {
+  int64_t particle_count;
   int64_t steps;    /* since time 0 */
   double time_step; /* the last taken */
   double top_speed; /* which sets the next */
   double grid_mass;
   mpm_sums sums;
-  mpm_wall_load walls[MPM_WALLS];
   mpm_buffer checkpoint; /* the particles' state, or empty */
+  mpm_load loads[];      /* the walls, then the colliders */
 } mpm_frame_record;
 
 typedef struct {
   mpm_buffer records;
   int64_t count;
+  int32_t collider_count;
   mpm_memory cache;
   int spacing_bits; /* a frame is kept if it is a multiple of 2 to this power */
 } mpm_timeline;
 
+static inline size_t timeline_record_bytes(int32_t collider_count) {
+  return sizeof(mpm_frame_record) + (size_t)(MPM_WALLS + collider_count) * sizeof(mpm_load);
+}
+
 static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, int64_t frame) {
-  return (mpm_frame_record*)timeline->records.data + frame;
+  return (mpm_frame_record*)((char*)timeline->records.data +
+                             (size_t)frame * timeline_record_bytes(timeline->collider_count));
 }
 
 /* Records the next frame. False means want of memory. */
-bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory,
-                         const mpm_frame_record* record);
+bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory, const mpm_frame_record* record,
+                         const mpm_load* loads);
 /* Whether a recorded frame lacks a checkpoint that it should have. */
 bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes);
-/* Keeps a checkpoint of a recorded frame, if it is one to keep and there is room. */
-void mpm_timeline_offer(mpm_timeline* timeline, int64_t frame, const void* state, size_t bytes);
+/* Where to write a checkpoint of a recorded frame. NULL unless it is one to keep and there is room.
+ */
+void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes);
 /* The last frame at or before this one that has a checkpoint, or 0, which needs none. */
 int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame);
 void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes);

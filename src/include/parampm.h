@@ -65,9 +65,11 @@ typedef struct mpm_error {
 #define MPM_MAX_STEPS_PER_FRAME 1000000
 #define MPM_MAX_CELLS 65536 /* along one axis */
 #define MPM_MAX_PARTICLES 2147483647
+#define MPM_MAX_PARTICLES_PER_CELL 4096
 #define MPM_MAX_BODIES 256 /* emitters included */
 #define MPM_MAX_COLLIDERS 32
-#define MPM_MAX_NAME 200 /* bytes */
+#define MPM_MAX_COLLIDER_AREA 1000000 /* in faces of cells, of what can come within the walls */
+#define MPM_MAX_NAME 200              /* bytes */
 #define MPM_MAX_THREADS 1024
 /* Every quantity is within this magnitude, and one that must be positive is at least its inverse.
  */
@@ -263,6 +265,10 @@ typedef struct mpm_run_def {
 } mpm_run_def;
 
 MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);
+
+/* The frames that these settings give any scene, as mpm_info will. */
+MPM_API mpm_status mpm_run_frames(const mpm_run_def* run, int64_t* frame_count,
+                                  double* frame_interval, mpm_error* error);
 
 /* ---- Simulations -------------------------------------------------------------------------- */
 

@@ -1,4 +1,5 @@
-/* The one rule for the time step, which every backend follows through a frame.
+/* The one rule for the time step, which every backend follows through a leg: a frame, or a part of
+ * one.
  *
  * A fused kernel scatters for the next step as it gathers for this one, so a step is chosen from
  * the top speed of the grid update before it. */
@@ -11,12 +12,12 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* Adaptive keeps (wave speed + top speed) dt / dx within this. */
+/* Adaptive keeps (wave speed + top speed + collider speed) dt / dx within this. */
 #define MPM_COURANT 0.4
 
 typedef enum {
   MPM_CLOCK_RUNNING,
-  MPM_CLOCK_FRAME_DONE,
+  MPM_CLOCK_DONE,
   MPM_CLOCK_DIVERGED,
   MPM_CLOCK_TOO_MANY_STEPS
 } mpm_clock_state;
@@ -25,24 +26,29 @@ typedef struct {
   double cell_size;
   double wave_speed;
   double longest_step;
-  double most_steps; /* in a frame */
+  double most_steps; /* in this leg */
   bool fixed;
   /* The run has diverged if a node this heavy passes MPM_MOST_TRAVEL. Infinite unless fixed. */
   double heavy_node;
+  double nudge; /* the most cells that a collider moves a particle, beyond what speeds explain */
+
+  double end_time;       /* of this leg */
+  double collider_speed; /* the most, in this leg */
 
   mpm_clock_state state;
-  int64_t steps;    /* taken in this frame */
-  double remaining; /* of this frame */
+  int64_t steps;    /* taken in this leg */
+  double remaining; /* of this leg */
   double top_speed; /* the last that was finite */
   double last_dt;   /* of the step whose grid was last updated */
   double dt;        /* of the step to come */
 } mpm_clock;
 
 MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
-  return MPM_COURANT * clock->cell_size / (clock->wave_speed + clock->top_speed);
+  return MPM_COURANT * clock->cell_size /
+         (clock->wave_speed + clock->top_speed + clock->collider_speed);
 }
 
-/* The steps that the rest of the frame would take at the present speed. */
+/* The steps that the rest of the leg would take at the present speed. */
 MPM_INLINE double clock_steps_left(const mpm_clock* clock) {
   const double limit =
       clock->fixed ? clock->longest_step : fmin(clock->longest_step, clock_stable_step(clock));
@@ -57,16 +63,18 @@ MPM_INLINE void clock_plan_step(mpm_clock* clock) {
                                                                  : MPM_CLOCK_RUNNING;
 }
 
-MPM_INLINE void clock_begin_frame(mpm_clock* clock, double interval, double top_speed) {
+MPM_INLINE void clock_begin_leg(mpm_clock* clock, double length, double end_time) {
   clock->steps = 0;
-  clock->remaining = interval;
-  clock->top_speed = top_speed;
+  clock->remaining = length;
+  clock->end_time = end_time;
   clock_plan_step(clock);
 }
 
-/* The most cells that a particle moves in the gather after the last grid update. */
+/* The most cells that a particle moves in the gather after the last grid update. One that glances
+ * off a collider gains twice its speed. */
 MPM_INLINE double clock_travel(const mpm_clock* clock) {
-  return clock->top_speed * clock->last_dt / clock->cell_size;
+  return (clock->top_speed + 2 * clock->collider_speed) * clock->last_dt / clock->cell_size +
+         clock->nudge;
 }
 
 /* Call after each grid update, with infinity if it diverged. If the clock has then failed, do not
@@ -82,7 +90,7 @@ MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed) {
   } else if (clock->remaining > 0) {
     clock_plan_step(clock);
   } else {
-    clock->state = MPM_CLOCK_FRAME_DONE;
+    clock->state = MPM_CLOCK_DONE;
   }
 }
 

@@ -6,12 +6,14 @@
 #ifndef MPM_KERNELS_DOMAIN_H
 #define MPM_KERNELS_DOMAIN_H
 
-#include <stdint.h>
+#include "math/inline.h"
+#include "parampm.h"
 
 enum {
   /* The node of the lower walls. Those below are padding, which keeps every index positive. */
   MPM_FIRST_NODE = 16,
-  MPM_WALLS = 6 /* wall 2a is below axis a, and 2a + 1 above it */
+  MPM_WALLS = 6, /* wall 2a is below axis a, and 2a + 1 above it */
+  MPM_MOST_SURFACES = MPM_WALLS + MPM_MAX_COLLIDERS
 };
 
 /* No node moves further along an axis in one step, in cells. This is what keeps particles within
@@ -24,6 +26,8 @@ typedef struct {
   double gravity[3];
   int32_t cells[3]; /* between the walls */
   int32_t dimension;
+  int32_t walls[MPM_WALLS]; /* mpm_contact */
+  double wall_friction;
 } mpm_domain;
 
 /* Where a particle is on the grid, and whose it is. */
@@ -32,11 +36,19 @@ typedef struct {
   int32_t body;
 } mpm_site;
 
-/* What the material has given a wall. The moment is about the wall's centre, with arms in cells. */
+/* What the material has given a wall or a collider. The moment is about its centre, with arms in
+ * cells. */
 typedef struct {
   double impulse[3];
   double moment[3];
-} mpm_wall_load;
+} mpm_load;
+
+MPM_INLINE void mpm_load_add(mpm_load* sum, const mpm_load* part) {
+  for (int a = 0; a < 3; a++) {
+    sum->impulse[a] += part->impulse[a];
+    sum->moment[a] += part->moment[a];
+  }
+}
 
 /* Sums over particles, in the kernels' units, with positions from the lower corner. */
 enum {
@@ -46,7 +58,8 @@ enum {
   MPM_SUM_MASS_MOMENT = 7,
   MPM_SUM_KINETIC_ENERGY = 10,
   MPM_SUM_STRAIN_ENERGY = 11,
-  MPM_SUMS = 12
+  MPM_SUM_GONE = 12, /* how many have passed an open wall */
+  MPM_SUMS = 13
 };
 
 typedef struct {

@@ -5,8 +5,8 @@
 #include "kernels/domain.h"
 #include "kernels/particle.h"
 
-MPM_INLINE void particle_add_to_sums(const particle* p, const mpm_site* site, const material* m,
-                                     mpm_sums* sums) {
+MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const mpm_site* site,
+                                     const material* m, mpm_sums* sums) {
   const double mass = (double)p->mass;
   FOR_AXES(a) {
     const double place = (double)(site->node[a] - MPM_FIRST_NODE) + (double)p->offset.at[a];
@@ -24,8 +24,9 @@ MPM_INLINE void particle_add_to_sums(const particle* p, const mpm_site* site, co
     }
   }
   sums->at[MPM_SUM_MASS] += mass;
+  sums->at[MPM_SUM_GONE] += mass == 0;
   sums->at[MPM_SUM_STRAIN_ENERGY] +=
-      mass * (double)(material_energy(m, p->state) / m->parameters[MPM_DENSITY]);
+      mass * (double)(material_energy(m, state) / m->parameters[MPM_DENSITY]);
 }
 
 #endif

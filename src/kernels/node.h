@@ -2,8 +2,9 @@
 #ifndef MPM_KERNELS_NODE_H
 #define MPM_KERNELS_NODE_H
 
+#include "kernels/block.h"
 #include "kernels/clock.h"
-#include "math/tensor.h"
+#include "kernels/contact.h"
 
 /* A lighter node counts as empty: near underflow, momentum over mass is noise. */
 #define NODE_LEAST_MASS 1e-30
@@ -12,14 +13,18 @@
 typedef struct {
   scalar kick[MPM_DIM]; /* dt g */
   scalar cells[MPM_DIM];
+  int walls[2 * MPM_DIM];
+  scalar friction;
   scalar speed_limit;
   scalar heavy_node;
 } node_step;
 
+/* Over some nodes. */
 typedef struct {
-  real impulse[3];
-  real moment[3];
-} wall_load;
+  real top_speed_squared; /* infinity if one has diverged */
+  real mass;
+  surface_load walls[2 * MPM_DIM];
+} node_tally;
 
 MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* clock) {
   const double dt = clock->dt;
@@ -28,9 +33,22 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
     step.kick[a] = S(dt * domain->gravity[a]);
     step.cells[a] = S(domain->cells[a]);
   }
+  FOR_WALLS(wall) {
+    step.walls[wall] = domain->walls[wall];
+  }
+  step.friction = S(domain->wall_friction);
   step.speed_limit = S(MPM_MOST_TRAVEL * domain->cell_size / dt);
   step.heavy_node = S(clock->heavy_node);
   return step;
+}
+
+MPM_INLINE node_tally node_tally_zero(void) {
+  node_tally tally;
+  tally.top_speed_squared = tally.mass = real_splat(0);
+  FOR_WALLS(wall) {
+    tally.walls[wall] = surface_load_zero();
+  }
+  return tally;
 }
 
 MPM_INLINE vector node_velocity(const node_step* step, real mass, const vector* momentum) {
@@ -44,41 +62,46 @@ MPM_INLINE vector node_velocity(const node_step* step, real mass, const vector* 
   return velocity;
 }
 
-/* Whether any node from `first` to `last` along the wall's axis is on or behind it. */
-MPM_INLINE bool wall_reaches(const mpm_domain* domain, int wall, int first, int last) {
-  return wall % 2 ? last >= MPM_FIRST_NODE + domain->cells[wall / 2] : first <= MPM_FIRST_NODE;
+/* Bit w is set if a node of the block is on or behind wall w, and that is not open. */
+MPM_INLINE unsigned walls_reached(const mpm_domain* domain, const coordinates* block) {
+  unsigned walls = 0;
+  FOR_WALLS(wall) {
+    const int first = block->at[wall / 2] * BLOCK_SIDE - MPM_FIRST_NODE;
+    const bool reached = wall % 2 ? first + BLOCK_SIDE > domain->cells[wall / 2] : first <= 0;
+    walls |= (unsigned)(reached && domain->walls[wall] != MPM_OPEN) << wall;
+  }
+  return walls;
 }
 
-MPM_INLINE wall_load wall_load_zero(void) {
-  const real zero = real_splat(0);
-  const wall_load load = {{zero, zero, zero}, {zero, zero, zero}};
-  return load;
-}
-
-/* A node on or behind the wall loses the velocity that points out of the box, and the wall takes
- * that momentum. `place` is in cells from the lower corner. */
+/* Contact, for a node on or behind the wall. `place` is in cells from the lower corner. */
 MPM_INLINE void node_meet_wall(const node_step* step, int wall, const vector* place, real mass,
-                               vector* velocity, wall_load* load) {
+                               vector* velocity, surface_load* load) {
   const int axis = wall / 2;
-  const real zero = real_splat(0);
-  const real outward =
-      wall % 2 ? real_select(place->at[axis] >= step->cells[axis],
-                             real_max(velocity->at[axis], zero), zero)
-               : real_select(place->at[axis] <= S(0), real_min(velocity->at[axis], zero), zero);
-  velocity->at[axis] -= outward;
+  const mask touching = wall % 2 ? place->at[axis] >= step->cells[axis] : place->at[axis] <= S(0);
+  vector normal = vector_splat(0);
+  normal.at[axis] = real_splat(wall % 2 ? -1 : 1);
+  vector lost = contact_loss(step->walls[wall], step->friction, &normal, velocity);
+  vector arm;
+  FOR_AXES(a) {
+    lost.at[a] = real_select(touching, lost.at[a], real_splat(0));
+    velocity->at[a] -= lost.at[a];
+    arm.at[a] = place->at[a] - (a == axis ? S(wall % 2) : S(0.5)) * step->cells[a];
+  }
+  surface_load_add(load, &arm, mass, &lost);
+}
 
-  const real impulse = mass * outward;
-  load->impulse[axis] += impulse;
-  FOR_AXES(b) {
-    if (b != axis) {
-      const real turning = (place->at[b] - S(0.5) * step->cells[b]) * impulse;
-      load->moment[3 - axis - b] += (b + 1) % 3 == axis ? turning : -turning;
+/* The walls that walls_reached gave. */
+MPM_INLINE void node_meet_walls(const node_step* step, unsigned walls, const vector* place,
+                                real mass, vector* velocity, node_tally* tally) {
+  FOR_WALLS(wall) {
+    if (walls >> wall & 1) {
+      node_meet_wall(step, wall, place, mass, velocity, &tally->walls[wall]);
     }
   }
 }
 
-/* Holds the node to MPM_MOST_TRAVEL, and returns its speed squared: infinity if it has diverged. */
-MPM_INLINE real node_limit_speed(const node_step* step, real mass, vector* velocity) {
+/* Holds the node to MPM_MOST_TRAVEL, and counts it. */
+MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, node_tally* tally) {
   const real infinity = real_splat(S(INFINITY));
   const real limit_squared = real_splat(step->speed_limit * step->speed_limit);
   const mask sound = vector_dot(velocity, velocity) <
@@ -87,7 +110,29 @@ MPM_INLINE real node_limit_speed(const node_step* step, real mass, vector* veloc
     velocity->at[a] = real_max(real_min(velocity->at[a], real_splat(step->speed_limit)),
                                real_splat(-step->speed_limit));
   }
-  return real_select(sound, vector_dot(velocity, velocity), infinity);
+  tally->top_speed_squared = real_max(tally->top_speed_squared,
+                                      real_select(sound, vector_dot(velocity, velocity), infinity));
+  tally->mass += mass;
+}
+
+/* Takes a node's numbers from those that the scatter left to those that the gather takes. `walls`
+ * is from walls_reached, and if there are none `place` is not read. */
+MPM_INLINE void node_update(const node_step* step, unsigned walls, const vector* place, real fill,
+                            real numbers[NODE_NUMBERS], node_tally* tally) {
+  const real mass = numbers[NODE_MASS];
+  vector velocity;
+  FOR_AXES(a) {
+    velocity.at[a] = numbers[a];
+  }
+  velocity = node_velocity(step, mass, &velocity);
+  if (walls) {
+    node_meet_walls(step, walls, place, mass, &velocity, tally);
+  }
+  node_finish(step, mass, &velocity, tally);
+  FOR_AXES(a) {
+    numbers[a] = velocity.at[a];
+  }
+  numbers[NODE_FILL] = fill;
 }
 
 #endif

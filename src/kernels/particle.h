@@ -6,21 +6,28 @@
 #ifndef MPM_KERNELS_PARTICLE_H
 #define MPM_KERNELS_PARTICLE_H
 
+#include "kernels/walls.h"
 #include "materials/material.h"
 
 /* Over 1 / dx^2, the inverse of the quadratic B-spline's inertia. */
 #define INVERSE_INERTIA 4
 
-/* With mpm_site, a particle's whole state. */
+/* With its mpm_site and its material's state, all that a particle is. */
 typedef struct {
   vector offset; /* f, within half a cell */
   vector velocity;
   matrix affine; /* C dx: the change of velocity across a cell */
   real mass;
-  real state[MPM_MATERIAL_STATE];
 } particle;
 
 enum { PARTICLE_NUMBERS = sizeof(particle) / sizeof(real) };
+
+#ifndef MPM_SIMD
+/* In id order, the state follows the particle. */
+MPM_INLINE scalar* row_state(particle* row) {
+  return (scalar*)(row + 1);
+}
+#endif
 
 /* Quadratic B-spline weights: at[axis][i + 1]. */
 typedef struct {
@@ -44,39 +51,52 @@ typedef struct {
   matrix slope;
 } stencil_field;
 
+/* What a gather brings a particle. Over the stencil's velocities u, centre = sum w u and
+ * slope = sum w u i^T. */
+typedef struct {
+  stencil_field velocity;
+  real fill;
+  vector detour; /* what colliders add to its travel */
+} stencil_sums;
+
 /* The node at step i gets w (centre + slope i) of momentum. That is the paper's w (m v + A d), with
  * A = m C - dt (4 / dx^2) V0 tau. `rate` is dt / dx. */
-MPM_INLINE stencil_field particle_momentum(const particle* p, const material* m, scalar rate) {
-  const symmetric tau = material_stress(m, p->state);
+MPM_INLINE stencil_field particle_momentum(const particle* p, const real* state, const material* m,
+                                           scalar rate) {
+  const symmetric tau = material_stress(m, state, &p->affine);
   const scalar push = INVERSE_INERTIA * rate / m->parameters[MPM_DENSITY];
   stencil_field momentum;
   FOR_AXES(a) {
     momentum.centre.at[a] = p->mass * p->velocity.at[a];
     FOR_AXES(b) {
-      momentum.slope.at[a][b] = p->mass * (p->affine.at[a][b] - push * symmetric_entry(&tau, a, b));
+      momentum.slope.at[a][b] =
+          p->mass * (p->affine.at[a][b] - push * tau.at[symmetric_slot(a, b)]);
       momentum.centre.at[a] -= momentum.slope.at[a][b] * p->offset.at[b];
     }
   }
   return momentum;
 }
 
-/* Takes the sums over the stencil's velocities u: centre = sum w u, slope = sum w u i^T. Sets
- * v = sum w u and C = (4 / dx^2) sum w u d^T, and deforms the material by dt C. Returns the step's
- * travel, dt v, in cells. */
-MPM_INLINE vector particle_advance(particle* p, const material* m, const stencil_field* sums,
-                                   scalar rate) {
+/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, and deforms the material by dt C. Returns the
+ * step's travel, dt v, in cells. `from_node` is its position from the node that `walls` is for. */
+MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
+                                   const stencil_sums* sums, scalar rate, const nearby_walls* walls,
+                                   const vector* from_node) {
   vector travel;
-  matrix strain;
   FOR_AXES(a) {
-    p->velocity.at[a] = sums->centre.at[a];
-    travel.at[a] = rate * p->velocity.at[a];
+    p->velocity.at[a] = sums->velocity.centre.at[a];
+    travel.at[a] = rate * p->velocity.at[a] + sums->detour.at[a];
     FOR_AXES(b) {
-      p->affine.at[a][b] =
-          S(INVERSE_INERTIA) * (sums->slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
-      strain.at[a][b] = rate * p->affine.at[a][b];
+      p->affine.at[a][b] = S(INVERSE_INERTIA) *
+                           (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
     }
   }
-  material_deform(m, &strain, p->state);
+  const matrix strain = matrix_scaled(&p->affine, rate);
+  const real fill = walls->closed ? walls_mend_fill(walls, from_node, sums->fill) : sums->fill;
+  material_deform(m, &strain, fill, state);
+  if (walls->open) {
+    walls_let_out(walls, from_node, &travel, &p->mass);
+  }
   return travel;
 }
 

@@ -14,32 +14,43 @@ MPM_INLINE int stencil_step(int n, int axis) {
 MPM_INLINE real stencil_weight(const weights* w, int n) {
   real weight = 1;
   FOR_AXES(a) {
-    weight *= w->at[a][stencil_step(n, a) + 1];
+    /* Not an index, which would take the weights out of a device's registers. */
+    const int step = stencil_step(n, a);
+    weight *= step < 0 ? w->at[a][0] : (step > 0 ? w->at[a][2] : w->at[a][1]);
   }
   return weight;
 }
 
-/* The field's value at node n. */
-MPM_INLINE vector stencil_value(const stencil_field* field, int n) {
-  vector value = field->centre;
+/* The momentum and mass that a particle gives node n. */
+MPM_INLINE void stencil_share(const stencil_field* momentum, real mass, real weight, int n,
+                              real share[NODE_NUMBERS]) {
+  share[2] = 0;
   FOR_AXES(a) {
+    real value = momentum->centre.at[a];
     FOR_AXES(b) {
-      value.at[a] += field->slope.at[a][b] * S(stencil_step(n, b));
+      value += momentum->slope.at[a][b] * S(stencil_step(n, b));
     }
+    share[a] = weight * value;
   }
-  return value;
+  share[NODE_MASS] = weight * mass;
 }
 
-/* Adds node n's velocity to the sums that particle_advance takes. */
-MPM_INLINE void stencil_add(stencil_field* sums, int n, real weight, const real* velocity) {
+MPM_INLINE stencil_sums stencil_sums_zero(void) {
+  const stencil_sums sums = {{vector_splat(0), matrix_zero()}, 0, vector_splat(0)};
+  return sums;
+}
+
+/* Adds node n's velocity and fill to the sums. */
+MPM_INLINE void stencil_add(stencil_sums* sums, int n, real weight, const real node[NODE_NUMBERS]) {
   FOR_AXES(a) {
-    sums->centre.at[a] += weight * velocity[a];
+    sums->velocity.centre.at[a] += weight * node[a];
     FOR_AXES(b) {
       if (stencil_step(n, b) != 0) {
-        sums->slope.at[a][b] += weight * S(stencil_step(n, b)) * velocity[a];
+        sums->velocity.slope.at[a][b] += weight * S(stencil_step(n, b)) * node[a];
       }
     }
   }
+  sums->fill += weight * node[NODE_FILL];
 }
 
 #endif

@@ -11,13 +11,16 @@
 /* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
 #define FLUID_LEAST_VOLUME_RATIO 0.01
 
-static inline double fluid_wave_speed(const double* parameters) {
+static inline double fluid_wave_speed(const double* parameters, double cell_size) {
+  (void)cell_size;
   return sqrt(parameters[MPM_STIFFNESS] / parameters[MPM_DENSITY]);
 }
 
 static inline const mpm_material_spec* fluid_spec(void) {
   static const mpm_material_spec spec = {"Fluid",
                                          fluid_wave_speed,
+                                         {1, 1},
+                                         false,
                                          2,
                                          {
                                              {"Density", "kg/m3", 1000, 1e-15, 1e15},
@@ -27,13 +30,16 @@ static inline const mpm_material_spec* fluid_spec(void) {
 }
 
 /* J <- J (1 + tr(strain)) */
-MPM_INLINE void fluid_deform(const scalar* parameters, const matrix* strain, real* state) {
+MPM_INLINE void fluid_deform(const scalar* parameters, const matrix* strain, real fill,
+                             real* state) {
   (void)parameters;
+  (void)fill;
   const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
   state[0] = real_max(expansion, real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
 }
 
-MPM_INLINE symmetric fluid_stress(const scalar* parameters, const real* state) {
+MPM_INLINE symmetric fluid_stress(const scalar* parameters, const real* state, matrix gradient) {
+  (void)gradient;
   return symmetric_isotropic(parameters[MPM_STIFFNESS] * state[0]);
 }
 

@@ -17,4 +17,20 @@
 #define MPM_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* For a long body, which on a device would take more registers than there are. */
+#ifdef __CUDA_ARCH__
+#define MPM_UNROLL_ON_HOST _Pragma("unroll 1")
+#else
+#define MPM_UNROLL_ON_HOST MPM_UNROLL
+#endif
+
+/* The number of the lowest bit that is set. There must be one. */
+MPM_INLINE int lowest_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs((int)bits) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 #endif

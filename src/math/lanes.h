@@ -87,6 +87,17 @@ MPM_INLINE real real_floor(real value) {
 #endif
 }
 
+MPM_INLINE real real_sqrt(real value) {
+#ifdef X86_PREFIX
+  return X86_INTRINSIC(sqrt)(value);
+#else
+  for (int lane = 0; lane < LANES; lane++) {
+    value[lane] = SCALAR_FUNCTION(sqrt)(value[lane]);
+  }
+  return value;
+#endif
+}
+
 MPM_INLINE real real_log1p(real value) {
   for (int lane = 0; lane < LANES; lane++) {
     value[lane] = SCALAR_FUNCTION(log1p)(value[lane]);

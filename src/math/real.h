@@ -54,6 +54,10 @@ MPM_INLINE real real_floor(real value) {
   return SCALAR_FUNCTION(floor)(value);
 }
 
+MPM_INLINE real real_sqrt(real value) {
+  return SCALAR_FUNCTION(sqrt)(value);
+}
+
 MPM_INLINE real real_log1p(real value) {
   return SCALAR_FUNCTION(log1p)(value);
 }

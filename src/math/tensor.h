@@ -65,11 +65,18 @@ MPM_INLINE symmetric symmetric_isotropic(real value) {
   return s;
 }
 
-MPM_INLINE real symmetric_entry(const symmetric* s, int a, int b) {
-  if (a == b) {
-    return s->at[a];
+MPM_INLINE int symmetric_slot(int a, int b) {
+  return a == b ? a : (a + b == 1 ? 3 : (a + b == 3 ? 4 : 5));
+}
+
+MPM_INLINE matrix matrix_scaled(const matrix* m, scalar factor) {
+  matrix scaled;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      scaled.at[a][b] = factor * m->at[a][b];
+    }
   }
-  return s->at[a + b == 1 ? 3 : (a + b == 3 ? 4 : 5)];
+  return scaled;
 }
 
 #endif

@@ -20,6 +20,13 @@ void check_near_at(const char* file, int line, const char* what, double value, d
   }
 }
 
+void check_within_at(const char* file, int line, const char* what, double value, double expected,
+                     double part) {
+  printf("       %s is %.5g, %+.2f %% from %.5g\n", what, value, 100 * (value / expected - 1),
+         expected);
+  check_near_at(file, line, what, value, expected, part * fabs(expected));
+}
+
 void check_failure_at(const char* file, int line, mpm_status status, mpm_status expected,
                       const mpm_error* error, const char* words) {
   if (status != expected || !strstr(error->message, words)) {

@@ -37,12 +37,17 @@ int run_cases(int argc, char** argv, const test_case* cases, size_t count);
 void check_at(const char* file, int line, const char* what, bool holds);
 void check_near_at(const char* file, int line, const char* what, double value, double expected,
                    double tolerance);
+void check_within_at(const char* file, int line, const char* what, double value, double expected,
+                     double part);
 void check_failure_at(const char* file, int line, mpm_status status, mpm_status expected,
                       const mpm_error* error, const char* words);
 
 #define CHECK(condition) check_at(__FILE__, __LINE__, #condition, condition)
 #define CHECK_NEAR(value, expected, tolerance)                                                     \
   check_near_at(__FILE__, __LINE__, #value, value, expected, tolerance)
+/* Also prints the error, since the manual quotes it. */
+#define CHECK_WITHIN(value, expected, part)                                                        \
+  check_within_at(__FILE__, __LINE__, #value, value, expected, part)
 /* The call gave this status, and a message with these words in it. */
 #define CHECK_FAILURE(call, expected, error, words)                                                \
   check_failure_at(__FILE__, __LINE__, call, expected, error, words)

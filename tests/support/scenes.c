@@ -121,6 +121,7 @@ mpm_body_def block_body(const setup* given, mpm_parameter parameters[2]) {
   parameters[1] = (mpm_parameter){"Stiffness", given->block.stiffness};
   mpm_body_def body;
   mpm_body_def_init(&body, sizeof body);
+  body.material = "Fluid";
   body.parameters = parameters;
   body.parameter_count = 2;
   body.count = given->block.particle_count;

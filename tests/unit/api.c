@@ -76,9 +76,11 @@ static void bad_bodies_are_named_and_leave_the_scene_whole(setup given) {
   CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "\"Colour\"");
   body = good;
   body.count = 2;
-  body.positions = (const double[]){0.5, 0.5, 0.5, 0.5, 2, 0.5};
-  CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "Position 1");
+  body.positions = (const double[]){0.5, 0.5, 0.5, 0.5, NAN, 0.5};
+  CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error,
+                "point 1, Position along y");
   body.count = 1;
+  body.volume = -1;
   CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "volume");
   CHECK_FAILURE(mpm_sim_configure(sim, scene, &given.run, &error), MPM_INVALID, &error, "no body");
   for (int n = 0; n < MPM_MAX_BODIES; n++) {

@@ -61,7 +61,7 @@ static void make_bins(mpm_gpu_engine* engine, int buffer, int64_t items, mpm_gpu
   engine_launch(engine, engine->kernels->find_colours, 1);
 }
 
-static bool make_grid(mpm_gpu_engine* engine, bool within_frame) {
+static bool make_grid(mpm_gpu_engine* engine, bool within_leg) {
   mpm_gpu_pass* pass = &engine->pass;
   const int64_t items = (int64_t)pass->bins.count << pass->domain.dimension;
   const int32_t count = find_runs(engine, BUFFER_ITEMS, items, engine->kernels->key_tiles,
@@ -70,13 +70,17 @@ static bool make_grid(mpm_gpu_engine* engine, bool within_frame) {
   pass->grid.keys = engine_reserve(engine, BUFFER_GRID_KEYS, count, sizeof(uint64_t));
   pass->tile_blocks = engine_reserve(engine, BUFFER_TILE_BLOCKS, items, sizeof(int32_t));
   pass->velocity_block =
-      within_frame ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t)) : NULL;
+      within_leg ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t)) : NULL;
   engine_launch(engine, engine->kernels->make_grid, warps_for(items, WARP));
 
   const mpm_buffer* momentum = &engine->buffers[BUFFER_MOMENTUM];
-  const size_t zeroed = within_frame ? momentum->bytes : 0;
-  pass->momentum =
-      engine_reserve(engine, BUFFER_MOMENTUM, count, engine->kernels->grid_block_bytes);
+  const size_t zeroed = within_leg ? momentum->bytes : 0;
+  const size_t volume_bytes =
+      engine->setup.model->mixed ? BLOCK_NODES * engine->kernels->scalar_bytes : 0;
+  pass->momentum = engine_reserve(engine, BUFFER_MOMENTUM, count,
+                                  engine->kernels->grid_block_bytes + volume_bytes);
+  pass->volumes =
+      volume_bytes && pass->momentum ? (char*)pass->momentum + engine_grid_bytes(engine) : NULL;
   if (momentum->bytes != zeroed) {
     mpm_device_zero(&engine->device, momentum->data, momentum->bytes);
   }

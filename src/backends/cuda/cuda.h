@@ -6,7 +6,7 @@
 
 typedef struct {
   const mpm_backend_ops* ops;
-  /* Device memory for the first frame. */
+  /* Device memory for the first leg. */
   double (*estimate_bytes)(const mpm_model* model);
   double bytes; /* all that it has */
   char name[64];

@@ -24,7 +24,7 @@ enum {
   BUFFER_PAIRS_END,
   BUFFER_PARTICLES = BUFFER_PAIRS_END,
   BUFFER_PACKED,
-  BUFFER_MATERIALS,
+  BUFFER_SUBSTANCES,
   BUFFER_CONTROL,
   BUFFER_TILE_BLOCKS,
   BUFFER_REACH,
@@ -35,6 +35,12 @@ enum {
   BUFFER_ITEMS,
   BUFFER_MOVES,
   BUFFER_REPORTS,
+  BUFFER_COLLIDERS,
+  BUFFER_COLLIDER_ARRAYS,
+  BUFFER_POSES,
+  BUFFER_COLLIDER_LOADS,
+  BUFFER_EVEN_CONTACT,
+  BUFFER_ODD_CONTACT,
   BUFFERS
 };
 
@@ -47,11 +53,12 @@ typedef struct {
   mpm_gpu_pass pass;
   mpm_gpu_control control; /* as last seen */
   int64_t queue_length;    /* how many steps to queue before looking */
-  int64_t binned_at;       /* the step of this frame */
-  int32_t tallies_used;    /* in this frame */
+  int64_t binned_at;       /* the step of this leg */
+  int32_t tallies_used;    /* in this leg */
   union {
     mpm_gpu_tally tallies[MOST_WARPS];
     mpm_sums sums[MOST_WARPS];
+    mpm_load loads[MOST_WARPS];
   } reports;
   mpm_buffer own; /* holds this struct */
 } mpm_gpu_engine;
@@ -78,8 +85,7 @@ static inline bool engine_read_control(mpm_gpu_engine* engine) {
                              sizeof engine->control);
 }
 
-mpm_status mpm_gpu_advance(void* backend, mpm_frame_work* work, int64_t most_steps,
-                           mpm_error* error);
+mpm_status mpm_gpu_advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error);
 
 /* The room that sorting this many items takes. */
 size_t mpm_gpu_sort_bytes(int64_t count);

@@ -1,5 +1,5 @@
 /* In the common subset of C and CUDA C++: the tests compile this file as C. */
-#include "backends/cuda/node_pass.h"
+#include "backends/cuda/ghost_pass.h"
 #include "backends/cuda/particle_pass.h"
 #include "backends/cuda/seating.h"
 #include "kernels/measure.h"
@@ -9,9 +9,10 @@ GPU_KERNEL(sum_particles) {
   mpm_sums sums = {{0}};
   FOR_ITEMS(id, pass.particle_count) {
     const mpm_site site = pass.sites[id];
-    const particle p = ((const particle*)pass.states)[id];
-    const material m = material_from(&pass.materials[site.body]);
-    particle_add_to_sums(&p, &site, &m, &sums);
+    const particle p = *id_order_row(&pass, id);
+    const material m = material_from(&pass.substances[site.body]);
+    const material_state state = row_load_state(&pass, id);
+    particle_add_to_sums(&p, state.at, &site, &m, &sums);
   }
   MPM_UNROLL
   for (int i = 0; i < MPM_SUMS; i++) {
@@ -26,17 +27,20 @@ GPU_KERNEL(sum_particles) {
 extern "C"
 #endif
     const mpm_gpu_kernels MPM_OF_VARIANT(mpm_gpu) = {
-        .state_bytes = sizeof(particle),
-        .packed_bytes = PACKED_NUMBERS * sizeof(scalar) + sizeof(int32_t),
+        .scalar_bytes = sizeof(scalar),
         .grid_block_bytes = BLOCK_NODES * sizeof(gpu_node),
-        .open_frame = open_frame,
+        .contact_block_bytes = sizeof(contact_block),
+        .open_leg = open_leg,
         .fused_step = fused_step,
-        .close_frame = close_frame,
+        .close_leg = close_leg,
         .count_moves = count_moves,
         .move_particles = move_particles,
         .tick = tick,
         .find_colours = find_colours,
+        .place_colliders = place_colliders,
         .update_grid = update_grid,
+        .survey = survey,
+        .update_ghosts = update_ghosts,
         .sum_particles = sum_particles,
         .key_particles = key_particles,
         .key_tiles = key_tiles,

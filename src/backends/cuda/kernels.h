@@ -9,6 +9,7 @@
 #include "backends/backend.h"
 #include "backends/cuda/primitives.h"
 #include "backends/tiling.h"
+#include "colliders/pose.h"
 
 /* The clock runs on the device, so the host can queue many steps and not wait for each. */
 typedef struct {
@@ -22,8 +23,8 @@ typedef struct {
 
 /* Each warp of the grid update keeps its own, and the host adds them in order. */
 typedef struct {
-  mpm_wall_load walls[MPM_WALLS]; /* over the frame */
-  double mass;                    /* in the last step */
+  mpm_load walls[MPM_WALLS]; /* over the leg */
+  double mass;               /* in the last step */
 } mpm_gpu_tally;
 
 typedef struct {
@@ -46,17 +47,24 @@ typedef struct {
   int32_t count;
 } mpm_gpu_items;
 
+/* Every grid block has room for a contact block, so a step needs no count from the device. */
+typedef struct {
+  void* blocks;
+  int32_t* near; /* whether each is in use */
+} mpm_gpu_contact;
+
 /* Every kernel's one argument. All pointers are to the device. */
 typedef struct {
   mpm_domain domain;
   int32_t particle_count;
+  int32_t state_numbers, kept_numbers;
   int32_t axis_bits, body_bits; /* of a key */
   int32_t first_bin;            /* of the colour to do */
-  const mpm_material* materials;
+  const mpm_substance* substances;
   mpm_gpu_control* control;
 
-  mpm_site* sites; /* with `states`, the particles in id order */
-  void* states;
+  mpm_site* sites; /* with `rows`, the particles in id order */
+  void* rows;
   void* packed; /* the particles by bin, an array for each of their numbers */
   void* former_packed;
 
@@ -66,8 +74,14 @@ typedef struct {
 
   mpm_gpu_grid grid, former_grid;
   void* momentum; /* all zero between an update and the next scatter */
+  void* volumes;  /* likewise, if the model is mixed: each node's fill */
   void* velocity;
   int32_t* velocity_block; /* after re-binning, where each block's velocity still is; or NULL */
+
+  mpm_collider_set colliders;
+  mpm_poses* poses;                          /* the same as the set's */
+  mpm_gpu_contact even_contact, odd_contact; /* for the scatter after so many steps */
+  mpm_load* collider_loads;                  /* by warp and collider, as with the tallies */
 
   mpm_gpu_items items;
   int32_t* moves; /* by former bin and direction: how many go, and then where; or NULL */
@@ -82,17 +96,16 @@ MPM_INLINE int gpu_colour_shift(const mpm_gpu_pass* pass) {
 typedef void (*mpm_gpu_kernel)(mpm_gpu_pass pass);
 
 typedef struct {
-  size_t state_bytes, packed_bytes; /* of a particle */
-  size_t grid_block_bytes;
+  size_t scalar_bytes, grid_block_bytes, contact_block_bytes;
 
   /* A warp for each bin. */
-  mpm_gpu_kernel open_frame, fused_step, close_frame;
+  mpm_gpu_kernel open_leg, fused_step, close_leg;
   /* A warp for each former bin. */
   mpm_gpu_kernel count_moves, move_particles;
   /* One warp. */
-  mpm_gpu_kernel tick, find_colours;
+  mpm_gpu_kernel tick, find_colours, place_colliders;
   /* Any number of warps. */
-  mpm_gpu_kernel update_grid, sum_particles;
+  mpm_gpu_kernel update_grid, survey, update_ghosts, sum_particles;
   mpm_gpu_kernel key_particles, key_tiles, mark_runs, make_bins, make_grid;
 } mpm_gpu_kernels;
 

@@ -1,14 +1,21 @@
-/* A warp's pass over one block of particles. Within a frame, one step's gather and the next one's
+/* A warp's pass over one block of particles. Within a leg, one step's gather and the next one's
  * scatter are the same pass (G2P2G, Wang et al. 2020). */
 #ifndef MPM_BACKENDS_CUDA_PARTICLE_PASS_H
 #define MPM_BACKENDS_CUDA_PARTICLE_PASS_H
 
-#include "backends/cuda/tile.h"
+#include "backends/cuda/tile_contact.h"
+
+typedef struct {
+  tile nodes;
+  tile_contact contact;
+} warp_memory;
 
 typedef struct {
   material substance;
   int body;
-  coordinates block;
+  coordinates block, middle;
+  nearby_walls walls;
+  bool near_colliders;
   scalar gather_rate, scatter_rate;
   /* Of this lane's particles so far. */
   uint32_t reach;
@@ -18,12 +25,13 @@ typedef struct {
 GPU_FUNCTION particle read_particle(const mpm_gpu_pass* pass, const block_work* work, int64_t i,
                                     binned_particle* k) {
   const int64_t id = packed_ids(pass, pass->packed)[i];
-  const particle p = ((const particle*)pass->states)[id];
+  const particle p = *id_order_row(pass, id);
   FOR_AXES(a) {
-    const int node = pass->sites[id].node[a] - tile_middle(work->block.at[a]);
+    const int node = pass->sites[id].node[a] - work->middle.at[a];
     k->place.at[a] = place_from(S(node), p.offset.at[a]);
   }
   k->mass = p.mass;
+  k->state = row_load_state(pass, id);
   return p;
 }
 
@@ -33,23 +41,38 @@ GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* wor
   const vector moved = particle_move(p, travel);
   mpm_site site = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, work->body};
   FOR_AXES(a) {
-    site.node[a] = tile_middle(work->block.at[a]) + (int)(real_floor(k->place.at[a]) + moved.at[a]);
+    site.node[a] = work->middle.at[a] + (int)(real_floor(k->place.at[a]) + moved.at[a]);
   }
   pass->sites[id] = site;
-  ((particle*)pass->states)[id] = *p;
+  *id_order_row(pass, id) = *p;
+  state_store(pass, row_state(id_order_row(pass, id)), 1, &k->state);
 }
 
-GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_work* work, tile* t,
-                                int64_t i, binned_particle k) {
+/* Returns the travel. */
+GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* work,
+                                    const warp_memory* t, int64_t i, binned_particle* k,
+                                    particle* p) {
+  p->mass = k->mass;
+  stencil_sums sums = tile_gather(&t->nodes, &k->place, &p->offset);
+  if (work->near_colliders) {
+    const tile_position at = place_position(&work->block, &k->place);
+    tile_gather_ghosts(&t->contact, pass, i, &at, &sums);
+  }
+  const vector from_middle = place_from_middle(&k->place);
+  const vector travel = particle_advance(p, k->state.at, &work->substance, &sums, work->gather_rate,
+                                         &work->walls, &from_middle);
+  k->mass = p->mass;
+  return travel;
+}
+
+GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_work* work,
+                                warp_memory* t, int64_t i, binned_particle k) {
   particle p;
-  if (kind == OPEN_FRAME) {
+  if (kind == OPEN_LEG) {
     p = read_particle(pass, work, i, &k);
   } else {
-    p.mass = k.mass;
-    material_copy_state(p.state, k.state);
-    const stencil_field sums = tile_gather(t, &k.place, &p.offset);
-    const vector travel = particle_advance(&p, &work->substance, &sums, work->gather_rate);
-    if (kind == CLOSE_FRAME) {
+    const vector travel = gather_particle(pass, work, t, i, &k, &p);
+    if (kind == CLOSE_LEG) {
       write_particle(pass, work, i, &k, &travel, &p);
       return;
     }
@@ -57,36 +80,45 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
       k.place.at[a] += travel.at[a];
     }
   }
-  material_copy_state(k.state, p.state);
-  packed_store(pass, i, &k, kind == OPEN_FRAME);
-  work->reach |= tile_post(t, &k.place, &p, &work->substance, work->scatter_rate);
+  packed_store(pass, i, &k, kind == OPEN_LEG || work->walls.open);
+  uint32_t parted = 0;
+  if (work->near_colliders) {
+    const tile_position at = place_position(&work->block, &k.place);
+    parted = tile_post_to_ghosts(&t->contact, pass, i, &at);
+  }
+  work->reach |= tile_post(&t->nodes, &k, &p, &work->substance, work->scatter_rate, parted);
   FOR_AXES(a) {
     work->farthest = real_max(work->farthest, real_max(k.place.at[a], -k.place.at[a]));
   }
 }
 
-GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work* work, tile* t,
-                           int bin) {
+GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work* work,
+                           warp_memory* t, int bin) {
   work->body = bin_key_body(pass, pass->bins.keys[bin]);
-  work->substance = material_from(&pass->materials[work->body]);
+  work->substance = material_from(&pass->substances[work->body]);
+  work->walls = walls_near(&pass->domain, &work->middle, pass->substances[work->body].heeds_fill);
   const int64_t start = pass->bins.start[bin];
   const int64_t end = pass->bins.start[bin + 1];
-  binned_particle next = {vector_splat(0), 0, {0}};
-  if (kind != OPEN_FRAME && start + gpu_lane() < end) {
+  binned_particle next = {vector_splat(0), 0, {{0}}};
+  if (kind != OPEN_LEG && start + gpu_lane() < end) {
     next = packed_load(pass, pass->packed, start + gpu_lane());
   }
   for (int64_t first = start; first < end; first += WARP) {
     const int64_t i = first + gpu_lane();
     const binned_particle k = next;
     /* Loaded a round ahead, as few warps fit beside their tiles to hide the wait. */
-    if (kind != OPEN_FRAME && i + WARP < end) {
+    if (kind != OPEN_LEG && i + WARP < end) {
       next = packed_load(pass, pass->packed, i + WARP);
     }
     if (i < end) {
       pass_particle(kind, pass, work, t, i, k);
     }
-    if (kind != CLOSE_FRAME) {
-      tile_scatter(t, end - first < WARP ? (int)(end - first) : (int)WARP);
+    if (kind != CLOSE_LEG) {
+      const int count = end - first < WARP ? (int)(end - first) : (int)WARP;
+      tile_scatter(&t->nodes, count);
+      if (work->near_colliders) {
+        tile_scatter_to_ghosts(&t->nodes, &t->contact, &work->substance, count);
+      }
     }
   }
 }
@@ -96,7 +128,7 @@ GPU_FUNCTION bool share_a_block(const mpm_gpu_pass* pass, int first_bin, int bin
          (pass->bins.keys[first_bin] ^ pass->bins.keys[bin]) >> pass->body_bits == 0;
 }
 
-GPU_FUNCTION void pass_block(pass_kind kind, const mpm_gpu_pass* pass, tile* t) {
+GPU_FUNCTION void pass_block(pass_kind kind, const mpm_gpu_pass* pass, warp_memory* t) {
   /* The warp of a block's first bin does them all. */
   const int first_bin = pass->first_bin + gpu_warp();
   if ((kind == FUSED_STEP && pass->control->paused) ||
@@ -105,43 +137,53 @@ GPU_FUNCTION void pass_block(pass_kind kind, const mpm_gpu_pass* pass, tile* t) 
   }
   block_work work;
   work.block = bin_key_block(pass, pass->bins.keys[first_bin]);
+  work.middle = tile_middle(&work.block);
+  work.near_colliders =
+      pass->colliders.count > 0 && tile_find_contact(kind, &t->contact, pass, first_bin);
   work.gather_rate = S(pass->control->clock.last_dt / pass->domain.cell_size);
   work.scatter_rate = S(pass->control->clock.dt / pass->domain.cell_size);
   work.reach = 0;
   work.farthest = 0;
-  if (kind != OPEN_FRAME) {
-    tile_load_velocity(t, pass, first_bin);
+  if (kind != OPEN_LEG) {
+    tile_load_velocity(&t->nodes, pass, first_bin);
   }
-  if (kind != CLOSE_FRAME) {
-    tile_clear_momentum(t);
-  }
-  gpu_barrier();
   for (int bin = first_bin; share_a_block(pass, first_bin, bin); bin++) {
+    /* In a mixed model each bin has the tile to itself. */
+    if (kind != CLOSE_LEG && (bin == first_bin || pass->volumes)) {
+      tile_clear_momentum(&t->nodes);
+    }
+    gpu_barrier();
     pass_bin(kind, pass, &work, t, bin);
+    if (kind != CLOSE_LEG && pass->volumes) {
+      tile_add_volumes(&t->nodes, pass, first_bin, work.substance.fill_per_mass);
+    }
+    if (kind != CLOSE_LEG && (pass->volumes || !share_a_block(pass, first_bin, bin + 1))) {
+      work.reach = warp_or(work.reach);
+      tile_flush_momentum(&t->nodes, pass, first_bin, work.reach);
+      gpu_barrier();
+    }
   }
-  if (kind != CLOSE_FRAME) {
-    const uint32_t reach = warp_or(work.reach);
-    tile_flush_momentum(t, pass, first_bin, reach);
+  if (kind != CLOSE_LEG) {
     raise_to(&pass->control->stray, (double)(warp_max(work.farthest) - S(CORE_REACH)));
     if (gpu_lane() == 0) {
-      pass->reach[first_bin] = reach;
+      pass->reach[first_bin] = work.reach;
     }
   }
 }
 
-GPU_KERNEL(open_frame) {
-  GPU_SHARED(tile, t);
-  pass_block(OPEN_FRAME, &pass, t);
+GPU_KERNEL(open_leg) {
+  GPU_SHARED(warp_memory, t);
+  pass_block(OPEN_LEG, &pass, t);
 }
 
 GPU_KERNEL(fused_step) {
-  GPU_SHARED(tile, t);
+  GPU_SHARED(warp_memory, t);
   pass_block(FUSED_STEP, &pass, t);
 }
 
-GPU_KERNEL(close_frame) {
-  GPU_SHARED(tile, t);
-  pass_block(CLOSE_FRAME, &pass, t);
+GPU_KERNEL(close_leg) {
+  GPU_SHARED(warp_memory, t);
+  pass_block(CLOSE_LEG, &pass, t);
 }
 
 #endif

@@ -1,10 +1,11 @@
 /* The kernels of binning. Items are keyed and sorted, and each run of equal keys becomes a bin or a
- * grid block. At the start of a frame the items are particles. Within one they are only the
+ * grid block. At the start of a leg the items are particles. Within one they are only the
  * (bin, direction) pairs, far fewer, and each particle is then moved once. */
 #ifndef MPM_BACKENDS_CUDA_SEATING_H
 #define MPM_BACKENDS_CUDA_SEATING_H
 
 #include "backends/cuda/storage.h"
+#include "colliders/marks.h"
 
 GPU_FUNCTION void set_item(const mpm_gpu_pass* pass, int64_t i, uint64_t key) {
   pass->items.keys[i] = key;
@@ -116,6 +117,11 @@ GPU_KERNEL(move_particles) {
     if (active) {
       packed_store(&pass, to, &k, true);
       packed_ids(&pass, pass.packed)[to] = packed_ids(&pass, pass.former_packed)[i];
+      if (pass.colliders.count > 0) {
+        const contact_marks marks =
+            contact_marks_load(packed_marks(&pass, pass.former_packed) + i, pass.particle_count);
+        contact_marks_store(packed_marks(&pass, pass.packed) + to, pass.particle_count, &marks);
+      }
       if (rank == 0) {
         next->of[direction] += gpu_count_bits(alike);
       }

@@ -1,9 +1,34 @@
-/* Queueing a frame's steps. The host waits only when the device pauses, or its queue runs out. */
+/* Queueing a leg's steps. The host waits only when the device pauses, or its queue runs out. */
 #include "backends/cuda/engine.h"
 
 enum { LONGEST_QUEUE = 64 };
 
+static int32_t update_warps(const mpm_gpu_engine* engine) {
+  return warps_for(engine->pass.grid.count, 2);
+}
+
+static void launch_for_colliders(mpm_gpu_engine* engine, mpm_gpu_kernel kernel, int32_t warps) {
+  if (engine->pass.colliders.count > 0) {
+    engine_launch(engine, kernel, warps);
+  }
+}
+
+/* Fits to the grid the contact blocks of the scatter after so many steps. They may be lost. */
+static void house_contact(mpm_gpu_engine* engine, int64_t steps) {
+  mpm_gpu_pass* pass = &engine->pass;
+  if (pass->colliders.count == 0) {
+    return;
+  }
+  const size_t each = engine->kernels->contact_block_bytes;
+  char* data = engine_reserve(engine, BUFFER_EVEN_CONTACT + (int)(steps % 2), pass->grid.count,
+                              each + sizeof(int32_t));
+  *(steps % 2 ? &pass->odd_contact : &pass->even_contact) =
+      (mpm_gpu_contact){data, data ? (int32_t*)(data + (size_t)pass->grid.count * each) : NULL};
+}
+
 static void scatter_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
+  launch_for_colliders(engine, engine->kernels->place_colliders, 1);
+  launch_for_colliders(engine, engine->kernels->survey, update_warps(engine));
   const int32_t* start = engine->control.colour_start;
   for (int colour = 0; colour < 1 << engine->pass.domain.dimension; colour++) {
     engine->pass.first_bin = start[colour];
@@ -12,22 +37,23 @@ static void scatter_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
   engine->pass.velocity_block = NULL;
 }
 
-static bool open_frame(mpm_gpu_engine* engine, const mpm_clock* clock) {
+static bool open_leg(mpm_gpu_engine* engine, const mpm_clock* clock) {
   engine->control = (mpm_gpu_control){.clock = *clock};
   engine->binned_at = 0;
   engine->tallies_used = 0;
   mpm_device_zero(&engine->device, engine->pass.tallies, sizeof engine->reports);
+  const mpm_buffer* loads = &engine->buffers[BUFFER_COLLIDER_LOADS];
+  if (loads->data) {
+    mpm_device_zero(&engine->device, loads->data, loads->bytes);
+  }
   if (!mpm_device_upload(&engine->device, engine->pass.control, &engine->control,
                          sizeof engine->control) ||
       !mpm_gpu_bin_by_id(engine)) {
     return false;
   }
-  scatter_by_colour(engine, engine->kernels->open_frame);
+  house_contact(engine, 0);
+  scatter_by_colour(engine, engine->kernels->open_leg);
   return true;
-}
-
-static int32_t update_warps(const mpm_gpu_engine* engine) {
-  return warps_for(engine->pass.grid.count, 2);
 }
 
 static bool queue_steps(mpm_gpu_engine* engine, int64_t steps) {
@@ -35,10 +61,12 @@ static bool queue_steps(mpm_gpu_engine* engine, int64_t steps) {
   void* lent = loan_for_grid(&engine->loan, engine->buffers[BUFFER_PACKED].bytes, grid_bytes);
   engine->pass.velocity =
       lent ? lent : engine_reserve(engine, BUFFER_SPARE_VELOCITY, 1, grid_bytes);
+  house_contact(engine, engine->control.clock.steps + 1);
   const int32_t warps = update_warps(engine);
   engine->tallies_used = warps > engine->tallies_used ? warps : engine->tallies_used;
   for (int64_t step = 0; step < steps; step++) {
     engine_launch(engine, engine->kernels->update_grid, warps);
+    launch_for_colliders(engine, engine->kernels->update_ghosts, warps);
     engine_launch(engine, engine->kernels->tick, 1);
     scatter_by_colour(engine, engine->kernels->fused_step);
   }
@@ -54,6 +82,7 @@ static bool rebin_and_resume(mpm_gpu_engine* engine) {
     return false;
   }
   mpm_device_zero(&engine->device, &engine->pass.control->paused, sizeof engine->control.paused);
+  house_contact(engine, engine->control.clock.steps);
   scatter_by_colour(engine, engine->kernels->fused_step);
   return true;
 }
@@ -71,10 +100,28 @@ static void return_loan(mpm_gpu_engine* engine) {
   }
 }
 
-static void close_frame(mpm_gpu_engine* engine, mpm_frame_work* work) {
+static void add_collider_loads(mpm_gpu_engine* engine, mpm_leg_work* work) {
+  const int32_t colliders = engine->pass.colliders.count;
+  const int32_t count = engine->tallies_used * colliders;
+  for (int32_t first = 0; first < count; first += MOST_WARPS) {
+    const int32_t some = count - first < MOST_WARPS ? count - first : MOST_WARPS;
+    if (!mpm_device_download(&engine->device, engine->reports.loads,
+                             engine->pass.collider_loads + first,
+                             (size_t)some * sizeof(mpm_load))) {
+      return;
+    }
+    for (int32_t i = 0; i < some; i++) {
+      mpm_load_add(&work->loads[MPM_WALLS + (first + i) % colliders], &engine->reports.loads[i]);
+    }
+  }
+}
+
+static void close_leg(mpm_gpu_engine* engine, mpm_leg_work* work) {
   return_loan(engine);
   engine->pass.first_bin = 0;
-  engine_launch(engine, engine->kernels->close_frame, engine->pass.bins.count);
+  engine_launch(engine, engine->kernels->close_leg, engine->pass.bins.count);
+  add_collider_loads(engine, work);
+  work->grid_mass = 0;
   const mpm_gpu_tally* tallies = engine->reports.tallies;
   if (!mpm_device_download(&engine->device, engine->reports.tallies, engine->pass.tallies,
                            (size_t)engine->tallies_used * sizeof *tallies)) {
@@ -83,17 +130,17 @@ static void close_frame(mpm_gpu_engine* engine, mpm_frame_work* work) {
   for (int32_t warp = 0; warp < engine->tallies_used; warp++) {
     work->grid_mass += warp < update_warps(engine) ? tallies[warp].mass : 0;
     for (int wall = 0; wall < MPM_WALLS; wall++) {
-      mpm_wall_load_add(&work->walls[wall], &tallies[warp].walls[wall]);
+      mpm_load_add(&work->loads[wall], &tallies[warp].walls[wall]);
     }
   }
 }
 
-mpm_status mpm_gpu_advance(void* backend, mpm_frame_work* work, int64_t most_steps,
+mpm_status mpm_gpu_advance(void* backend, mpm_leg_work* work, int64_t most_steps,
                            mpm_error* error) {
   mpm_gpu_engine* engine = backend;
   mpm_clock* clock = &work->clock;
   const int64_t last_step = clock->steps + most_steps;
-  bool working = clock->steps > 0 || open_frame(engine, clock);
+  bool working = clock->steps > 0 || open_leg(engine, clock);
   while (working && clock->state == MPM_CLOCK_RUNNING && clock->steps < last_step) {
     const double wanted = fmin((double)(last_step - clock->steps), clock_steps_left(clock));
     working = queue_steps(engine,
@@ -106,8 +153,8 @@ mpm_status mpm_gpu_advance(void* backend, mpm_frame_work* work, int64_t most_ste
       working = rebin_and_resume(engine);
     }
   }
-  if (working && clock->state == MPM_CLOCK_FRAME_DONE) {
-    close_frame(engine, work);
+  if (working && clock->state == MPM_CLOCK_DONE) {
+    close_leg(engine, work);
   }
   return mpm_device_status(&engine->device, error);
 }

@@ -6,14 +6,12 @@
 #include "backends/place.h"
 #include "kernels/particle.h"
 
+enum { BLOCK_ROUNDS = BLOCK_NODES / WARP };
+
 /* Aligned, so that it moves in one instruction. */
 typedef struct __attribute__((aligned(16))) {
   scalar at[NODE_NUMBERS];
 } gpu_node;
-
-typedef struct {
-  int at[MPM_DIM];
-} coordinates;
 
 /* Keys are no longer than the domain needs, since a radix sort's time goes by their length. */
 GPU_FUNCTION uint64_t grid_key_of(const mpm_gpu_pass* pass, const coordinates* block) {
@@ -54,23 +52,63 @@ GPU_FUNCTION int bin_key_body(const mpm_gpu_pass* pass, uint64_t key) {
   return (int)(key & ((1U << pass->body_bits) - 1));
 }
 
-/* A particle between the steps of a frame. Velocity and C go from gather to scatter in registers.
- */
+/* It has room for any material's, and only what the model needs is loaded or stored. */
+typedef struct {
+  scalar at[MPM_MATERIAL_STATE];
+} material_state;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */
+#define FOR_STATE(n)                                                                               \
+  MPM_UNROLL                                                                                       \
+  for (int n = 0; (n) < MPM_MATERIAL_STATE; (n)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+GPU_FUNCTION material_state state_load(const mpm_gpu_pass* pass, const scalar* first,
+                                       int64_t stride) {
+  material_state state;
+  FOR_STATE(n) {
+    state.at[n] = n < pass->state_numbers ? first[n * stride] : 0;
+  }
+  return state;
+}
+
+GPU_FUNCTION void state_store(const mpm_gpu_pass* pass, scalar* first, int64_t stride,
+                              const material_state* state) {
+  FOR_STATE(n) {
+    if (n < pass->state_numbers) {
+      first[n * stride] = state->at[n];
+    }
+  }
+}
+
+GPU_FUNCTION particle* id_order_row(const mpm_gpu_pass* pass, int64_t id) {
+  return (particle*)((scalar*)pass->rows + id * (PARTICLE_NUMBERS + pass->state_numbers));
+}
+
+GPU_FUNCTION material_state row_load_state(const mpm_gpu_pass* pass, int64_t id) {
+  return state_load(pass, row_state(id_order_row(pass, id)), 1);
+}
+
+/* A particle between the steps of a leg. Velocity and C go from gather to scatter in registers. */
 typedef struct {
   vector place;
   scalar mass;
-  scalar state[MPM_MATERIAL_STATE];
+  material_state state;
 } binned_particle;
 
-/* Number n of particle i is at n * count + i, and the ids follow the last number. */
-enum { PACKED_MASS = MPM_DIM, PACKED_STATE, PACKED_NUMBERS = PACKED_STATE + MPM_MATERIAL_STATE };
+/* Number n of particle i is at n * count + i. Any marks follow the state, and the ids come last. */
+enum { PACKED_MASS = MPM_DIM, PACKED_STATE };
 
 GPU_FUNCTION scalar* packed_numbers(const mpm_gpu_pass* pass, void* packed, int number) {
   return (scalar*)packed + (int64_t)number * pass->particle_count;
 }
 
+GPU_FUNCTION scalar* packed_marks(const mpm_gpu_pass* pass, void* packed) {
+  return packed_numbers(pass, packed, PACKED_STATE + pass->state_numbers);
+}
+
 GPU_FUNCTION int32_t* packed_ids(const mpm_gpu_pass* pass, void* packed) {
-  return (int32_t*)packed_numbers(pass, packed, PACKED_NUMBERS);
+  return (int32_t*)packed_numbers(pass, packed, PACKED_STATE + pass->kept_numbers);
 }
 
 GPU_FUNCTION binned_particle packed_load(const mpm_gpu_pass* pass, void* packed, int64_t i) {
@@ -79,10 +117,7 @@ GPU_FUNCTION binned_particle packed_load(const mpm_gpu_pass* pass, void* packed,
     k.place.at[a] = packed_numbers(pass, packed, a)[i];
   }
   k.mass = packed_numbers(pass, packed, PACKED_MASS)[i];
-  MPM_UNROLL
-  for (int n = 0; n < MPM_MATERIAL_STATE; n++) {
-    k.state[n] = packed_numbers(pass, packed, PACKED_STATE + n)[i];
-  }
+  k.state = state_load(pass, packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count);
   return k;
 }
 
@@ -94,10 +129,13 @@ GPU_FUNCTION void packed_store(const mpm_gpu_pass* pass, int64_t i, const binned
   if (with_mass) {
     packed_numbers(pass, pass->packed, PACKED_MASS)[i] = k->mass;
   }
-  MPM_UNROLL
-  for (int n = 0; n < MPM_MATERIAL_STATE; n++) {
-    packed_numbers(pass, pass->packed, PACKED_STATE + n)[i] = k->state[n];
-  }
+  state_store(pass, packed_numbers(pass, pass->packed, PACKED_STATE) + i, pass->particle_count,
+              &k->state);
+}
+
+/* Of the scatter that came, or comes, after so many steps. */
+GPU_FUNCTION mpm_gpu_contact contact_after(const mpm_gpu_pass* pass, int64_t steps) {
+  return steps & 1 ? pass->odd_contact : pass->even_contact;
 }
 
 #endif

@@ -28,6 +28,7 @@ typedef struct __attribute__((aligned(16))) {
   stencil_field momentum;
   scalar mass;
   int first_node;
+  uint32_t parted; /* the nodes to leave out */
 } parcel;
 
 typedef struct {
@@ -61,8 +62,6 @@ GPU_FUNCTION tile_node tile_node_at(int corner, int n) {
   }
   return node;
 }
-
-enum { BLOCK_ROUNDS = BLOCK_NODES / WARP };
 
 /* Loads only what the particles reach. All the loads start before any is waited for. */
 GPU_FUNCTION void tile_load_velocity(tile* t, const mpm_gpu_pass* pass, int64_t bin) {
@@ -103,6 +102,20 @@ GPU_FUNCTION gpu_node node_sum(gpu_node a, gpu_node b) {
   return a;
 }
 
+/* Adds the tile to the grid of volumes. It must hold one material. */
+GPU_FUNCTION void tile_add_volumes(const tile* t, const mpm_gpu_pass* pass, int64_t bin,
+                                   scalar fill_per_mass) {
+  for (int i = gpu_lane(); i < TILE_NODES; i += WARP) {
+    const int corner = i / BLOCK_NODES;
+    const int64_t block = pass->tile_blocks[bin * TILE_CORNERS + corner];
+    scalar mass = 0;
+    for (int team = 0; team < TEAMS; team++) {
+      mass += t->momentum[team][tile_node_at(corner, i % BLOCK_NODES).padded].at[NODE_MASS];
+    }
+    ((scalar*)pass->volumes)[block * BLOCK_NODES + i % BLOCK_NODES] += fill_per_mass * mass;
+  }
+}
+
 GPU_FUNCTION void tile_flush_momentum(const tile* t, const mpm_gpu_pass* pass, int64_t bin,
                                       uint32_t reach) {
   const gpu_node empty = {{0, 0, 0, 0}};
@@ -132,13 +145,13 @@ GPU_FUNCTION void tile_flush_momentum(const tile* t, const mpm_gpu_pass* pass, i
 }
 
 /* Sets the offset, and returns what particle_advance takes. */
-GPU_FUNCTION stencil_field tile_gather(const tile* t, const vector* place, vector* offset) {
+GPU_FUNCTION stencil_sums tile_gather(const tile* t, const vector* place, vector* offset) {
   int middle = 0;
   FOR_AXES(a) {
     middle += ((int)place_split(place->at[a], &offset->at[a]) + 1) * plain_stride(a);
   }
   const weights w = weights_at(offset);
-  stencil_field sums = {vector_splat(0), matrix_zero()};
+  stencil_sums sums = stencil_sums_zero();
   MPM_UNROLL
   for (int n = 0; n < STENCIL_NODES; n++) {
     int index = middle;
@@ -152,17 +165,18 @@ GPU_FUNCTION stencil_field tile_gather(const tile* t, const vector* place, vecto
 }
 
 /* Leaves this lane's particle where tile_scatter finds it. Returns the planes that it reaches. */
-GPU_FUNCTION uint32_t tile_post(tile* t, const vector* place, particle* p, const material* m,
-                                scalar rate) {
+GPU_FUNCTION uint32_t tile_post(tile* t, const binned_particle* k, particle* p, const material* m,
+                                scalar rate, uint32_t parted) {
   parcel posted;
   posted.first_node = 0;
   uint32_t reach = 0;
   FOR_AXES(a) {
-    const int first = (int)place_split(place->at[a], &p->offset.at[a]);
+    const int first = (int)place_split(k->place.at[a], &p->offset.at[a]);
     posted.first_node += first * padded_stride(a);
     reach |= 7U << (a * TILE_SIDE + first);
   }
-  posted.momentum = particle_momentum(p, m, rate);
+  posted.parted = parted;
+  posted.momentum = particle_momentum(p, k->state.at, m, rate);
   posted.mass = p->mass;
   t->parcels[gpu_lane()] = posted;
   const weights w = weights_at(&p->offset);
@@ -173,7 +187,7 @@ GPU_FUNCTION uint32_t tile_post(tile* t, const vector* place, particle* p, const
   return reach;
 }
 
-/* What a posted particle gives node n of its stencil, and where that is. */
+/* What a posted particle has for node n of its stencil, and where that is. */
 GPU_FUNCTION gpu_node tile_share(const tile* t, int posted, int n, int* where) {
   const parcel given = t->parcels[posted];
   scalar weight = 1;
@@ -182,11 +196,8 @@ GPU_FUNCTION gpu_node tile_share(const tile* t, int posted, int n, int* where) {
     weight *= t->weights[posted][3 * a + stencil_step(n, a) + 1];
     *where += (stencil_step(n, a) + 1) * padded_stride(a);
   }
-  const vector momentum = stencil_value(&given.momentum, n);
-  gpu_node share = {{0, 0, 0, weight * given.mass}};
-  FOR_AXES(a) {
-    share.at[a] = weight * momentum.at[a];
-  }
+  gpu_node share;
+  stencil_share(&given.momentum, given.mass, weight, n, share.at);
   return share;
 }
 
@@ -198,14 +209,16 @@ GPU_FUNCTION void tile_scatter(tile* t, int count) {
   for (int first = 0; first < count; first += SCATTER_BATCH * TEAMS) {
     gpu_node shares[SCATTER_BATCH];
     int where[SCATTER_BATCH];
+    bool adds[SCATTER_BATCH];
     MPM_UNROLL
     for (int i = 0; i < SCATTER_BATCH; i++) {
       const int posted = first + i * TEAMS + team;
       shares[i] = tile_share(t, posted < count ? posted : 0, n, &where[i]);
+      adds[i] = team < TEAMS && posted < count && !(t->parcels[posted].parted >> n & 1);
     }
     MPM_UNROLL
     for (int i = 0; i < SCATTER_BATCH; i++) {
-      if (team < TEAMS && first + i * TEAMS + team < count) {
+      if (adds[i]) {
         t->momentum[team][where[i]] = node_sum(t->momentum[team][where[i]], shares[i]);
       }
       gpu_barrier();

@@ -1,11 +1,12 @@
-/* Making the layout: from id order at the start of a frame, and from the last one within it. Seats
+/* Making the layout: from id order at the start of a leg, and from the last one within it. Seats
  * are claimed on one thread, so that no order depends on the thread count. */
 #include "backends/openmp/engine.h"
 
 #include <string.h>
 
 static size_t packet_bytes(const mpm_engine* engine) {
-  return (size_t)engine->layout.packet_count * engine->kernels->packet_bytes;
+  return (size_t)engine->layout.packet_count * (size_t)engine->pass.packet_numbers *
+         engine->kernels->register_bytes;
 }
 
 static bool house_packets(mpm_engine* engine, mpm_buffer* buffer) {
@@ -27,11 +28,14 @@ static size_t grid_bytes(const mpm_engine* engine) {
 }
 
 static bool house_momentum(mpm_engine* engine, bool is_zero) {
-  is_zero = is_zero && grid_bytes(engine) <= engine->momentum.bytes;
-  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum, grid_bytes(engine))) {
+  const bool mixed = engine->setup.model->mixed;
+  const size_t bytes = (mixed ? 2 : 1) * grid_bytes(engine);
+  is_zero = is_zero && bytes <= engine->momentum.bytes;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum, bytes)) {
     return false;
   }
   engine->pass.momentum = engine->momentum.data;
+  engine->pass.volumes = mixed ? (char*)engine->momentum.data + grid_bytes(engine) : NULL;
   if (!is_zero) {
     memset(engine->momentum.data, 0, engine->momentum.bytes);
   }
@@ -68,7 +72,7 @@ static bool finish_layout(mpm_engine* engine) {
 
 bool mpm_engine_bin_by_id(mpm_engine* engine) {
   mpm_memory* memory = engine->setup.memory;
-  const int64_t count = engine->setup.model->particle_count;
+  const int64_t count = engine->setup.particles->count;
   const int dimension = engine->setup.model->domain.dimension;
 
   /* The momentum grid is not needed yet. */
@@ -78,7 +82,7 @@ bool mpm_engine_bin_by_id(mpm_engine* engine) {
   mpm_seat* seats = engine->momentum.data;
   mpm_layout_clear(&engine->layout);
   for (int64_t id = 0; id < count; id++) {
-    const mpm_site* site = &engine->setup.particles.sites[id];
+    const mpm_site* site = &engine->setup.particles->sites[id];
     const block_key key = block_key_of(block_of_node(site->node[0], dimension),
                                        block_of_node(site->node[1], dimension),
                                        block_of_node(site->node[2], dimension));

@@ -13,8 +13,10 @@ typedef struct {
   mpm_loan loan;
   mpm_buffer home;                          /* of the packets */
   mpm_buffer spare_packets, spare_velocity; /* for what does not fit the loan */
-  mpm_buffer momentum, former_grid, seats, chunks, scratch;
-  mpm_buffer own; /* holds this struct */
+  mpm_buffer momentum, former_grid, seats, reports, scratch;
+  mpm_poses poses[MPM_MAX_COLLIDERS];
+  mpm_buffer contact_numbers[2], contact_blocks[2]; /* used by turns */
+  mpm_buffer own;                                   /* holds this struct */
 } mpm_engine;
 
 const mpm_openmp_kernels* mpm_openmp_kernels_for(const mpm_backend_setup* setup);

@@ -1,15 +1,18 @@
+#define MPM_SIMD
+
 #include "backends/openmp/node_pass.h"
 #include "backends/openmp/particle_pass.h"
 #include "backends/openmp/seating.h"
 
-const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_SIMD)) = {
+const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_INSTRUCTIONS)) = {
     .lanes = LANES,
-    .packet_bytes = sizeof(packet),
+    .register_bytes = sizeof(real),
     .grid_block_bytes = GRID_BLOCK_REALS * sizeof(real),
     .scratch_bytes = sizeof(thread_scratch),
-    .open_frame = open_frame,
+    .contact = &CONTACT_KERNELS,
+    .open_leg = open_leg,
     .fused_step = fused_step,
-    .close_frame = close_frame,
+    .close_leg = close_leg,
     .update_grid = update_grid,
     .seat_ids = seat_ids,
     .count_moves = count_moves,

@@ -3,50 +3,84 @@
 #ifndef MPM_BACKENDS_OPENMP_KERNELS_H
 #define MPM_BACKENDS_OPENMP_KERNELS_H
 
-#include "backends/backend.h"
+#include "backends/node_report.h"
 #include "backends/openmp/layout.h"
 #include "backends/tiling.h"
+#include "colliders/pose.h"
 #include "support/parallel.h"
 
-/* The grid is updated in chunks of this many blocks, and the walls' loads are summed by chunk. */
-enum { GRID_CHUNK_BLOCKS = 32 };
+/* Nodes are updated, and loads summed, in chunks of this many blocks. */
+enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8 };
 
 /* What each thread's scratch space begins with. */
 typedef struct {
   double farthest_stray; /* in cells, since it was last reset */
 } mpm_thread_report;
 
+/* The contact blocks of one step. Only a grid block near a collider has one. */
 typedef struct {
-  double top_speed, mass;
-  bool meets_walls;
-  mpm_wall_load walls[MPM_WALLS]; /* unset unless it does */
-} mpm_chunk_report;
+  int32_t* slots;  /* by grid block: which is its own, or -1 */
+  int32_t* owners; /* by contact block */
+  char* blocks;
+  int32_t count;
+} mpm_contact_grid;
 
 typedef struct {
   const mpm_model* model;
-  mpm_particles particles;
+  const mpm_particles* particles;
+  int32_t packet_numbers; /* for each lane */
   const mpm_clock* clock;
   const mpm_layout* layout;
   const mpm_layout* former; /* the one that particles are moving from */
   const int32_t* groups;    /* those to do, within the layout's group_start */
   void* momentum;           /* by grid block; all zero between an update and the next scatter */
+  void* volumes;            /* likewise, if the model is mixed: the fill is in place of the mass */
   void* velocity;
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
    */
   const int32_t* former_grid;
   mpm_seat* seats;
-  mpm_chunk_report* chunks;
+  mpm_node_report* reports; /* by chunk */
+  mpm_collider_set colliders;
+  /* Of the coming scatter, and of the last, which is numbered as `velocity` is. */
+  mpm_contact_grid contact, last_contact;
   char* scratch; /* scratch_bytes for each thread, zeroed once */
 } mpm_pass;
 
+/* The contact blocks of a tile, by corner, and the packet that meets them. Each array holds a
+ * struct of the SIMD build: its numbers for one lane are `lanes` apart. */
+typedef struct {
+  void* last[MOST_COLOURS];
+  void* next[MOST_COLOURS];
+  bool any_last, any_next;
+  block_key block;
+  int32_t body;
+  int lanes, count;
+  const void* place;
+  void* marks;
+} mpm_packet_contact;
+
+/* What goes a particle or a node at a time, and so is built apart, by contact.c. */
+typedef struct {
+  size_t block_bytes;
+  mpm_range_task find_near;     /* over grid blocks: sets each slot to 0 or -1 */
+  mpm_range_task survey;        /* over contact blocks */
+  mpm_range_task update_ghosts; /* over chunks of them */
+  void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
+  /* Sets the marks, and returns whether any lane is parted from a node. */
+  bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* momentum,
+                  const void* mass);
+} mpm_contact_kernels;
+
 typedef struct {
   int lanes;
-  size_t packet_bytes, grid_block_bytes, scratch_bytes;
+  size_t register_bytes, grid_block_bytes, scratch_bytes;
+  const mpm_contact_kernels* contact;
 
   /* Over `groups`. */
-  mpm_range_task open_frame;  /* from the particles in id order, scatter */
-  mpm_range_task fused_step;  /* gather, then scatter for the next step */
-  mpm_range_task close_frame; /* gather, to the particles in id order */
+  mpm_range_task open_leg;   /* from the particles in id order, scatter */
+  mpm_range_task fused_step; /* gather, then scatter for the next step */
+  mpm_range_task close_leg;  /* gather, to the particles in id order */
   /* Over chunks. */
   mpm_range_task update_grid;
   /* Over ids: tells each of `seats` whose it is. */

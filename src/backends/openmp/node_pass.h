@@ -18,80 +18,59 @@ MPM_INLINE vector node_places(block_key key, int first) {
   return place;
 }
 
-/* Bit w is set if the block reaches wall w. */
-static inline unsigned walls_reached(const mpm_domain* domain, block_key key) {
-  unsigned walls = 0;
+/* Reads the next nodes of a grid, and zeroes them. */
+MPM_INLINE void take_nodes(real* grid, real numbers[NODE_NUMBERS]) {
+  lanes_deinterleave(grid, numbers);
   MPM_UNROLL
-  for (int wall = 0; wall < 2 * MPM_DIM; wall++) {
-    const int first = block_key_coordinate(key, wall / 2) * BLOCK_SIDE;
-    walls |= (unsigned)wall_reaches(domain, wall, first, first + BLOCK_SIDE - 1) << wall;
+  for (int i = 0; i < NODE_NUMBERS; i++) {
+    grid[i] = real_splat(0);
   }
-  return walls;
 }
 
-/* A chunk's report, lane by lane. */
-typedef struct {
-  real top_speed_squared, mass;
-  wall_load walls[MPM_WALLS];
-} chunk_tally;
-
 MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_t block,
-                             unsigned walls, chunk_tally* tally) {
-  real* momentum = (real*)pass->momentum + block * GRID_BLOCK_REALS;
-  real* result = (real*)pass->velocity + block * GRID_BLOCK_REALS;
-  for (int first = 0; first < BLOCK_NODES; first += LANES) {
-    real parts[NODE_NUMBERS];
-    lanes_deinterleave(momentum, parts);
-    vector velocity;
-    FOR_AXES(a) {
-      velocity.at[a] = parts[a];
+                             unsigned walls, node_tally* tally) {
+  const scalar fill_per_mass = S(pass->model->substances[0].fill_per_mass);
+  real* const momentum = pass->momentum;
+  real* const volumes = pass->volumes;
+  real* const velocity = pass->velocity;
+  int64_t at = block * GRID_BLOCK_REALS;
+  for (int first = 0; first < BLOCK_NODES; first += LANES, at += NODE_NUMBERS) {
+    real numbers[NODE_NUMBERS];
+    take_nodes(momentum + at, numbers);
+    real fill = numbers[NODE_MASS] * fill_per_mass;
+    if (volumes) {
+      real own[NODE_NUMBERS];
+      take_nodes(volumes + at, own);
+      fill = own[NODE_FILL];
     }
-    velocity = node_velocity(step, parts[NODE_MASS], &velocity);
-    if (walls) {
-      const vector place = node_places(block_table_key(&pass->layout->grid_keys, block), first);
-      MPM_UNROLL
-      for (int wall = 0; wall < 2 * MPM_DIM; wall++) {
-        if (walls >> wall & 1) {
-          node_meet_wall(step, wall, &place, parts[NODE_MASS], &velocity, &tally->walls[wall]);
-        }
-      }
-    }
-    tally->top_speed_squared =
-        real_max(tally->top_speed_squared, node_limit_speed(step, parts[NODE_MASS], &velocity));
-    tally->mass += parts[NODE_MASS];
-    FOR_AXES(a) {
-      parts[a] = velocity.at[a];
-    }
-    lanes_interleave(parts, result);
-    MPM_UNROLL
-    for (int i = 0; i < NODE_NUMBERS; i++) {
-      momentum[i] = real_splat(0);
-    }
-    momentum += NODE_NUMBERS;
-    result += NODE_NUMBERS;
+    const vector place = walls
+                             ? node_places(block_table_key(&pass->layout->grid_keys, block), first)
+                             : vector_splat(0);
+    node_update(step, walls, &place, fill, numbers, tally);
+    lanes_interleave(numbers, velocity + at);
   }
 }
 
 static inline void update_chunk(const mpm_pass* pass, const node_step* step, int64_t chunk) {
   const mpm_block_table* keys = &pass->layout->grid_keys;
-  chunk_tally tally = {0};
+  node_tally tally = node_tally_zero();
   unsigned any_walls = 0;
-
   const int64_t first = chunk * GRID_CHUNK_BLOCKS;
   for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
-    const unsigned walls = walls_reached(&pass->model->domain, block_table_key(keys, block));
+    const coordinates at = block_coordinates(block_table_key(keys, block));
+    const unsigned walls = walls_reached(&pass->model->domain, &at);
     update_block(pass, step, block, walls, &tally);
     any_walls |= walls;
   }
 
-  mpm_chunk_report* report = &pass->chunks[chunk];
+  mpm_node_report* report = &pass->reports[chunk];
   report->top_speed = sqrt((double)lanes_max(tally.top_speed_squared));
   report->mass = (double)lanes_sum(tally.mass);
-  report->meets_walls = any_walls != 0;
-  for (int wall = 0; any_walls && wall < MPM_WALLS; wall++) {
+  report->surfaces = any_walls;
+  for (int wall = 0; any_walls >> wall; wall++) {
     for (int a = 0; a < 3; a++) {
-      report->walls[wall].impulse[a] = (double)lanes_sum(tally.walls[wall].impulse[a]);
-      report->walls[wall].moment[a] = (double)lanes_sum(tally.walls[wall].moment[a]);
+      report->loads[wall].impulse[a] = (double)lanes_sum(tally.walls[wall].impulse[a]);
+      report->loads[wall].moment[a] = (double)lanes_sum(tally.walls[wall].moment[a]);
     }
   }
 }

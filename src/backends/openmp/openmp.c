@@ -4,20 +4,25 @@
 
 #include <string.h>
 
+static int32_t packet_numbers(const mpm_model* model) {
+  return model->domain.dimension + 2 + model_kept_numbers(model);
+}
+
 static double estimate_bytes(const mpm_backend_setup* setup) {
   const mpm_openmp_kernels* kernels = mpm_openmp_kernels_for(setup);
   const mpm_model* model = setup->model;
   const int side = 1 << BLOCK_SHIFT_IN(model->domain.dimension);
   const double blocks = mpm_model_blocks(model, side, 1);
-  const double count = (double)model->particle_count;
-  const double packets = (count / kernels->lanes + blocks) * (double)kernels->packet_bytes;
+  const double count = (double)model->expected_count;
+  const double packets =
+      (count / kernels->lanes + blocks) * packet_numbers(model) * (double)kernels->register_bytes;
   const size_t per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
                            DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
   const double grid =
       mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
-  const double lent = (double)setup->particles.bytes;
+  const double lent = (double)model_state_bytes(model, model->expected_count);
   const double spare = loan_fits(lent, packets, grid) ? 0 : grid + (packets > lent ? packets : 0);
-  const double momentum = fmax(grid, count * sizeof(mpm_seat));
+  const double momentum = fmax(model->mixed ? 2 * grid : grid, count * sizeof(mpm_seat));
   return 1.0625 * (packets + momentum + spare + blocks * (double)per_block) +
          setup->threads * (double)kernels->scratch_bytes;
 }
@@ -27,9 +32,19 @@ static void destroy(void* backend) {
   mpm_memory* memory = engine.setup.memory;
   mpm_layout_free(&engine.layout, memory);
   mpm_layout_free(&engine.former, memory);
-  mpm_buffer* buffers[] = {&engine.home,     &engine.spare_packets, &engine.spare_velocity,
-                           &engine.momentum, &engine.former_grid,   &engine.seats,
-                           &engine.chunks,   &engine.scratch,       &engine.own};
+  mpm_buffer* buffers[] = {&engine.home,
+                           &engine.spare_packets,
+                           &engine.spare_velocity,
+                           &engine.momentum,
+                           &engine.former_grid,
+                           &engine.seats,
+                           &engine.reports,
+                           &engine.scratch,
+                           &engine.contact_numbers[0],
+                           &engine.contact_numbers[1],
+                           &engine.contact_blocks[0],
+                           &engine.contact_blocks[1],
+                           &engine.own};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);
   }
@@ -43,7 +58,8 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
   mpm_engine* engine = own.data;
   *engine = (mpm_engine){.setup = *setup,
                          .kernels = mpm_openmp_kernels_for(setup),
-                         .loan = {(char*)setup->particles.sites, setup->particles.bytes, 0},
+                         .loan = {(char*)setup->particles->sites,
+                                  model_state_bytes(setup->model, setup->particles->capacity), 0},
                          .own = own};
   if (!mpm_buffer_allocate(setup->memory, &engine->scratch,
                            (size_t)setup->threads * engine->kernels->scratch_bytes)) {
@@ -51,47 +67,84 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
     return mpm_memory_failure(setup->memory, error);
   }
   memset(engine->scratch.data, 0, engine->scratch.bytes);
-  engine->pass = (mpm_pass){.model = setup->model,
-                            .particles = setup->particles,
-                            .layout = &engine->layout,
-                            .former = &engine->former,
-                            .scratch = engine->scratch.data};
+  engine->pass = (mpm_pass){
+      .model = setup->model,
+      .particles = setup->particles,
+      .packet_numbers = packet_numbers(setup->model),
+      .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count},
+      .layout = &engine->layout,
+      .former = &engine->former,
+      .scratch = engine->scratch.data};
   *backend = engine;
   return MPM_OK;
 }
 
-static void scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
+/* Gives a contact block to each grid block near a collider. */
+static bool survey(mpm_engine* engine) {
+  mpm_memory* memory = engine->setup.memory;
+  const mpm_contact_kernels* kernels = engine->kernels->contact;
+  const int32_t blocks = engine->layout.grid_keys.count;
+  const int64_t turn = engine->pass.clock->steps % 2;
+  if (!mpm_buffer_reserve(memory, &engine->contact_numbers[turn],
+                          2 * (size_t)blocks * sizeof(int32_t))) {
+    return false;
+  }
+  mpm_contact_grid* contact = &engine->pass.contact;
+  int32_t* numbers = engine->contact_numbers[turn].data;
+  *contact = (mpm_contact_grid){.slots = numbers, .owners = numbers + blocks};
+  engine_run(engine, kernels->find_near, blocks);
+  for (int32_t grid = 0; grid < blocks; grid++) {
+    if (contact->slots[grid] == 0) {
+      contact->owners[contact->count] = grid;
+      contact->slots[grid] = contact->count++;
+    }
+  }
+  if (!mpm_buffer_reserve(memory, &engine->contact_blocks[turn],
+                          (size_t)contact->count * kernels->block_bytes)) {
+    return false;
+  }
+  contact->blocks = engine->contact_blocks[turn].data;
+  engine_run(engine, kernels->survey, contact->count);
+  return true;
+}
+
+static void place_colliders(mpm_engine* engine) {
+  const mpm_model* model = engine->setup.model;
+  colliders_place(model->colliders, model->collider_count, engine->pass.clock, engine->poses);
+}
+
+static bool scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
+  if (engine->setup.model->collider_count > 0 && !survey(engine)) {
+    return false;
+  }
   const int32_t* start = engine->layout.colour_start;
   for (int colour = 0; colour < MOST_COLOURS; colour++) {
     engine->pass.groups = (const int32_t*)engine->layout.group_start.data + start[colour];
     engine_run(engine, task, start[colour + 1] - start[colour]);
   }
   engine->pass.former_grid = NULL;
+  return true;
 }
 
-static bool update_grid(mpm_engine* engine, mpm_frame_work* work) {
-  mpm_memory* memory = engine->setup.memory;
-  const size_t blocks = (size_t)engine->layout.grid_keys.count;
-  const size_t chunks = (blocks + GRID_CHUNK_BLOCKS - 1) / GRID_CHUNK_BLOCKS;
+static int64_t chunks_of(int64_t blocks, int each) {
+  return (blocks + each - 1) / each;
+}
+
+static bool update_grid(mpm_engine* engine, mpm_leg_work* work) {
+  const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
+  const int64_t ghost_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
   if (!mpm_engine_house_velocity(engine) ||
-      !mpm_buffer_reserve(memory, &engine->chunks, chunks * sizeof(mpm_chunk_report))) {
+      !mpm_buffer_reserve(engine->setup.memory, &engine->reports,
+                          (size_t)(chunks + ghost_chunks) * sizeof(mpm_node_report))) {
     return false;
   }
-
-  engine->pass.chunks = engine->chunks.data;
-  engine_run(engine, engine->kernels->update_grid, (int64_t)chunks);
-
-  double top_speed = 0;
-  work->grid_mass = 0;
-  for (size_t chunk = 0; chunk < chunks; chunk++) {
-    const mpm_chunk_report* report = &engine->pass.chunks[chunk];
-    top_speed = fmax(top_speed, report->top_speed);
-    work->grid_mass += report->mass;
-    for (int wall = 0; report->meets_walls && wall < MPM_WALLS; wall++) {
-      mpm_wall_load_add(&work->walls[wall], &report->walls[wall]);
-    }
-  }
-  clock_tick(&work->clock, top_speed);
+  engine->pass.reports = engine->reports.data;
+  engine_run(engine, engine->kernels->update_grid, chunks);
+  engine->pass.reports += chunks;
+  engine_run(engine, engine->kernels->contact->update_ghosts, ghost_chunks);
+  engine->pass.last_contact = engine->pass.contact;
+  reports_end_step(engine->reports.data, chunks + ghost_chunks, work);
+  place_colliders(engine);
   return true;
 }
 
@@ -107,36 +160,35 @@ static double take_farthest_stray(mpm_engine* engine) {
   return farthest;
 }
 
-static bool step(mpm_engine* engine, mpm_frame_work* work) {
+static bool step(mpm_engine* engine, mpm_leg_work* work) {
   const mpm_clock* clock = &work->clock;
   if (clock->steps == 0) {
-    if (!mpm_engine_bin_by_id(engine)) {
+    place_colliders(engine);
+    if (!mpm_engine_bin_by_id(engine) || !scatter_by_colour(engine, engine->kernels->open_leg)) {
       return false;
     }
-    scatter_by_colour(engine, engine->kernels->open_frame);
   }
   const double stray = take_farthest_stray(engine);
   if (!update_grid(engine, work)) {
     return false;
   }
-  if (clock->state == MPM_CLOCK_FRAME_DONE) {
+  if (clock->state == MPM_CLOCK_DONE) {
     if (!mpm_engine_return_loan(engine)) {
       return false;
     }
     engine->pass.groups = engine->layout.group_start.data;
-    engine_run(engine, engine->kernels->close_frame, engine->layout.group_keys.count);
+    engine_run(engine, engine->kernels->close_leg, engine->layout.group_keys.count);
   } else if (clock->state == MPM_CLOCK_RUNNING) {
     if (must_rebin(clock, stray, engine->setup.model->domain.dimension) &&
         !mpm_engine_rebin(engine)) {
       return false;
     }
-    scatter_by_colour(engine, engine->kernels->fused_step);
+    return scatter_by_colour(engine, engine->kernels->fused_step);
   }
   return true;
 }
 
-static mpm_status advance(void* backend, mpm_frame_work* work, int64_t most_steps,
-                          mpm_error* error) {
+static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error) {
   mpm_engine* engine = backend;
   engine->pass.clock = &work->clock;
   for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {

@@ -1,4 +1,4 @@
-/* A SIMD width of particles of one bin, as they are kept between the steps of a frame. Velocity and
+/* A SIMD width of particles of one bin, as they are kept between the steps of a leg. Velocity and
  * C are not here: they go from gather to scatter in registers. */
 #ifndef MPM_BACKENDS_OPENMP_PACKET_H
 #define MPM_BACKENDS_OPENMP_PACKET_H
@@ -12,28 +12,37 @@ enum { CACHE_LINE_REALS = 64 / sizeof(real) };
 
 /* Lanes past a bin's count repeat its last particle, so that they hold sound numbers. */
 typedef struct {
+  mask row; /* in id order */
   vector place;
   real mass;
-  real state[MPM_MATERIAL_STATE];
-  mask id;
+  real kept[]; /* the state, then any marks */
 } packet;
 
-enum { PACKET_REALS = sizeof(packet) / sizeof(real) - 1 };
+enum { PACKET_FIXED_NUMBERS = sizeof(packet) / sizeof(real) };
 
-static inline packet* bin_packets(const mpm_layout* layout, const mpm_bin* bin) {
-  return (packet*)layout->packets + bin->first_packet;
+MPM_INLINE packet* packet_after(const mpm_pass* pass, const void* k, int64_t packets) {
+  return (packet*)((real*)k + packets * pass->packet_numbers);
+}
+
+static inline packet* bin_packets(const mpm_pass* pass, const mpm_layout* layout,
+                                  const mpm_bin* bin) {
+  return packet_after(pass, layout->packets, bin->first_packet);
 }
 
 MPM_INLINE int lanes_in_use(int64_t particles_left) {
   return particles_left < LANES ? (int)particles_left : LANES;
 }
 
-static inline void packet_copy_lane(packet* to, int to_lane, const packet* from, int from_lane) {
-  MPM_UNROLL
-  for (int i = 0; i < PACKET_REALS; i++) {
-    ((scalar*)to)[i * LANES + to_lane] = ((const scalar*)from)[i * LANES + from_lane];
+/* With this place, in place of the one that `from` has. */
+MPM_INLINE void packet_copy_lane(int numbers, packet* to, int to_lane, const packet* from,
+                                 const vector* place, int from_lane) {
+  to->row[to_lane] = from->row[from_lane];
+  FOR_AXES(a) {
+    ((scalar*)&to->place)[a * LANES + to_lane] = ((const scalar*)place)[a * LANES + from_lane];
   }
-  to->id[to_lane] = from->id[from_lane];
+  for (int i = 1 + MPM_DIM; i < numbers; i++) {
+    ((scalar_bits*)to)[i * LANES + to_lane] = ((const scalar_bits*)from)[i * LANES + from_lane];
+  }
 }
 
 /* The box around some places. */

@@ -1,121 +1,180 @@
-/* A pass over blocks of particles. Within a frame, one step's gather and the next one's scatter are
+/* A pass over blocks of particles. Within a leg, one step's gather and the next one's scatter are
  * the same pass (G2P2G, Wang et al. 2020). */
 #ifndef MPM_BACKENDS_OPENMP_PARTICLE_PASS_H
 #define MPM_BACKENDS_OPENMP_PARTICLE_PASS_H
 
+#include "backends/openmp/id_order.h"
 #include "backends/openmp/stencil.h"
+
+#define CONTACT_KERNELS MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS))
+extern const mpm_contact_kernels CONTACT_KERNELS;
 
 enum { PACKETS_AHEAD = 3 };
 
 /* What the packets of one bin share. */
 typedef struct {
-  mpm_particles particles;
+  const mpm_pass* pass;
+  id_order ids;
   material material;
+  nearby_walls walls;
   scalar gather_rate, scatter_rate;
-  mpm_site middle; /* of the tile */
 } bin_work;
 
-static inline scalar* numbers_of(const mpm_particles* particles, int64_t id) {
-  return (scalar*)particles->states + id * PARTICLE_NUMBERS;
-}
-
-/* Neighbours in a bin are strangers in id order, so each is a miss unless fetched ahead. */
-static inline void prefetch_particles(const mpm_particles* particles, const packet* k, int count) {
-  for (int lane = 0; lane < count; lane++) {
-    __builtin_prefetch(&particles->sites[k->id[lane]]);
-    __builtin_prefetch(numbers_of(particles, k->id[lane]));
-    __builtin_prefetch(numbers_of(particles, k->id[lane]) + PARTICLE_NUMBERS - 1);
-  }
-}
-
-MPM_INLINE void prefetch_packet(const packet* k) {
+MPM_INLINE void prefetch_packet(const packet* k, int state_numbers) {
   MPM_UNROLL
-  for (int i = 0; i < PACKET_REALS; i += CACHE_LINE_REALS) {
-    __builtin_prefetch((const real*)k + i, 1);
-  }
-}
-
-MPM_INLINE void read_particles(const bin_work* work, packet* k, int count, particle* p) {
-  vector node = vector_splat(0);
-  for (int lane = 0; lane < LANES; lane++) {
-    const int64_t id = k->id[lane < count ? lane : count - 1];
-    MPM_UNROLL
-    for (int n = 0; n < PARTICLE_NUMBERS; n++) {
-      ((scalar*)p)[n * LANES + lane] = numbers_of(&work->particles, id)[n];
-    }
-    FOR_AXES(a) {
-      node.at[a][lane] = S(work->particles.sites[id].node[a] - work->middle.node[a]);
-    }
-  }
-  FOR_AXES(a) {
-    k->place.at[a] = place_from(node.at[a], p->offset.at[a]);
-  }
-  k->mass = p->mass;
-}
-
-MPM_INLINE void write_particles(const bin_work* work, const packet* k, int count,
-                                const vector* travel, particle* p) {
-  const vector moved = particle_move(p, travel);
-  vector node;
-  FOR_AXES(a) {
-    node.at[a] = real_floor(k->place.at[a]) + moved.at[a];
-  }
-  for (int lane = 0; lane < count; lane++) {
-    MPM_UNROLL
-    for (int n = 0; n < PARTICLE_NUMBERS; n++) {
-      numbers_of(&work->particles, k->id[lane])[n] = ((const scalar*)p)[n * LANES + lane];
-    }
-    mpm_site* site = &work->particles.sites[k->id[lane]];
-    *site = work->middle;
-    FOR_AXES(a) {
-      site->node[a] += (int32_t)node.at[a][lane];
+  for (int i = 1; i < PACKET_FIXED_NUMBERS + MPM_MATERIAL_STATE; i += CACHE_LINE_REALS) {
+    if (i <= PACKET_FIXED_NUMBERS || i < PACKET_FIXED_NUMBERS + state_numbers) {
+      __builtin_prefetch((const real*)k + i, 1);
     }
   }
 }
 
-MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, tile* t, packet* k, int count) {
+static inline void* contact_block_at(const mpm_contact_grid* contact, int64_t grid) {
+  const int32_t slot = contact->slots[grid];
+  return slot < 0 ? NULL : contact->blocks + (size_t)slot * CONTACT_KERNELS.block_bytes;
+}
+
+/* Returns whether the block's particles have marks to use or to set. At the start of a leg all do.
+ */
+static bool find_contact(pass_kind kind, const mpm_pass* pass, int32_t block,
+                         mpm_packet_contact* contact) {
+  *contact = (mpm_packet_contact){.block = block_table_key(&pass->layout->block_keys, block),
+                                  .lanes = LANES};
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const int64_t grid = layout_block(pass->layout, block)->grid[corner];
+    contact->last[corner] =
+        kind == OPEN_LEG ? NULL
+                         : contact_block_at(&pass->last_contact, grid_as_updated(pass, grid));
+    contact->next[corner] = kind == CLOSE_LEG ? NULL : contact_block_at(&pass->contact, grid);
+    contact->any_last |= contact->last[corner] != NULL;
+    contact->any_next |= contact->next[corner] != NULL;
+  }
+  return kind == OPEN_LEG || contact->any_last || contact->any_next;
+}
+
+/* Returns the travel. */
+MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* contact,
+                                const tile* t, packet* k, particle* p) {
+  p->mass = k->mass;
+  stencil_sums sums = stencil_gather(t, &k->place, &p->offset);
+  if (contact && contact->any_last) {
+    CONTACT_KERNELS.gather(work->pass, contact, &sums);
+  }
+  const vector from_middle = place_from_middle(&k->place);
+  const vector travel = particle_advance(p, k->kept, &work->material, &sums, work->gather_rate,
+                                         &work->walls, &from_middle);
+  if (work->walls.open) {
+    k->mass = p->mass;
+  }
+  return travel;
+}
+
+MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
+                               packet* k, int count, particle* p) {
+  const whole start = stencil_locate_scatter(&k->place, &p->offset);
+  const stencil_field momentum = particle_momentum(p, k->kept, &work->material, work->scatter_rate);
+  const scalar* parted = NULL;
+  if (contact && !contact->any_next) {
+    ((real*)contact->marks)[MARK_DISTANCE] = real_splat(S(COLLIDER_FAR));
+  } else if (contact && CONTACT_KERNELS.scatter(work->pass, contact, &momentum, &k->mass)) {
+    parted = (const scalar*)((real*)contact->marks + MARK_PARTED);
+  }
+  stencil_scatter(t, start, p, &momentum, parted, count);
+}
+
+/* `contact` is NULL far from colliders. */
+MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, mpm_packet_contact* contact,
+                            tile* t, packet* k, int count) {
+  if (contact) {
+    contact->count = count;
+    contact->place = &k->place;
+    contact->marks = k->kept + work->ids.state_numbers;
+  }
   particle p;
-  if (kind == OPEN_FRAME) {
-    read_particles(work, k, count, &p);
+  if (kind == OPEN_LEG) {
+    read_particles(&work->ids, k, count, &p);
   } else {
-    p.mass = k->mass;
-    material_copy_state(p.state, k->state);
-    const stencil_field sums = stencil_gather(t, &k->place, &p.offset);
-    const vector travel = particle_advance(&p, &work->material, &sums, work->gather_rate);
-    if (kind == CLOSE_FRAME) {
-      write_particles(work, k, count, &travel, &p);
+    const vector travel = gather_packet(work, contact, t, k, &p);
+    if (kind == CLOSE_LEG) {
+      write_particles(&work->ids, k, count, &travel, &p);
       return;
     }
     FOR_AXES(a) {
       k->place.at[a] += travel.at[a];
     }
   }
-  material_copy_state(k->state, p.state);
-  stencil_scatter(t, &k->place, &p, &work->material, work->scatter_rate, count);
+  scatter_packet(work, contact, t, k, count, &p);
 }
 
-MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin, tile* t,
-                         spread* box) {
-  const double cell_size = pass->model->domain.cell_size;
-  bin_work work = {.particles = pass->particles,
-                   .material = material_from(&pass->model->materials[bin->body]),
-                   .gather_rate = S(pass->clock->last_dt / cell_size),
-                   .scatter_rate = S(pass->clock->dt / cell_size),
-                   .middle = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}};
+MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin,
+                         mpm_packet_contact* contact, tile* t, spread* box) {
+  const mpm_model* model = pass->model;
+  const mpm_substance* substance = &model->substances[bin->body];
+  const coordinates block =
+      block_coordinates(block_table_key(&pass->layout->block_keys, bin->block));
+  const coordinates middle = tile_middle(&block);
+  bin_work work = {.pass = pass,
+                   .ids = {*pass->particles,
+                           model->state_numbers,
+                           {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}},
+                   .material = material_from(substance),
+                   .walls = walls_near(&model->domain, &middle, substance->heeds_fill),
+                   .gather_rate = S(pass->clock->last_dt / model->domain.cell_size),
+                   .scatter_rate = S(pass->clock->dt / model->domain.cell_size)};
   FOR_AXES(a) {
-    work.middle.node[a] = tile_middle(
-        block_key_coordinate(block_table_key(&pass->layout->block_keys, bin->block), a));
+    work.ids.middle.node[a] = middle.at[a];
   }
-  packet* k = bin_packets(pass->layout, bin);
-  for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+  if (contact) {
+    contact->body = bin->body;
+  }
+  packet* k = bin_packets(pass, pass->layout, bin);
+  for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
     if (kind != FUSED_STEP && left > LANES) {
-      prefetch_particles(&work.particles, k + 1, lanes_in_use(left - LANES));
+      prefetch_particles(&work.ids.particles, packet_after(pass, k, 1), lanes_in_use(left - LANES));
     }
     if (kind == FUSED_STEP) {
-      prefetch_packet(k + PACKETS_AHEAD);
+      prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
     }
-    pass_packet(kind, &work, t, k, lanes_in_use(left));
+    pass_packet(kind, &work, contact, t, k, lanes_in_use(left));
     spread_include(box, &k->place);
+  }
+}
+
+/* Nearly all steps are fused and nearly all blocks far from colliders, so those have code of their
+ * own, which calls nothing and keeps its registers. */
+static __attribute__((noinline)) void fused_bin_near_colliders(const mpm_pass* pass,
+                                                               const mpm_bin* bin,
+                                                               mpm_packet_contact* contact, tile* t,
+                                                               spread* box) {
+  pass_bin(FUSED_STEP, pass, bin, contact, t, box);
+}
+
+MPM_INLINE void pass_block(pass_kind kind, const mpm_pass* pass, int32_t number,
+                           thread_scratch* scratch) {
+  mpm_block* block = layout_block(pass->layout, number);
+  mpm_packet_contact contact;
+  const bool near = pass->colliders.count > 0 && find_contact(kind, pass, number, &contact);
+  spread box = spread_empty();
+  for (int32_t n = block->first_bin; n >= 0; n = layout_bin(pass->layout, n)->next) {
+    const mpm_bin* bin = layout_bin(pass->layout, n);
+    if (kind == FUSED_STEP && near) {
+      spread own = box;
+      fused_bin_near_colliders(pass, bin, &contact, &scratch->tile, &own);
+      box = own;
+    } else {
+      pass_bin(kind, pass, bin, kind != FUSED_STEP && near ? &contact : NULL, &scratch->tile, &box);
+    }
+    if (kind != CLOSE_LEG && (bin->next < 0 || pass->volumes)) {
+      const double stray = (double)block_set_reach(block, &box);
+      if (stray > scratch->report.farthest_stray) {
+        scratch->report.farthest_stray = stray;
+      }
+      if (pass->volumes) {
+        tile_add_volumes(&scratch->tile, block, pass,
+                         S(pass->model->substances[bin->body].fill_per_mass));
+      }
+      tile_flush_momentum(&scratch->tile, block, pass);
+    }
   }
 }
 
@@ -125,38 +184,26 @@ MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t first_
   const int64_t end = pass->groups[end_group];
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
   for (int64_t i = pass->groups[first_group]; i < end; i++) {
-    mpm_block* block = layout_block(pass->layout, order[i]);
-
-    if (kind != OPEN_FRAME) {
-      tile_load_velocity(&scratch->tile, block, pass);
+    if (kind != OPEN_LEG) {
+      tile_load_velocity(&scratch->tile, layout_block(pass->layout, order[i]), pass);
     }
     if (kind == FUSED_STEP && i + 1 < end) {
       tile_prefetch(layout_block(pass->layout, order[i + 1]), pass);
     }
-    spread box = spread_empty();
-    for (int32_t bin = block->first_bin; bin >= 0; bin = layout_bin(pass->layout, bin)->next) {
-      pass_bin(kind, pass, layout_bin(pass->layout, bin), &scratch->tile, &box);
-    }
-    if (kind != CLOSE_FRAME) {
-      const double stray = (double)block_set_reach(block, &box);
-      if (stray > scratch->report.farthest_stray) {
-        scratch->report.farthest_stray = stray;
-      }
-      tile_flush_momentum(&scratch->tile, block, pass);
-    }
+    pass_block(kind, pass, order[i], scratch);
   }
 }
 
-static void open_frame(const void* pass, int64_t begin, int64_t end, int thread) {
-  pass_blocks(OPEN_FRAME, pass, begin, end, thread);
+static void open_leg(const void* pass, int64_t begin, int64_t end, int thread) {
+  pass_blocks(OPEN_LEG, pass, begin, end, thread);
 }
 
 static void fused_step(const void* pass, int64_t begin, int64_t end, int thread) {
   pass_blocks(FUSED_STEP, pass, begin, end, thread);
 }
 
-static void close_frame(const void* pass, int64_t begin, int64_t end, int thread) {
-  pass_blocks(CLOSE_FRAME, pass, begin, end, thread);
+static void close_leg(const void* pass, int64_t begin, int64_t end, int thread) {
+  pass_blocks(CLOSE_LEG, pass, begin, end, thread);
 }
 
 #endif

@@ -9,13 +9,17 @@ static inline uint64_t seat_position(const mpm_layout* layout, mpm_seat seat) {
   return (uint64_t)(layout_bin(layout, seat.bin)->first_packet * LANES + seat.rank);
 }
 
+static inline packet* seat_packet(const mpm_pass* pass, uint64_t position) {
+  return packet_after(pass, pass->layout->packets, (int64_t)(position / LANES));
+}
+
 static void seat_ids(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  packet* packets = pass->layout->packets;
+
   for (int64_t id = begin; id < end; id++) {
     const uint64_t position = seat_position(pass->layout, pass->seats[id]);
-    packets[position / LANES].id[position % LANES] = (scalar_bits)id;
+    seat_packet(pass, position)->row[position % LANES] = (scalar_bits)id;
   }
 }
 
@@ -24,9 +28,9 @@ static void count_moves(const void* context, int64_t begin, int64_t end, int thr
   const mpm_pass* pass = context;
   for (int64_t n = begin; n < end; n++) {
     const mpm_bin* bin = layout_bin(pass->former, n);
-    const packet* k = bin_packets(pass->former, bin);
+    const packet* k = bin_packets(pass, pass->former, bin);
     int32_t counts[DIRECTIONS] = {0};
-    for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+    for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
       vector place = k->place;
       const whole direction = real_truncate(place_move_to_core(&place));
       for (int lane = 0; lane < lanes_in_use(left); lane++) {
@@ -42,7 +46,7 @@ static void count_moves(const void* context, int64_t begin, int64_t end, int thr
 static void move_particles(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  packet* packets = pass->layout->packets;
+
   for (int64_t n = begin; n < end; n++) {
     uint64_t next[DIRECTIONS];
     for (int d = 0; d < DIRECTIONS; d++) {
@@ -50,13 +54,14 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
       next[d] = first.bin >= 0 ? seat_position(pass->layout, first) : 0;
     }
     const mpm_bin* bin = layout_bin(pass->former, n);
-    const packet* k = bin_packets(pass->former, bin);
-    for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
-      packet moved = *k;
-      const whole direction = real_truncate(place_move_to_core(&moved.place));
+    const packet* k = bin_packets(pass, pass->former, bin);
+    for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
+      vector place = k->place;
+      const whole direction = real_truncate(place_move_to_core(&place));
       for (int lane = 0; lane < lanes_in_use(left); lane++) {
         const uint64_t position = next[direction[lane]]++;
-        packet_copy_lane(&packets[position / LANES], (int)(position % LANES), &moved, lane);
+        packet_copy_lane(pass->packet_numbers, seat_packet(pass, position), (int)(position % LANES),
+                         k, &place, lane);
       }
     }
   }
@@ -64,16 +69,17 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
 
 static void settle_blocks(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
-  const mpm_layout* layout = ((const mpm_pass*)context)->layout;
+  const mpm_pass* pass = context;
+  const mpm_layout* layout = pass->layout;
   for (int64_t block = begin; block < end; block++) {
     spread box = spread_empty();
     for (int32_t n = layout_block(layout, block)->first_bin; n >= 0;
          n = layout_bin(layout, n)->next) {
       const mpm_bin* bin = layout_bin(layout, n);
-      packet* k = bin_packets(layout, bin);
-      for (int64_t left = bin->count; left > 0; left -= LANES, k++) {
+      packet* k = bin_packets(pass, layout, bin);
+      for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
         for (int lane = lanes_in_use(left); lane < LANES; lane++) {
-          packet_copy_lane(k, lane, k, (int)left - 1);
+          packet_copy_lane(pass->packet_numbers, k, lane, k, &k->place, (int)left - 1);
         }
         spread_include(&box, &k->place);
       }

@@ -74,7 +74,7 @@ MPM_INLINE void gather_lane(const scalar* first, const weights* w, int lane, rea
 }
 
 /* Sets the offsets, and returns what particle_advance takes. */
-MPM_INLINE stencil_field stencil_gather(const tile* t, const vector* place, vector* offset) {
+MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vector* offset) {
   const whole start = stencil_locate(place, NODE_NUMBERS, LINE_REALS * LANES, offset);
   const weights w = weights_at(offset);
   packet_rows rows[MPM_DIM];
@@ -91,9 +91,16 @@ MPM_INLINE stencil_field stencil_gather(const tile* t, const vector* place, vect
   }
 
   stencil_field field;
+  real fill = real_splat(0);
   FOR_AXES(b) {
     packet_rows turned = rows[b];
     rows_to_numbers(&turned);
+    if (b == 0) {
+      const real nodes[3] = {turned.by_number[NODE_FILL],
+                             turned.by_number[NODE_NUMBERS + NODE_FILL],
+                             turned.by_number[2 * NODE_NUMBERS + NODE_FILL]};
+      fill = WEIGHTED_SUM(w.at[0], nodes);
+    }
     FOR_AXES(a) {
       const real nodes[3] = {turned.by_number[a], turned.by_number[NODE_NUMBERS + a],
                              turned.by_number[2 * NODE_NUMBERS + a]};
@@ -105,7 +112,7 @@ MPM_INLINE stencil_field stencil_gather(const tile* t, const vector* place, vect
       }
     }
   }
-  return field;
+  return (stencil_sums){field, fill, vector_splat(S(-0.0))};
 }
 
 /* Weighted along x: for b = 0 the stencil's middle row, otherwise the change in a step along b. */
@@ -131,8 +138,15 @@ MPM_INLINE packet_rows rows_to_scatter(const stencil_field* momentum, real mass,
   return rows;
 }
 
+/* Clears the nodes whose bits are set in `parted`, in the rth register of a row. */
+MPM_INLINE real without_nodes(real row, uint32_t parted, int r) {
+#define NODE_BIT(lane) (scalar_bits)1 << (r * LANES + (lane)) / NODE_NUMBERS
+  const mask bits = {EACH_LANE(NODE_BIT)};
+  return (real)((mask)row & ((bits & (scalar_bits)(parted & 7)) == 0));
+}
+
 MPM_INLINE void scatter_lane(real* first, const packet_rows rows[MPM_DIM],
-                             const real row_weights[STENCIL_ROWS], int lane) {
+                             const real row_weights[STENCIL_ROWS], int lane, uint32_t parted) {
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r++) {
     const real middle = rows[0].by_lane[r][lane];
@@ -149,21 +163,25 @@ MPM_INLINE void scatter_lane(real* first, const packet_rows rows[MPM_DIM],
       MPM_UNROLL
       for (int j = 0; j < 3; j++) {
         first[(k * TILE_SIDE + j) * LINE_ROWS * ROW_REALS + r] +=
-            row_weights[3 * k + j][lane] * values[j];
+            row_weights[3 * k + j][lane] * without_nodes(values[j], parted >> (9 * k + 3 * j), r);
       }
     }
   }
 }
 
-/* Sets the particles' offsets from `place`, and scatters the first `count` of them. */
-MPM_INLINE void stencil_scatter(tile* t, const vector* place, particle* p, const material* m,
-                                scalar rate, int count) {
-  const whole start = stencil_locate(place, ROW_REALS, LINE_ROWS * ROW_REALS, &p->offset);
+/* Splits places into offsets, and what stencil_scatter takes as `start`. */
+MPM_INLINE whole stencil_locate_scatter(const vector* place, vector* offset) {
+  return stencil_locate(place, ROW_REALS, LINE_ROWS * ROW_REALS, offset);
+}
+
+/* Scatters the first `count` lanes. Each leaves out the nodes in its `parted`, unless that is NULL.
+ */
+MPM_INLINE void stencil_scatter(tile* t, whole start, const particle* p,
+                                const stencil_field* momentum, const scalar* parted, int count) {
   const weights w = weights_at(&p->offset);
-  const stencil_field momentum = particle_momentum(p, m, rate);
   packet_rows rows[MPM_DIM];
   FOR_AXES(b) {
-    rows[b] = rows_to_scatter(&momentum, p->mass, &w, b);
+    rows[b] = rows_to_scatter(momentum, p->mass, &w, b);
   }
   real row_weights[STENCIL_ROWS];
   MPM_UNROLL
@@ -171,8 +189,15 @@ MPM_INLINE void stencil_scatter(tile* t, const vector* place, particle* p, const
     row_weights[row] =
         MPM_DIM == 2 ? w.at[1][row % 3] : w.at[1][row % 3] * w.at[MPM_DIM - 1][row / 3];
   }
-  for (int lane = 0; lane < count; lane++) {
-    scatter_lane(t->momentum[0][0] + start[lane], rows, row_weights, lane);
+  if (parted) {
+    for (int lane = 0; lane < count; lane++) {
+      scatter_lane(t->momentum[0][0] + start[lane], rows, row_weights, lane,
+                   *(const uint32_t*)&parted[lane]);
+    }
+  } else {
+    for (int lane = 0; lane < count; lane++) {
+      scatter_lane(t->momentum[0][0] + start[lane], rows, row_weights, lane, 0);
+    }
   }
 }
 

@@ -44,9 +44,19 @@ MPM_INLINE grid_line grid_line_at(int y, int z) {
                          BLOCK_LINE_REALS};
 }
 
+/* Where a line's ith register is in a grid. */
+MPM_INLINE int64_t line_part(const mpm_block* block, grid_line line, int i) {
+  return (int64_t)block->grid[line.corner + i / BLOCK_LINE_REALS] * GRID_BLOCK_REALS + line.start +
+         i % BLOCK_LINE_REALS;
+}
+
+/* A grid block's number at the last update. */
+MPM_INLINE int64_t grid_as_updated(const mpm_pass* pass, int64_t grid) {
+  return pass->former_grid ? pass->former_grid[grid] : grid;
+}
+
 MPM_INLINE const real* velocity_block(const mpm_pass* pass, int64_t grid) {
-  return (const real*)pass->velocity +
-         (pass->former_grid ? pass->former_grid[grid] : grid) * GRID_BLOCK_REALS;
+  return (const real*)pass->velocity + grid_as_updated(pass, grid) * GRID_BLOCK_REALS;
 }
 
 /* Fetches the part of the grid that a block will soon read and write. */
@@ -99,6 +109,22 @@ MPM_INLINE real line_from_rows(const scalar* rows, int part) {
   return sum;
 }
 
+/* Adds the tile to the grid of volumes. It must hold one material. */
+static void tile_add_volumes(const tile* t, const mpm_block* block, const mpm_pass* pass,
+                             scalar fill_per_mass) {
+  real* const volumes = pass->volumes;
+  for (int z = block->low[2]; z <= block->high[2]; z++) {
+    for (int y = block->low[1]; y <= block->high[1]; y++) {
+      const grid_line to = grid_line_at(y, z);
+      MPM_UNROLL
+      for (int i = 0; i < LINE_REALS; i++) {
+        volumes[line_part(block, to, i)] +=
+            fill_per_mass * line_from_rows((const scalar*)t->momentum[z * TILE_SIDE + y], i);
+      }
+    }
+  }
+}
+
 /* Adds the tile's momentum to the grid, and zeroes it. */
 MPM_INLINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_pass* pass) {
   const mpm_block reach = *block;
@@ -109,9 +135,7 @@ MPM_INLINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_p
       real* rows = t->momentum[z * TILE_SIDE + y][0];
       MPM_UNROLL
       for (int i = 0; i < LINE_REALS; i++) {
-        const int64_t grid = reach.grid[to.corner + i / BLOCK_LINE_REALS];
-        momentum[grid * GRID_BLOCK_REALS + to.start + i % BLOCK_LINE_REALS] +=
-            line_from_rows((const scalar*)rows, i);
+        momentum[line_part(&reach, to, i)] += line_from_rows((const scalar*)rows, i);
       }
       MPM_UNROLL
       for (int i = 0; i < LINE_ROWS * ROW_REALS; i++) {

@@ -1,74 +1,105 @@
-/* The serial backend's sparse grid: a node exists once it has been touched. */
+/* The serial backend's sparse grid: a block exists once it has been touched. */
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
 #include "backends/block_table.h"
-#include "math/tensor.h"
+#include "backends/host_contact.h"
 
 #include <string.h>
 
-enum { BLOCK_SHIFT = BLOCK_SHIFT_IN(MPM_DIM), BLOCK_SIDE = 1 << BLOCK_SHIFT };
-
 typedef struct {
-  scalar mass;
-  vector motion; /* momentum after the scatter, velocity after the update */
-} grid_node;
+  scalar nodes[BLOCK_NODES][NODE_NUMBERS];
+  scalar fill[BLOCK_NODES];
+  int32_t contact; /* which of the grid's contact blocks is its own, or -1 */
+} grid_block;
 
 typedef struct {
   mpm_memory* memory;
-  mpm_block_table blocks;
-  mpm_buffer nodes;
+  mpm_collider_set colliders;
+  mpm_block_table keys;
+  mpm_buffer blocks, contacts;
+  int32_t contact_count;
 } sparse_grid;
 
 static inline void grid_clear(sparse_grid* grid) {
-  mpm_block_table_clear(&grid->blocks);
+  mpm_block_table_clear(&grid->keys);
+  grid->contact_count = 0;
 }
 
 static inline void grid_free(sparse_grid* grid) {
-  mpm_block_table_free(&grid->blocks, grid->memory);
-  mpm_buffer_free(grid->memory, &grid->nodes);
+  mpm_block_table_free(&grid->keys, grid->memory);
+  mpm_buffer_free(grid->memory, &grid->blocks);
+  mpm_buffer_free(grid->memory, &grid->contacts);
 }
 
-static inline int64_t grid_node_count(const sparse_grid* grid) {
-  return (int64_t)grid->blocks.count * BLOCK_NODES;
+static inline grid_block* grid_nth_block(const sparse_grid* grid, int64_t n) {
+  return (grid_block*)grid->blocks.data + n;
 }
 
-/* The nth node that exists, and its index along each axis. */
-static inline grid_node* grid_nth_node(const sparse_grid* grid, int64_t n, int index[3]) {
-  const block_key key = block_table_key(&grid->blocks, n / BLOCK_NODES);
+static inline contact_block* grid_contact(const sparse_grid* grid, const grid_block* block) {
+  return block->contact < 0 ? NULL : (contact_block*)grid->contacts.data + block->contact;
+}
+
+/* Of the block that holds a stencil's node n. */
+static inline block_key stencil_key(const mpm_site* site, int n) {
+  int block[3] = {0, 0, 0};
   FOR_AXES(a) {
-    index[a] =
-        block_key_coordinate(key, a) * BLOCK_SIDE + (int)((n >> (BLOCK_SHIFT * a)) % BLOCK_SIDE);
+    block[a] = (site->node[a] + stencil_step(n, a)) >> BLOCK_SHIFT;
   }
-  return (grid_node*)grid->nodes.data + n;
+  return block_key_of(block[0], block[1], block[2]);
 }
 
-static inline block_key block_of(const int index[3]) {
-  return block_key_of(index[0] >> BLOCK_SHIFT, index[1] >> BLOCK_SHIFT, index[2] >> BLOCK_SHIFT);
-}
-
-/* Makes a node exist. False for want of memory. */
-static inline bool grid_touch(sparse_grid* grid, const int index[3]) {
-  if (block_table_find(&grid->blocks, block_of(index)) >= 0) {
-    return true;
-  }
-  const size_t bytes = BLOCK_NODES * sizeof(grid_node);
-  const int64_t block = mpm_block_table_add(&grid->blocks, grid->memory, block_of(index));
-  if (block < 0 || !mpm_buffer_grow(grid->memory, &grid->nodes, (size_t)(block + 1) * bytes)) {
+static inline bool grid_add_contact(sparse_grid* grid, const coordinates* at, grid_block* block) {
+  if (!mpm_buffer_grow(grid->memory, &grid->contacts,
+                       ((size_t)grid->contact_count + 1) * sizeof(contact_block))) {
     return false;
   }
-  memset((char*)grid->nodes.data + (size_t)block * bytes, 0, bytes);
+  block->contact = grid->contact_count++;
+  contact_survey_block(&grid->colliders, at, grid_contact(grid, block));
   return true;
 }
 
-/* A node that exists. The pointer lasts until the next grid_touch. */
-static inline grid_node* grid_node_at(const sparse_grid* grid, const int index[3]) {
-  const int64_t block = *block_table_slot(&grid->blocks, block_of(index));
-  int within = 0;
-  FOR_AXES(a) {
-    within += (index[a] & (BLOCK_SIDE - 1)) << (BLOCK_SHIFT * a);
+/* Makes a block exist. False for want of memory. */
+static inline bool grid_touch(sparse_grid* grid, block_key key) {
+  if (block_table_find(&grid->keys, key) >= 0) {
+    return true;
   }
-  return (grid_node*)grid->nodes.data + block * BLOCK_NODES + within;
+  const int64_t n = mpm_block_table_add(&grid->keys, grid->memory, key);
+  if (n < 0 ||
+      !mpm_buffer_grow(grid->memory, &grid->blocks, (size_t)(n + 1) * sizeof(grid_block))) {
+    return false;
+  }
+  grid_block* block = memset(grid_nth_block(grid, n), 0, sizeof *block);
+  block->contact = -1;
+  const coordinates at = block_coordinates(key);
+  return !colliders_near_block(&grid->colliders, &at) || grid_add_contact(grid, &at, block);
+}
+
+/* The block of a stencil's node n, which exists, and the node's number there. Pointers to blocks
+ * last until the next grid_touch. */
+static inline grid_block* grid_find(const sparse_grid* grid, const mpm_site* site, int n,
+                                    int* within) {
+  *within = 0;
+  FOR_AXES(a) {
+    *within += ((site->node[a] + stencil_step(n, a)) & (BLOCK_SIDE - 1)) << (BLOCK_SHIFT * a);
+  }
+  return grid_nth_block(grid, *block_table_slot(&grid->keys, stencil_key(site, n)));
+}
+
+/* A particle in the tile that begins with its stencil's first node. */
+static inline tile_position grid_contact_tile(const sparse_grid* grid, const mpm_site* site,
+                                              const vector* offset, contact_tile* tile) {
+  tile_position at = {.offset = *offset};
+  FOR_AXES(a) {
+    at.block.at[a] = (site->node[a] - 1) >> BLOCK_SHIFT;
+    at.node.at[a] = site->node[a] - at.block.at[a] * BLOCK_SIDE;
+  }
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const int32_t n =
+        block_table_find(&grid->keys, stencil_key(site, 0) + block_key_corner(corner));
+    tile->blocks[corner] = n < 0 ? NULL : grid_contact(grid, grid_nth_block(grid, n));
+  }
+  return at;
 }
 
 #endif

@@ -2,107 +2,107 @@
 #ifndef MPM_BACKENDS_SERIAL_STAGES_H
 #define MPM_BACKENDS_SERIAL_STAGES_H
 
-#include "backends/backend.h"
 #include "backends/serial/grid.h"
-#include "kernels/node.h"
-#include "kernels/stencil.h"
+
+typedef struct {
+  const mpm_model* model;
+  const mpm_particles* particles;
+  mpm_leg_work* work;
+  sparse_grid* grid;
+  contact_marks* marks; /* by row, if there are colliders */
+} serial_step;
 
 /* Makes a particle's stencil exist. Its corners between them touch every block that it does. */
 static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
-  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
-    int index[3] = {0, 0, 0};
-    FOR_AXES(a) {
-      index[a] = site->node[a] + (corner >> a & 1 ? 1 : -1);
-    }
-    if (!grid_touch(grid, index)) {
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const int n = 2 * (corner & 1) + 6 * (corner >> 1 & 1) + 18 * (corner >> 2);
+    if (!grid_touch(grid, stencil_key(site, n))) {
       return false;
     }
   }
   return true;
 }
 
-static inline grid_node* stencil_node(const sparse_grid* grid, const mpm_site* site, int n) {
-  int index[3] = {0, 0, 0};
+/* Particle to grid. False for want of memory. */
+static inline bool scatter(const serial_step* step, int64_t row) {
+  const mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const material m = material_from(&step->model->substances[site->body]);
+  const weights w = weights_at(&p->offset);
+  const mpm_clock* clock = &step->work->clock;
+  const stencil_field momentum =
+      particle_momentum(p, row_state(p), &m, S(clock->dt / clock->cell_size));
+  if (!touch_stencil(step->grid, site)) {
+    return false;
+  }
+  contact_marks marks = contact_marks_none();
+  if (step->marks) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
+    vector normal = vector_splat(0);
+    marks = step->marks[row] = contact_mark(&step->grid->colliders, &tile, &at, &normal);
+    contact_scatter(&tile, &at, &marks, &normal, &momentum, p->mass, &m);
+  }
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    if (!(marks.parted >> n & 1)) {
+      int within = 0;
+      grid_block* block = grid_find(step->grid, site, n, &within);
+      scalar share[NODE_NUMBERS];
+      stencil_share(&momentum, p->mass, stencil_weight(&w, n), n, share);
+      for (int i = 0; i < NODE_NUMBERS; i++) {
+        block->nodes[within][i] += share[i];
+      }
+      block->fill[within] += share[NODE_MASS] * m.fill_per_mass;
+    }
+  }
+  return true;
+}
+
+/* Momentum to velocity. */
+static inline void update(const serial_step* step, int64_t number, mpm_node_report* report) {
+  grid_block* block = grid_nth_block(step->grid, number);
+  const coordinates at = block_coordinates(block_table_key(&step->grid->keys, number));
+  const ghost_step shared =
+      ghost_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock, &at);
+  node_tally tally = node_tally_zero();
+  for (int n = 0; n < BLOCK_NODES; n++) {
+    const vector place = node_place(&at, n);
+    node_update(&shared.nodes, shared.walls, &place, block->fill[n], block->nodes[n], &tally);
+  }
+  report_add_tally(report, &tally, shared.walls);
+  if (block->contact >= 0) {
+    contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], report);
+  }
+}
+
+/* Grid to particle. */
+static inline void gather(const serial_step* step, const contact_step* shared, int64_t row) {
+  mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const mpm_substance* substance = &step->model->substances[site->body];
+  const weights w = weights_at(&p->offset);
+  stencil_sums sums = stencil_sums_zero();
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    int within = 0;
+    const grid_block* block = grid_find(step->grid, site, n, &within);
+    stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
+  }
+  if (step->marks && contact_marks_any(&step->marks[row])) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
+    contact_gather(shared, &tile, &at, &step->marks[row], &sums);
+  }
+  coordinates node;
   FOR_AXES(a) {
-    index[a] = site->node[a] + stencil_step(n, a);
+    node.at[a] = site->node[a];
   }
-  return grid_node_at(grid, index);
-}
-
-/* Particles to grid. False for want of memory. */
-static inline bool scatter(const mpm_model* model, const mpm_particles* particles, double dt,
-                           sparse_grid* grid) {
-  for (int64_t id = 0; id < model->particle_count; id++) {
-    const mpm_site* site = &particles->sites[id];
-    const particle* p = (const particle*)particles->states + id;
-    const material m = material_from(&model->materials[site->body]);
-    const weights w = weights_at(&p->offset);
-    const stencil_field momentum = particle_momentum(p, &m, S(dt / model->domain.cell_size));
-    if (!touch_stencil(grid, site)) {
-      return false;
-    }
-    for (int n = 0; n < STENCIL_NODES; n++) {
-      grid_node* node = stencil_node(grid, site, n);
-
-      const scalar weight = stencil_weight(&w, n);
-      const vector carried = stencil_value(&momentum, n);
-      node->mass += weight * p->mass;
-      FOR_AXES(a) {
-        node->motion.at[a] += weight * carried.at[a];
-      }
-    }
-  }
-  return true;
-}
-
-/* Momentum to velocity. Returns the top speed. */
-static inline double update(const mpm_domain* domain, const sparse_grid* grid,
-                            mpm_frame_work* work) {
-  const node_step step = node_step_for(domain, &work->clock);
-  scalar top_speed_squared = 0;
-  work->grid_mass = 0;
-  for (int64_t n = 0; n < grid_node_count(grid); n++) {
-    int index[3];
-    grid_node* node = grid_nth_node(grid, n, index);
-    vector place;
-    FOR_AXES(a) {
-      place.at[a] = S(index[a] - MPM_FIRST_NODE);
-    }
-    work->grid_mass += (double)node->mass;
-    node->motion = node_velocity(&step, node->mass, &node->motion);
-    for (int wall = 0; wall < 2 * MPM_DIM; wall++) {
-      if (wall_reaches(domain, wall, index[wall / 2], index[wall / 2])) {
-        wall_load load = wall_load_zero();
-        node_meet_wall(&step, wall, &place, node->mass, &node->motion, &load);
-        for (int a = 0; a < 3; a++) {
-          work->walls[wall].impulse[a] += (double)load.impulse[a];
-          work->walls[wall].moment[a] += (double)load.moment[a];
-        }
-      }
-    }
-    top_speed_squared =
-        real_max(top_speed_squared, node_limit_speed(&step, node->mass, &node->motion));
-  }
-  return sqrt((double)top_speed_squared);
-}
-
-/* Grid to particles.  */
-static inline void gather(const mpm_model* model, const mpm_particles* particles, double dt,
-                          const sparse_grid* grid) {
-  for (int64_t id = 0; id < model->particle_count; id++) {
-    mpm_site* site = &particles->sites[id];
-    particle* p = (particle*)particles->states + id;
-    const material m = material_from(&model->materials[site->body]);
-    const weights w = weights_at(&p->offset);
-    stencil_field sums = {vector_splat(0), matrix_zero()};
-    for (int n = 0; n < STENCIL_NODES; n++) {
-      stencil_add(&sums, n, stencil_weight(&w, n), stencil_node(grid, site, n)->motion.at);
-    }
-    const vector travel = particle_advance(p, &m, &sums, S(dt / model->domain.cell_size));
-    const vector nodes = particle_move(p, &travel);
-    FOR_AXES(a) {
-      site->node[a] += (int32_t)nodes.at[a];
-    }
+  const material m = material_from(substance);
+  const nearby_walls walls = walls_near(shared->domain, &node, substance->heeds_fill);
+  const vector travel =
+      particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset);
+  const vector nodes = particle_move(p, &travel);
+  FOR_AXES(a) {
+    site->node[a] += (int32_t)nodes.at[a];
   }
 }
 

@@ -24,11 +24,16 @@ static mpm_status create_box(const mpm_block_def* block, mpm_scene** scene, mpm_
 }
 
 static mpm_status add_fluid(const mpm_block_def* block, mpm_scene* scene, mpm_error* error) {
-  MPM_TRY(mpm_check_box(&scene->domain, "BlockOrigin", block->block_origin, "BlockSize",
-                        block->block_size, error));
+  mpm_domain domain;
+  MPM_TRY(mpm_domain_make(&scene->def, &domain, error));
+  MPM_TRY(
+      mpm_check_range("ParticleCount", (double)block->particle_count, 1, MPM_MAX_PARTICLES, error));
+  MPM_TRY(mpm_check_box(&domain, "BlockOrigin", block->block_origin, "BlockSize", block->block_size,
+                        error));
   const mpm_parameter parameters[] = {{"Density", 1}, {"Stiffness", block->stiffness}};
   mpm_body_def body;
   mpm_body_def_init(&body, sizeof body);
+  body.material = "Fluid";
   body.parameters = parameters;
   body.parameter_count = sizeof parameters / sizeof parameters[0];
   body.count = block->particle_count;

@@ -1,0 +1,48 @@
+/* Contact with colliders a block at a time, for the backends that run on the host. Not for SIMD. */
+#ifndef MPM_BACKENDS_HOST_CONTACT_H
+#define MPM_BACKENDS_HOST_CONTACT_H
+
+#include "backends/node_report.h"
+#include "colliders/sides.h"
+
+static inline void report_add_load(mpm_node_report* report, int surface, const surface_load* load) {
+  mpm_load* sum = report_load(report, surface);
+  for (int a = 0; a < 3; a++) {
+    sum->impulse[a] += (double)load->impulse[a];
+    sum->moment[a] += (double)load->moment[a];
+  }
+}
+
+/* `walls` are those that the nodes met. */
+static inline void report_add_tally(mpm_node_report* report, const node_tally* tally,
+                                    unsigned walls) {
+  report->top_speed = fmax(report->top_speed, sqrt((double)tally->top_speed_squared));
+  report->mass += (double)tally->mass;
+  FOR_WALLS(wall) {
+    if (walls >> wall & 1) {
+      report_add_load(report, wall, &tally->walls[wall]);
+    }
+  }
+}
+
+static inline void contact_survey_block(const mpm_collider_set* set, const coordinates* block,
+                                        contact_block* contact) {
+  for (int n = 0; n < BLOCK_NODES; n++) {
+    ghosts_survey(set, block, n, contact);
+  }
+}
+
+/* `nodes` are the block's own, updated. */
+static inline void contact_update_block(const ghost_step* step, contact_block* contact,
+                                        const scalar* nodes, mpm_node_report* report) {
+  node_tally tally = node_tally_zero();
+  for (int n = 0; n < BLOCK_NODES; n++, nodes += NODE_NUMBERS) {
+    if (ghosts_in_use(contact, n)) {
+      const surface_load load = ghosts_update(step, contact, n, nodes, &tally);
+      report_add_load(report, MPM_WALLS + ghosts_collider(contact, n), &load);
+    }
+  }
+  report_add_tally(report, &tally, step->walls);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Adding up what some nodes report of a step, on the host. */
+#ifndef MPM_BACKENDS_NODE_REPORT_H
+#define MPM_BACKENDS_NODE_REPORT_H
+
+#include "backends/backend.h"
+
+typedef struct {
+  double top_speed, mass;
+  uint64_t surfaces; /* a bit for each of `loads` that is set */
+  mpm_load loads[MPM_MOST_SURFACES];
+} mpm_node_report;
+
+static inline void report_begin(mpm_node_report* report) {
+  report->top_speed = report->mass = 0;
+  report->surfaces = 0;
+}
+
+static inline mpm_load* report_load(mpm_node_report* report, int surface) {
+  if (!(report->surfaces >> surface & 1)) {
+    report->loads[surface] = (mpm_load){{0}, {0}};
+    report->surfaces |= (uint64_t)1 << surface;
+  }
+  return &report->loads[surface];
+}
+
+/* Adds them to the leg in order, and ticks its clock. */
+static inline void reports_end_step(const mpm_node_report* reports, int64_t count,
+                                    mpm_leg_work* work) {
+  double top_speed = 0;
+  work->grid_mass = 0;
+  for (const mpm_node_report* report = reports; report < reports + count; report++) {
+    top_speed = fmax(top_speed, report->top_speed);
+    work->grid_mass += report->mass;
+    for (int surface = 0; report->surfaces >> surface; surface++) {
+      if (report->surfaces >> surface & 1) {
+        mpm_load_add(&work->loads[surface], &report->loads[surface]);
+      }
+    }
+  }
+  clock_tick(&work->clock, top_speed);
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* The OpenMP backend's contact with colliders. */
+#include "backends/host_contact.h"
+#include "backends/openmp/kernels.h"
+#include "backends/place.h"
+
+static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
+  return block_coordinates(block_table_key(&pass->layout->grid_keys, grid));
+}
+
+static void find_near(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t grid = begin; grid < end; grid++) {
+    const coordinates block = grid_coordinates(pass, grid);
+    pass->contact.slots[grid] = colliders_near_block(&pass->colliders, &block) ? 0 : -1;
+  }
+}
+
+static void survey(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t slot = begin; slot < end; slot++) {
+    const coordinates block = grid_coordinates(pass, pass->contact.owners[slot]);
+    contact_survey_block(&pass->colliders, &block, (contact_block*)pass->contact.blocks + slot);
+  }
+}
+
+static void update_ghosts(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t slot = begin * CONTACT_CHUNK_BLOCKS;
+       slot < end * CONTACT_CHUNK_BLOCKS && slot < pass->contact.count; slot++) {
+    mpm_node_report* report = &pass->reports[slot / CONTACT_CHUNK_BLOCKS];
+    if (slot % CONTACT_CHUNK_BLOCKS == 0) {
+      report_begin(report);
+    }
+    const int64_t grid = pass->contact.owners[slot];
+    const coordinates block = grid_coordinates(pass, grid);
+    const ghost_step step =
+        ghost_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
+    contact_update_block(&step, (contact_block*)pass->contact.blocks + slot,
+                         (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS, report);
+  }
+}
+
+MPM_INLINE void take_lane(void* one, size_t bytes, const void* all, int lanes, int lane) {
+  MPM_UNROLL
+  for (size_t i = 0; i < bytes / sizeof(scalar); i++) {
+    ((scalar*)one)[i] = ((const scalar*)all)[i * lanes + lane];
+  }
+}
+
+MPM_INLINE tile_position lane_position(const mpm_packet_contact* packet, int lane) {
+  vector place;
+  take_lane(&place, sizeof place, packet->place, packet->lanes, lane);
+  const coordinates block = block_coordinates(packet->block);
+  return place_position(&block, &place);
+}
+
+MPM_INLINE contact_tile tile_of(void* const* blocks) {
+  contact_tile tile;
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    tile.blocks[corner] = blocks[corner];
+  }
+  return tile;
+}
+
+static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
+  const contact_step step = contact_step_for(&pass->colliders, &pass->model->domain, pass->clock);
+  const contact_tile tile = tile_of(packet->last);
+  for (int lane = 0; lane < packet->count; lane++) {
+    const contact_marks marks = contact_marks_load((scalar*)packet->marks + lane, packet->lanes);
+    if (contact_marks_any(&marks)) {
+      const tile_position at = lane_position(packet, lane);
+      stencil_sums sums;
+      take_lane(&sums, sizeof sums, all_sums, packet->lanes, lane);
+      contact_gather(&step, &tile, &at, &marks, &sums);
+      /* The idle lanes repeat the last. */
+      for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
+        MPM_UNROLL
+        for (size_t i = 0; i < sizeof sums / sizeof(scalar); i++) {
+          ((scalar*)all_sums)[i * packet->lanes + to] = ((const scalar*)&sums)[i];
+        }
+      }
+    }
+  }
+}
+
+static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet,
+                    const void* all_momentum, const void* mass) {
+  const material m = material_from(&pass->model->substances[packet->body]);
+  const contact_tile tile = tile_of(packet->next);
+  bool any_parted = false;
+  for (int lane = 0; lane < packet->count; lane++) {
+    const tile_position at = lane_position(packet, lane);
+    vector normal = vector_splat(0);
+    const contact_marks marks = contact_mark(&pass->colliders, &tile, &at, &normal);
+    contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
+    if (marks.parted) {
+      stencil_field momentum;
+      take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+      contact_scatter(&tile, &at, &marks, &normal, &momentum, ((const scalar*)mass)[lane], &m);
+      any_parted = true;
+    }
+  }
+  return any_parted;
+}
+
+const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)) = {
+    .block_bytes = sizeof(contact_block),
+    .find_near = find_near,
+    .survey = survey,
+    .update_ghosts = update_ghosts,
+    .gather = gather,
+    .scatter = scatter,
+};

@@ -1,0 +1,51 @@
+/* What a particle remembers of the colliders from a scatter to the gather after it. */
+#ifndef MPM_COLLIDERS_MARKS_H
+#define MPM_COLLIDERS_MARKS_H
+
+#include "colliders/collider.h"
+#include "math/real.h"
+
+#include <string.h>
+
+typedef struct {
+  uint32_t parted; /* a bit for each node of the stencil that it takes a ghost for */
+  uint32_t behind; /* which ghost */
+  scalar distance; /* from the nearest surface */
+} contact_marks;
+
+MPM_INLINE contact_marks contact_marks_none(void) {
+  const contact_marks none = {0, 0, S(COLLIDER_FAR)};
+  return none;
+}
+
+MPM_INLINE bool contact_marks_any(const contact_marks* marks) {
+  return marks->distance < S(COLLIDER_FAR);
+}
+
+/* Bits are kept as the first four bytes of a number, which is only ever copied. */
+MPM_INLINE uint32_t marks_bits(scalar number) {
+  uint32_t bits = 0;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+MPM_INLINE scalar marks_number(uint32_t bits) {
+  scalar number = 0;
+  memcpy(&number, &bits, sizeof bits);
+  return number;
+}
+
+MPM_INLINE contact_marks contact_marks_load(const scalar* first, int64_t stride) {
+  const contact_marks marks = {marks_bits(first[MARK_PARTED * stride]),
+                               marks_bits(first[MARK_BEHIND * stride]),
+                               first[MARK_DISTANCE * stride]};
+  return marks;
+}
+
+MPM_INLINE void contact_marks_store(scalar* first, int64_t stride, const contact_marks* marks) {
+  first[MARK_PARTED * stride] = marks_number(marks->parted);
+  first[MARK_BEHIND * stride] = marks_number(marks->behind);
+  first[MARK_DISTANCE * stride] = marks->distance;
+}
+
+#endif

@@ -1,0 +1,178 @@
+/* A particle's side of contact with colliders: which of its nodes it takes ghosts for. Not for
+ * SIMD.
+ */
+#ifndef MPM_COLLIDERS_SIDES_H
+#define MPM_COLLIDERS_SIDES_H
+
+#include "colliders/ghosts.h"
+#include "colliders/guard.h"
+#include "colliders/marks.h"
+#include "kernels/stencil.h"
+
+/* A stencil whose middle is further than this from every surface, in cells, meets none. */
+#define CONTACT_REACH 2.0
+/* A node this near a surface counts as on it. Particles at rest stand about as far off. */
+#define CONTACT_SKIN 0.25
+/* The most by which a bearing can overstate the distance to a solid voxel. */
+#define CONTACT_DOUBT 1.0
+/* How far past a wall a collider can push a particle. */
+#define CONTACT_MOST_SINKING 1.4
+
+/* The contact blocks of a tile, by corner. NULL where no collider is near. */
+typedef struct {
+  contact_block* blocks[TILE_CORNERS];
+} contact_tile;
+
+/* Node n of the particle's stencil: its contact block, and its number there. */
+MPM_INLINE contact_block* contact_node(const contact_tile* nearby, const tile_position* at, int n,
+                                       int* within) {
+  int corner = 0;
+  *within = 0;
+  FOR_AXES(a) {
+    const int index = at->node.at[a] + stencil_step(n, a);
+    corner += (index >> BLOCK_SHIFT) << a;
+    *within += (index & (BLOCK_SIDE - 1)) << (a * BLOCK_SHIFT);
+  }
+  return nearby->blocks[corner];
+}
+
+MPM_INLINE mpm_point position_point(const tile_position* at) {
+  mpm_point point = point_of(&at->offset);
+  FOR_AXES(a) {
+    point.at[a] += at->block.at[a] * BLOCK_SIDE + at->node.at[a] - MPM_FIRST_NODE;
+  }
+  return point;
+}
+
+MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
+  int within = 0;
+  const contact_block* block = contact_node(nearby, at, STENCIL_NODES / 2, &within);
+  return block && block->bearings[within].distance < S(CONTACT_REACH);
+}
+
+/* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
+ * from each other, as across a thin wall; or if they are in different regions and one is behind the
+ * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
+MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector* to_node, int n,
+                          contact_marks* marks) {
+  const scalar agreement = vector_dot(&own->normal, &node->normal);
+  const bool behind = (node->distance < vector_dot(&node->normal, to_node)) & (agreement < S(0.5));
+  const bool sunk = own->distance + vector_dot(&own->normal, to_node) < 0;
+  const bool apart = own->region != node->region;
+  const bool parted = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
+                      (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
+  marks->parted |= (uint32_t)parted << n;
+  marks->behind |= (uint32_t)behind << n;
+}
+
+/* Before a scatter. Also sets the particle's normal, if any node is parted from it. */
+MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
+                                      const tile_position* at, vector* normal) {
+  contact_marks marks = contact_marks_none();
+  if (!contact_is_near(nearby, at)) {
+    return marks;
+  }
+  const bearing own = colliders_bearing(set, position_point(at));
+  marks.distance = own.distance;
+  *normal = own.normal;
+  MPM_UNROLL_ON_HOST
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    int within = 0;
+    const contact_block* block = contact_node(nearby, at, n, &within);
+    vector to_node;
+    FOR_AXES(a) {
+      to_node.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
+    }
+    if (block) {
+      mark_node(&own, &block->bearings[within], &to_node, n, &marks);
+    }
+  }
+  return marks;
+}
+
+/* For a node that is marked as parted. */
+MPM_INLINE ghost* contact_ghost(const contact_tile* nearby, const tile_position* at,
+                                const contact_marks* marks, int n) {
+  int within = 0;
+  contact_block* block = contact_node(nearby, at, n, &within);
+  return &block->ghosts[within][marks->behind >> n & 1];
+}
+
+/* `share` is the momentum and mass that the node would have had. */
+MPM_INLINE void ghost_add(ghost* g, const scalar* share, const vector* normal, const material* m) {
+  const scalar mass = share[NODE_MASS];
+  FOR_AXES(a) {
+    g->at[a] += share[a];
+    g->normal[a] += mass * normal->at[a];
+  }
+  g->at[NODE_MASS] += mass;
+  g->fill += mass * m->fill_per_mass;
+}
+
+/* The ghosts' part of a scatter. The nodes' part must leave out those that are parted. */
+MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position* at,
+                                const contact_marks* marks, const vector* normal,
+                                const stencil_field* momentum, scalar mass, const material* m) {
+  const weights w = weights_at(&at->offset);
+  for (uint32_t left = marks->parted; left; left &= left - 1) {
+    const int n = lowest_bit(left);
+    scalar share[NODE_NUMBERS];
+    stencil_share(momentum, mass, stencil_weight(&w, n), n, share);
+    ghost_add(contact_ghost(nearby, at, marks, n), share, normal, m);
+  }
+}
+
+/* What all particles share in a gather near colliders. */
+typedef struct {
+  mpm_collider_set set;
+  const mpm_domain* domain;
+  scalar rate;            /* dt / dx */
+  scalar collider_travel; /* the most, in cells */
+  double most_travel;     /* of a particle along an axis */
+} contact_step;
+
+MPM_INLINE contact_step contact_step_for(const mpm_collider_set* set, const mpm_domain* domain,
+                                         const mpm_clock* clock) {
+  const double rate = clock->last_dt / clock->cell_size;
+  const contact_step step = {*set, domain, S(rate), S(rate * clock->collider_speed),
+                             fmin(clock_travel(clock), MPM_MOST_TRAVEL)};
+  return step;
+}
+
+MPM_INLINE void contact_detour(const contact_step* step, const tile_position* at, scalar distance,
+                               stencil_sums* sums) {
+  vector travel;
+  FOR_AXES(a) {
+    travel.at[a] = step->rate * sums->velocity.centre.at[a];
+  }
+  if (distance >
+      S(CONTACT_DOUBT) + real_sqrt(vector_dot(&travel, &travel)) + step->collider_travel) {
+    return;
+  }
+  const mpm_point from = position_point(at);
+  mpm_point to = point_along(from, point_of(&travel), 1);
+  if (colliders_guard(&step->set, from, &to)) {
+    FOR_AXES(a) {
+      const double boxed = fmin(fmax(to.at[a], -CONTACT_MOST_SINKING),
+                                step->domain->cells[a] + CONTACT_MOST_SINKING);
+      const double moved = fmin(fmax(boxed - from.at[a], -step->most_travel), step->most_travel);
+      sums->detour.at[a] = S(moved) - travel.at[a];
+    }
+  }
+}
+
+/* Takes the sums over the nodes themselves, and makes them those over the ghosts where it is marked
+ * so. The tile is the one that was scattered to. */
+MPM_INLINE void contact_gather(const contact_step* step, const contact_tile* nearby,
+                               const tile_position* at, const contact_marks* marks,
+                               stencil_sums* sums) {
+  const weights w = weights_at(&at->offset);
+  for (uint32_t left = marks->parted; left; left &= left - 1) {
+    const int n = lowest_bit(left);
+    stencil_add(sums, n, stencil_weight(&w, n), contact_ghost(nearby, at, marks, n)->at);
+  }
+  sums->fill /= fill_beside_plane(marks->distance);
+  contact_detour(step, at, marks->distance, sums);
+}
+
+#endif

@@ -1,0 +1,90 @@
+/* What a simulation says of itself. */
+#include "core/defs.h"
+#include "core/sim.h"
+
+#include <stdio.h>
+
+void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
+  mpm_info ours = {.frame = MPM_NO_FRAME};
+  if (sim && sim->stage) {
+    const mpm_plan* plan = &sim->plan;
+    const bool current = sim->frame != MPM_NO_FRAME;
+    const mpm_frame_record* record = current ? timeline_record(&sim->timeline, sim->frame) : NULL;
+    ours =
+        (mpm_info){.backend = plan->backend,
+                   .instruction_set = plan->instruction_set,
+                   .threads = plan->threads,
+                   .dimension = plan->model.domain.dimension,
+                   .cell_size = plan->model.domain.cell_size,
+                   .frame_count = plan->frame_count,
+                   .frame_interval = plan->frame_interval,
+                   .frame = sim->frame,
+                   .time = current ? (double)sim->frame * plan->frame_interval : 0,
+                   .particle_count = current ? record->particle_count : sim->stage->particle_count,
+                   .collider_count = sim->stage->collider_count,
+                   .steps = current ? record->steps : 0,
+                   .time_step = current ? record->time_step : plan->clock.dt,
+                   .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
+                   .memory_bytes = (int64_t)sim->memory.used,
+                   .peak_memory_bytes = (int64_t)sim->memory.peak,
+                   .checkpoint_bytes = (int64_t)sim->timeline.cache.used,
+                   .device_bytes = (int64_t)sim->device_memory.peak};
+    for (int a = 0; a < 3; a++) {
+      ours.lower[a] = plan->model.domain.lower[a];
+      ours.upper[a] = domain_upper(&plan->model.domain, a);
+    }
+  }
+  mpm_def_export(info, size, &ours, sizeof ours);
+}
+
+/* In the current frame, or as the first will begin. */
+static double steps_a_frame(const mpm_sim* sim) {
+  if (sim->frame < 1) {
+    return round(sim->plan.frame_interval / sim->plan.clock.dt);
+  }
+  return (double)(timeline_record(&sim->timeline, sim->frame)->steps -
+                  timeline_record(&sim->timeline, sim->frame - 1)->steps);
+}
+
+const char* mpm_sim_describe(mpm_sim* sim) {
+  static const char* const backends[] = {"Auto", "Serial", "OpenMP", "CUDA"};
+  static const char* const instructions[] = {"Auto", "baseline", "AVX2", "AVX-512"};
+  if (!sim || !sim->stage) {
+    return "Not configured";
+  }
+  mpm_info info;
+  mpm_sim_info(sim, &info, sizeof info);
+  const bool on_gpu = info.backend == MPM_BACKEND_CUDA;
+  const char* reason = sim->plan.reason.message;
+  char device_memory[48] = "";
+  if (on_gpu) {
+    (void)snprintf(device_memory, sizeof device_memory, ", GPU %.1f MiB",
+                   (double)sim->device_memory.used / MPM_MIB);
+  }
+  char depth[64] = "";
+  if (info.dimension == 3) {
+    (void)snprintf(depth, sizeof depth, ", %.10g to %.10g", info.lower[2], info.upper[2]);
+  }
+  (void)snprintf(
+      sim->description, sizeof sim->description,
+      "%s, %s, %d thread%s, %s precision\n"
+      "Bounds %.10g to %.10g, %.10g to %.10g%s\n"
+      "Cell size %.6g, %lld particles, %.0f steps a frame\n"
+      "Time %.6g after %lld steps, time step %.4g\n"
+      "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
+      backends[info.backend], on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set],
+      (int)info.threads, info.threads == 1 ? "" : "s",
+      sim->plan.model.precision == MPM_SINGLE ? "single" : "double", info.lower[0], info.upper[0],
+      info.lower[1], info.upper[1], depth, info.cell_size, (long long)info.particle_count,
+      steps_a_frame(sim), info.time, (long long)info.steps, info.time_step,
+      (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
+      *reason ? "\nChosen by Auto: " : "", reason);
+  return sim->description;
+}
+
+const char* mpm_sim_next_warning(mpm_sim* sim) {
+  if (!sim || sim->warnings.taken == sim->warnings.count) {
+    return NULL;
+  }
+  return sim->warnings.at[sim->warnings.taken++].message;
+}

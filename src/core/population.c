@@ -1,0 +1,107 @@
+#include "core/population.h"
+
+#include "support/parallel.h"
+
+#include <string.h>
+
+/* In a buffer of population_bytes. */
+static mpm_population population_in(const mpm_sim* sim, const void* data, int64_t capacity) {
+  mpm_site* sites = (mpm_site*)data;
+  const size_t row_bytes = model_row_bytes(&sim->plan.model);
+  char* rows = (char*)(sites + capacity);
+  return (mpm_population){sim->stage,
+                          &sim->plan,
+                          {sites, rows, row_bytes, capacity, capacity},
+                          sim->plan.rows_change ? (mpm_tag*)(rows + (size_t)capacity * row_bytes)
+                                                : NULL};
+}
+
+static void copy_particles(mpm_population* to, const mpm_population* from) {
+  const size_t count = (size_t)from->particles.count;
+  to->particles.count = from->particles.count;
+  if (count > 0) {
+    memcpy(to->particles.sites, from->particles.sites, count * sizeof(mpm_site));
+    memcpy(to->particles.rows, from->particles.rows, count * from->particles.row_bytes);
+  }
+  if (count > 0 && to->tags) {
+    memcpy(to->tags, from->tags, count * sizeof(mpm_tag));
+  }
+}
+
+mpm_status mpm_population_reserve(mpm_sim* sim, int64_t count, mpm_error* error) {
+  if (sim->state.data && count <= sim->population.particles.capacity) {
+    return MPM_OK;
+  }
+  const int64_t expected = sim->plan.model.expected_count;
+  const int64_t capacity = count <= expected ? expected : count + count / 4;
+  mpm_sim_drop_backend(sim);
+  mpm_buffer larger = {0};
+  if (!mpm_buffer_allocate(&sim->memory, &larger, population_bytes(&sim->plan, capacity))) {
+    return mpm_memory_failure(&sim->memory, error);
+  }
+  mpm_population moved = population_in(sim, larger.data, capacity);
+  copy_particles(&moved, &sim->population);
+  mpm_buffer_free(&sim->memory, &sim->state);
+  sim->state = larger;
+  sim->population = moved;
+  return MPM_OK;
+}
+
+static void seed_range(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_population* all = context;
+  const mpm_stage_body* bodies = all->stage->bodies;
+  int32_t body = 0;
+  for (int64_t id = begin; id < end; id++) {
+    while (stage_is_emitter(all->stage, body) || id >= bodies[body].first_id + bodies[body].count) {
+      body++;
+    }
+    const mpm_tag tag = {(int32_t)id, (int32_t)(id - bodies[body].first_id)};
+    mpm_particle_ops_for(&all->plan->model)->make(all, id, body, tag, 0);
+  }
+}
+
+void mpm_population_seed(mpm_sim* sim) {
+  sim->population.particles.count = sim->stage->particle_count;
+  mpm_parallel_for(sim->plan.threads, sim->stage->particle_count, seed_range, &sim->population);
+}
+
+int64_t mpm_population_emitted(const mpm_stage* stage, double time) {
+  int64_t count = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    if (stage_is_emitter(stage, n)) {
+      count += stage->bodies[n].count * (int64_t)mpm_stage_layers(&stage->bodies[n], time);
+    }
+  }
+  return count;
+}
+
+void mpm_population_emit(mpm_sim* sim, double from, double to) {
+  const mpm_stage* stage = sim->stage;
+  mpm_population* all = &sim->population;
+  int64_t id = stage->particle_count + mpm_population_emitted(stage, from);
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* emitter = &stage->bodies[n];
+    if (!stage_is_emitter(stage, n)) {
+      continue;
+    }
+    const int64_t end = (int64_t)mpm_stage_layers(emitter, to);
+    for (int64_t layer = (int64_t)mpm_stage_layers(emitter, from); layer < end; layer++) {
+      const double age = fmax(to - stage_layer_time(emitter, (double)layer), 0);
+      for (int32_t seed = 0; seed < emitter->count; seed++) {
+        mpm_particle_ops_for(&sim->plan.model)
+            ->make(all, all->particles.count++, n, (mpm_tag){(int32_t)id++, seed}, age);
+      }
+    }
+  }
+}
+
+void mpm_population_save(const mpm_sim* sim, void* checkpoint) {
+  mpm_population saved = population_in(sim, checkpoint, sim->population.particles.count);
+  copy_particles(&saved, &sim->population);
+}
+
+void mpm_population_restore(mpm_sim* sim, const void* checkpoint, int64_t count) {
+  const mpm_population saved = population_in(sim, checkpoint, count);
+  copy_particles(&sim->population, &saved);
+}

@@ -1,0 +1,112 @@
+/* A scene set on its grid: the bounds and the cell size chosen, the bodies filled and the colliders
+ * built. It needs nothing of the scene once it is finished. */
+#ifndef MPM_CORE_STAGE_H
+#define MPM_CORE_STAGE_H
+
+#include "core/scene.h"
+#include "core/warnings.h"
+#include "geometry/fill.h"
+
+typedef struct {
+  mpm_body_settings settings;
+  int64_t first_id;
+  int64_t count; /* at time 0, or in each of an emitter's layers */
+  /* x, y, z of each: the user's while the stage is made, then in cells from the lower corner. A box
+   * has none. */
+  mpm_buffer places;
+  mpm_buffer indices;             /* int32_t: which of the points given each is */
+  mpm_buffer velocities, volumes; /* as given, if they were */
+  double volume_each, least_volume;
+  double centre[3], cells[3]; /* of mass, and the extent, in cells */
+  double top_speed;
+  double period; /* between an emitter's layers */
+} mpm_stage_body;
+
+typedef struct {
+  mpm_name name;
+  char columns[2][sizeof "Torque " + MPM_MAX_NAME]; /* in the history */
+  mpm_collider motion;                              /* as in the scene */
+  mpm_collider built;
+  double radius;   /* from the pivot, of all that counts */
+  mpm_shape shape; /* without its tree, once the stage is finished */
+  mpm_buffer arrays[COLLIDER_ARRAYS];
+} mpm_stage_collider;
+
+typedef struct {
+  uint64_t key;
+  mpm_memory memory;
+  mpm_domain domain;
+  double spacing;         /* of particles, where a surface is filled or emits */
+  int64_t particle_count; /* at time 0 */
+  int32_t body_count, collider_count;
+  mpm_stage_body bodies[MPM_MAX_BODIES];
+  mpm_stage_collider colliders[MPM_MAX_COLLIDERS];
+  mpm_warnings warnings;
+
+  /* Only until it is finished. */
+  const mpm_scene* scene;
+  mpm_shape shapes[MPM_MAX_BODIES];
+  double whole_volumes[MPM_MAX_BODIES]; /* before any trimming, roughly */
+} mpm_stage;
+
+/* Scenes with the same key give the same stage, names aside. */
+uint64_t mpm_stage_key(const mpm_scene* scene, double duration);
+
+/* A stage is begun, which chooses the grid and estimates the counts, and then finished. So a run
+ * that is too large is refused before it is filled. Destroy it after a failure of either. */
+mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
+                           mpm_stage** stage, mpm_error* error);
+/* `threads` is the user's. */
+mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error);
+void mpm_stage_destroy(mpm_stage* stage);
+/* Takes the colliders' names from a scene with its key. */
+void mpm_stage_rename(mpm_stage* stage, const mpm_scene* scene);
+
+/* A particle as it first is. */
+typedef struct {
+  double place[3]; /* in cells from the lower corner */
+  double velocity[3];
+  double mass;
+} mpm_seed;
+
+/* The nth of a body, or of an emitter's layer. */
+mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t body, int64_t n);
+/* How many layers an emitter has given off by a time. Layer k leaves at k + 1/2 periods from the
+ * start, when the middle of the material that it stands for would. */
+double mpm_stage_layers(const mpm_stage_body* emitter, double time);
+
+static inline double stage_layer_time(const mpm_stage_body* emitter, double layer) {
+  return emitter->settings.start_time + (layer + 0.5) * emitter->period;
+}
+
+static inline bool stage_is_emitter(const mpm_stage* stage, int32_t body) {
+  return stage->bodies[body].settings.source == SOURCE_STREAM;
+}
+
+/* ---- The steps of making one ---- */
+
+static inline mpm_box stage_box(const mpm_stage* stage) {
+  mpm_box box;
+  for (int a = 0; a < 3; a++) {
+    box.low[a] = stage->domain.lower[a];
+    box.high[a] = domain_upper(&stage->domain, a);
+  }
+  return box;
+}
+
+/* The box around a body or an emitter, and around a collider as it stands at time 0. */
+mpm_box mpm_stage_body_box(const mpm_stage* stage, int32_t body);
+mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider);
+/* Sets the domain and the spacing, and estimates each body's count. */
+mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error);
+mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+/* Takes out what lies in a collider or a smaller body, or for points outside the walls. */
+mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+/* Takes the places to cells, and sets what follows from them. */
+void mpm_stage_settle(mpm_stage* stage, int32_t body);
+/* Sets its frame and radius; and later builds its bricks. */
+mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error* error);
+mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t threads,
+                                    mpm_error* error);
+
+#endif

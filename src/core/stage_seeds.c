@@ -1,0 +1,156 @@
+/* Where a body's particles begin, and how they first move. */
+#include "core/check.h"
+#include "core/random.h"
+#include "core/stage.h"
+
+#include <string.h>
+
+static bool keep_copy(mpm_stage* stage, const double* values, int64_t count, mpm_buffer* copy) {
+  const size_t bytes = (size_t)count * sizeof *values;
+  return !values ||
+         (mpm_buffer_allocate(&stage->memory, copy, bytes) && memcpy(copy->data, values, bytes));
+}
+
+static mpm_status take_points(mpm_stage* stage, int32_t n, mpm_error* error) {
+  const mpm_scene_body* given = &stage->scene->bodies[n];
+  mpm_stage_body* body = &stage->bodies[n];
+  if (!keep_copy(stage, given->positions, 3 * body->count, &body->places) ||
+      !keep_copy(stage, given->velocities, 3 * body->count, &body->velocities) ||
+      !keep_copy(stage, given->volumes, body->count, &body->volumes) ||
+      !mpm_buffer_allocate(&stage->memory, &body->indices, (size_t)body->count * sizeof(int32_t))) {
+    return mpm_memory_failure(&stage->memory, error);
+  }
+  for (int64_t i = 0; i < body->count; i++) {
+    ((int32_t*)body->indices.data)[i] = (int32_t)i;
+    if (stage->domain.dimension == 2) {
+      ((double*)body->places.data)[3 * i + 2] = 0;
+    }
+  }
+  return MPM_OK;
+}
+
+static mpm_status fill_surface(mpm_stage* stage, int32_t n, int threads, mpm_error* error) {
+  mpm_stage_body* body = &stage->bodies[n];
+  const bool stream = stage_is_emitter(stage, n);
+  const mpm_box box = stage_box(stage);
+  mpm_filling filling = {0};
+  if (stream) {
+    const double* v = body->settings.velocity;
+    const double direction[3] = {v[0] / body->top_speed, v[1] / body->top_speed,
+                                 v[2] / body->top_speed};
+    MPM_TRY(mpm_fill_face(&stage->shapes[n], &box, direction, stage->spacing, &stage->memory,
+                          &filling, error));
+  } else {
+    MPM_TRY(mpm_fill_inside(&stage->shapes[n], &box, stage->spacing, body->settings.random_seed,
+                            threads, &stage->memory, &filling, error));
+  }
+  body->places = filling.points;
+  body->count = filling.count;
+  body->volume_each = body->least_volume = filling.each * (stream ? stage->spacing : 1);
+  if (body->count == 0 && stream) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "Seen along its Velocity, it has no face within Bounds as wide as the particle "
+                    "spacing, %.3g. Point Velocity out of the surface, or lower CellSize.",
+                    stage->spacing);
+  }
+  if (body->count == 0) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "What of it is not outside Bounds is thinner than the particle spacing, %.3g. "
+                    "Move it or them, or lower CellSize.",
+                    stage->spacing);
+  }
+  if (filling.clipped) {
+    mpm_error_write(warnings_add(&stage->warnings),
+                    "%s \"%s\" is partly outside Bounds, and is trimmed to them.",
+                    body_kind(&body->settings), stage->scene->bodies[n].name.text);
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error* error) {
+  const int64_t source = stage->bodies[body].settings.source;
+  if (source == SOURCE_BOX) {
+    return MPM_OK;
+  }
+  return source == SOURCE_POINTS ? take_points(stage, body, error)
+                                 : fill_surface(stage, body, threads, error);
+}
+
+static double speed_of_box_corner(const mpm_stage* stage, const mpm_stage_body* body) {
+  return mpm_length(body->settings.velocity) + mpm_length(body->settings.angular_velocity) *
+                                                   stage->domain.cell_size *
+                                                   mpm_length(body->cells) / 2;
+}
+
+void mpm_stage_settle(mpm_stage* stage, int32_t n) {
+  mpm_stage_body* body = &stage->bodies[n];
+  const mpm_domain* domain = &stage->domain;
+  if (body->settings.source == SOURCE_BOX) {
+    for (int a = 0; a < 3; a++) {
+      body->centre[a] =
+          (body->settings.origin[a] - domain->lower[a]) / domain->cell_size + body->cells[a] / 2;
+    }
+    body->top_speed = speed_of_box_corner(stage, body);
+    return;
+  }
+  double* places = body->places.data;
+  double moment[3] = {0, 0, 0};
+  double mass = 0;
+  for (int64_t i = 0; i < body->count; i++) {
+    for (int a = 0; a < 3; a++) {
+      places[3 * i + a] = (places[3 * i + a] - domain->lower[a]) / domain->cell_size;
+    }
+    const mpm_seed seed = mpm_stage_seed(stage, n, i);
+    for (int a = 0; a < 3; a++) {
+      moment[a] += seed.mass * seed.place[a];
+    }
+    mass += seed.mass;
+    body->least_volume =
+        fmin(body->least_volume, seed.mass / body->settings.material.parameters[MPM_DENSITY]);
+  }
+  for (int a = 0; a < 3; a++) {
+    body->centre[a] = moment[a] / mass;
+  }
+  double squared = 0;
+  for (int64_t i = 0; i < body->count; i++) {
+    const mpm_seed seed = mpm_stage_seed(stage, n, i);
+    const double* v = seed.velocity;
+    squared = fmax(squared, v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+  }
+  body->top_speed = sqrt(squared);
+}
+
+mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n) {
+  const mpm_stage_body* body = &stage->bodies[number];
+  const mpm_body_settings* settings = &body->settings;
+  const mpm_domain* domain = &stage->domain;
+  const int64_t given = body->indices.data ? ((const int32_t*)body->indices.data)[n] : n;
+  const double* velocities = body->velocities.data;
+  const double* volumes = body->volumes.data;
+  mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] *
+                           (volumes ? volumes[given] : body->volume_each)};
+  for (int a = 0; a < domain->dimension; a++) {
+    const double place =
+        body->places.data ? ((const double*)body->places.data)[3 * n + a]
+                          : (settings->origin[a] - domain->lower[a] +
+                             settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
+                                domain->cell_size;
+    /* Far from the origin, rounding alone can put a body that is flush past the wall. */
+    seed.place[a] = place < 0 ? 0 : (place > domain->cells[a] ? domain->cells[a] : place);
+  }
+  for (int a = 0; a < domain->dimension; a++) {
+    const int b = (a + 1) % 3;
+    const int c = (a + 2) % 3;
+    const double turning = settings->angular_velocity[b] * (seed.place[c] - body->centre[c]) -
+                           settings->angular_velocity[c] * (seed.place[b] - body->centre[b]);
+    seed.velocity[a] = settings->velocity[a] + (velocities ? velocities[3 * given + a] : 0) +
+                       turning * domain->cell_size;
+  }
+  return seed;
+}
+
+double mpm_stage_layers(const mpm_stage_body* emitter, double time) {
+  const double flowed = fmin(time, emitter->settings.stop_time) - emitter->settings.start_time;
+  /* The margin counts a layer at the time that stage_layer_time gives for it. */
+  return fmax(floor(flowed / emitter->period + 0.5 + 1e-6), 0);
+}

@@ -1,0 +1,144 @@
+#include "support/staging.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+mpm_scene_def room(const setup* given, double x, double y, double z, double cell_size) {
+  mpm_scene_def def;
+  mpm_scene_def_init(&def, sizeof def);
+  def.dimension = given->block.dimension;
+  def.upper[0] = x;
+  def.upper[1] = y;
+  def.upper[2] = z;
+  def.cell_size = cell_size;
+  return def;
+}
+
+mpm_scene* open_scene(const mpm_scene_def* def) {
+  mpm_error error;
+  mpm_scene* scene = NULL;
+  require(mpm_scene_create(def, &scene, &error), &error);
+  return scene;
+}
+
+mpm_run_def frames_of(const setup* given, double interval, int count) {
+  mpm_run_def run = given->run;
+  run.time_step = 0;
+  run.frame_interval = interval;
+  run.duration = interval * count;
+  run.cache_limit = 0;
+  return run;
+}
+
+mpm_mesh cuboid(double x0, double y0, double z0, double x1, double y1, double z1) {
+  return moved(box_mesh(x1 - x0, y1 - y0, z1 - z0), x0, y0, z0);
+}
+
+mpm_mesh partition(double y, double z) {
+  return rotated(sheet_mesh(z, y, 1), 1, -TURN / 4);
+}
+
+mpm_mesh cup(double radius, double height) {
+  return turned_mesh((const double[]){0, 0, radius, 0, radius, height}, 3, 24);
+}
+
+mpm_body_def body_of(mpm_mesh surface) {
+  mpm_body_def def;
+  mpm_body_def_init(&def, sizeof def);
+  def.surface = surface;
+  return def;
+}
+
+mpm_collider_def collider_of(mpm_mesh surface) {
+  mpm_collider_def def;
+  mpm_collider_def_init(&def, sizeof def);
+  def.surface = surface;
+  return def;
+}
+
+mpm_emitter_def emitter_of(mpm_mesh surface) {
+  mpm_emitter_def def;
+  mpm_emitter_def_init(&def, sizeof def);
+  def.surface = surface;
+  return def;
+}
+
+static size_t parameters_of(stuff material, mpm_parameter parameters[3]) {
+  parameters[0] = (mpm_parameter){"Density", material.density};
+  parameters[1] = (mpm_parameter){"Stiffness", material.stiffness};
+  parameters[2] = (mpm_parameter){mpm_material_parameter(material.name, 2).name, material.third};
+  return material.third != 0 ? 3 : 2;
+}
+
+void add_made_of(mpm_scene* scene, mpm_body_def body, stuff material) {
+  mpm_parameter parameters[3];
+  body.material = material.name;
+  body.parameters = parameters;
+  body.parameter_count = parameters_of(material, parameters);
+  add_body(scene, &body);
+  free_mesh(body.surface);
+}
+
+void add_collider(mpm_scene* scene, mpm_collider_def collider) {
+  mpm_error error;
+  require(mpm_scene_add_collider(scene, &collider, &error), &error);
+  free_mesh(collider.surface);
+}
+
+void add_emitter(mpm_scene* scene, mpm_emitter_def emitter, stuff material) {
+  mpm_error error;
+  mpm_parameter parameters[3];
+  emitter.material = material.name;
+  emitter.parameters = parameters;
+  emitter.parameter_count = parameters_of(material, parameters);
+  require(mpm_scene_add_emitter(scene, &emitter, &error), &error);
+  free_mesh(emitter.surface);
+}
+
+spread spread_of(mpm_sim* sim, mpm_field field, int component, int body) {
+  double* values = read_field(sim, field);
+  double* bodies = read_field(sim, MPM_FIELD_BODY);
+  const int64_t count = info_of(sim).particle_count;
+  spread found = {0, (double)INFINITY, -(double)INFINITY, 0};
+  for (int64_t i = 0; i < count; i++) {
+    if (body < 0 || bodies[i] == body) {
+      const double value = values[i * mpm_field_components(field) + component];
+      found.count++;
+      found.least = value < found.least || isnan(value) ? value : found.least;
+      found.most = value > found.most || isnan(value) ? value : found.most;
+      found.mean += value;
+    }
+  }
+  found.mean /= (double)found.count;
+  free(values);
+  free(bodies);
+  return found;
+}
+
+double fastest(mpm_sim* sim, int body) {
+  double most = 0;
+  for (int a = 0; a < 3; a++) {
+    const spread along = spread_of(sim, MPM_FIELD_VELOCITY, a, body);
+    most = isnan(along.mean) ? along.mean : fmax(most, fmax(along.most, -along.least));
+  }
+  return most;
+}
+
+double history_mean(const mpm_sim* sim, const char* column, int64_t first, int component) {
+  const int64_t last = info_of(sim).frame;
+  double sum = 0;
+  for (int64_t frame = first; frame <= last; frame++) {
+    sum += history_at(sim, column, frame, component);
+  }
+  return sum / (double)(last + 1 - first);
+}
+
+bool warns_of(mpm_sim* sim, const char* words) {
+  const char* warning = mpm_sim_next_warning(sim);
+  if (warning && !strstr(warning, words)) {
+    printf("The warning is: %s\n", warning);
+  }
+  return warning && strstr(warning, words);
+}

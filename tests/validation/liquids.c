@@ -1,0 +1,123 @@
+/* Water against an experiment and closed forms. docs/validation.md has the sources. */
+#include "support/harness.h"
+#include "support/staging.h"
+
+#define GRAVITY 9.8
+
+static mpm_scene* slippery(mpm_scene_def def) {
+  for (int wall = 0; wall < 6; wall++) {
+    def.walls[wall] = MPM_SLIP;
+  }
+  return open_scene(&def);
+}
+
+/* Martin and Moyce 1952. In 3D it is a slab between slippery walls. */
+static void water_column_collapses(setup given) {
+  const double width = 0.05715;
+  const double cell = width / 20;
+  const double fronts[4] = {1.44, 2.11, 3.00, 3.89};
+  const double measured[4] = {1.19, 1.83, 2.51, 3.11};
+  mpm_scene* scene = slippery(room(&given, 5 * width, 2.5 * width, 2 * cell, cell));
+  add_made_of(scene, body_of(box_mesh(width, 2 * width, 2 * cell)),
+              (stuff){"Water", 1000, 1000 * 15 * 15, 0});
+  const double interval = 0.05;
+  const mpm_run_def run = frames_of(&given, interval / sqrt(2 * GRAVITY / width), 100);
+  mpm_sim* sim = start_scene(scene, &run);
+  double times[4] = {0};
+  double front = 1;
+  for (int frame = 1, passed = 0; frame <= 100 && passed < 4; frame++) {
+    const double before = front;
+    seek(sim, frame);
+    front = (spread_of(sim, MPM_FIELD_POSITION, 0, -1).most + cell / 4) / width;
+    if (front >= fronts[passed]) {
+      times[passed] = interval * (frame - (front - fronts[passed]) / (front - before));
+      passed++;
+    }
+  }
+  for (int i = 1; i < 4; i++) {
+    const double shifted_time = times[i] - times[0] + measured[0];
+    CHECK_WITHIN(shifted_time, measured[i], 0.04);
+  }
+  mpm_sim_destroy(sim);
+}
+
+/* It rings from its unstressed start, so the pressure is a mean over many periods. */
+static void liquid_at_rest_has_its_pressure(setup given) {
+  enum { BANDS = 4, FIRST = 100, LAST = 300 };
+  const double depth = 0.4;
+  const mpm_scene_def def = room(&given, 0.1, 0.5, 0.05, 0.0125);
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, body_of(box_mesh(0.1, depth, 0.05)), (stuff){"Water", 1000, 1e6, 0});
+  const mpm_run_def run = frames_of(&given, 0.005, LAST);
+  mpm_sim* sim = start_scene(scene, &run);
+  double pressures[BANDS] = {0};
+  double expected[BANDS] = {0};
+  for (int frame = FIRST; frame < LAST; frame++) {
+    seek(sim, frame);
+    double* position = read_field(sim, MPM_FIELD_POSITION);
+    double* pressure = read_field(sim, MPM_FIELD_PRESSURE);
+    const double level = 2 * spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean;
+    const int64_t count = info_of(sim).particle_count;
+    for (int64_t i = 0; i < count; i++) {
+      const double below = level - position[3 * i + 1];
+      const int band = (int)fmin(fmax(BANDS * below / depth, 0), BANDS - 1);
+      pressures[band] += pressure[i];
+      expected[band] += 1000 * GRAVITY * below;
+    }
+    free(position);
+    free(pressure);
+  }
+  for (int band = 0; band < BANDS; band++) {
+    CHECK_WITHIN(pressures[band] / expected[band], 1, 0.03);
+  }
+  mpm_sim_destroy(sim);
+}
+
+/* Twice the mean height, over the tenth second. */
+static double level_after_sloshing(const setup* given, mpm_scene* scene) {
+  add_made_of(scene, body_of(box_mesh(0.2, 0.4, 0.025)), (stuff){"Water", 1000, 1000 * 20 * 20, 0});
+  const mpm_run_def run = frames_of(given, 0.05, 200);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 200);
+  const double level = 2 * history_mean(sim, "PotentialEnergy", 180, 0) /
+                       (GRAVITY * history_at(sim, "Mass", 200, 0));
+  mpm_sim_destroy(sim);
+  return level;
+}
+
+static void level_holds_between_walls(setup given) {
+  const mpm_scene_def def = room(&given, 0.6, 0.8, 0.025, 0.0125);
+  CHECK_WITHIN(level_after_sloshing(&given, open_scene(&def)), 0.4 / 3, 0.04);
+}
+
+static void level_holds_in_a_collider(setup given) {
+  mpm_scene_def def = room(&given, 0.7, 0.9, 1, 0.0125);
+  def.lower[0] = -0.103;
+  def.lower[1] = -0.107;
+  mpm_scene* scene = open_scene(&def);
+  add_collider(scene, collider_of(box_mesh(0.6, 0.8, 1)));
+  CHECK_WITHIN(level_after_sloshing(&given, scene), 0.4 / 3, 0.04);
+}
+
+/* Poiseuille flow under gravity, between sticking walls. */
+static void viscosity_drains_a_channel(setup given) {
+  const double width = 0.1;
+  const double cell = width / 40;
+  mpm_scene_def def = room(&given, width, 1, 1, cell);
+  def.walls[0] = def.walls[1] = MPM_STICK;
+  def.gravity[1] = -0.1;
+  mpm_scene* scene = open_scene(&def);
+  const double viscosity = 50;
+  add_made_of(scene, body_of(cuboid(0, 0.2, 0, width, 0.8, 1)),
+              (stuff){"Water", 1000, 1e4, viscosity});
+  const mpm_run_def run = frames_of(&given, 0.15, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  const double mean_speed = -history_at(sim, "Momentum", 1, 1) / history_at(sim, "Mass", 1, 0);
+  CHECK_WITHIN(mean_speed, 1000 * 0.1 * width * width / (12 * viscosity), 0.1);
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(EACH(water_column_collapses), EACH(liquid_at_rest_has_its_pressure),
+          ONCE(level_holds_between_walls), ONCE(level_holds_in_a_collider),
+          ONCE(viscosity_drains_a_channel))

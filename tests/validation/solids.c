@@ -1,0 +1,230 @@
+/* Jelly and contact against closed forms. */
+#include "support/harness.h"
+#include "support/staging.h"
+
+#define GRAVITY 9.8
+/* As good as 0, which would be taken for the default. */
+#define NO_POISSON 1e-9
+
+/* The time at which a history column has changed sign so many times. */
+static double time_of_crossing(const mpm_sim* sim, const char* column, int component,
+                               int crossings) {
+  const mpm_info info = info_of(sim);
+  for (int64_t frame = 2; frame <= info.frame; frame++) {
+    const double before = history_at(sim, column, frame - 1, component);
+    const double after = history_at(sim, column, frame, component);
+    if ((before < 0) != (after < 0) && --crossings == 0) {
+      return info.frame_interval * ((double)frame - after / (after - before));
+    }
+  }
+  return (double)NAN;
+}
+
+static double bar_period(const setup* given, double cell) {
+  const double length = 25;
+  const int along = (int)lround(2 * length / cell);
+  const int across = given->block.dimension == 2 ? 4 : 16;
+  mpm_scene_def def = room(given, 30, 2 * cell, 2 * cell, cell);
+  def.gravity[1] = 0;
+  def.walls[0] = MPM_STICK;
+  mpm_body_def bar = body_of((mpm_mesh){0});
+  bar.count = (int64_t)along * across;
+  double(*positions)[3] = allocate((size_t)bar.count, sizeof *positions);
+  double(*velocities)[3] = allocate((size_t)bar.count, sizeof *velocities);
+  for (int i = 0; i < bar.count; i++) {
+    const int steps[3] = {i / across, i % 4, i % across / 4};
+    for (int a = 0; a < 3; a++) {
+      positions[i][a] = (steps[a] + 0.5) * cell / 2;
+    }
+    velocities[i][0] = 0.01 * sin(TURN / 4 * positions[i][0] / length);
+  }
+  bar.positions = positions[0];
+  bar.velocities = velocities[0];
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, bar, (stuff){"Jelly", 1, 100, NO_POISSON});
+  free(positions);
+  free(velocities);
+  const mpm_run_def run = frames_of(given, 0.1, 130);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 130);
+  const double period =
+      time_of_crossing(sim, "Momentum", 0, 3) - time_of_crossing(sim, "Momentum", 0, 1);
+  mpm_sim_destroy(sim);
+  return period;
+}
+
+static void bar_has_its_period(setup given) {
+  const double coarse = bar_period(&given, 0.5);
+  const double fine = bar_period(&given, 0.25);
+  CHECK_WITHIN(coarse, 10, 0.01);
+  CHECK_WITHIN(fine, 10, 0.01);
+  CHECK(fabs(fine - 10) < fabs(coarse - 10));
+}
+
+/* It rings from its unstressed start, so the stress is a mean over four periods. */
+static void column_bears_its_weight(setup given) {
+  enum { BANDS = 4, FRAMES = 160 };
+  const stuff jelly = {"Jelly", 1000, 1e7, 0.3};
+  const double wave_speed = sqrt(jelly.stiffness * 0.7 / (1.3 * 0.4) / jelly.density);
+  mpm_scene_def def = room(&given, 0.05, 1.2, 0.05, 0.025);
+  def.walls[0] = def.walls[1] = def.walls[2] = def.walls[4] = def.walls[5] = MPM_SLIP;
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, body_of(box_mesh(0.05, 1, 0.05)), jelly);
+  const mpm_run_def run = frames_of(&given, 16 / wave_speed / FRAMES, FRAMES);
+  mpm_sim* sim = start_scene(scene, &run);
+  double stresses[BANDS] = {0};
+  double expected[BANDS] = {0};
+  double sideways = 0;
+  for (int frame = 1; frame <= FRAMES; frame++) {
+    seek(sim, frame);
+    double* position = read_field(sim, MPM_FIELD_POSITION);
+    double* stress = read_field(sim, MPM_FIELD_STRESS);
+    const int64_t count = info_of(sim).particle_count;
+    for (int64_t i = 0; i < count; i++) {
+      const double depth = 1 - position[3 * i + 1];
+      const int band = (int)fmin(BANDS * depth, BANDS - 1);
+      stresses[band] += stress[6 * i + 1];
+      expected[band] -= jelly.density * GRAVITY * depth;
+      sideways += band == 1 ? stress[6 * i + 2] : 0;
+    }
+    free(position);
+    free(stress);
+  }
+  for (int band = 0; band < BANDS; band++) {
+    CHECK_WITHIN(stresses[band] / expected[band], 1, 0.02);
+  }
+  CHECK_WITHIN(sideways / stresses[1], 0.3 / 0.7, 0.02);
+  mpm_sim_destroy(sim);
+}
+
+/* Let go under its weight, it swings about its static shape. */
+static void cantilever_sags_and_swings(setup given) {
+  enum { FRAMES = 130 };
+  const double cell = 0.1 / 12;
+  mpm_scene_def def = room(&given, 1.1, 0.3, 1, cell);
+  def.walls[0] = MPM_STICK;
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, body_of(cuboid(0, 0.1, 0, 1, 0.2, 1)), (stuff){"Jelly", 1000, 1e9, 0.3});
+  const mpm_run_def run = frames_of(&given, 0.0005, FRAMES);
+  mpm_sim* sim = start_scene(scene, &run);
+  double tips[FRAMES + 1];
+  for (int frame = 0; frame <= FRAMES; frame++) {
+    seek(sim, frame);
+    tips[frame] = -spread_of(sim, MPM_FIELD_DISPLACEMENT, 1, -1).least;
+  }
+  const double period = time_of_crossing(sim, "Momentum", 1, 2);
+  const int frames =
+      period < FRAMES * run.frame_interval ? (int)lround(period / run.frame_interval) : FRAMES;
+  double sag = 0;
+  for (int frame = 0; frame < frames; frame++) {
+    sag += tips[frame] / frames;
+  }
+  CHECK_WITHIN(sag, 1.354e-3, 0.05);
+  CHECK_WITHIN(1 / period, 16.9, 0.05);
+  mpm_sim_destroy(sim);
+}
+
+/* A slope of 30 degrees down along x: a mesh, or the floor under tilted gravity. */
+static double acceleration_down_slope(const setup* given, double friction, bool on_mesh) {
+  const double angle = TURN / 12;
+  const double tilt = on_mesh ? -angle : 0;
+  mpm_scene_def def = room(given, 1.2, 0.3, 0.3, 0.025);
+  def.lower[0] = -0.1;
+  def.lower[1] = on_mesh ? -0.7 : 0;
+  def.wall_friction = friction;
+  def.gravity[0] = GRAVITY * sin(angle + tilt);
+  def.gravity[1] = -GRAVITY * cos(angle + tilt);
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, body_of(rotated(cuboid(0.05, 0, 0.1, 0.35, 0.1, 0.2), 2, tilt)),
+              (stuff){"Jelly", 1000, 1e6, 0.3});
+  if (on_mesh) {
+    mpm_collider_def slope =
+        collider_of(rotated(rotated(partition(1.3, 0.3), 2, -TURN / 4), 2, tilt));
+    slope.friction = friction;
+    add_collider(scene, slope);
+  }
+  const mpm_run_def run = frames_of(given, 0.1, 5);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 5);
+  double gained = 0;
+  for (int a = 0; a < 2; a++) {
+    gained += (a == 0 ? cos(tilt) : sin(tilt)) *
+              (history_at(sim, "Momentum", 5, a) - history_at(sim, "Momentum", 1, a));
+  }
+  gained /= history_at(sim, "Mass", 5, 0);
+  mpm_sim_destroy(sim);
+  return gained / 0.4;
+}
+
+static void check_slope(const setup* given, bool on_mesh, double part) {
+  CHECK_WITHIN(acceleration_down_slope(given, 0, on_mesh), 4.9, part);
+  CHECK_WITHIN(acceleration_down_slope(given, 0.3, on_mesh), 2.354, part);
+  CHECK_NEAR(acceleration_down_slope(given, 0.7, on_mesh), 0, part * 2.354);
+}
+
+static void block_slides_down_a_wall(setup given) {
+  check_slope(&given, false, 0.02);
+}
+
+static void block_slides_down_a_mesh(setup given) {
+  check_slope(&given, true, 0.05);
+}
+
+static void collider_weighs_ten_kilograms(setup given) {
+  const double depth = given.block.dimension == 3 ? 0.2 : 1;
+  const mpm_scene_def def = room(&given, 0.6, 0.5, 0.4, 0.025);
+  mpm_scene* scene = open_scene(&def);
+  add_made_of(scene, body_of(cuboid(0.3, 0.21, 0.1, 0.5, 0.31, 0.3)),
+              (stuff){"Jelly", 10 / (0.2 * 0.1 * depth), 1e6, 0.3});
+  mpm_collider_def scale = collider_of(cuboid(0.05, 0.11, 0.05, 0.55, 0.21, 0.35));
+  scale.name = "Scale";
+  scale.friction = 0.5;
+  add_collider(scene, scale);
+  const mpm_run_def run = frames_of(&given, 0.02, 25);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 25);
+  CHECK_WITHIN(history_mean(sim, "Force Scale", 5, 1), -98, 0.01);
+  CHECK_WITHIN(history_mean(sim, "Torque Scale", 5, 2), -98 * 0.1, 0.01);
+  CHECK(history_mean(sim, "Force WallYMin", 1, 1) == 0);
+  mpm_sim_destroy(sim);
+}
+
+static double energy_at(const mpm_sim* sim, int64_t frame) {
+  return history_at(sim, "KineticEnergy", frame, 0) + history_at(sim, "StrainEnergy", frame, 0);
+}
+
+/* In 3D they are balls. They meet off centre, and one spins. */
+static void two_discs_keep_their_momentum(setup given) {
+  enum { FRAMES = 60 };
+  mpm_scene_def def = room(&given, 1.4, 1.4, 0.6, 0.04);
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  for (int n = 0; n < 2; n++) {
+    mpm_body_def disc = body_of(moved(sphere_mesh(0.2, 800), 0.45 + 0.5 * n, 0.65 + 0.1 * n, 0.3));
+    disc.velocity[0] = n == 0 ? 0.15 : -0.1;
+    disc.angular_velocity[2] = 0.3 * n;
+    add_made_of(scene, disc, (stuff){"Jelly", 1000, 1000 + 1000 * n, 0.3});
+  }
+  const mpm_run_def run = frames_of(&given, 0.03, FRAMES);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, FRAMES);
+  const double rounding = by_precision(&given, 1e-5, 1e-12) * 0.15 * history_at(sim, "Mass", 0, 0);
+  double most_energy = 0;
+  double most_strain = 0;
+  for (int frame = 1; frame <= FRAMES; frame++) {
+    most_energy = fmax(most_energy, energy_at(sim, frame) / energy_at(sim, 0));
+    most_strain = fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / energy_at(sim, 0));
+  }
+  for (int a = 0; a < 3; a++) {
+    CHECK_NEAR(history_at(sim, "Momentum", FRAMES, a), history_at(sim, "Momentum", 0, a), rounding);
+    CHECK_NEAR(history_at(sim, "AngularMomentum", FRAMES, a),
+               history_at(sim, "AngularMomentum", 0, a), rounding);
+  }
+  CHECK_WITHIN(most_energy, 1, 0.01);
+  CHECK(most_strain > 0.3);
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(EACH(bar_has_its_period), EACH(column_bears_its_weight), ONCE(cantilever_sags_and_swings),
+          EACH(block_slides_down_a_wall), EACH(block_slides_down_a_mesh),
+          EACH(collider_weighs_ten_kilograms), EACH(two_discs_keep_their_momentum))
