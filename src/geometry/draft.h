@@ -49,7 +49,7 @@ static inline int ridge_sense(const mpm_label* label, int corners, int corner) {
   return forward ? 1 : -1;
 }
 
-/* In the order of their first facets. `all` is NULL if memory ran out. */
+/* In the order of their first facets. There are none if memory ran out. */
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch);
 

@@ -84,19 +84,19 @@ static double sound_box(sounding* sound, mpm_box box, int samples) {
   const int across[2] = {(sound->axis + 1) % dimension, (sound->axis + 2) % 3};
   double size[3];
   subtract3(box.high, box.low, size);
-  const mpm_box even = box;
-  box.low[sound->axis] = -MPM_FAR;
-  box.high[sound->axis] = MPM_FAR;
+  mpm_box prism = box;
+  prism.low[sound->axis] = -MPM_FAR;
+  prism.high[sound->axis] = MPM_FAR;
   double direction[3] = {0};
   direction[sound->axis] = 1;
-  const mpm_surface surface = {sound->shape,
-                               mpm_shape_overhang(sound->shape, &box) > 0 ? &box : NULL, direction};
+  const mpm_surface surface = {
+      sound->shape, mpm_shape_overhang(sound->shape, &prism) > 0 ? &prism : NULL, direction};
   const double area = mpm_surface_area(&surface);
   sound->crowding = area / size[across[0]] / (dimension == 3 ? size[across[1]] : 1);
   double sum = 0;
   for (int n = 0; n < samples && area > 0; n++) {
     mpm_sample sample = {.chance = {spread_evenly(n, 0)}};
-    copy3(even.low, sample.point);
+    copy3(box.low, sample.point);
     sample.point[across[0]] += (n + MPM_NEARLY_HALF) / samples * size[across[0]];
     sample.point[across[1]] += dimension == 3 ? spread_evenly(n, 2) * size[across[1]] : 0;
     sum += sound_line(sound, &sample);

@@ -24,7 +24,7 @@ mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
       ridge->net += ridge_sense(&labels[f], corners, c);
     }
   }
-  return (mpm_ridges){all, table.count};
+  return (mpm_ridges){all, all ? table.count : 0};
 }
 
 /* Sorts the facet's vertices, and returns -1 if that turned it over, or else 1. */

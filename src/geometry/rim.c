@@ -104,11 +104,12 @@ static void measure_node(const mpm_shape* shape, mpm_rim_node* node) {
                                        squared_distance3(rim[e].to, node->middle)));
   }
   node->radius = sqrt(squared);
-  /* The dipole's error goes as its area times its radius over the distance cubed. Whole loops get
-   * less care if the rim is long, since a mesh that is cracked all over has one for each facet. */
-  const bool is_careful = shape->dimension == 3 && (node->has_chord || shape->rim_count < LONG_RIM);
-  node->distant =
-      is_careful ? greater(1.5 * node->radius, cbrt(100 * swept * node->radius)) : 3 * node->radius;
+  /* The dipole's error goes as its area times its radius over the distance to the dimension's
+   * power. Whole loops get less care if the rim is long, as when a mesh is cracked all over. */
+  const double careful = pow(100 * swept * node->radius, 1.0 / shape->dimension);
+  node->distant = node->has_chord || shape->rim_count < LONG_RIM
+                      ? greater(1.5 * node->radius, careful)
+                      : 3 * node->radius;
 }
 
 /* Halves the edges, but between loops while there are several. */

@@ -17,8 +17,6 @@ static void find_neighbours(const double* points, int64_t count, int dimension, 
                             neighbours* near) {
   double centre[3];
   import3(dimension, &points[3 * own], centre);
-  near->count = 0;
-  near->copies = 0;
   double farthest = MPM_FAR;
   /* Outward from the point, since in ordered points the nearest then come first. */
   for (int64_t n = 0; n < 2 * (own > count - own ? own : count - own) + 1; n++) {
@@ -73,7 +71,7 @@ static double volume_in_cloud(const neighbours* near, int dimension) {
   const int crowd = near->count < CROWD ? near->count : CROWD;
   double unused;
   const int rank = shortest_steps(near, 2 * crowd, &unused);
-  if (rank == 0) {
+  if (crowd < 1 || rank == 0) {
     return 0;
   }
   const double ball = unit_ball[rank] * pow(near->squared[crowd - 1], rank / 2.0);
@@ -87,7 +85,7 @@ double mpm_volume_by_spacing(const double* points, int64_t count, int dimension)
   for (int s = 0; s < samples; s++) {
     /* One from each stretch of the points, at places that fall in step with no row's length. */
     const double place = (s + spread_evenly(s, 2)) / samples;
-    neighbours near;
+    neighbours near = {0};
     find_neighbours(points, count, dimension,
                     count > samples ? (int64_t)(place * (double)count) : s, &near);
     double cell;

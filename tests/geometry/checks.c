@@ -46,7 +46,7 @@ double total_of(mpm_filling filling) {
   return filling.each * (double)filling.count;
 }
 
-void check_fills_at(const char* file, int line, mpm_shape shape, double spacing, double volume,
+void check_fills_at(const char* file, int line, mpm_shape shape, double spacing, double expected,
                     double part) {
   const mpm_filling filling = fill_of(&shape, NULL, spacing, 0);
   double cells = (double)filling.count;
@@ -55,8 +55,8 @@ void check_fills_at(const char* file, int line, mpm_shape shape, double spacing,
     cells *= extent / round(extent / spacing);
   }
   check_at(file, line, "it is closed", shape.closed);
-  check_near_at(file, line, "the volume", total_of(filling), volume, part * volume);
-  check_near_at(file, line, "the cells' volume", cells, volume, 0.04 * volume);
+  check_near_at(file, line, "the volume", total_of(filling), expected, part * expected);
+  check_near_at(file, line, "the cells' volume", cells, expected, 0.04 * expected);
   free_filling(filling);
   free_shape(shape);
 }

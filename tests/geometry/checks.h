@@ -25,7 +25,7 @@ double total_of(mpm_filling filling);
  * by what its points stand for and by the lattice's cells that they take, within 4 %. */
 #define CHECK_FILLS(shape, spacing, volume, part)                                                  \
   check_fills_at(__FILE__, __LINE__, shape, spacing, volume, part)
-void check_fills_at(const char* file, int line, mpm_shape shape, double spacing, double volume,
+void check_fills_at(const char* file, int line, mpm_shape shape, double spacing, double expected,
                     double part);
 
 #endif

@@ -62,7 +62,7 @@ mpm_mesh box_mesh(double x, double y, double z) {
 
 mpm_mesh turned_mesh(const double* outline, int count, int sectors) {
   const mpm_mesh mesh = new_mesh((int64_t)2 * (count - 1) * sectors, 3);
-  for (int n = 0; n < mesh.point_count; n++) {
+  for (int n = 0; sectors > 0 && n < mesh.point_count; n++) {
     const int64_t ring = n / 6 / sectors + SQUARE[n % 6][0];
     const int sector = n / 6 % sectors + SQUARE[n % 6][1];
     double* point = corner_of(mesh, 0, n);
@@ -74,7 +74,8 @@ mpm_mesh turned_mesh(const double* outline, int count, int sectors) {
 }
 
 mpm_mesh sphere_mesh(double radius, int64_t triangles) {
-  const int rings = 2 * (int)lround(sqrt((double)triangles) / 4);
+  const int half = (int)lround(sqrt((double)triangles) / 4);
+  const int rings = half > 1 ? 2 * half : 2;
   double(*outline)[2] = calloc((size_t)rings + 1, sizeof *outline);
   if (!outline) {
     exit(EXIT_FAILURE);

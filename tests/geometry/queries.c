@@ -50,7 +50,7 @@ static void winding_numbers_are_solid_angles(setup given) {
   CHECK_NEAR(worst_winding_error(solid_of(holed(box_mesh(1, 1, 1), 7, 5))), 0, 2e-3);
   CHECK_NEAR(worst_winding_error(solid_of(holed(sphere_mesh(1, 1024), 512, 512))), 0, 2e-3);
   CHECK_NEAR(worst_winding_error(solid_of(cracked(sphere_mesh(1, 256), 0.02))), 0, 0.05);
-  CHECK_NEAR(worst_winding_error(region_of(cracked(circle_mesh(1, 100), 0.02))), 0, 0.05);
+  CHECK_NEAR(worst_winding_error(region_of(cracked(circle_mesh(1, 100), 0.02))), 0, 0.01);
 }
 
 static void the_sign_tells_the_sides_of_a_deep_cup(setup given) {
