@@ -110,6 +110,9 @@ static void z_may_be_anything(setup given) {
     CHECK(mpm_shape_nearest(&shape, XYZ(1, 3, heights[n]), 5, nearest) == 2 && nearest[2] == 0);
     check_outline(shape, 6, 2);
   }
+  const mpm_mesh box = box_mesh(2, 1, 1);
+  ((double*)box.points)[3 * 12 + 2] = (double)NAN;
+  check_outline(boundary_of(box), 6, 2);
   CHECK(test_memory.used == 0);
 }
 
