@@ -26,7 +26,10 @@
 
 <IntVectorProperty name="RandomSeed" label="Random Seed" command="SetRandomSeed"
                    number_of_elements="1" default_values="0" panel_visibility="advanced">
-  <Documentation>Chooses where the particles start. The same seed gives the same run.</Documentation>
+  <Documentation>
+    Chooses where the particles start. The same seed gives the same run. The solver fills a body
+    with a lattice, which any seed but 0 jitters.
+  </Documentation>
 </IntVectorProperty>
 
 <DoubleVectorProperty name="Duration" label="Duration" command="SetDuration"
@@ -85,6 +88,11 @@
   <Documentation>1 if Time Limit stopped the last update before the frame asked for.</Documentation>
 </IntVectorProperty>
 
+<DoubleVectorProperty name="WallBounds" command="GetWallBounds" information_only="1"
+                      number_of_elements="6" default_values="0 0 0 0 0 0" panel_visibility="never">
+  <Documentation>Where the walls stood at the last update.</Documentation>
+</DoubleVectorProperty>
+
 <Property name="Continue" label="Continue" command="Continue" panel_widget="command_button">
   <Documentation>Go on with a jump that Time Limit cut short.</Documentation>
   <Hints>
@@ -132,7 +140,7 @@
                       clean_command="ClearOutputArrays" repeat_command="1"
                       number_of_elements_per_command="2" element_types="2 0"
                       number_of_elements="16" default_values_delimiter=";"
-                      default_values="Velocity;1;VolumeRatio;1;Pressure;1;Mass;1;Body;0;Displacement;0;Stress;0;VonMises;0"
+                      default_values="Velocity;1;VolumeRatio;1;Pressure;1;Mass;1;Body;@ALL_ARRAYS@;Displacement;@ALL_ARRAYS@;Stress;@ALL_ARRAYS@;VonMises;@ALL_ARRAYS@"
                       panel_visibility="advanced">
   <ArraySelectionDomain name="array_list">
     <String value="Velocity"/>

@@ -7,6 +7,7 @@
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
 #include "vtkNew.h"
+#include "vtkPointData.h"
 #include "vtkPolyData.h"
 #include "vtkStreamingDemandDrivenPipeline.h"
 #include "vtkStringArray.h"
@@ -14,7 +15,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
@@ -30,17 +30,23 @@ template <typename Work> std::string Attempt(Work work) {
     work();
     return {};
   } catch (const std::bad_alloc&) {
-    return "Out of memory for the outputs. Use fewer particles or OutputArrays, or a lower "
+    return "Out of memory for the outputs or the inputs' meshes. Use fewer particles or "
+           "OutputArrays, or a lower "
            "CacheLimit.";
   } catch (const std::runtime_error& failure) {
     return failure.what();
   }
 }
 
-// Only the port that started this update is sure to carry its time.
-double RequestedTime(vtkInformation* request, vtkInformationVector* outputs) {
-  const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
-  return outputs->GetInformationObject(port)->Get(Pipeline::UPDATE_TIME_STEP());
+// Only the port that started this update is sure to carry its time and piece.
+vtkInformation* AskingPort(vtkInformation* request, vtkInformationVector* outputs) {
+  return outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
+}
+
+void ClearOutputs(vtkInformationVector* outputs) {
+  for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
+    vtkDataObject::GetData(outputs, port)->Initialize();
+  }
 }
 
 int ReportProgress(double fraction, void* userData) {
@@ -95,31 +101,53 @@ int vtkMPMAlgorithm::FillOutputPortInformation(int port, vtkInformation* info) {
   return 1;
 }
 
-// CAN_HANDLE_PIECE_REQUEST is left unset, so VTK runs only piece 0 and leaves the others empty.
-int vtkMPMAlgorithm::RequestInformation(vtkInformation*, vtkInformationVector** inputs,
+// Settings that give no times are reported by RequestData.
+int vtkMPMAlgorithm::RequestInformation(vtkInformation*, vtkInformationVector**,
                                         vtkInformationVector* outputs) {
-  for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
-    outputs->GetInformationObject(port)->Remove(Pipeline::TIME_STEPS());
-    outputs->GetInformationObject(port)->Remove(Pipeline::TIME_RANGE());
+  mpm_run_def run;
+  this->DescribeRun(&run);
+  int64_t frames = 0;
+  double interval = 0;
+  std::vector<double> times;
+  if (mpm_run_frames(&run, &frames, &interval, nullptr) == MPM_OK) {
+    for (int64_t frame = 0; frame < frames; ++frame) {
+      times.push_back(static_cast<double>(frame) * interval);
+    }
   }
-  this->Refusal = Attempt([&] {
-    this->Configure(inputs);
-    this->PublishTimes(outputs);
-  });
-  this->Status =
-      this->Refusal.empty() ? mpm_sim_describe(this->Simulation) : ErrorPrefix + this->Refusal;
+  for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
+    vtkInformation* output = outputs->GetInformationObject(port);
+    // The pipeline has copied these from the first input.
+    output->Remove(Pipeline::WHOLE_EXTENT());
+    output->Remove(Pipeline::TIME_STEPS());
+    output->Remove(Pipeline::TIME_RANGE());
+    if (!times.empty()) {
+      const double range[2] = {times.front(), times.back()};
+      output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+      output->Set(Pipeline::TIME_RANGE(), range, 2);
+    }
+  }
   return 1;
 }
 
 // It returns 1 even on failure: after 0, VTK adds an error of its own and tries again for each
 // port.
-int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**,
+int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                  vtkInformationVector* outputs) {
+  // The pipeline has copied the first input's field data, too.
+  ClearOutputs(outputs);
+  if (AskingPort(request, outputs)->Get(Pipeline::UPDATE_PIECE_NUMBER()) > 0) {
+    return 1;
+  }
+
   this->CutShort = false;
-  std::string failure = this->Refusal;
-  if (failure.empty()) {
+  std::string failure;
+  if (this->HasChanged(inputs)) {
+    this->ConfigureTime.Modified();
+    failure = this->Refusal = Attempt([&] { this->Configure(inputs); });
+  }
+  if (this->Refusal.empty()) {
     failure = Attempt([&] {
-      if (this->Seek(RequestedTime(request, outputs))) {
+      if (this->Seek(AskingPort(request, outputs)->Get(Pipeline::UPDATE_TIME_STEP()))) {
         this->FillOutputs(outputs);
       }
     });
@@ -128,13 +156,10 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
   if (!failure.empty()) {
     this->Status = ErrorPrefix + failure;
     vtkErrorMacro(<< failure);
+    ClearOutputs(outputs);
   }
   for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
-    vtkDataObject* output = vtkDataObject::GetData(outputs, port);
-    if (!failure.empty()) {
-      output->Initialize();
-    }
-    AttachStatus(output, this->Status);
+    AttachStatus(vtkDataObject::GetData(outputs, port), this->Status);
   }
   // VTK never clears this flag, which would stop every later update.
   if (!this->HoldAbort) {
@@ -143,7 +168,30 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
   return 1;
 }
 
+void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
+  mpm_run_def_init(run, sizeof *run);
+  run->backend = static_cast<mpm_backend>(this->Backend);
+  run->precision = static_cast<mpm_precision>(this->Precision);
+  run->time_stepping = static_cast<mpm_time_stepping>(this->TimeStepping);
+  run->time_step = this->TimeStep;
+  run->duration = this->Duration;
+  run->frame_interval = this->FrameInterval;
+  run->threads = this->Threads;
+  run->cache_limit = this->CacheLimit;
+  run->memory_limit = this->MemoryLimit;
+}
+
+// So that playing neither reads the meshes nor repeats a refusal at every frame.
+bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
+  vtkMTimeType newest = this->GetMTime();
+  for (int index = 0; index < this->GetTotalNumberOfInputConnections(); ++index) {
+    newest = std::max(newest, vtkDataObject::GetData(inputs[0], index)->GetUpdateTime());
+  }
+  return newest > this->ConfigureTime;
+}
+
 void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
+  std::fill_n(this->WallBounds, 6, 0);
   // The core sees these two only after a run, which may be long.
   vtkMPMOutputs::CheckArrayNames(this->OutputArrays);
   if (!std::isfinite(this->TimeLimit) || this->TimeLimit < 0) {
@@ -151,36 +199,16 @@ void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
   }
 
   mpm_run_def run;
-  mpm_run_def_init(&run, sizeof run);
-  run.backend = static_cast<mpm_backend>(this->Backend);
-  run.precision = static_cast<mpm_precision>(this->Precision);
-  run.time_stepping = static_cast<mpm_time_stepping>(this->TimeStepping);
-  run.time_step = this->TimeStep;
-  run.duration = this->Duration;
-  run.frame_interval = this->FrameInterval;
-  run.threads = this->Threads;
-  run.cache_limit = this->CacheLimit;
-  run.memory_limit = this->MemoryLimit;
-
-  const std::unique_ptr<mpm_scene, void (*)(mpm_scene*)> scene(this->CreateScene(inputs),
-                                                               mpm_scene_destroy);
+  this->DescribeRun(&run);
+  const vtkMPMCore::Scene scene(this->CreateScene(inputs), mpm_scene_destroy);
   if (!this->Simulation) {
     vtkMPMCore::Call(mpm_sim_create, &this->Simulation);
   }
   vtkMPMCore::Call(mpm_sim_configure, this->Simulation, scene.get(), &run);
-}
 
-void vtkMPMAlgorithm::PublishTimes(vtkInformationVector* outputs) {
   const mpm_info info = vtkMPMCore::Info(this->Simulation);
-  std::vector<double> times(info.frame_count);
-  for (size_t frame = 0; frame < times.size(); ++frame) {
-    times[frame] = static_cast<double>(frame) * info.frame_interval;
-  }
-  const double range[2] = {times.front(), times.back()};
-  for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
-    vtkInformation* output = outputs->GetInformationObject(port);
-    output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
-    output->Set(Pipeline::TIME_RANGE(), range, 2);
+  for (int side = 0; side < 2 * info.dimension; ++side) {
+    this->WallBounds[side] = (side % 2 ? info.upper : info.lower)[side / 2];
   }
 }
 
@@ -218,9 +246,10 @@ bool vtkMPMAlgorithm::Seek(double time) {
 }
 
 void vtkMPMAlgorithm::FillOutputs(vtkInformationVector* outputs) {
+  vtkPolyData* particles = vtkPolyData::GetData(outputs, PARTICLES_PORT);
   vtkMPMOutputs::FillParticles(this->Simulation, this->OutputArrays,
-                               static_cast<mpm_precision>(this->Precision),
-                               vtkPolyData::GetData(outputs, PARTICLES_PORT));
+                               static_cast<mpm_precision>(this->Precision), particles);
+  vtkMPMOutputs::AddCarriedArrays(this->Simulation, this->Carried, particles);
   vtkMPMOutputs::FillWalls(this->Simulation, vtkPolyData::GetData(outputs, WALLS_PORT));
   vtkMPMOutputs::FillHistory(this->Simulation, vtkTable::GetData(outputs, HISTORY_PORT));
 

@@ -11,10 +11,14 @@
 
 #include "vtkMPMAlgorithmsModule.h"
 #include "vtkPolyDataAlgorithm.h"
+#include "vtkSmartPointer.h"
 
 #include <set>
 #include <string>
+#include <vector>
 
+class vtkPointData;
+struct mpm_run_def;
 struct mpm_scene;
 struct mpm_sim;
 
@@ -65,6 +69,9 @@ public:
     return this->Status.c_str();
   }
 
+  /** Where the walls stood at the last update. All zero if there was no valid scene. */
+  vtkGetVector6Macro(WallBounds, double);
+
   /** Whether TimeLimit stopped the last update before the frame asked for. */
   vtkGetMacro(CutShort, bool);
 
@@ -104,20 +111,26 @@ protected:
   double MemoryLimit = 0;
   double TimeLimit = 0;
 
+  /** For each of the scene's bodies, the point arrays that its particles carry, or null. */
+  std::vector<vtkSmartPointer<vtkPointData>> Carried;
+
 private:
   vtkMPMAlgorithm(const vtkMPMAlgorithm&) = delete;
   void operator=(const vtkMPMAlgorithm&) = delete;
 
+  void DescribeRun(mpm_run_def* run) const;
+  bool HasChanged(vtkInformationVector** inputs);
   void Configure(vtkInformationVector** inputs);
   bool Seek(double time);
-  void PublishTimes(vtkInformationVector* outputs);
   void FillOutputs(vtkInformationVector* outputs);
   void PassOnWarnings();
 
   mpm_sim* Simulation = nullptr;
   std::set<std::string> OutputArrays = {"Velocity", "VolumeRatio", "Pressure", "Mass"};
   std::string Status;
-  /** Why the properties were refused, kept from RequestInformation for RequestData to report. */
+  double WallBounds[6] = {0, 0, 0, 0, 0, 0};
+  /** When the scene was last given to the core, and why it was refused if it was. */
+  vtkTimeStamp ConfigureTime;
   std::string Refusal;
   bool CutShort = false;
   bool HoldAbort = false;

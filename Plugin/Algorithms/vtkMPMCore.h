@@ -4,9 +4,12 @@
 
 #include <parampm.h>
 
+#include <memory>
 #include <stdexcept>
 
 namespace vtkMPMCore {
+using Scene = std::unique_ptr<mpm_scene, void (*)(mpm_scene*)>;
+
 /** Calls a function whose last parameter is an mpm_error, and throws its message if it fails. */
 template <typename Function, typename... Arguments>
 void Call(Function function, Arguments... arguments) {

@@ -3,7 +3,9 @@
 #include "vtkMPMCore.h"
 
 #include "vtkCellArray.h"
+#include "vtkCellData.h"
 #include "vtkDataArray.h"
+#include "vtkMath.h"
 #include "vtkNew.h"
 #include "vtkPointData.h"
 #include "vtkPoints.h"
@@ -14,6 +16,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <new>
 #include <numeric>
 #include <vector>
@@ -48,7 +51,7 @@ ValueType TypeOf(mpm_field field, mpm_precision precision) {
   if (field == MPM_FIELD_ID) {
     return {sizeof(vtkIdType) == sizeof(int64_t) ? MPM_INT64 : MPM_INT32, VTK_ID_TYPE};
   }
-  if (field == MPM_FIELD_BODY) {
+  if (field == MPM_FIELD_BODY || field == MPM_FIELD_POINT_INDEX) {
     return {MPM_INT32, VTK_TYPE_INT32};
   }
   // Points are always double, so that a scene far from the origin keeps its detail.
@@ -68,11 +71,13 @@ vtkSmartPointer<vtkDataArray> ReadField(mpm_sim* simulation, mpm_field field,
   return array;
 }
 
-// Every field but the position, which becomes the points.
+// Every field but the position, which becomes the points, and the index that carries arrays.
 std::vector<mpm_field> ArrayFields() {
   std::vector<mpm_field> fields;
   for (int field = MPM_FIELD_ID; mpm_field_name(static_cast<mpm_field>(field)); ++field) {
-    fields.push_back(static_cast<mpm_field>(field));
+    if (field != MPM_FIELD_POINT_INDEX) {
+      fields.push_back(static_cast<mpm_field>(field));
+    }
   }
   return fields;
 }
@@ -83,6 +88,66 @@ vtkSmartPointer<vtkTypeInt32Array> NewSequence(vtkIdType length) {
   Allocate(sequence, length, 1);
   std::iota(sequence->GetPointer(0), sequence->GetPointer(length), vtkIdType{0});
   return sequence;
+}
+
+// For each name that the core does not use, each body's array of that name or null.
+using ArraysByName = std::map<std::string, std::vector<vtkAbstractArray*>>;
+ArraysByName GroupByName(const vtkMPMOutputs::CarriedArrays& carried) {
+  ArraysByName groups;
+  for (size_t body = 0; body < carried.size(); ++body) {
+    for (int index = 0; carried[body] && index < carried[body]->GetNumberOfArrays(); ++index) {
+      if (const char* name = carried[body]->GetArrayName(index)) {
+        groups[name].resize(carried.size());
+        groups[name][body] = carried[body]->GetAbstractArray(index);
+      }
+    }
+  }
+  for (const mpm_field field : ArrayFields()) {
+    groups.erase(mpm_field_name(field));
+  }
+  return groups;
+}
+
+// An array that can hold the tuples of all of these, or null if their shapes differ.
+vtkSmartPointer<vtkAbstractArray> NewBlankArray(std::vector<vtkAbstractArray*> sources,
+                                                vtkIdType tuples) {
+  sources.erase(std::remove(sources.begin(), sources.end(), nullptr), sources.end());
+  vtkAbstractArray* first = sources.front();
+  const int components = first->GetNumberOfComponents();
+  int type = first->GetDataType();
+  for (vtkAbstractArray* source : sources) {
+    const bool sameType = source->GetDataType() == first->GetDataType();
+    if (source->GetNumberOfComponents() != components ||
+        !(sameType || (source->IsNumeric() && first->IsNumeric()))) {
+      return nullptr;
+    }
+    type = sameType ? type : VTK_DOUBLE;
+  }
+  auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
+  array->SetName(first->GetName());
+  array->SetNumberOfComponents(components);
+  array->CopyComponentNames(first);
+  array->SetNumberOfTuples(tuples);
+  if (auto* numbers = vtkDataArray::SafeDownCast(array)) {
+    numbers->Fill(type == VTK_FLOAT || type == VTK_DOUBLE ? vtkMath::Nan() : 0);
+  }
+  return array;
+}
+
+// Returns how many facets it added, each with corners of its own.
+vtkIdType AddCollider(const mpm_sim* simulation, int64_t collider, vtkPolyData* walls) {
+  const int64_t dimension = vtkMPMCore::Info(simulation).dimension;
+  const int64_t facets = mpm_sim_collider_facets(simulation, collider);
+  std::vector<double> corners(facets * dimension * 3);
+  vtkMPMCore::Call(mpm_sim_read_collider, simulation, collider, corners.data(), corners.size());
+  vtkCellArray* cells = dimension == 2 ? walls->GetLines() : walls->GetPolys();
+  for (int64_t corner = 0; corner < facets * dimension; ++corner) {
+    if (corner % dimension == 0) {
+      cells->InsertNextCell(static_cast<int>(dimension));
+    }
+    cells->InsertCellPoint(walls->GetPoints()->InsertNextPoint(&corners[3 * corner]));
+  }
+  return facets;
 }
 } // namespace
 
@@ -120,6 +185,29 @@ void vtkMPMOutputs::FillParticles(mpm_sim* simulation, const std::set<std::strin
   data->SetActiveVectors(mpm_field_name(MPM_FIELD_VELOCITY));
 }
 
+void vtkMPMOutputs::AddCarriedArrays(mpm_sim* simulation, const CarriedArrays& carried,
+                                     vtkPolyData* particles) {
+  const ArraysByName groups = GroupByName(carried);
+  if (groups.empty()) {
+    return;
+  }
+  const auto bodies = ReadField(simulation, MPM_FIELD_BODY, MPM_DOUBLE);
+  const auto points = ReadField(simulation, MPM_FIELD_POINT_INDEX, MPM_DOUBLE);
+  const auto* body = static_cast<const int32_t*>(bodies->GetVoidPointer(0));
+  const auto* point = static_cast<const int32_t*>(points->GetVoidPointer(0));
+  const vtkIdType count = particles->GetNumberOfPoints();
+  for (const auto& [name, sources] : groups) {
+    if (const auto array = NewBlankArray(sources, count)) {
+      for (vtkIdType particle = 0; particle < count; ++particle) {
+        if (vtkAbstractArray* source = sources[body[particle]]) {
+          array->SetTuple(particle, point[particle], source);
+        }
+      }
+      particles->GetPointData()->AddArray(array);
+    }
+  }
+}
+
 void vtkMPMOutputs::FillWalls(const mpm_sim* simulation, vtkPolyData* walls) {
   const mpm_info info = vtkMPMCore::Info(simulation);
   vtkNew<vtkPoints> corners;
@@ -139,6 +227,18 @@ void vtkMPMOutputs::FillWalls(const mpm_sim* simulation, vtkPolyData* walls) {
   }
   walls->SetPoints(corners);
   walls->SetLines(edges);
+  walls->SetPolys(vtkNew<vtkCellArray>());
+
+  vtkNew<vtkTypeInt32Array> owners;
+  owners->SetName("Collider");
+  for (int collider = -1; collider < info.collider_count; ++collider) {
+    vtkIdType cells =
+        collider < 0 ? edges->GetNumberOfCells() : AddCollider(simulation, collider, walls);
+    while (cells-- > 0) {
+      owners->InsertNextValue(collider);
+    }
+  }
+  walls->GetCellData()->AddArray(owners);
 }
 
 void vtkMPMOutputs::FillHistory(const mpm_sim* simulation, vtkTable* history) {

@@ -2,22 +2,32 @@
 #ifndef vtkMPMOutputs_h
 #define vtkMPMOutputs_h
 
+#include "vtkSmartPointer.h"
+
 #include <parampm.h>
 
 #include <set>
 #include <string>
+#include <vector>
 
+class vtkPointData;
 class vtkPolyData;
 class vtkTable;
 
 namespace vtkMPMOutputs {
+/** For each body in turn, the arrays of the points that it was given, or null. */
+using CarriedArrays = std::vector<vtkSmartPointer<vtkPointData>>;
+
 /** Throws if a name is not that of a particle array. */
 void CheckArrayNames(const std::set<std::string>& arrays);
 
 void FillParticles(mpm_sim* simulation, const std::set<std::string>& arrays,
                    mpm_precision precision, vtkPolyData* particles);
 
-/** The box's edges as lines, since faces would hide the particles. */
+/** A particle whose body lacks an array has NaN there, or 0 in an array of whole numbers. */
+void AddCarriedArrays(mpm_sim* simulation, const CarriedArrays& carried, vtkPolyData* particles);
+
+/** The box's edges as lines, since faces would hide the particles, and then the colliders. */
 void FillWalls(const mpm_sim* simulation, vtkPolyData* walls);
 
 void FillHistory(const mpm_sim* simulation, vtkTable* history);

@@ -1,4 +1,4 @@
 vtk_module_add_module(ParaMPM::Proxies
   FORCE_STATIC
-  CLASSES vtkSMMPMSourceProxy vtkSMMPMTimeLimitProperty
+  CLASSES vtkSMMPMInputUpdater vtkSMMPMSolverProxy vtkSMMPMSourceProxy vtkSMMPMTimeLimitProperty
   PRIVATE_CLASSES vtkSMMPMDisplay)

@@ -64,10 +64,13 @@ void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
   proxy->SetAnnotation(SetUpMark, "1");
   if (port == ParticlesPort) {
     this->StyleParticles(proxy);
-  } else if (port == WallsPort && vtkSMMPMInGUI()) {
+  } else if (port == WallsPort) {
+    this->StyleColliders(proxy);
+  }
+  if (port == WallsPort && vtkSMMPMInGUI()) {
     for (vtkSMProxy* particles : this->ParticleRepresentations()) {
       vtkSMRenderViewProxy* view = ViewOf(particles);
-      if (view && this->IsAimedAtParticles(view)) {
+      if (view && (this->IsAimedAtParticles(view) || this->HasReplacedItsInputs(view))) {
         this->FitCamera(view);
       }
     }
@@ -105,14 +108,14 @@ vtkPVArrayInformation* vtkSMMPMDisplay::Velocities() const {
       ->GetArrayInformation(Velocity, vtkDataObject::POINT);
 }
 
-vtkPVDataInformation* vtkSMMPMDisplay::Walls() const {
-  return this->Source->GetDataInformation(WallsPort);
+vtkBoundingBox vtkSMMPMDisplay::Walls() const {
+  return vtkBoundingBox(vtkSMPropertyHelper(this->Source, "WallBounds").GetDoubleArray().data());
 }
 
 // The speed of a fall across the whole box covers the flow, and leaves the spray off the scale.
 vtkSMMPMDisplay::Fit vtkSMMPMDisplay::CurrentFit() const {
-  const vtkBoundingBox box(this->Walls()->GetBounds());
-  if (!box.IsValid()) {
+  const vtkBoundingBox box = this->Walls();
+  if (box.GetMaxLength() == 0) {
     return {};
   }
   vtkSMPropertyHelper gravity(this->Source, "Gravity");
@@ -145,6 +148,15 @@ void vtkSMMPMDisplay::StyleParticles(vtkSMProxy* representation) const {
   vtkSMPropertyHelper(representation, "Diffuse").Set(0.8);
   representation->UpdateVTKObjects();
   this->ColourBySpeed(representation);
+}
+
+// An opaque cup would hide its water.
+void vtkSMMPMDisplay::StyleColliders(vtkSMProxy* representation) const {
+  if (this->Source->GetProperty("Input")) {
+    vtkSMPropertyHelper(representation, "Opacity").Set(0.5);
+    vtkSMPropertyHelper(representation, "LineWidth").Set(2);
+    representation->UpdateVTKObjects();
+  }
 }
 
 void vtkSMMPMDisplay::ColourBySpeed(vtkSMProxy* representation) const {
@@ -180,17 +192,30 @@ bool vtkSMMPMDisplay::IsAimedAtParticles(vtkSMRenderViewProxy* view) const {
   particles.GetCenter(centre);
   double focalPoint[3];
   vtkSMPropertyHelper(view, "CameraFocalPoint").Get(focalPoint, 3);
-  return particles.IsValid() &&
-         std::sqrt(vtkMath::Distance2BetweenPoints(centre, focalPoint)) <=
-             1e-6 * vtkBoundingBox(this->Walls()->GetBounds()).GetMaxLength();
+  return particles.IsValid() && std::sqrt(vtkMath::Distance2BetweenPoints(centre, focalPoint)) <=
+                                    1e-6 * this->Walls().GetMaxLength();
+}
+
+// As it has at a solver's first Apply, when the camera is still on the first shape that was made.
+bool vtkSMMPMDisplay::HasReplacedItsInputs(vtkSMRenderViewProxy* view) const {
+  if (!this->Source->GetProperty("Input") || this->CurrentFit().Dimension == 0) {
+    return false;
+  }
+  vtkSMPropertyHelper input(this->Source, "Input");
+  vtkSMProxy* shown = view->FindRepresentation(vtkSMSourceProxy::SafeDownCast(input.GetAsProxy()),
+                                               static_cast<int>(input.GetOutputPort()));
+  return shown && !vtkSMPropertyHelper(shown, "Visibility").GetAsInt();
 }
 
 void vtkSMMPMDisplay::FitCamera(vtkSMRenderViewProxy* view) const {
   const bool flat = this->CurrentFit().Dimension == 2;
   const double origin[3] = {0, 0, 0};
   const double front[3] = {0, 0, 1};
-  const double oblique[3] = {0.45, 0.3, 1};
-  const double up[3] = {0, 1, 0};
+  // Maps and CAD models have z up.
+  vtkSMPropertyHelper gravity(this->Source, "Gravity");
+  const bool zUp = !flat && std::abs(gravity.GetAsDouble(2)) > std::abs(gravity.GetAsDouble(1));
+  const double oblique[3] = {0.45, zUp ? -1 : 0.3, zUp ? 0.3 : 1};
+  const double up[3] = {0, zUp ? 0.0 : 1.0, zUp ? 1.0 : 0.0};
   vtkSMPropertyHelper(view, "InteractionMode").Set(flat ? "2D" : "3D");
   vtkSMPropertyHelper(view, "CameraFocalPoint").Set(origin, 3);
   vtkSMPropertyHelper(view, "CameraPosition").Set(flat ? front : oblique, 3);
@@ -198,7 +223,7 @@ void vtkSMMPMDisplay::FitCamera(vtkSMRenderViewProxy* view) const {
   view->UpdateVTKObjects();
 
   double bounds[6];
-  this->Walls()->GetBounds(bounds);
+  this->Walls().GetBounds(bounds);
   view->ResetCamera(bounds);
   view->GetProperty("CenterOfRotation")->Copy(view->GetProperty("CameraFocalPoint"));
   view->UpdateVTKObjects();

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+class vtkBoundingBox;
 class vtkPVArrayInformation;
-class vtkPVDataInformation;
 class vtkSMProxy;
 class vtkSMRenderViewProxy;
 class vtkSMSourceProxy;
@@ -33,13 +33,15 @@ private:
   };
 
   vtkPVArrayInformation* Velocities() const;
-  vtkPVDataInformation* Walls() const;
+  vtkBoundingBox Walls() const;
   Fit CurrentFit() const;
   std::vector<vtkSMProxy*> ParticleRepresentations() const;
   void StyleParticles(vtkSMProxy* representation) const;
+  void StyleColliders(vtkSMProxy* representation) const;
   void ColourBySpeed(vtkSMProxy* representation) const;
   void FitColours(vtkSMProxy* representation) const;
   bool IsAimedAtParticles(vtkSMRenderViewProxy* view) const;
+  bool HasReplacedItsInputs(vtkSMRenderViewProxy* view) const;
   void FitCamera(vtkSMRenderViewProxy* view) const;
 
   vtkSMSourceProxy* Source;

@@ -27,7 +27,7 @@ int vtkSMMPMSourceProxy::ReadXMLAttributes(vtkSMSessionProxyManager* manager,
                                            vtkPVXMLElement* element) {
   this->ObservedManager = manager;
   this->Observer =
-      manager->AddObserver(vtkCommand::RegisterEvent, this, &vtkSMMPMSourceProxy::OnRegistered);
+      manager->AddObserver(vtkCommand::RegisterEvent, this, &vtkSMMPMSourceProxy::OnRegisterEvent);
   return this->Superclass::ReadXMLAttributes(manager, element);
 }
 
@@ -74,15 +74,20 @@ void vtkSMMPMSourceProxy::HoldAbort(bool hold) {
 
 void vtkSMMPMSourceProxy::PostUpdateData(bool usingCache) {
   this->Superclass::PostUpdateData(usingCache);
-  this->UpdatePropertyInformation(this->GetProperty("Status"));
-  this->UpdatePropertyInformation(this->GetProperty("CutShort"));
+  for (const char* name : {"Status", "CutShort", "WallBounds"}) {
+    this->UpdatePropertyInformation(this->GetProperty(name));
+  }
   this->Display->FollowScene();
 }
 
-void vtkSMMPMSourceProxy::OnRegistered(vtkObject*, unsigned long, void* callData) {
+void vtkSMMPMSourceProxy::OnRegistered(vtkSMProxy* proxy, const char*) {
+  this->Display->SetUp(proxy);
+}
+
+void vtkSMMPMSourceProxy::OnRegisterEvent(vtkObject*, unsigned long, void* callData) {
   using Registered = vtkSMProxyManager::RegisteredProxyInformation;
   const auto* registered = static_cast<const Registered*>(callData);
   if (registered->Type == Registered::PROXY) {
-    this->Display->SetUp(registered->Proxy);
+    this->OnRegistered(registered->Proxy, registered->ProxyName);
   }
 }

@@ -33,13 +33,16 @@ protected:
   int ReadXMLAttributes(vtkSMSessionProxyManager* manager, vtkPVXMLElement* element) override;
   void PostUpdateData(bool usingCache) override;
 
+  /** Called when any proxy is given a name, as a new representation or a renamed filter is. */
+  virtual void OnRegistered(vtkSMProxy* proxy, const char* name);
+
 private:
   vtkSMMPMSourceProxy(const vtkSMMPMSourceProxy&) = delete;
   void operator=(const vtkSMMPMSourceProxy&) = delete;
 
   bool IsShownInGUI(double time);
   void HoldAbort(bool hold);
-  void OnRegistered(vtkObject* caller, unsigned long event, void* callData);
+  void OnRegisterEvent(vtkObject* caller, unsigned long event, void* callData);
 
   std::unique_ptr<vtkSMMPMDisplay> Display;
   vtkWeakPointer<vtkObject> ObservedManager;

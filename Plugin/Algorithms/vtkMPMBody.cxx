@@ -1,0 +1,14 @@
+#include "vtkMPMBody.h"
+
+#include "vtkMPMSettings.h"
+
+#include "vtkObjectFactory.h"
+
+vtkStandardNewMacro(vtkMPMBody);
+
+void vtkMPMBody::Describe(vtkMPMSettings& settings) {
+  this->Superclass::Describe(settings);
+  settings.SetTexts("Kind", {"Body"});
+  settings.SetNumbers("Fill", {static_cast<double>(this->Fill)});
+  settings.SetNumbers("AngularVelocity", {this->AngularVelocity, this->AngularVelocity + 3});
+}

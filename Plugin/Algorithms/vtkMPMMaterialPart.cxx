@@ -1,0 +1,26 @@
+#include "vtkMPMMaterialPart.h"
+
+#include "vtkMPMSettings.h"
+
+#include <algorithm>
+
+void vtkMPMMaterialPart::SetMaterial(vtkMPMMaterial* material) {
+  this->Material = material ? material : vtkSmartPointer<vtkMPMMaterial>::New().Get();
+  this->Modified();
+}
+
+vtkMTimeType vtkMPMMaterialPart::GetMTime() {
+  return std::max(this->Superclass::GetMTime(), this->Material->GetMTime());
+}
+
+void vtkMPMMaterialPart::Describe(vtkMPMSettings& settings) {
+  std::vector<std::string> names;
+  std::vector<double> values;
+  for (const auto& [name, value] : this->Material->Parameters) {
+    names.push_back(name);
+    values.push_back(value);
+  }
+  settings.SetTexts("Material", {this->Material->Model});
+  settings.SetTexts("ParameterNames", names);
+  settings.SetNumbers("ParameterValues", values);
+}

@@ -1,0 +1,34 @@
+/**
+ * @class vtkMPMMaterialPart
+ * @brief A part that gives particles of one material: a body or an emitter.
+ */
+#ifndef vtkMPMMaterialPart_h
+#define vtkMPMMaterialPart_h
+
+#include "vtkMPMMaterial.h"
+#include "vtkMPMPart.h"
+#include "vtkSmartPointer.h"
+
+class VTKMPMALGORITHMS_EXPORT vtkMPMMaterialPart : public vtkMPMPart {
+public:
+  vtkTypeMacro(vtkMPMMaterialPart, vtkMPMPart);
+
+  /** Null is water. */
+  void SetMaterial(vtkMPMMaterial* material);
+
+  vtkMTimeType GetMTime() override;
+
+protected:
+  vtkMPMMaterialPart() = default;
+  ~vtkMPMMaterialPart() override = default;
+
+  void Describe(vtkMPMSettings& settings) override;
+
+private:
+  vtkMPMMaterialPart(const vtkMPMMaterialPart&) = delete;
+  void operator=(const vtkMPMMaterialPart&) = delete;
+
+  vtkSmartPointer<vtkMPMMaterial> Material = vtkSmartPointer<vtkMPMMaterial>::New();
+};
+
+#endif

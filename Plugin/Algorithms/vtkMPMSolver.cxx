@@ -1,0 +1,77 @@
+#include "vtkMPMSolver.h"
+
+#include "vtkMPMCore.h"
+#include "vtkMPMInputs.h"
+
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkObjectFactory.h"
+#include "vtkPointData.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
+
+vtkStandardNewMacro(vtkMPMSolver);
+
+void vtkMPMSolver::AddInputName(const char* name) {
+  this->InputNames.emplace_back(name ? name : "");
+  this->Modified();
+}
+
+void vtkMPMSolver::ClearInputNames() {
+  this->InputNames.clear();
+  this->Modified();
+}
+
+// Anything or nothing may be connected, since our errors say more than the pipeline's.
+int vtkMPMSolver::FillInputPortInformation(int, vtkInformation* info) {
+  info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
+  info->Set(INPUT_IS_REPEATABLE(), 1);
+  info->Set(INPUT_IS_OPTIONAL(), 1);
+  return 1;
+}
+
+int vtkMPMSolver::RequestUpdateExtent(vtkInformation*, vtkInformationVector** inputs,
+                                      vtkInformationVector*) {
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  for (int index = 0; index < inputs[0]->GetNumberOfInformationObjects(); ++index) {
+    vtkInformation* input = inputs[0]->GetInformationObject(index);
+    const double* range = input->Get(Pipeline::TIME_RANGE());
+    input->Set(Pipeline::UPDATE_TIME_STEP(), range ? range[0] : 0);
+    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
+    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+    input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+  }
+  return 1;
+}
+
+mpm_scene* vtkMPMSolver::CreateScene(vtkInformationVector** inputs) {
+  const size_t count = inputs[0]->GetNumberOfInformationObjects();
+  if (count == 0) {
+    throw std::runtime_error("The solver has no Input. Give it an MPM Body or an MPM Emitter.");
+  }
+
+  mpm_scene_def box;
+  mpm_scene_def_init(&box, sizeof box);
+  box.dimension = this->Dimension;
+  box.cell_size = this->CellSize;
+  box.particles_per_cell = this->ParticlesPerCell;
+  box.wall_friction = this->WallFriction;
+  this->GetGravity(box.gravity);
+  const int walls[6] = {this->WallXMin, this->WallXMax, this->WallYMin,
+                        this->WallYMax, this->WallZMin, this->WallZMax};
+  for (int side = 0; side < 6; ++side) {
+    (side % 2 ? box.upper : box.lower)[side / 2] = this->Bounds[side];
+    box.walls[side] = static_cast<mpm_contact>(walls[side]);
+  }
+  mpm_scene* created = nullptr;
+  vtkMPMCore::Call(mpm_scene_create, &box, &created);
+  vtkMPMCore::Scene scene(created, mpm_scene_destroy);
+
+  this->Carried.clear();
+  for (size_t index = 0; index < count; ++index) {
+    const bool named = index < this->InputNames.size() && !this->InputNames[index].empty();
+    vtkMPMInputs::Add(created, vtkDataObject::GetData(inputs[0], static_cast<int>(index)),
+                      named ? this->InputNames[index] : "Input" + std::to_string(index + 1),
+                      this->RandomSeed, this->Carried);
+  }
+  return scene.release();
+}

@@ -1,0 +1,63 @@
+/**
+ * @class vtkMPMSolver
+ * @brief Runs the scene that its inputs make: any number of bodies, colliders and emitters.
+ *
+ * Each input is read whole, at its first time.
+ */
+#ifndef vtkMPMSolver_h
+#define vtkMPMSolver_h
+
+#include "vtkMPMAlgorithm.h"
+
+class VTKMPMALGORITHMS_EXPORT vtkMPMSolver : public vtkMPMAlgorithm {
+public:
+  static vtkMPMSolver* New();
+  vtkTypeMacro(vtkMPMSolver, vtkMPMAlgorithm);
+
+  ///@{
+  /** The scene, as in mpm_scene_def. */
+  vtkSetVector6Macro(Bounds, double);
+  vtkSetMacro(CellSize, double);
+  vtkSetMacro(ParticlesPerCell, int);
+  vtkSetMacro(WallXMin, int);
+  vtkSetMacro(WallXMax, int);
+  vtkSetMacro(WallYMin, int);
+  vtkSetMacro(WallYMax, int);
+  vtkSetMacro(WallZMin, int);
+  vtkSetMacro(WallZMax, int);
+  vtkSetMacro(WallFriction, double);
+  ///@}
+
+  ///@{
+  /** What to call each input in turn, if it has no Name. Failing that, it is Input1 and so on. */
+  void AddInputName(const char* name);
+  void ClearInputNames();
+  ///@}
+
+protected:
+  vtkMPMSolver() = default;
+  ~vtkMPMSolver() override = default;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
+  mpm_scene* CreateScene(vtkInformationVector** inputs) override;
+
+private:
+  vtkMPMSolver(const vtkMPMSolver&) = delete;
+  void operator=(const vtkMPMSolver&) = delete;
+
+  double Bounds[6] = {0, 0, 0, 0, 0, 0};
+  double CellSize = 0;
+  int ParticlesPerCell = 0;
+  int WallXMin = 0;
+  int WallXMax = 0;
+  int WallYMin = 0;
+  int WallYMax = 0;
+  int WallZMin = 0;
+  int WallZMax = 0;
+  double WallFriction = 0;
+  std::vector<std::string> InputNames;
+};
+
+#endif

@@ -1,0 +1,171 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="mpm_internal">
+    <SourceProxy name="Part">
+      <InputProperty name="Input" label="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <Documentation>The geometry: any data set, or a composite of them.</Documentation>
+      </InputProperty>
+
+      <StringVectorProperty name="Name" label="Name" command="SetName"
+                            number_of_elements="1" default_values="">
+        <Documentation>
+          What messages and the history's columns call it. Left empty, it is the name that the
+          solver's input has in the pipeline.
+        </Documentation>
+      </StringVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="filters">
+    <SourceProxy name="MPMBody" label="MPM Body" class="vtkMPMBody"
+                 base_proxygroup="mpm_internal" base_proxyname="MaterialPart">
+      <Documentation short_help="Mark data as material for MPM Solver."
+                     long_help="Mark a surface, a volume mesh or points as material for MPM Solver.">
+        Marks its input as material, which MPM Solver fills with particles. It may be a surface, a
+        volume mesh, a composite of them, points, or in 2D a flat region or an outline.
+      </Documentation>
+
+      <IntVectorProperty name="Fill" label="Fill" command="SetFill"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Interior"/>
+          <Entry value="2" text="Points"/>
+        </EnumerationDomain>
+        <Documentation>
+          Interior fills the inside evenly. Points makes each point a particle, with its Velocity
+          and Volume arrays if it has them, and carries the other point arrays to the output. Auto
+          is Points for data with no faces or lines, and otherwise Interior.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
+                            number_of_elements="3" default_values="0 0 0">
+        <Documentation>Its velocity at time 0, which adds to that of its points.</Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="AngularVelocity" label="Angular Velocity"
+                            command="SetAngularVelocity" number_of_elements="3"
+                            default_values="0 0 0">
+        <Documentation>
+          Its spin at time 0 about its centre of mass, in radians per unit of time. 2D uses z.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <Hints>
+        <ShowInMenu category="MPM"/>
+      </Hints>
+    </SourceProxy>
+
+    <SourceProxy name="MPMCollider" label="MPM Collider" class="vtkMPMCollider"
+                 base_proxygroup="mpm_internal" base_proxyname="Part">
+      <Documentation short_help="Mark a surface as a rigid obstacle for MPM Solver."
+                     long_help="Mark a surface as a rigid obstacle for MPM Solver, still or moving.">
+        Marks its input as a rigid obstacle for MPM Solver: a surface that is thick, thin or open,
+        or in 2D a curve. It moves as it is told, and the solver's history has the force on it.
+      </Documentation>
+
+      <IntVectorProperty name="Contact" label="Contact" command="SetContact"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Separate"/>
+          <Entry value="1" text="Slip"/>
+          <Entry value="2" text="Stick"/>
+        </EnumerationDomain>
+        <Documentation>
+          What it does to material that touches it. Separate lets it slide and leave, Slip lets it
+          only slide, and Stick holds it fast.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Friction" label="Friction" command="SetFriction"
+                            number_of_elements="1" default_values="0">
+        <Documentation>Coulomb's coefficient, from 0, for Separate and Slip.</Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
+                            number_of_elements="3" default_values="0 0 0">
+        <Documentation>A steady velocity, which adds to the Motion table's.</Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="AngularVelocity" label="Angular Velocity"
+                            command="SetAngularVelocity" number_of_elements="3"
+                            default_values="0 0 0">
+        <Documentation>
+          A steady spin about Center, in radians per unit of time. 2D uses z.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <!-- With a default here, a script that set Center to that value would seem not to have. -->
+      <DoubleVectorProperty name="Center" label="Center" command="SetCenter"
+                            number_of_elements="3" default_values="none">
+        <BoundsDomain name="range" mode="normal" default_mode="mid">
+          <RequiredProperties>
+            <Property function="Input" name="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Documentation>
+          The point that it turns about, and that its torque is taken about. It starts as the
+          middle of the input's bounds. Reset it if you then move the input.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <InputProperty name="Motion" label="Motion" command="SetMotionConnection" port_index="1"
+                     null_on_empty="1" panel_widget="input_selector">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkTable"/>
+        </DataTypeDomain>
+        <Documentation>
+          An optional table, such as an open CSV file. It has a column Time and any of X, Y, Z
+          (displacement), VelocityX ..., AccelerationX ... and RotationX ... (degrees about Center).
+        </Documentation>
+        <Hints>
+          <Optional/>
+        </Hints>
+      </InputProperty>
+
+      <Hints>
+        <ShowInMenu category="MPM"/>
+        <InitializationHelper class="vtkSMMPMInputUpdater"/>
+      </Hints>
+    </SourceProxy>
+
+    <SourceProxy name="MPMEmitter" label="MPM Emitter" class="vtkMPMEmitter"
+                 base_proxygroup="mpm_internal" base_proxyname="MaterialPart">
+      <Documentation short_help="Mark a surface as giving off a stream for MPM Solver."
+                     long_help="Mark a surface as giving off an even stream of material for MPM Solver.">
+        Marks its input, a surface or in 2D a curve, as giving off an even stream for MPM Solver.
+        The mass in a unit of time is density x area x speed, with the area as seen along Velocity.
+      </Documentation>
+
+      <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
+                            number_of_elements="3" default_values="0 -1 0">
+        <Documentation>The stream's velocity, which must cross the surface.</Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="StartTime" label="Start Time" command="SetStartTime"
+                            number_of_elements="1" default_values="0">
+        <Documentation>The time at which the stream starts.</Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="StopTime" label="Stop Time" command="SetStopTime"
+                            number_of_elements="1" default_values="0">
+        <Documentation>The time at which the stream stops. 0 is never.</Documentation>
+      </DoubleVectorProperty>
+
+      <Hints>
+        <ShowInMenu category="MPM"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,11 @@
+<!-- CMake pastes this into each of the solver's six walls. -->
+<EnumerationDomain name="enum">
+  <Entry value="0" text="Separate"/>
+  <Entry value="1" text="Slip"/>
+  <Entry value="2" text="Stick"/>
+  <Entry value="3" text="Open"/>
+</EnumerationDomain>
+<Documentation>
+  What this wall does to material that touches it. Separate lets it slide and leave, Slip lets it
+  only slide, Stick holds it fast, and Open removes what passes.
+</Documentation>
