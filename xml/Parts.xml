@@ -116,7 +116,7 @@
         </Documentation>
       </DoubleVectorProperty>
 
-      <InputProperty name="Motion" label="Motion" command="SetMotionConnection" port_index="1"
+      <InputProperty name="Motion" label="Motion" command="SetMotionConnection"
                      null_on_empty="1" panel_widget="input_selector">
         <ProxyGroupDomain name="groups">
           <Group name="sources"/>

@@ -35,10 +35,10 @@ void vtkSMMPMSolverProxy::PostUpdateData(bool usingCache) {
 }
 
 // An input that is being renamed has both names just now.
-void vtkSMMPMSolverProxy::OnRegistered(vtkSMProxy* proxy, const char* name) {
-  this->Superclass::OnRegistered(proxy, name);
-  if (this->ObjectsCreated && this->GetSessionProxyManager()->GetProxy("sources", name)) {
-    this->NameInputs(proxy, name);
+void vtkSMMPMSolverProxy::OnRegistered(const Registered& registered) {
+  this->Superclass::OnRegistered(registered);
+  if (this->ObjectsCreated && std::string(registered.GroupName) == "sources") {
+    this->NameInputs(registered.Proxy, registered.ProxyName);
     this->UpdateProperty("InputNames");
   }
 }

@@ -25,7 +25,7 @@ protected:
 
   int ReadXMLAttributes(vtkSMSessionProxyManager* manager, vtkPVXMLElement* element) override;
   void PostUpdateData(bool usingCache) override;
-  void OnRegistered(vtkSMProxy* proxy, const char* name) override;
+  void OnRegistered(const Registered& registered) override;
 
 private:
   vtkSMMPMSolverProxy(const vtkSMMPMSolverProxy&) = delete;

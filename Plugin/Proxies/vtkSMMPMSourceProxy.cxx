@@ -80,14 +80,13 @@ void vtkSMMPMSourceProxy::PostUpdateData(bool usingCache) {
   this->Display->FollowScene();
 }
 
-void vtkSMMPMSourceProxy::OnRegistered(vtkSMProxy* proxy, const char*) {
-  this->Display->SetUp(proxy);
+void vtkSMMPMSourceProxy::OnRegistered(const Registered& registered) {
+  this->Display->SetUp(registered.Proxy);
 }
 
 void vtkSMMPMSourceProxy::OnRegisterEvent(vtkObject*, unsigned long, void* callData) {
-  using Registered = vtkSMProxyManager::RegisteredProxyInformation;
   const auto* registered = static_cast<const Registered*>(callData);
   if (registered->Type == Registered::PROXY) {
-    this->OnRegistered(registered->Proxy, registered->ProxyName);
+    this->OnRegistered(*registered);
   }
 }

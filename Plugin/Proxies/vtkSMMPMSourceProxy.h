@@ -10,6 +10,7 @@
 #define vtkSMMPMSourceProxy_h
 
 #include "vtkMPMProxiesModule.h"
+#include "vtkSMProxyManager.h"
 #include "vtkSMSourceProxy.h"
 #include "vtkWeakPointer.h"
 
@@ -27,6 +28,8 @@ public:
   void UpdatePipeline(double time) override;
 
 protected:
+  using Registered = vtkSMProxyManager::RegisteredProxyInformation;
+
   vtkSMMPMSourceProxy();
   ~vtkSMMPMSourceProxy() override;
 
@@ -34,7 +37,7 @@ protected:
   void PostUpdateData(bool usingCache) override;
 
   /** Called when any proxy is given a name, as a new representation or a renamed filter is. */
-  virtual void OnRegistered(vtkSMProxy* proxy, const char* name);
+  virtual void OnRegistered(const Registered& registered);
 
 private:
   vtkSMMPMSourceProxy(const vtkSMMPMSourceProxy&) = delete;

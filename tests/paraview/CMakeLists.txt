@@ -1,8 +1,9 @@
 # Each test_NAME.py is a unittest module that pvpython runs.
 
 find_program(PARAMPM_XVFB_RUN xvfb-run)
-set(tests_that_render files gui images tools)
-set(other_tests bad_input interrupt manual oracle outputs properties timeline)
+set(tests_that_render examples files gui images tools)
+set(other_tests
+  bad_input bad_scenes bodies interrupt manual motion oracle outputs properties solver timeline)
 
 foreach(name IN LISTS tests_that_render other_tests)
   set(display "")
@@ -15,6 +16,7 @@ foreach(name IN LISTS tests_that_render other_tests)
       "${CMAKE_CURRENT_SOURCE_DIR}/run.py" test_${name})
   set(environment
     "PARAMPM_PLUGIN=$<TARGET_FILE:ParaMPM>"
+    "PARAMPM_LIBRARY=$<TARGET_FILE:parampm>"
     "PARAMPM_PROGRAMS=$<TARGET_FILE_DIR:ParaView::pvpython>"
     PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(paraview.${name} PROPERTIES

@@ -11,7 +11,7 @@ DIRECTORY = Path(os.environ["PARAMPM_PROBE_DIRECTORY"])
 
 
 def note(name):
-    source = list(simple.GetSources().values())[-1]
+    source = [found for found in simple.GetSources().values() if found.GetProperty("Status")][-1]
     view = simple.GetRenderViews()[-1]
     display = simple.GetDisplayProperties(source, view)
     colours = simple.GetColorTransferFunction("Velocity")
@@ -26,6 +26,15 @@ def note(name):
         "coloured_by": display.ColorArrayName[1],
         "legend": bool(display.IsScalarBarVisible(view.SMProxy)),
         "speeds": [colours.RGBPoints[0], colours.RGBPoints[-4]],
+    }
+    (DIRECTORY / f"{name}.json").write_text(json.dumps(facts))
+
+
+def note_scene(name):
+    solver = simple.FindSource("MPMSolver1")
+    facts = {
+        "bounds": solver.Bounds[:],
+        "walls_and_colliders": solver[1].GetDataInformation().GetBounds(),
     }
     (DIRECTORY / f"{name}.json").write_text(json.dumps(facts))
 

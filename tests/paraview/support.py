@@ -117,6 +117,16 @@ class PluginTest(unittest.TestCase):
         self.assertEqual(len(taken), 1, taken)
         return taken[0]
 
+    def take_failure(self, source):
+        """Check how the last update failed, and return its message."""
+        error = self.take_one(self.errors)
+        self.assert_empty(source)
+        self.assertRegex(source.Status, "^Error: ")
+        self.assertEqual(status_in_field_data(source), source.Status)
+        message = source.Status.removeprefix("Error: ")
+        self.assertIn(message, error)
+        return message
+
     def assert_empty(self, source):
         self.assertEqual(output(source, PARTICLES).GetNumberOfPoints(), 0)
         self.assertEqual(output(source, WALLS).GetNumberOfPoints(), 0)

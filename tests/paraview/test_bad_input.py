@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from paraview import simple
 
-from support import PluginTest, particles, status_in_field_data
+from support import PluginTest, particles
 
 OUT_OF_RANGE = {
     "Stiffness": [nan, inf, 0, -400],
@@ -48,16 +48,6 @@ class BadInput(PluginTest):
         self.source = simple.MPMSimulation()
         self.expected = particles(self.source, 0.02)
 
-    def take_failure(self):
-        """Check how the last update failed, and return its message."""
-        error = self.take_one(self.errors)
-        self.assert_empty(self.source)
-        self.assertRegex(self.source.Status, "^Error: ")
-        self.assertEqual(status_in_field_data(self.source), self.source.Status)
-        message = self.source.Status.removeprefix("Error: ")
-        self.assertIn(message, error)
-        return message
-
     @contextlib.contextmanager
     def changed(self, **changes):
         """Change properties, and check that the source works again once they are back."""
@@ -73,7 +63,7 @@ class BadInput(PluginTest):
     def refusal(self, **changes):
         with self.changed(**changes):
             self.source.UpdatePipeline(0.02)
-            return self.take_failure()
+            return self.take_failure(self.source)
 
     def test_a_value_out_of_range_names_its_property_and_range(self):
         for name, values in OUT_OF_RANGE.items():
@@ -107,7 +97,7 @@ class BadInput(PluginTest):
     def test_a_failed_allocation_in_the_core_is_an_error(self):
         with self.changed(ParticleCount=10_000_000, MemoryLimit=1e6), spare_address_space(64):
             self.source.UpdatePipeline(0)
-            self.assertRegex(self.take_failure(), "memory|allocat")
+            self.assertRegex(self.take_failure(self.source), "memory|allocat")
 
     def test_a_failed_allocation_of_the_outputs_is_an_error(self):
         with self.changed(ParticleCount=2_000_000, Precision="Double", OutputArrays=[]):
@@ -115,7 +105,7 @@ class BadInput(PluginTest):
             self.source.OutputArrays.SelectAll()
             with spare_address_space(64):
                 self.source.UpdatePipeline(0)
-            self.assertIn("Out of memory for the outputs", self.take_failure())
+            self.assertIn("Out of memory for the outputs", self.take_failure(self.source))
 
     def test_an_unstable_fixed_step_names_the_largest_stable_one(self):
         message = self.refusal(TimeStepping="Fixed", TimeStep=1e-3)
@@ -128,7 +118,7 @@ class BadInput(PluginTest):
         with self.changed(TimeStepping="Fixed", TimeStep=4e-4, Gravity=[0, -2500, 0]):
             early = particles(self.source, 0.01)
             self.source.UpdatePipeline(1)
-            self.assertIn("TimeStep", self.take_failure())
+            self.assertIn("TimeStep", self.take_failure(self.source))
             self.assert_same_bits(particles(self.source, 0.01), early)
 
     def test_hard_scenes_just_run_with_adaptive_steps(self):
@@ -147,4 +137,6 @@ class BadInput(PluginTest):
     def test_cuda_runs_or_says_why_it_cannot(self):
         with self.changed(Backend="CUDA"):
             self.source.UpdatePipeline(0.02)
-            self.assertIn("CUDA", self.take_failure() if self.errors else self.source.Status)
+            self.assertIn(
+                "CUDA", self.take_failure(self.source) if self.errors else self.source.Status
+            )

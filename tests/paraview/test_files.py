@@ -6,7 +6,8 @@ import runpy
 import pictures
 from paraview import simple, smstate
 
-from support import HISTORY, NO_TIME, WALLS, PluginTest, particles
+from scenes import cube, sheet, solve
+from support import HISTORY, NO_TIME, WALLS, PluginTest, history, particles
 
 SCENE = {
     "Stiffness": 250,
@@ -55,6 +56,37 @@ class Restore(PluginTest):
                 load(str(self.scratch / name))
                 self.assert_restored()
                 self.clear_pipeline()
+
+
+class RestoreScene(PluginTest):
+    def build(self):
+        table = self.scratch / "stroke.csv"
+        table.write_text("Time,X\n0,0\n0.2,0.3\n")
+        jelly = simple.MPMBody(Input=cube(0.4), Material="Jelly", AngularVelocity=[0, 1, 0])
+        jelly.Material.PoissonRatio = 0.25
+        ram = simple.MPMCollider(Input=cube(0.4, [-0.5, 0, 0]), Center=[0, 0, 0], Friction=0.2)
+        ram.Motion = simple.CSVReader(FileName=str(table))
+        ram.AngularVelocity = [0, 0, 1]
+        tap = simple.MPMEmitter(Input=sheet(0.3, 0.1), Velocity=[0, -3, 0], StartTime=0.02)
+        tap.Material.Viscosity = 2
+        show(solve(jelly, ram, tap, registrationName="solver", WallYMin="Stick"))
+
+    def frame(self):
+        solver = simple.FindSource("solver")
+        return particles(solver, 0.2), history(solver)
+
+    def test_a_state_file_gives_the_same_bits(self):
+        self.build()
+        expected = self.frame()
+        loaders = {"state.pvsm": simple.LoadState, "state.py": runpy.run_path}
+        for name in loaders:
+            save_state(self.scratch / name)
+        for name, load in loaders.items():
+            with self.subTest(name):
+                self.clear_pipeline()
+                load(str(self.scratch / name))
+                for table, before in zip(self.frame(), expected, strict=True):
+                    self.assert_same_bits(table, before)
 
 
 def save_state(path):

@@ -18,6 +18,7 @@ EDITORS = {
     "Dimension": "IntRangeWidget/LineEdit",
     "Precision": "ComboBox",
     "TimeStepping": "ComboBox",
+    "Motion": "1QComboBox0",
 }
 BOX_CENTRE = (2 / 64 + 61 / 64) / 2
 
@@ -32,7 +33,7 @@ def menu(*path):
 
 def enter(name, value, component=0):
     editor = EDITORS.get(name, f"DoubleLineEdit{component}")
-    command = "activated" if editor == "ComboBox" else "set_string"
+    command = "activated" if "ComboBox" in editor else "set_string"
     return [(f"{FIELDS}/{name}/{editor}", command, str(value))]
 
 
@@ -42,6 +43,20 @@ def python(statement):
 
 def note(name):
     return python(f"probe.note({name!r})")
+
+
+def note_scene(name):
+    return python(f"probe.note_scene({name!r})")
+
+
+def also_select(row):
+    """A click with Ctrl on a row of the Pipeline Browser."""
+    browser = "pipelineBrowserDock/pipelineBrowser"
+    control = 0x04000000
+    return [
+        (browser, "mousePress", f"1,1,{control},30,5,{row}"),
+        (browser, "mouseRelease", f"1,0,{control},30,5,{row}"),
+    ]
 
 
 def vcr(button):
@@ -108,6 +123,33 @@ class GUI(PluginTest):
         self.assertIn("0.42", seen["status"])
         self.assertEqual(seen["time_limit"], 30)
         pictures.assert_matches("gui_play.png", "gui_play")
+
+    def test_build_a_scene_by_the_menus_play_it_and_move_a_wall(self):
+        table = self.scratch / "stroke.csv"
+        table.write_text("Time,Y\n0,0\n0.2,3\n")
+        sphere = menu("menuSources") + click("menubar/menuSources/Alphabetical", "SphereSource")
+        body, collider, solver = (
+            menu("menuFilters", "MPM", f"MPM{name}") for name in ("Body", "Collider", "Solver")
+        )
+        seen = self.replay(
+            sphere + APPLY + body + APPLY,
+            python(f"probe.simple.CSVReader(FileName={str(table)!r}).UpdatePipeline()"),
+            sphere + enter("Center", 2) + APPLY,
+            collider + enter("Motion", "CSVReader1") + APPLY,
+            also_select("/0:0/0:0/0:0") + solver,
+            enter("CellSize", 0.1) + enter("Duration", 0.2) + enter("FrameInterval", 0.1) + APPLY,
+            vcr("Play") + note("played") + note_scene("automatic"),
+            [(f"{FIELDS}/InteractiveBox/scaleX", "set_string", "7")],
+            APPLY + note_scene("widened"),
+        )
+        played = seen["played"]
+        self.assertEqual((played["views"], played["mode"], played["time"]), (1, "3D", 0.2))
+        self.assertEqual((played["coloured_by"], played["legend"]), ("Velocity", True))
+        self.assert_close(played["focal_point"], [1, 0, 0], 0.1)
+        self.assertEqual(seen["automatic"]["bounds"], [0] * 6)
+        left, _, _, top, _, _ = seen["automatic"]["walls_and_colliders"]
+        self.assertAlmostEqual(top, 3.5, delta=0.02)
+        self.assert_close(seen["widened"]["bounds"][:2], [left, left + 7], 1e-9)
 
     def test_the_view_follows_an_error_new_scenes_and_undo(self):
         seen = self.replay(

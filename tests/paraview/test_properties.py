@@ -1,19 +1,18 @@
 """The names and defaults that scripts rely on, and the help."""
 
+import ctypes
+import itertools
+import os
+
 from paraview import servermanager, simple
 
 from support import PluginTest
 
-DEFAULTS = {
-    "Stiffness": 400,
-    "TimeStep": 2e-4,
-    "ParticleCount": 2048,
+STILL = [0, 0, 0]
+FOUR_ARRAYS = ["Velocity", "VolumeRatio", "Pressure", "Mass"]
+WALLS = [f"Wall{axis}{end}" for axis in "XYZ" for end in ("Min", "Max")]
+RUN = {
     "Backend": "Auto",
-    "Dimension": 2,
-    "GridResolution": 64,
-    "BlockOrigin": [0.35, 0.45, 0.35],
-    "BlockSize": [0.3, 0.3, 0.3],
-    "Velocity": [0, 0, 0],
     "Gravity": [0, -9.8, 0],
     "RandomSeed": 0,
     "Duration": 2,
@@ -24,8 +23,78 @@ DEFAULTS = {
     "Threads": 0,
     "CacheLimit": 1024,
     "MemoryLimit": 0,
-    "OutputArrays": ["Velocity", "VolumeRatio", "Pressure", "Mass"],
 }
+DEFAULTS = {
+    "MPMSimulation": {
+        **RUN,
+        "Stiffness": 400,
+        "TimeStep": 2e-4,
+        "ParticleCount": 2048,
+        "Dimension": 2,
+        "GridResolution": 64,
+        "BlockOrigin": [0.35, 0.45, 0.35],
+        "BlockSize": [0.3, 0.3, 0.3],
+        "Velocity": STILL,
+        "OutputArrays": FOUR_ARRAYS,
+    },
+    "MPMBody": {"Name": "", "Fill": "Auto", "Velocity": STILL, "AngularVelocity": STILL},
+    "MPMCollider": {
+        "Name": "",
+        "Contact": "Separate",
+        "Friction": 0,
+        "Velocity": STILL,
+        "AngularVelocity": STILL,
+        "Center": [0, 0, 0],
+        "Motion": None,
+    },
+    "MPMEmitter": {"Name": "", "Velocity": [0, -1, 0], "StartTime": 0, "StopTime": 0},
+    "MPMSolver": {
+        **RUN,
+        **dict.fromkeys(WALLS, "Separate"),
+        "TimeStep": 0,
+        "Dimension": 3,
+        "Bounds": [0] * 6,
+        "CellSize": 0,
+        "ParticlesPerCell": 0,
+        "WallFriction": 0,
+        "OutputArrays": [*FOUR_ARRAYS, "Body", "Displacement", "Stress", "VonMises"],
+    },
+}
+READ_ONLY = {"Status", "Continue", "CutShort", "TimestepValues", "WallBounds"}
+OTHERS = {
+    "MPMSimulation": READ_ONLY,
+    "MPMBody": {"Input", "Material"},
+    "MPMCollider": {"Input"},
+    "MPMEmitter": {"Input", "Material"},
+    "MPMSolver": READ_ONLY | {"Input", "InputNames", "BoxCorner", "BoxSize"},
+}
+
+
+class Parameter(ctypes.Structure):
+    _fields_ = (("name", ctypes.c_char_p), ("value", ctypes.c_double))
+
+
+def materials_of_the_core():
+    core = ctypes.CDLL(os.environ["PARAMPM_LIBRARY"])
+    core.mpm_material_name.restype = ctypes.c_char_p
+    core.mpm_material_parameter.restype = Parameter
+    materials = {}
+    for name in itertools.takewhile(bool, map(core.mpm_material_name, itertools.count())):
+        found = (core.mpm_material_parameter(name, n) for n in itertools.count())
+        named = itertools.takewhile(lambda parameter: parameter.name, found)
+        materials[name.decode()] = {one.name.decode(): one.value for one in named}
+    return materials
+
+
+def make(name):
+    simple.SetActiveSource(simple.Box())
+    return getattr(simple, name)()
+
+
+def materials_of(part):
+    for name in part.GetProperty("Material").Available:
+        part.Material = name
+        yield name, part.Material
 
 
 def properties(source):
@@ -35,16 +104,39 @@ def properties(source):
 
 class Properties(PluginTest):
     def test_defaults(self):
-        source = simple.MPMSimulation()
-        self.assertEqual({name: source.GetProperty(name).GetData() for name in DEFAULTS}, DEFAULTS)
-        others = {"Status", "Continue", "CutShort", "TimestepValues"}
-        self.assertEqual(set(properties(source)), set(DEFAULTS) | others)
+        for proxy, defaults in DEFAULTS.items():
+            with self.subTest(proxy):
+                source = make(proxy)
+                found = {name: source.GetProperty(name).GetData() for name in defaults}
+                self.assertEqual(found, defaults)
+                self.assertEqual(set(properties(source)), set(defaults) | OTHERS[proxy])
 
     def test_choices(self):
-        source = simple.MPMSimulation()
-        self.assertEqual(source.Backend.Available, ["Auto", "Serial", "OpenMP", "CUDA"])
-        self.assertEqual(source.TimeStepping.Available, ["Adaptive", "Fixed"])
-        self.assertEqual(source.Precision.Available, ["Single", "Double"])
+        contacts = ["Separate", "Slip", "Stick"]
+        choices = {
+            ("MPMSimulation", "Backend"): ["Auto", "Serial", "OpenMP", "CUDA"],
+            ("MPMSimulation", "TimeStepping"): ["Adaptive", "Fixed"],
+            ("MPMSimulation", "Precision"): ["Single", "Double"],
+            ("MPMBody", "Fill"): ["Auto", "Interior", "Points"],
+            ("MPMCollider", "Contact"): contacts,
+            **{("MPMSolver", wall): [*contacts, "Open"] for wall in WALLS},
+        }
+        for (proxy, name), expected in choices.items():
+            self.assertEqual(make(proxy).GetProperty(name).Available, expected)
+
+    def test_the_materials_and_their_defaults_are_the_core_s_and_water_is_first(self):
+        expected = {
+            name: {"Model": name, **parameters}
+            for name, parameters in materials_of_the_core().items()
+        }
+        for proxy in ("MPMBody", "MPMEmitter"):
+            part = make(proxy)
+            self.assertEqual(part.Material.Model, "Water")
+            found = {
+                name: {key: material.GetPropertyValue(key) for key in material.ListProperties()}
+                for name, material in materials_of(part)
+            }
+            self.assertEqual(found, expected)
 
     def test_the_arrays_on_offer_are_those_that_the_core_has(self):
         source = simple.MPMSimulation(OutputArrays=["None of them"])
@@ -53,7 +145,14 @@ class Properties(PluginTest):
         self.assertIn(f"one of {offered}.", self.take_one(self.errors))
 
     def test_every_property_has_help_and_a_label_that_is_its_name(self):
-        for name, found in properties(simple.MPMSimulation()).items():
-            with self.subTest(name):
-                self.assertGreater(len(found.GetDocumentation().GetDescription().split()), 3)
-                self.assertEqual(found.GetXMLLabel().replace(" ", ""), name)
+        for proxy in [*map(make, DEFAULTS), *dict(materials_of(make("MPMBody"))).values()]:
+            for name, found in properties(proxy).items():
+                with self.subTest(proxy.GetXMLName(), name=name):
+                    self.assertGreater(len(found.GetDocumentation().GetDescription().split()), 3)
+                    self.assertEqual(found.GetXMLLabel().replace(" ", ""), name)
+
+    def test_each_proxy_is_in_the_menu_and_the_solver_says_how_to_add_an_input(self):
+        for name in DEFAULTS:
+            hint = make(name).GetHints().FindNestedElementByName("ShowInMenu")
+            self.assertEqual(hint.GetAttribute("category"), "MPM")
+        self.assertIn("Change Input", make("MPMSolver").GetDocumentation().GetDescription())

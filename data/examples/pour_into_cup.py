@@ -1,0 +1,32 @@
+"""A stream fills a cup whose wall has no thickness. The history has the weight that it holds."""
+
+from paraview import simple
+
+spout = simple.Cylinder(Center=[-0.06, 0.17, 0], Radius=0.012, Height=0.01, Resolution=24)
+mouth = simple.Slice(Input=spout)
+mouth.SliceType.Origin = [0, 0.17, 0]
+mouth.SliceType.Normal = [0, 1, 0]
+disc = simple.Delaunay2D(Input=mouth, ProjectionPlaneMode="Best-Fitting Plane")
+stream = simple.MPMEmitter(Input=disc, Velocity=[0.45, -0.6, 0], StopTime=1.2)
+stream.Material.Stiffness = 2e5
+
+can = simple.Cylinder(Center=[0, 0.07, 0], Radius=0.045, Height=0.12, Resolution=32)
+open_can = simple.Clip(Input=can)
+open_can.ClipType.Origin = [0, 0.11, 0]
+open_can.ClipType.Normal = [0, 1, 0]
+cup = simple.MPMCollider(Input=open_can, Name="Cup")
+
+solver = simple.MPMSolver(
+    Input=[stream, cup], Bounds=[-0.1, 0.1, 0, 0.2, -0.08, 0.08], CellSize=0.005, WallYMin="Open"
+)
+simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+
+view = simple.GetActiveViewOrCreate("RenderView")
+simple.Show(solver, view).SetScalarBarVisibility(view, True)
+simple.Show(simple.OutputPort(solver, 1), view).Opacity = 0.3
+view.CameraPosition = [0.2, 0.35, 1]
+simple.ResetCamera(view)
+simple.Render(view)
+
+# What tools/run draws where there is no display.
+picture_times = [0.1, 0.4, 1.0, 2.0]
