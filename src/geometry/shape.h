@@ -19,6 +19,8 @@ typedef struct {
   int64_t count;
   mpm_buffer facets; /* mpm_facet, turned so that neighbours agree */
   mpm_buffer tree;
+  int64_t rim_count; /* 0 if it is watertight */
+  mpm_buffer rim, rim_tree;
   double low[3], high[3];
   double area; /* in 2D, length */
   bool closed; /* it has an inside, but for cracks and small holes */
@@ -39,8 +41,9 @@ mpm_status mpm_shape_of_points(const double* points, int64_t count, int dimensio
                                mpm_memory* memory, mpm_shape* shape, mpm_error* error);
 void mpm_shape_free(mpm_shape* shape, mpm_memory* memory);
 
-/* The generalised winding number (Jacobson et al. 2013): 1 or -1 inside a closed surface, 0
- * outside, and between near a hole. It jumps by 1 across a facet. */
+/* The generalised winding number (Jacobson et al. 2013): 1 inside a closed surface, 0
+ * outside, and between near a hole. It jumps by 1 across a facet. Solids are turned so that it is
+ * positive in them, and adds up where they overlap. It is exact if the shape is watertight. */
 double mpm_shape_winding(const mpm_shape* shape, const double point[3]);
 /* Whether its magnitude is above a half. */
 bool mpm_shape_contains(const mpm_shape* shape, const double point[3]);
@@ -48,5 +51,7 @@ bool mpm_shape_contains(const mpm_shape* shape, const double point[3]);
  * within `reach`. A short reach is quicker. */
 double mpm_shape_nearest(const mpm_shape* shape, const double point[3], double reach,
                          double nearest[3]);
+/* Whether any of it is within `reach`, which is quicker still. */
+bool mpm_shape_is_near(const mpm_shape* shape, const double point[3], double reach);
 
 #endif
