@@ -4,8 +4,8 @@ from math import nan
 
 import numpy as np
 from paraview import simple
-
 from scenes import bounds_of, cube, lattice, mesh, sheet, solve
+
 from support import PluginTest, particles
 
 

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 from paraview import simple
-
 from scenes import CORNERS, DENSITY, FACES, cube, lattice, mesh, moved, solve
+
 from support import PluginTest, particles
 
 CUBE = 0.8**3
+X, Y, _ = np.eye(3)
 
 
 def volume_and_centre(shape, **properties):
@@ -52,7 +53,7 @@ class Interior(PluginTest):
             "unwelded seams": (mesh(seams, np.arange(24).reshape(6, 4)), CUBE),
             "a hole": (mesh([*CORNERS, *CORNERS[rim] * [1, 0.3, 0.3]], FACES[:-1] + frame), CUBE),
             "overlapping parts": (
-                mesh([*CORNERS - [0.2, 0, 0], *CORNERS + [0.2, 0, 0]], twice),
+                mesh([*CORNERS - 0.2 * X, *CORNERS + 0.2 * X], twice),
                 1.5 * CUBE,
             ),
         }
@@ -81,7 +82,7 @@ class Interior(PluginTest):
         body = simple.MPMBody(Input=shape, Velocity=[1, 2, 3], AngularVelocity=[0, 0, 5])
         start = particles(solve(body), 0)
         spin = np.cross([0, 0, 5], start["Position"] - [0.3, 0.2, 0])
-        self.assert_close(start["Velocity"], spin + [1, 2, 3], 1e-5)
+        self.assert_close(start["Velocity"], spin + body.Velocity[:], 1e-5)
 
     def test_each_body_has_its_own_material_and_a_change_reaches_the_run(self):
         water = simple.MPMBody(Input=cube(0.4, [-0.5, -0.8, 0]))
@@ -109,7 +110,7 @@ class Points(PluginTest):
         cloud = mesh(points, Velocity=points[::-1], Volume=volumes)
         start = particles(solve(simple.MPMBody(Input=cloud, Velocity=[1, 0, 0])), 0)
         self.assert_close(start["Position"], points, 1e-6)
-        self.assert_close(start["Velocity"], points[::-1] + [1, 0, 0], 1e-6)
+        self.assert_close(start["Velocity"], points[::-1] + X, 1e-6)
         self.assert_close(start["Mass"], DENSITY * volumes, 1e-6)
         self.assertNotIn("Volume", start)
 
@@ -121,7 +122,7 @@ class Points(PluginTest):
         self.assertAlmostEqual(start["Mass"].sum() / 64, 1, delta=0.03)
 
     def test_other_arrays_follow_their_particles_past_trimming_and_an_open_wall(self):
-        points = lattice() + [0.9, -0.7, 0]
+        points = lattice() + 0.9 * X - 0.7 * Y
         cloud = mesh(points, Start=points, Tag=np.arange(1, 513, dtype=np.int32), Mass=points[:, 0])
         filled = simple.MPMBody(Input=cube(0.4))
         now = particles(solve(filled, simple.MPMBody(Input=cloud), WallYMin="Open"), 0.26)

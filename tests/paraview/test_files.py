@@ -5,8 +5,8 @@ import runpy
 
 import pictures
 from paraview import simple, smstate
-
 from scenes import cube, sheet, solve
+
 from support import HISTORY, NO_TIME, WALLS, PluginTest, history, particles
 
 SCENE = {

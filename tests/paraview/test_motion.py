@@ -1,8 +1,8 @@
 """Motion tables, as people and spreadsheets save them and ParaView's CSV reader reads them."""
 
 from paraview import simple
-
 from scenes import bounds_of, collider_corners, cube, solve
+
 from support import PluginTest, particles
 
 PLAIN = "Time,X,Y\n0,0,0\n0.1,0.2,0\n0.2,0.5,-0.1\n"

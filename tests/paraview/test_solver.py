@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 from paraview import simple
-
 from scenes import DENSITY, bounds_of, collider_corners, cube, moved, sheet, solve
+
 from support import NO_TIME, PluginTest, history, output, particles, time_shown
 
 
