@@ -10,6 +10,7 @@
 #define vtkSMMPMSourceProxy_h
 
 #include "vtkMPMProxiesModule.h"
+#include "vtkSMProxyManager.h"
 #include "vtkSMSourceProxy.h"
 #include "vtkWeakPointer.h"
 
@@ -27,11 +28,16 @@ public:
   void UpdatePipeline(double time) override;
 
 protected:
+  using Registered = vtkSMProxyManager::RegisteredProxyInformation;
+
   vtkSMMPMSourceProxy();
   ~vtkSMMPMSourceProxy() override;
 
   int ReadXMLAttributes(vtkSMSessionProxyManager* manager, vtkPVXMLElement* element) override;
   void PostUpdateData(bool usingCache) override;
+
+  /** Called when any proxy is given a name, as a new representation or a renamed filter is. */
+  virtual void OnRegistered(const Registered& registered);
 
 private:
   vtkSMMPMSourceProxy(const vtkSMMPMSourceProxy&) = delete;
@@ -39,7 +45,7 @@ private:
 
   bool IsShownInGUI(double time);
   void HoldAbort(bool hold);
-  void OnRegistered(vtkObject* caller, unsigned long event, void* callData);
+  void OnRegisterEvent(vtkObject* caller, unsigned long event, void* callData);
 
   std::unique_ptr<vtkSMMPMDisplay> Display;
   vtkWeakPointer<vtkObject> ObservedManager;
