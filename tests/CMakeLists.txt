@@ -37,7 +37,9 @@ set(tuned baseline avx2 avx512 cuda)
 set(backend_suites unit/hard_scenes.c unit/random_scenes.c unit/memory.c parity/same_bits.c
   validation/balances.c validation/oracle.c)
 parampm_add_suite(unit/api.c LIBRARY parampm TARGETS baseline)
-parampm_add_suite(unit/timeline.c LIBRARY parampm TARGETS baseline)
+foreach(source unit/bodies.c unit/motion.c unit/timeline.c)
+  parampm_add_suite(${source} LIBRARY parampm TARGETS baseline)
+endforeach()
 parampm_add_suite(unit/growth.c LIBRARY parampm TARGETS serial baseline avx2 avx512)
 parampm_add_suite(unit/guest.c LIBRARY "parampm;OpenMP::OpenMP_C" TARGETS baseline)
 parampm_add_suite(parity/agreement.c LIBRARY parampm_static TARGETS ${tuned})
@@ -46,7 +48,7 @@ foreach(source IN LISTS backend_suites)
 endforeach()
 
 # These are long, so they run only where they are quick. parity/ ties the other backends to those.
-foreach(source validation/liquids.c validation/solids.c)
+foreach(source unit/colliders.c unit/streams.c validation/liquids.c validation/solids.c)
   parampm_add_suite(${source} LIBRARY parampm TARGETS openmp cuda)
 endforeach()
 

@@ -1,5 +1,6 @@
 /* A backend against Serial, in scenes where the stable step binds. */
 #include "support/harness.h"
+#include "support/staging.h"
 
 static void check_agreement(setup given, mpm_sim* (*start)(const setup*), int64_t frame) {
   mpm_sim* ours = start(&given);
@@ -75,6 +76,32 @@ static void a_lone_particle(setup given) {
   check_agreement(given, start_block, 1);
 }
 
-TEST_MAIN(EACH(a_block_thrown_at_a_corner), EACH(two_fluids_that_mix),
-          EACH(one_long_frame_across_many_blocks), EACH(a_crowd_in_one_cell), EACH(a_thin_mist),
-          EACH(a_lone_particle))
+static void a_scene_with_one_of_everything(setup given) {
+  static const char* const columns[] = {"Force Collider1",  "Torque Collider1", "Force Collider2",
+                                        "Torque Collider2", "Force WallXMax",   "Torque WallYMin"};
+  mpm_sim* sims[2];
+  for (int i = 0; i < 2; i++) {
+    const mpm_run_def run = workshop_frames(&given);
+    sims[i] = start_scene(workshop(&given), &run);
+    seek(sims[i], 3);
+    given.run.backend = MPM_BACKEND_SERIAL;
+  }
+  const double tolerance = by_precision(&given, 1e-4, 1e-9);
+  CHECK(info_of(sims[0]).steps == info_of(sims[1]).steps);
+  CHECK(spread_of(sims[0], MPM_FIELD_ID, 0, -1).most >= (double)info_of(sims[0]).particle_count);
+  CHECK(field_difference(sims[0], sims[1], MPM_FIELD_ID) == 0);
+  CHECK_NEAR(field_difference(sims[0], sims[1], MPM_FIELD_POSITION), 0, tolerance);
+  CHECK_NEAR(field_difference(sims[0], sims[1], MPM_FIELD_VOLUME_RATIO), 0, 10 * tolerance);
+  for (int n = 0; n < 6; n++) {
+    const int component = n % 2 ? 2 : n == 2;
+    CHECK_NEAR(history_at(sims[0], columns[n], 3, component) /
+                   history_at(sims[1], columns[n], 3, component),
+               1, 10 * tolerance);
+  }
+  mpm_sim_destroy(sims[0]);
+  mpm_sim_destroy(sims[1]);
+}
+
+TEST_MAIN(EACH(a_scene_with_one_of_everything), EACH(a_block_thrown_at_a_corner),
+          EACH(two_fluids_that_mix), EACH(one_long_frame_across_many_blocks),
+          EACH(a_crowd_in_one_cell), EACH(a_thin_mist), EACH(a_lone_particle))

@@ -1,5 +1,6 @@
 /* A frame has the same bits however it is reached. */
 #include "support/harness.h"
+#include "support/staging.h"
 
 #include <fenv.h>
 
@@ -44,6 +45,20 @@ static void jumped_or_scrubbed_with_any_cache(setup given) {
     }
     mpm_sim_destroy(sim);
   }
+}
+
+static void with_streams_and_colliders_from_any_checkpoint(setup given) {
+  mpm_run_def run = workshop_frames(&given);
+  mpm_sim* sim = start_scene(workshop(&given), &run);
+  const uint64_t jumped = hash_at(sim, 3);
+  mpm_sim_destroy(sim);
+  run.cache_limit = 100;
+  sim = start_scene(workshop(&given), &run);
+  CHECK(hash_at(sim, 1) != jumped);
+  /* Now it is restored, and then goes on. */
+  seek(sim, 0);
+  CHECK(hash_at(sim, 3) == jumped);
+  mpm_sim_destroy(sim);
 }
 
 static void two_simulations_stepped_in_turn(setup given) {
@@ -97,6 +112,24 @@ static void at_1_2_and_7_threads(setup given) {
   }
 }
 
+static void with_colliders_at_1_and_3_threads(setup given) {
+  uint64_t hashes[2];
+  for (int i = 0; i < 2 && given.run.backend == MPM_BACKEND_OPENMP; i++) {
+    const mpm_scene_def def = room(&given, 1, 1, 1, given.block.dimension == 2 ? 0.01 : 0.06);
+    mpm_scene* scene = open_scene(&def);
+    add_made_of(scene, body_of(box_mesh(1, 0.5, 1)), (stuff){"Water", 1000, 1e4, 0});
+    mpm_collider_def ball = collider_of(moved(sphere_mesh(0.3, 200), 0.5, 0.4, 0.5));
+    ball.velocity[0] = 2;
+    add_collider(scene, ball);
+    mpm_run_def run = frames_of(&given, def.cell_size, 1);
+    run.threads = 1 + 2 * i;
+    mpm_sim* sim = start_scene(scene, &run);
+    hashes[i] = hash_at(sim, 1);
+    CHECK(info_of(sim).threads == run.threads && hashes[i] == hashes[0]);
+    mpm_sim_destroy(sim);
+  }
+}
+
 static int check_host_rounding(double fraction, void* calls) {
   CHECK(fegetround() == FE_UPWARD && fraction >= 0 && fraction <= 1);
   ++*(int*)calls;
@@ -124,4 +157,5 @@ static void whatever_rounding_the_host_has_set(setup given) {
 }
 
 TEST_MAIN(EACH(jumped_or_scrubbed_with_any_cache), EACH(two_simulations_stepped_in_turn),
-          EACH(at_1_2_and_7_threads), ONCE(whatever_rounding_the_host_has_set))
+          EACH(with_streams_and_colliders_from_any_checkpoint), EACH(at_1_2_and_7_threads),
+          EACH(with_colliders_at_1_and_3_threads), ONCE(whatever_rounding_the_host_has_set))

@@ -240,7 +240,7 @@ bool frame_is_sound(mpm_sim* sim) {
   double* position = read_field(sim, MPM_FIELD_POSITION);
   double* velocity = read_field(sim, MPM_FIELD_VELOCITY);
   double* ratio = read_field(sim, MPM_FIELD_VOLUME_RATIO);
-  const double mass = history_at(sim, "Mass", 0, 0);
+  const double mass = history_at(sim, "Mass", info.frame, 0);
   bool sound = info.frame == 0 || fabs(info.grid_mass / mass - 1) < 1e-4;
   for (int64_t i = 0; i < info.particle_count; i++) {
     sound = sound && isfinite(ratio[i]) && ratio[i] > 0;

@@ -97,6 +97,49 @@ void add_emitter(mpm_scene* scene, mpm_emitter_def emitter, stuff material) {
   free_mesh(emitter.surface);
 }
 
+mpm_status scene_status(mpm_scene* scene, const mpm_run_def* run, mpm_error* error) {
+  mpm_sim* sim = new_sim();
+  const mpm_status status = mpm_sim_configure(sim, scene, run, error);
+  mpm_sim_destroy(sim);
+  mpm_scene_destroy(scene);
+  return status;
+}
+
+mpm_scene* workshop(const setup* given) {
+  mpm_scene_def def = room(given, 1.6, 1.2, 0.2, 0.1);
+  def.walls[0] = MPM_OPEN;
+  def.walls[1] = MPM_STICK;
+  def.walls[4] = MPM_SLIP;
+  def.wall_friction = 0.2;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def pool = body_of(box_mesh(0.7, 0.2, 0.2));
+  pool.velocity[0] = -3;
+  pool.random_seed = 1;
+  add_made_of(scene, pool, (stuff){"Water", 1000, 1e4, 5});
+  add_made_of(scene, body_of(cuboid(1.3, 0, 0, 1.6, 0.3, 0.2)), (stuff){"Jelly", 3000, 1e5, 0});
+  mpm_emitter_def tap = emitter_of(moved(partition(0.15, 0.2), 0.93, 0.12, 0));
+  tap.velocity[0] = 6;
+  tap.start_time = 0.005;
+  add_emitter(scene, tap, (stuff){"Fluid", 500, 1e4, 0});
+  mpm_collider_def paddle = collider_of(moved(partition(0.6, 0.4), 0.37, 0.03, -0.1));
+  paddle.angular_velocity[2] = -4;
+  paddle.friction = 0.3;
+  add_collider(scene, paddle);
+  mpm_collider_def press = collider_of(cuboid(1.22, 0.33, -0.1, 1.7, 0.52, 0.3));
+  const mpm_column stroke[] = {{"Time", (const double[]){0, 0.03, 0.09}},
+                               {"Y", (const double[]){0, -0.03, -0.11}}};
+  press.contact = MPM_SLIP;
+  press.motion = stroke;
+  press.motion_columns = 2;
+  press.motion_rows = 3;
+  add_collider(scene, press);
+  return scene;
+}
+
+mpm_run_def workshop_frames(const setup* given) {
+  return frames_of(given, 0.025, 3);
+}
+
 spread spread_of(mpm_sim* sim, mpm_field field, int component, int body) {
   double* values = read_field(sim, field);
   double* bodies = read_field(sim, MPM_FIELD_BODY);

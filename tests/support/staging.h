@@ -34,6 +34,13 @@ void add_made_of(mpm_scene* scene, mpm_body_def body, stuff material);
 void add_collider(mpm_scene* scene, mpm_collider_def collider);
 void add_emitter(mpm_scene* scene, mpm_emitter_def emitter, stuff material);
 
+/* What comes of configuring a new simulation. Destroys the scene. */
+mpm_status scene_status(mpm_scene* scene, const mpm_run_def* run, mpm_error* error);
+/* A small scene with one of everything: a stream and a pool, which drains by an open wall; a heavy
+ * jelly; a paddle that turns, and a press that follows a table. */
+mpm_scene* workshop(const setup* given);
+mpm_run_def workshop_frames(const setup* given);
+
 /* Over the particles of a body, or of all if that is -1. */
 typedef struct {
   int64_t count;

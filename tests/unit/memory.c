@@ -1,5 +1,6 @@
 /* Running out of memory is an error, never a crash. The linker sends the allocators here. */
 #include "support/harness.h"
+#include "support/staging.h"
 
 static int allocations_left = -1; /* until the one that fails; negative for none */
 
@@ -25,16 +26,16 @@ void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
 }
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 
-static mpm_status run_to(mpm_sim* sim, const setup* given, int64_t frame, mpm_error* error) {
-  const mpm_status status = configure_block(sim, given, error);
-  return status == MPM_OK ? mpm_sim_seek(sim, frame, NULL, error) : status;
+static mpm_status run_to(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                         mpm_error* error) {
+  const mpm_status status = mpm_sim_configure(sim, scene, run, error);
+  return status == MPM_OK ? mpm_sim_seek(sim, 2, NULL, error) : status;
 }
 
-static void any_allocation_may_fail(setup given) {
-  throw_at_corner(&given);
-  given.block.particle_count = 30;
-  mpm_sim* sim = start_block(&given);
-  seek(sim, 2);
+/* Fails each allocation in turn, up to frame 2. */
+static void check_every_allocation(mpm_scene* scene, const mpm_run_def* run) {
+  mpm_sim* sim = new_sim();
+  CHECK(run_to(sim, scene, run, NULL) == MPM_OK);
   const uint64_t expected = hash_frame(sim);
   mpm_sim_destroy(sim);
 
@@ -44,19 +45,30 @@ static void any_allocation_may_fail(setup given) {
     mpm_error error;
     sim = new_sim();
     allocations_left = nth;
-    const mpm_status status = run_to(sim, &given, 2, &error);
+    const mpm_status status = run_to(sim, scene, run, &error);
     one_failed = allocations_left < 0;
     allocations_left = -1;
     /* A checkpoint is not needed, so failing to make one is no error. */
     if (status != MPM_OK) {
       CHECK_FAILURE(status, MPM_OUT_OF_MEMORY, &error, "MiB");
-      CHECK(run_to(sim, &given, 2, &error) == MPM_OK);
+      CHECK(run_to(sim, scene, run, &error) == MPM_OK);
       errors++;
     }
     CHECK(hash_frame(sim) == expected);
     mpm_sim_destroy(sim);
   }
   CHECK(errors >= 5);
+  mpm_scene_destroy(scene);
+}
+
+static void any_allocation_may_fail(setup given) {
+  throw_at_corner(&given);
+  given.block.particle_count = 30;
+  mpm_scene* scene = NULL;
+  CHECK(mpm_scene_create_block(&given.block, &scene, NULL) == MPM_OK);
+  check_every_allocation(scene, &given.run);
+  given.run = frames_of(&given, 0.006, 2);
+  check_every_allocation(workshop(&given), &given.run);
 }
 
 static void a_scene_too_large_is_refused_before_allocating(setup given) {

@@ -1,0 +1,178 @@
+/* What a scene makes of the bodies that it is given. */
+#include "support/harness.h"
+#include "support/staging.h"
+
+static const stuff WATER = {"Water", 1000, 1e5, 0};
+
+static mpm_scene* unit_room(const setup* given) {
+  const mpm_scene_def def = room(given, 1, 1, 1, 0.05);
+  return open_scene(&def);
+}
+
+static mpm_sim* first_frame(const setup* given, mpm_scene* scene) {
+  const mpm_run_def run = frames_of(given, 0.01, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 0);
+  return sim;
+}
+
+static void add_named(mpm_scene* scene, const char* name, mpm_mesh surface) {
+  mpm_body_def body = body_of(surface);
+  body.name = name;
+  add_made_of(scene, body, WATER);
+}
+
+static double volume_of(const setup* given, mpm_sim* sim, int body) {
+  const spread masses = spread_of(sim, MPM_FIELD_MASS, 0, body);
+  return masses.mean * (double)masses.count / WATER.density *
+         (given->block.dimension == 2 ? 0.4 : 1);
+}
+
+static void a_ball_with_every_default(setup given) {
+  mpm_scene_def def = room(&given, 0, 0, 0, 0);
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def ball = body_of(moved(sphere_mesh(0.5, 20000), 3, 2, 1));
+  ball.angular_velocity[2] = 2;
+  add_made_of(scene, ball, WATER);
+  mpm_sim* sim = first_frame(&given, scene);
+  const mpm_info info = info_of(sim);
+  const double mass = history_at(sim, "Mass", 0, 0);
+  CHECK_WITHIN((double)info.particle_count, 50000, 0.05);
+  CHECK_WITHIN(mass, 1000 * TURN / (info.dimension == 3 ? 12 : 8), 0.002);
+  CHECK_WITHIN(history_at(sim, "KineticEnergy", 0, 0), mass * (info.dimension == 3 ? 0.2 : 0.25),
+               0.005);
+  for (int a = 0; a < info.dimension; a++) {
+    CHECK_NEAR(spread_of(sim, MPM_FIELD_POSITION, a, -1).mean, 3 - a, 1e-3);
+    CHECK_NEAR(history_at(sim, "Momentum", 0, a) / mass, 0, 1e-6);
+    CHECK_NEAR(info.lower[a], 2 - a, 1e-3);
+  }
+  CHECK(mpm_sim_next_warning(sim) == NULL);
+  mpm_sim_destroy(sim);
+}
+
+static void what_pokes_out_or_overlaps_is_trimmed(setup given) {
+  mpm_scene* scene = unit_room(&given);
+  add_named(scene, "Pool", cuboid(-0.2, 0, 0.3, 1, 0.4, 0.7));
+  add_named(scene, "Float", cuboid(0.2, 0.3, 0.3, 0.4, 0.5, 0.7));
+  mpm_collider_def pier = collider_of(cuboid(0.7, -0.1, 0.1, 0.8, 0.6, 0.9));
+  pier.name = "Pier";
+  add_collider(scene, pier);
+  mpm_sim* sim = first_frame(&given, scene);
+  CHECK(warns_of(sim, "\"Pool\" is partly outside Bounds"));
+  CHECK(warns_of(sim, "in collider \"Pier\""));
+  CHECK(warns_of(sim, "in body \"Float\""));
+  CHECK(mpm_sim_next_warning(sim) == NULL);
+  CHECK_WITHIN(volume_of(&given, sim, 0), 0.4 * (0.4 - 0.02 - 0.04), 1e-4);
+  CHECK_WITHIN(volume_of(&given, sim, 1), 0.4 * 0.04, 1e-4);
+  CHECK(spread_of(sim, MPM_FIELD_POSITION, 0, -1).least > 0);
+  mpm_sim_destroy(sim);
+}
+
+static void points_are_taken_as_they_are(setup given) {
+  const double positions[] = {0.5, 0.5, 0.5, 7, 0.5, 0.5, 0.25, 0.75, 0.5};
+  mpm_body_def points = body_of((mpm_mesh){0});
+  points.count = 3;
+  points.positions = positions;
+  points.velocities = (const double[]){1, 0, 0, 2, 0, 0, 3, 0, 0};
+  points.volumes = (const double[]){1e-3, 2e-3, 3e-3};
+  points.velocity[0] = 10;
+  mpm_scene* scene = unit_room(&given);
+  add_made_of(scene, points, WATER);
+  mpm_sim* sim = first_frame(&given, scene);
+  CHECK(warns_of(sim, "particles a cell"));
+  CHECK(warns_of(sim, "1 of its 3 particles are outside Bounds"));
+  const spread indices = spread_of(sim, MPM_FIELD_POINT_INDEX, 0, -1);
+  CHECK(indices.count == 2 && indices.least == 0 && indices.most == 2);
+  CHECK_NEAR(history_at(sim, "Momentum", 0, 0), 1 * 11 + 3 * 13, 1e-4);
+  CHECK_NEAR(spread_of(sim, MPM_FIELD_POSITION, 1, -1).most, 0.75, 1e-7);
+  mpm_sim_destroy(sim);
+}
+
+static void few_particles_a_cell_get_a_warning(setup given) {
+  mpm_scene_def def = room(&given, 1, 1, 1, 0.05);
+  def.particles_per_cell = 3;
+  mpm_scene* scene = open_scene(&def);
+  add_named(scene, "Mist", box_mesh(0.3, 0.3, 0.3));
+  mpm_sim* sim = first_frame(&given, scene);
+  CHECK(warns_of(sim, "\"Mist\" has 3 particles a cell"));
+  mpm_sim_destroy(sim);
+}
+
+static void check_refused(const setup* given, mpm_mesh surface, const char* cause,
+                          const char* cure) {
+  mpm_error error;
+  mpm_scene* scene = unit_room(given);
+  add_named(scene, "Good", box_mesh(0.3, 0.3, 0.3));
+  add_named(scene, "Bad %s", surface);
+  CHECK_FAILURE(scene_status(scene, &given->run, &error), MPM_INVALID, &error, cause);
+  CHECK(strstr(error.message, "Body \"Bad %s\"") && strstr(error.message, cure));
+}
+
+static void a_body_that_cannot_be_filled_is_named(setup given) {
+  check_refused(&given, cuboid(2, 0, 0, 3, 1, 1), "wholly outside Bounds", "Move it");
+  check_refused(&given, cuboid(0.4, 0.5, 0, 0.9, 0.51, 1), "thinner than", "Lower CellSize");
+  check_refused(&given, box_mesh(0.3, 0.3, 0.3), "All of it is in body \"Good\"", "Move one");
+
+  mpm_error error;
+  mpm_scene* scene = unit_room(&given);
+  mpm_body_def body = body_of((mpm_mesh){0});
+  body.name = "Part";
+  CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "is empty");
+  body.material = "Jelly";
+  body.parameters = &(mpm_parameter){"PoissonRatio", 0.5};
+  body.parameter_count = 1;
+  CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "PoissonRatio");
+  CHECK(strstr(error.message, "Body \"Part\""));
+  CHECK_FAILURE(scene_status(scene, &given.run, &error), MPM_INVALID, &error, "no body");
+}
+
+/* Water and jelly fall on a turning bar. Lengths are `unit` to the metre, from `origin`. */
+static double* fall_in(const setup* given, double unit, double origin) {
+  mpm_scene_def def = room(given, 0, 0, 0, 0.025 * unit);
+  for (int a = 0; a < 3; a++) {
+    def.lower[a] = origin;
+    def.upper[a] = origin + 0.5 * unit;
+  }
+  def.gravity[1] *= unit;
+  mpm_scene* scene = open_scene(&def);
+  mpm_mesh parts[3] = {cuboid(0.1, 0.25, 0.2, 0.2, 0.35, 0.3),
+                       cuboid(0.3, 0.25, 0.2, 0.4, 0.35, 0.3),
+                       cuboid(0.06, 0.16, 0.11, 0.44, 0.21, 0.39)};
+  for (int n = 0; n < 3; n++) {
+    parts[n] = moved(scaled(parts[n], unit), origin, origin, origin);
+  }
+  const double density = 1000 / (unit * unit * unit);
+  add_made_of(scene, body_of(parts[0]), (stuff){"Water", density, 1e5 / unit, 1e-3 / unit});
+  add_made_of(scene, body_of(parts[1]), (stuff){"Jelly", density, 1e5 / unit, 0});
+  mpm_collider_def bar = collider_of(parts[2]);
+  bar.angular_velocity[2] = 1;
+  bar.friction = 0.3;
+  add_collider(scene, bar);
+  const mpm_run_def run = frames_of(given, 0.13, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  double* moved_by = read_field(sim, MPM_FIELD_DISPLACEMENT);
+  CHECK(info_of(sim).particle_count == (given->block.dimension == 3 ? 1024 : 128));
+  CHECK(history_at(sim, "Force Collider1", 1, 1) < 0);
+  mpm_sim_destroy(sim);
+  return moved_by;
+}
+
+static void units_and_origin_change_nothing(setup given) {
+  const double ways[2][2] = {{1000, 0}, {1, 5.4e6}};
+  double* plain = fall_in(&given, 1, 0);
+  for (int n = 0; n < 2; n++) {
+    double* other = fall_in(&given, ways[n][0], ways[n][1]);
+    double largest = 0;
+    for (int i = 0; i < 3 * (given.block.dimension == 3 ? 1024 : 128); i++) {
+      largest = fmax(largest, fabs(other[i] / ways[n][0] - plain[i]));
+    }
+    CHECK_NEAR(largest, 0, 1e-5);
+    free(other);
+  }
+  free(plain);
+}
+
+TEST_MAIN(EACH(a_ball_with_every_default), EACH(what_pokes_out_or_overlaps_is_trimmed),
+          EACH(points_are_taken_as_they_are), EACH(few_particles_a_cell_get_a_warning),
+          EACH(a_body_that_cannot_be_filled_is_named), EACH(units_and_origin_change_nothing))
