@@ -28,15 +28,18 @@ typedef struct {
   block_key key;   /* -1 in a free slot of the table */
   int32_t samples; /* which brick's worth of each are its own, or -1 */
   int32_t voxels;
-  float distance; /* from its middle */
+  float distance;   /* from its middle */
+  uint64_t creased; /* a bit for each cell whose corners are not nearest one smooth surface */
 } mpm_brick;
 
 typedef struct {
-  float at[4]; /* x, y, z from the nearest point; and the distance, negative on the inner side */
+  /* x, y, z from the nearest point, never all zero; and the distance, negative on the inner side.
+   */
+  float at[4];
 } mpm_sample;
 
 /* Binned, a particle's contact_marks are this many more of its numbers. */
-enum { MARK_PARTED, MARK_BEHIND, MARK_DISTANCE, MARK_NUMBERS };
+enum { MARK_PARTED, MARK_BEHIND, MARK_DISTANCE, MARK_NORMAL, MARK_NUMBERS = MARK_NORMAL + 3 };
 
 enum { MOTION_TURNS = 3, MOTION_CHANNELS = 6 };
 
@@ -64,6 +67,11 @@ typedef struct {
     size_t bytes;
   } arrays[COLLIDER_ARRAYS];
 } mpm_collider;
+
+/* From a cell's first sample to that at a corner, whose bits are its steps along the axes. */
+MPM_INLINE int sample_corner_offset(int corner) {
+  return (corner & 1) + ((corner >> 1 & 1) + (corner >> 2) * BRICK_SAMPLES) * BRICK_SAMPLES;
+}
 
 /* The slot that holds the key, or the free one that would. */
 MPM_INLINE uint64_t collider_slot(const mpm_collider* collider, block_key key) {

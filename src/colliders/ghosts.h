@@ -16,7 +16,10 @@
 typedef struct {
   /* As a node's. After the update they are the differences from the node's own. */
   scalar at[NODE_NUMBERS];
-  scalar normal[3]; /* the sum of its particles', by mass */
+  union {
+    scalar normal[3];   /* the sum of its particles', by mass */
+    scalar velocity[3]; /* after the update */
+  };
   scalar fill;
 } ghost;
 
@@ -26,18 +29,10 @@ typedef struct {
   ghost ghosts[BLOCK_NODES][2];
 } contact_block;
 
-MPM_INLINE mpm_point point_of(const vector* place) {
-  mpm_point point = {{0, 0, 0}};
-  FOR_AXES(a) {
-    point.at[a] = (double)place->at[a];
-  }
-  return point;
-}
-
 /* Readies node n for a scatter. */
 MPM_INLINE void ghosts_survey(const mpm_collider_set* set, const coordinates* block, int n,
                               contact_block* contact) {
-  const ghost empty = {{0, 0, 0, 0}, {0, 0, 0}, 0};
+  const ghost empty = {{0, 0, 0, 0}, {{0, 0, 0}}, 0};
   const vector place = node_place(block, n);
   contact->bearings[n] = colliders_bearing(set, point_of(&place));
   contact->ghosts[n][0] = empty;
@@ -117,6 +112,7 @@ MPM_INLINE surface_load ghosts_update(const ghost_step* step, contact_block* con
     }
     FOR_AXES(a) {
       g->at[a] = velocity.at[a] - own[a];
+      g->velocity[a] = velocity.at[a];
     }
     g->at[NODE_FILL] = g->fill - own[NODE_FILL];
   }

@@ -10,21 +10,6 @@
 /* In cells. A particle stays this far from a voxel, which is far more than rounding moves it. */
 #define GUARD_CLEARANCE 1e-3
 
-MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
-  coordinates cell;
-  const mpm_brick* brick = shell_brick(collider, local, &cell);
-  if (!brick || brick->voxels < 0) {
-    return false;
-  }
-  int64_t row = brick->voxels;
-  MPM_UNROLL
-  for (int a = MPM_DIM - 1; a > 0; a--) {
-    row = row * BRICK_VOXELS + (unsigned)(local.at[a] * CELL_VOXELS) % BRICK_VOXELS;
-  }
-  const uint32_t bits = ((const uint32_t*)collider->arrays[COLLIDER_VOXELS].data)[row];
-  return bits >> ((unsigned)(local.at[0] * CELL_VOXELS) % BRICK_VOXELS) & 1;
-}
-
 MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, double clearance) {
   int straddles = 0;
   FOR_AXES(a) {
@@ -66,29 +51,24 @@ MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm
   return point_is_clear(collider, point_along(start, way, 1), GUARD_CLEARANCE);
 }
 
-/* For a way that is barred: glance off the surface, or else back away from it, or else stay. */
-MPM_INLINE mpm_point way_round(const mpm_collider* collider, mpm_point start, mpm_point way,
-                               bool embedded) {
-  const bearing surface = shell_bearing(collider, start);
-  const mpm_point stay = {{0, 0, 0}};
-  mpm_point out = stay;
-  double leaving = 0;
-  FOR_AXES(a) {
-    out.at[a] = (double)surface.normal.at[a];
-    leaving += out.at[a] * way.at[a];
-  }
-  if (embedded) {
-    return point_along(stay, out, COLLIDER_NUDGE);
-  }
-  for (int attempt = 0; attempt < 2; attempt++) {
-    const mpm_point other = attempt == 0
-                                ? point_along(way, out, GUARD_CLEARANCE - 2 * fmin(leaving, 0.0))
-                                : point_along(stay, out, GUARD_CLEARANCE + point_length(way));
-    if (path_is_clear(collider, start, other)) {
-      return other;
+/* For a way that is barred: along each axis in turn, go if that is clear. So a particle slides over
+ * the voxels' steps, and needs no normal. */
+MPM_INLINE mpm_point slide_along(const mpm_collider* collider, mpm_point start, mpm_point way) {
+  MPM_ROLLED
+  for (int axis = 0; axis < MPM_DIM; axis++) {
+    mpm_point part = {{0, 0, 0}};
+    FOR_AXES(a) {
+      part.at[a] = a == axis ? way.at[a] : 0;
     }
+    start = point_along(start, part, path_is_clear(collider, start, part));
   }
-  return stay;
+  return start;
+}
+
+/* For a particle that began in a voxel. */
+MPM_INLINE mpm_point nudge_out(const mpm_collider* collider, mpm_point start) {
+  const bearing surface = shell_bearing(collider, start);
+  return point_along(start, point_of(&surface.normal), COLLIDER_NUDGE);
 }
 
 /* Changes where a particle's step ends, if it must, and returns whether it did. */
@@ -100,8 +80,8 @@ MPM_INLINE bool colliders_guard(const mpm_collider_set* set, mpm_point from, mpm
     const mpm_point way = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);
     const bool embedded = !point_is_clear(collider, start, GUARD_CLEARANCE / 2);
     if (embedded || !path_is_clear(collider, start, way)) {
-      const mpm_point other = way_round(collider, start, way, embedded);
-      *to = pose_to_world(&set->poses[n].now, point_along(start, other, 1));
+      *to = pose_to_world(&set->poses[n].now, embedded ? nudge_out(collider, start)
+                                                       : slide_along(collider, start, way));
       changed = true;
     }
   }

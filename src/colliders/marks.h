@@ -3,7 +3,7 @@
 #define MPM_COLLIDERS_MARKS_H
 
 #include "colliders/collider.h"
-#include "math/real.h"
+#include "math/tensor.h"
 
 #include <string.h>
 
@@ -11,10 +11,11 @@ typedef struct {
   uint32_t parted; /* a bit for each node of the stencil that it takes a ghost for */
   uint32_t behind; /* which ghost */
   scalar distance; /* from the nearest surface */
+  vector normal;
 } contact_marks;
 
 MPM_INLINE contact_marks contact_marks_none(void) {
-  const contact_marks none = {0, 0, S(COLLIDER_FAR)};
+  const contact_marks none = {0, 0, S(COLLIDER_FAR), vector_splat(0)};
   return none;
 }
 
@@ -36,9 +37,15 @@ MPM_INLINE scalar marks_number(uint32_t bits) {
 }
 
 MPM_INLINE contact_marks contact_marks_load(const scalar* first, int64_t stride) {
-  const contact_marks marks = {marks_bits(first[MARK_PARTED * stride]),
-                               marks_bits(first[MARK_BEHIND * stride]),
-                               first[MARK_DISTANCE * stride]};
+  contact_marks marks = contact_marks_none();
+  marks.distance = first[MARK_DISTANCE * stride];
+  if (contact_marks_any(&marks)) {
+    marks.parted = marks_bits(first[MARK_PARTED * stride]);
+    marks.behind = marks_bits(first[MARK_BEHIND * stride]);
+    FOR_AXES(a) {
+      marks.normal.at[a] = first[(MARK_NORMAL + a) * stride];
+    }
+  }
   return marks;
 }
 
@@ -46,6 +53,9 @@ MPM_INLINE void contact_marks_store(scalar* first, int64_t stride, const contact
   first[MARK_PARTED * stride] = marks_number(marks->parted);
   first[MARK_BEHIND * stride] = marks_number(marks->behind);
   first[MARK_DISTANCE * stride] = marks->distance;
+  FOR_AXES(a) {
+    first[(MARK_NORMAL + a) * stride] = marks->normal.at[a];
+  }
 }
 
 #endif

@@ -5,12 +5,23 @@
 #include "colliders/pose.h"
 #include "kernels/block.h"
 
+/* In cells: a distance that rounding could have made. */
+#define SHELL_SLIGHT 1e-3
+
 /* How a point lies to the nearest surface. */
 typedef struct {
   vector normal; /* of unit length, from the surface to the point */
   scalar distance;
   int32_t region; /* twice the collider's number, and 1 more on its inner side */
 } bearing;
+
+MPM_INLINE mpm_point point_of(const vector* place) {
+  mpm_point point = {{0, 0, 0}};
+  FOR_AXES(a) {
+    point.at[a] = (double)place->at[a];
+  }
+  return point;
+}
 
 /* The brick that a point of the collider's frame is in, or NULL. */
 MPM_INLINE const mpm_brick* shell_brick(const mpm_collider* collider, mpm_point local,
@@ -51,33 +62,39 @@ MPM_INLINE bool colliders_near_block(const mpm_collider_set* set, const coordina
   return false;
 }
 
+MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
+  coordinates cell;
+  const mpm_brick* brick = shell_brick(collider, local, &cell);
+  if (!brick || brick->voxels < 0) {
+    return false;
+  }
+  int64_t row = brick->voxels;
+  MPM_UNROLL
+  for (int a = MPM_DIM - 1; a > 0; a--) {
+    row = row * BRICK_VOXELS + (unsigned)(local.at[a] * CELL_VOXELS) % BRICK_VOXELS;
+  }
+  const uint32_t bits = ((const uint32_t*)collider->arrays[COLLIDER_VOXELS].data)[row];
+  return bits >> ((unsigned)(local.at[0] * CELL_VOXELS) % BRICK_VOXELS) & 1;
+}
+
+/* A point in a cell of samples. */
+typedef struct {
+  const mpm_sample* first;
+  float within[MPM_DIM];
+} sample_cell;
+
 /* The way from the surface is linear near a plane, through both its sides, so it interpolates
  * exactly. Midway between two surfaces it passes through zero too; but there it converges, and the
  * interpolated distance serves in its place. The normal is left as that way, not of unit length. */
-MPM_INLINE bearing shell_interpolate(const mpm_collider* collider, mpm_point local) {
-  bearing found = {vector_splat(0), S(COLLIDER_FAR), 0};
-  coordinates cell;
-  const mpm_brick* brick = shell_brick(collider, local, &cell);
-  if (!brick || brick->samples < 0) {
-    return found;
-  }
-  const int strides[3] = {1, BRICK_SAMPLES, BRICK_SAMPLES * BRICK_SAMPLES};
-  const mpm_sample* first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data +
-                            (int64_t)brick->samples * strides[MPM_DIM - 1] * BRICK_SAMPLES;
-  float within[MPM_DIM];
-  FOR_AXES(a) {
-    first += (ptrdiff_t)cell.at[a] * strides[a];
-    within[a] = (float)(local.at[a] - (int)local.at[a]);
-  }
+MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
   mpm_sample sum = {{0, 0, 0, 0}};
   float spread = 0;
   MPM_UNROLL
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
-    const mpm_sample sample =
-        first[(corner & 1) + (corner >> 1 & 1) * strides[1] + (corner >> 2) * strides[2]];
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
     float weight = 1;
     FOR_AXES(a) {
-      weight *= corner >> a & 1 ? within[a] : 1 - within[a];
+      weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
       spread += corner >> a & 1 ? sample.at[a] : -sample.at[a];
     }
     MPM_UNROLL
@@ -85,6 +102,7 @@ MPM_INLINE bearing shell_interpolate(const mpm_collider* collider, mpm_point loc
       sum.at[i] += weight * sample.at[i];
     }
   }
+  bearing found;
   FOR_AXES(a) {
     found.normal.at[a] = S(sum.at[a]);
   }
@@ -95,20 +113,61 @@ MPM_INLINE bearing shell_interpolate(const mpm_collider* collider, mpm_point loc
   return found;
 }
 
-/* In the collider's frame. A point on the surface takes the side of one a little way off. */
-MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) {
-  const scalar aside[3] = {S(0.031), S(0.057), S(0.017)};
-  const scalar shortest = S(1e-3);
-  bearing found = shell_interpolate(collider, local);
-  scalar length = real_sqrt(vector_dot(&found.normal, &found.normal));
-  if (length < shortest && found.distance < S(COLLIDER_BAND)) {
+/* Interpolation rounds a crease off, and so puts what lies in a hollow corner on the wrong side.
+ * But each sample knows a tangent plane. This takes the nearest that is solid below the point. */
+MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* cell,
+                              mpm_point local, bearing* found) {
+  scalar nearest = S(COLLIDER_BAND);
+  MPM_ROLLED
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
+    const scalar inverse = 1 / S(fabsf(sample.at[3]));
+    vector normal;
+    scalar height = 0;
     FOR_AXES(a) {
-      local.at[a] += (double)aside[a];
+      normal.at[a] = S(sample.at[a]) * inverse;
+      height += normal.at[a] * (S(sample.at[a] + cell->within[a]) - S(corner >> a & 1));
     }
-    found.normal = shell_interpolate(collider, local).normal;
-    length = real_sqrt(vector_dot(&found.normal, &found.normal));
+    const scalar distance = real_max(height, -height);
+    mpm_point foot = local;
+    FOR_AXES(a) {
+      foot.at[a] -= (double)(height * normal.at[a]);
+    }
+    if (distance < nearest - S(SHELL_SLIGHT) && inverse > S(2 / COLLIDER_FAR) &&
+        voxel_is_solid(collider, foot)) {
+      found->distance = nearest = distance;
+      found->region = (sample.at[3] < 0) != (height < 0);
+      FOR_AXES(a) {
+        found->normal.at[a] = height < 0 ? -normal.at[a] : normal.at[a];
+      }
+    }
   }
-  const scalar inverse = 1 / real_max(length, S(1e-20));
+}
+
+/* In the collider's frame. A point on the surface takes the side of a sample's. */
+MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) {
+  bearing found = {vector_splat(0), S(COLLIDER_FAR), 0};
+  coordinates index;
+  const mpm_brick* brick = shell_brick(collider, local, &index);
+  if (!brick || brick->samples < 0) {
+    return found;
+  }
+  sample_cell cell;
+  int64_t first = brick->samples;
+  int bit = 0;
+  MPM_UNROLL
+  for (int a = MPM_DIM - 1; a >= 0; a--) {
+    first = first * BRICK_SAMPLES + index.at[a];
+    bit = bit * BRICK_SIDE + index.at[a];
+    cell.within[a] = (float)(local.at[a] - (int)local.at[a]);
+  }
+  cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
+  found = shell_interpolate(&cell);
+  if (brick->creased >> bit & 1 || found.distance < S(SHELL_SLIGHT)) {
+    shell_sharpen(collider, &cell, local, &found);
+  }
+  const scalar inverse =
+      1 / real_max(real_sqrt(vector_dot(&found.normal, &found.normal)), S(1e-20));
   FOR_AXES(a) {
     found.normal.at[a] *= inverse;
   }

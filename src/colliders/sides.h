@@ -6,8 +6,7 @@
 
 #include "colliders/ghosts.h"
 #include "colliders/guard.h"
-#include "colliders/marks.h"
-#include "kernels/stencil.h"
+#include "colliders/squeeze.h"
 
 /* A stencil whose middle is further than this from every surface, in cells, meets none. */
 #define CONTACT_REACH 2.0
@@ -65,16 +64,17 @@ MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector*
   marks->behind |= (uint32_t)behind << n;
 }
 
-/* Before a scatter. Also sets the particle's normal, if any node is parted from it. */
+/* Before a scatter, whose momentum it adds to. Also sets the recoil that ghost_add takes. */
 MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
-                                      const tile_position* at, vector* normal) {
+                                      const tile_position* at, const particle* p,
+                                      stencil_field* momentum, scalar* recoil) {
   contact_marks marks = contact_marks_none();
   if (!contact_is_near(nearby, at)) {
     return marks;
   }
   const bearing own = colliders_bearing(set, position_point(at));
   marks.distance = own.distance;
-  *normal = own.normal;
+  marks.normal = own.normal;
   MPM_UNROLL_ON_HOST
   for (int n = 0; n < STENCIL_NODES; n++) {
     int within = 0;
@@ -87,6 +87,8 @@ MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact
       mark_node(&own, &block->bearings[within], &to_node, n, &marks);
     }
   }
+  *recoil =
+      squeeze_scatter(&marks, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
   return marks;
 }
 
@@ -99,10 +101,11 @@ MPM_INLINE ghost* contact_ghost(const contact_tile* nearby, const tile_position*
 }
 
 /* `share` is the momentum and mass that the node would have had. */
-MPM_INLINE void ghost_add(ghost* g, const scalar* share, const vector* normal, const material* m) {
+MPM_INLINE void ghost_add(ghost* g, const scalar* share, const vector* normal, scalar recoil,
+                          const material* m) {
   const scalar mass = share[NODE_MASS];
   FOR_AXES(a) {
-    g->at[a] += share[a];
+    g->at[a] += share[a] - mass * recoil * normal->at[a];
     g->normal[a] += mass * normal->at[a];
   }
   g->at[NODE_MASS] += mass;
@@ -111,14 +114,14 @@ MPM_INLINE void ghost_add(ghost* g, const scalar* share, const vector* normal, c
 
 /* The ghosts' part of a scatter. The nodes' part must leave out those that are parted. */
 MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position* at,
-                                const contact_marks* marks, const vector* normal,
+                                const contact_marks* marks, scalar recoil,
                                 const stencil_field* momentum, scalar mass, const material* m) {
   const weights w = weights_at(&at->offset);
   for (uint32_t left = marks->parted; left; left &= left - 1) {
     const int n = lowest_bit(left);
     scalar share[NODE_NUMBERS];
     stencil_share(momentum, mass, stencil_weight(&w, n), n, share);
-    ghost_add(contact_ghost(nearby, at, marks, n), share, normal, m);
+    ghost_add(contact_ghost(nearby, at, marks, n), share, &marks->normal, recoil, m);
   }
 }
 
@@ -167,9 +170,20 @@ MPM_INLINE void contact_gather(const contact_step* step, const contact_tile* nea
                                const tile_position* at, const contact_marks* marks,
                                stencil_sums* sums) {
   const weights w = weights_at(&at->offset);
+  vector ghosts = vector_splat(0);
+  scalar parted = 0;
   for (uint32_t left = marks->parted; left; left &= left - 1) {
     const int n = lowest_bit(left);
-    stencil_add(sums, n, stencil_weight(&w, n), contact_ghost(nearby, at, marks, n)->at);
+    const scalar weight = stencil_weight(&w, n);
+    const ghost* g = contact_ghost(nearby, at, marks, n);
+    stencil_add(sums, n, weight, g->at);
+    parted += weight;
+    FOR_AXES(a) {
+      ghosts.at[a] += weight * g->velocity[a];
+    }
+  }
+  if (is_squeezed(marks)) {
+    squeeze_gather(marks, &at->offset, &ghosts, parted, sums);
   }
   sums->fill /= fill_beside_plane(marks->distance);
   contact_detour(step, at, marks->distance, sums);

@@ -99,7 +99,10 @@ static mpm_status take_walls(const mpm_scene_def* given, mpm_scene_def* def, mpm
                       "along %c.",
                       def->lower[a], def->upper[a], "xyz"[a]);
     }
-    MPM_TRY(mpm_check_range("A wall's kind", given->walls[wall], MPM_SEPARATE, MPM_OPEN, error));
+    if ((unsigned)given->walls[wall] > MPM_OPEN) {
+      static const char* const names[] = {MPM_WALL_NAMES("")};
+      return MPM_FAIL(error, MPM_INVALID, "%s must be Separate, Slip, Stick or Open.", names[wall]);
+    }
     def->walls[wall] = given->walls[wall];
   }
   def->wall_friction = given->wall_friction;

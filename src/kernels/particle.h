@@ -56,8 +56,18 @@ typedef struct {
 typedef struct {
   stencil_field velocity;
   real fill;
-  vector detour; /* what colliders add to its travel */
+  /* What colliders add: to its travel; and to C dx, along a normal, as strain alone. */
+  vector detour;
+  real squeeze;
+  vector normal;
 } stencil_sums;
+
+/* Adding minus zero changes no number, so the compiler drops the colliders' terms. */
+MPM_INLINE stencil_sums sums_far_from_colliders(stencil_field velocity, real fill) {
+  const stencil_sums sums = {velocity, fill, vector_splat(S(-0.0)), real_splat(S(-0.0)),
+                             vector_splat(0)};
+  return sums;
+}
 
 /* The node at step i gets w (centre + slope i) of momentum. That is the paper's w (m v + A d), with
  * A = m C - dt (4 / dx^2) V0 tau. `rate` is dt / dx. */
@@ -91,7 +101,13 @@ MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
                            (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
     }
   }
-  const matrix strain = matrix_scaled(&p->affine, rate);
+  matrix strain;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      strain.at[a][b] =
+          rate * (p->affine.at[a][b] + sums->squeeze * sums->normal.at[a] * sums->normal.at[b]);
+    }
+  }
   const real fill = walls->closed ? walls_mend_fill(walls, from_node, sums->fill) : sums->fill;
   material_deform(m, &strain, fill, state);
   if (walls->open) {

@@ -36,8 +36,8 @@ MPM_INLINE void stencil_share(const stencil_field* momentum, real mass, real wei
 }
 
 MPM_INLINE stencil_sums stencil_sums_zero(void) {
-  const stencil_sums sums = {{vector_splat(0), matrix_zero()}, 0, vector_splat(0)};
-  return sums;
+  const stencil_field none = {vector_splat(0), matrix_zero()};
+  return sums_far_from_colliders(none, 0);
 }
 
 /* Adds node n's velocity and fill to the sums. */

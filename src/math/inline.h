@@ -19,8 +19,10 @@
 
 /* For a long body, which on a device would take more registers than there are. */
 #ifdef __CUDA_ARCH__
-#define MPM_UNROLL_ON_HOST _Pragma("unroll 1")
+#define MPM_ROLLED _Pragma("unroll 1")
+#define MPM_UNROLL_ON_HOST MPM_ROLLED
 #else
+#define MPM_ROLLED
 #define MPM_UNROLL_ON_HOST MPM_UNROLL
 #endif
 

@@ -2,7 +2,8 @@
  *
  *   program serial|baseline|avx2|avx512|cuda [part of a case's name]
  *
- * Each case runs in 2D and 3D and in both precisions, unless it is listed with ONCE. */
+ * Each case runs in 2D and 3D and in both precisions, unless it is listed with SINGLE, which
+ * leaves out double, or with ONCE. */
 #ifndef MPM_TESTS_HARNESS_H
 #define MPM_TESTS_HARNESS_H
 
@@ -17,13 +18,15 @@
 typedef struct {
   const char* name;
   void (*run)(setup given); /* given the default block on the target, to change as it likes */
-  bool once;
+  int stride;               /* through the four variants */
 } test_case;
 
 #define EACH(function)                                                                             \
-  { #function, function, false }
+  { #function, function, 1 }
+#define SINGLE(function)                                                                           \
+  { #function, function, 2 }
 #define ONCE(function)                                                                             \
-  { #function, function, true }
+  { #function, function, 4 }
 
 /* Exits with 77, which ctest reports as skipped, where the target cannot run. */
 int run_cases(int argc, char** argv, const test_case* cases, size_t count);

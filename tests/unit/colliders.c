@@ -96,6 +96,10 @@ static void a_cup_keeps_its_water_until_it_pours(setup given) {
   for (int frame = 0; frame <= 10; frame++) {
     seek(sim, frame);
     CHECK_NEAR(part_in_cup(sim, radius, height), 1, 0);
+    /* It has been lifted by 0.15, and has kept its depth. */
+    if (frame == 6) {
+      CHECK_WITHIN(spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean - 0.15, 0.03, 0.1);
+    }
   }
   seek(sim, 20);
   CHECK_NEAR(part_in_cup(sim, radius, height), 0, 0.05);
@@ -199,7 +203,9 @@ static void forces_explain_all_change_of_momentum(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(a_sheet_parts_water_from_jelly), EACH(a_slanted_wall_half_a_cell_thick_stops_a_jet),
-          EACH(a_cup_keeps_its_water_until_it_pours), EACH(a_leap_keeps_speeds_and_memory_bounded),
+TEST_MAIN(SINGLE(a_sheet_parts_water_from_jelly),
+          EACH(a_slanted_wall_half_a_cell_thick_stops_a_jet),
+          SINGLE(a_cup_keeps_its_water_until_it_pours),
+          EACH(a_leap_keeps_speeds_and_memory_bounded),
           ONCE(a_fixed_step_too_long_for_a_collider_is_refused),
           EACH(each_contact_holds_what_it_should), EACH(forces_explain_all_change_of_momentum))

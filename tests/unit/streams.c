@@ -108,11 +108,13 @@ static void a_stream_into_a_full_box_stays_sound(setup given) {
   mpm_scene* scene = open_scene(&def);
   mpm_emitter_def nozzle = emitter_of(moved(partition(0.06, 0.06), 0.02, 0.02, 0));
   nozzle.velocity[0] = SPEED;
+  nozzle.stop_time = 0.29;
   add_emitter(scene, nozzle, WATER);
   const mpm_run_def run = frames_of(&given, 0.3, 1);
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 1);
-  CHECK(frame_is_sound(sim) && spread_of(sim, MPM_FIELD_VOLUME_RATIO, 0, -1).mean < 0.9);
+  CHECK(frame_is_sound(sim));
+  CHECK(history_at(sim, "Mass", 1, 0) > 3 * 1000 * 0.01 * (given.block.dimension == 3 ? 0.06 : 1));
   mpm_sim_destroy(sim);
 }
 

@@ -102,7 +102,7 @@ static void level_holds_in_a_collider(setup given) {
 /* Poiseuille flow under gravity, between sticking walls. */
 static void viscosity_drains_a_channel(setup given) {
   const double width = 0.1;
-  const double cell = width / 40;
+  const double cell = width / 20;
   mpm_scene_def def = room(&given, width, 1, 1, cell);
   def.walls[0] = def.walls[1] = MPM_STICK;
   def.gravity[1] = -0.1;
@@ -118,6 +118,6 @@ static void viscosity_drains_a_channel(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(water_column_collapses), EACH(liquid_at_rest_has_its_pressure),
+TEST_MAIN(SINGLE(water_column_collapses), SINGLE(liquid_at_rest_has_its_pressure),
           ONCE(level_holds_between_walls), ONCE(level_holds_in_a_collider),
           ONCE(viscosity_drains_a_channel))

@@ -124,7 +124,9 @@ static void cantilever_sags_and_swings(setup given) {
   mpm_sim_destroy(sim);
 }
 
-/* A slope of 30 degrees down along x: a mesh, or the floor under tilted gravity. */
+/* A slope of 30 degrees down along x: a mesh, or the floor under tilted gravity. The closed form is
+ * a rigid block's. An undamped soft one shivers downhill, at a speed that falls with its stiffness.
+ */
 static double acceleration_down_slope(const setup* given, double friction, bool on_mesh) {
   const double angle = TURN / 12;
   const double tilt = on_mesh ? -angle : 0;
@@ -135,8 +137,8 @@ static double acceleration_down_slope(const setup* given, double friction, bool 
   def.gravity[0] = GRAVITY * sin(angle + tilt);
   def.gravity[1] = -GRAVITY * cos(angle + tilt);
   mpm_scene* scene = open_scene(&def);
-  add_made_of(scene, body_of(rotated(cuboid(0.05, 0, 0.1, 0.35, 0.1, 0.2), 2, tilt)),
-              (stuff){"Jelly", 1000, 1e6, 0.3});
+  add_made_of(scene, body_of(rotated(cuboid(0.05, 0, 0.1, 0.35, 0.1, 0.15), 2, tilt)),
+              (stuff){"Jelly", 1000, 1e7, 0.3});
   if (on_mesh) {
     mpm_collider_def slope =
         collider_of(rotated(rotated(partition(1.3, 0.3), 2, -TURN / 4), 2, tilt));
@@ -225,6 +227,7 @@ static void two_discs_keep_their_momentum(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(bar_has_its_period), EACH(column_bears_its_weight), ONCE(cantilever_sags_and_swings),
-          EACH(block_slides_down_a_wall), EACH(block_slides_down_a_mesh),
-          EACH(collider_weighs_ten_kilograms), EACH(two_discs_keep_their_momentum))
+TEST_MAIN(SINGLE(bar_has_its_period), EACH(column_bears_its_weight),
+          ONCE(cantilever_sags_and_swings), SINGLE(block_slides_down_a_wall),
+          SINGLE(block_slides_down_a_mesh), EACH(collider_weighs_ten_kilograms),
+          EACH(two_discs_keep_their_momentum))

@@ -81,12 +81,12 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
     }
   }
   packed_store(pass, i, &k, kind == OPEN_LEG || work->walls.open);
-  uint32_t parted = 0;
-  if (work->near_colliders) {
-    const tile_position at = place_position(&work->block, &k.place);
-    parted = tile_post_to_ghosts(&t->contact, pass, i, &at);
-  }
-  work->reach |= tile_post(&t->nodes, &k, &p, &work->substance, work->scatter_rate, parted);
+  const tile_position at = place_position(&work->block, &k.place);
+  p.offset = at.offset;
+  stencil_field momentum = particle_momentum(&p, k.state.at, &work->substance, work->scatter_rate);
+  const uint32_t parted =
+      work->near_colliders ? tile_post_to_ghosts(&t->contact, pass, i, &at, &p, &momentum) : 0;
+  work->reach |= tile_post(&t->nodes, &at, &p, &momentum, parted);
   FOR_AXES(a) {
     work->farthest = real_max(work->farthest, real_max(k.place.at[a], -k.place.at[a]));
   }

@@ -165,18 +165,18 @@ GPU_FUNCTION stencil_sums tile_gather(const tile* t, const vector* place, vector
 }
 
 /* Leaves this lane's particle where tile_scatter finds it. Returns the planes that it reaches. */
-GPU_FUNCTION uint32_t tile_post(tile* t, const binned_particle* k, particle* p, const material* m,
-                                scalar rate, uint32_t parted) {
+GPU_FUNCTION uint32_t tile_post(tile* t, const tile_position* at, const particle* p,
+                                const stencil_field* momentum, uint32_t parted) {
   parcel posted;
   posted.first_node = 0;
   uint32_t reach = 0;
   FOR_AXES(a) {
-    const int first = (int)place_split(k->place.at[a], &p->offset.at[a]);
+    const int first = at->node.at[a] - 1;
     posted.first_node += first * padded_stride(a);
     reach |= 7U << (a * TILE_SIDE + first);
   }
   posted.parted = parted;
-  posted.momentum = particle_momentum(p, k->state.at, m, rate);
+  posted.momentum = *momentum;
   posted.mass = p->mass;
   t->parcels[gpu_lane()] = posted;
   const weights w = weights_at(&p->offset);

@@ -9,6 +9,7 @@
 typedef struct {
   coordinates node;
   vector normal;
+  scalar recoil;
   uint32_t behind;
 } ghost_parcel;
 
@@ -49,11 +50,12 @@ GPU_FUNCTION void tile_gather_ghosts(const tile_contact* c, const mpm_gpu_pass* 
 
 /* Marks this lane's particle and posts it to the ghosts. Returns the nodes parted from it. */
 GPU_FUNCTION uint32_t tile_post_to_ghosts(tile_contact* c, const mpm_gpu_pass* pass, int64_t i,
-                                          const tile_position* at) {
-  ghost_parcel posted = {at->node, vector_splat(0), 0};
-  const contact_marks marks = contact_mark(&pass->colliders, &c->next, at, &posted.normal);
+                                          const tile_position* at, const particle* p,
+                                          stencil_field* momentum) {
+  scalar recoil = 0;
+  const contact_marks marks = contact_mark(&pass->colliders, &c->next, at, p, momentum, &recoil);
   contact_marks_store(packed_marks(pass, pass->packed) + i, pass->particle_count, &marks);
-  posted.behind = marks.behind;
+  const ghost_parcel posted = {at->node, marks.normal, recoil, marks.behind};
   c->parcels[gpu_lane()] = posted;
   return marks.parted;
 }
@@ -64,13 +66,14 @@ GPU_FUNCTION void tile_scatter_to_ghosts(const tile* t, const tile_contact* c, c
                                          int count) {
   const int n = gpu_lane();
   for (int posted = 0; posted < count; posted++) {
-    const contact_marks marks = {t->parcels[posted].parted, c->parcels[posted].behind, 0};
+    const contact_marks marks = {t->parcels[posted].parted, c->parcels[posted].behind, 0,
+                                 vector_splat(0)};
     if (marks.parted >> n & 1) {
       const ghost_parcel given = c->parcels[posted];
       const tile_position at = {{{0}}, given.node, vector_splat(0)};
       int unused = 0;
       const gpu_node share = tile_share(t, posted, n, &unused);
-      ghost_add(contact_ghost(&c->next, &at, &marks, n), share.at, &given.normal, m);
+      ghost_add(contact_ghost(&c->next, &at, &marks, n), share.at, &given.normal, given.recoil, m);
     }
     if (marks.parted) {
       gpu_barrier();

@@ -50,6 +50,13 @@ MPM_INLINE void take_lane(void* one, size_t bytes, const void* all, int lanes, i
   }
 }
 
+MPM_INLINE void give_lane(const void* one, size_t bytes, void* all, int lanes, int lane) {
+  MPM_UNROLL
+  for (size_t i = 0; i < bytes / sizeof(scalar); i++) {
+    ((scalar*)all)[i * lanes + lane] = ((const scalar*)one)[i];
+  }
+}
+
 MPM_INLINE tile_position lane_position(const mpm_packet_contact* packet, int lane) {
   vector place;
   take_lane(&place, sizeof place, packet->place, packet->lanes, lane);
@@ -77,31 +84,32 @@ static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void*
       contact_gather(&step, &tile, &at, &marks, &sums);
       /* The idle lanes repeat the last. */
       for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
-        MPM_UNROLL
-        for (size_t i = 0; i < sizeof sums / sizeof(scalar); i++) {
-          ((scalar*)all_sums)[i * packet->lanes + to] = ((const scalar*)&sums)[i];
-        }
+        give_lane(&sums, sizeof sums, all_sums, packet->lanes, to);
       }
     }
   }
 }
 
-static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet,
-                    const void* all_momentum, const void* mass) {
+static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
+                    void* all_momentum) {
   const material m = material_from(&pass->model->substances[packet->body]);
   const contact_tile tile = tile_of(packet->next);
   bool any_parted = false;
   for (int lane = 0; lane < packet->count; lane++) {
     const tile_position at = lane_position(packet, lane);
-    vector normal = vector_splat(0);
-    const contact_marks marks = contact_mark(&pass->colliders, &tile, &at, &normal);
-    contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
-    if (marks.parted) {
+    contact_marks marks = contact_marks_none();
+    if (contact_is_near(&tile, &at)) {
+      particle p;
       stencil_field momentum;
+      take_lane(&p, sizeof p, particles, packet->lanes, lane);
       take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
-      contact_scatter(&tile, &at, &marks, &normal, &momentum, ((const scalar*)mass)[lane], &m);
-      any_parted = true;
+      scalar recoil = 0;
+      marks = contact_mark(&pass->colliders, &tile, &at, &p, &momentum, &recoil);
+      contact_scatter(&tile, &at, &marks, recoil, &momentum, p.mass, &m);
+      give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+      any_parted |= marks.parted != 0;
     }
+    contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
   }
   return any_parted;
 }

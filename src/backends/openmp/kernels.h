@@ -68,8 +68,8 @@ typedef struct {
   mpm_range_task update_ghosts; /* over chunks of them */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
   /* Sets the marks, and returns whether any lane is parted from a node. */
-  bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* momentum,
-                  const void* mass);
+  bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
+                  void* momentum);
 } mpm_contact_kernels;
 
 typedef struct {

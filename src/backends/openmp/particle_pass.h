@@ -72,11 +72,11 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
 MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
                                packet* k, int count, particle* p) {
   const whole start = stencil_locate_scatter(&k->place, &p->offset);
-  const stencil_field momentum = particle_momentum(p, k->kept, &work->material, work->scatter_rate);
+  stencil_field momentum = particle_momentum(p, k->kept, &work->material, work->scatter_rate);
   const scalar* parted = NULL;
   if (contact && !contact->any_next) {
     ((real*)contact->marks)[MARK_DISTANCE] = real_splat(S(COLLIDER_FAR));
-  } else if (contact && CONTACT_KERNELS.scatter(work->pass, contact, &momentum, &k->mass)) {
+  } else if (contact && CONTACT_KERNELS.scatter(work->pass, contact, p, &momentum)) {
     parted = (const scalar*)((real*)contact->marks + MARK_PARTED);
   }
   stencil_scatter(t, start, p, &momentum, parted, count);

@@ -112,7 +112,7 @@ MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vecto
       }
     }
   }
-  return (stencil_sums){field, fill, vector_splat(S(-0.0))};
+  return sums_far_from_colliders(field, fill);
 }
 
 /* Weighted along x: for b = 0 the stencil's middle row, otherwise the change in a step along b. */

@@ -30,8 +30,7 @@ static inline bool scatter(const serial_step* step, int64_t row) {
   const material m = material_from(&step->model->substances[site->body]);
   const weights w = weights_at(&p->offset);
   const mpm_clock* clock = &step->work->clock;
-  const stencil_field momentum =
-      particle_momentum(p, row_state(p), &m, S(clock->dt / clock->cell_size));
+  stencil_field momentum = particle_momentum(p, row_state(p), &m, S(clock->dt / clock->cell_size));
   if (!touch_stencil(step->grid, site)) {
     return false;
   }
@@ -39,9 +38,10 @@ static inline bool scatter(const serial_step* step, int64_t row) {
   if (step->marks) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
-    vector normal = vector_splat(0);
-    marks = step->marks[row] = contact_mark(&step->grid->colliders, &tile, &at, &normal);
-    contact_scatter(&tile, &at, &marks, &normal, &momentum, p->mass, &m);
+    scalar recoil = 0;
+    marks = step->marks[row] =
+        contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+    contact_scatter(&tile, &at, &marks, recoil, &momentum, p->mass, &m);
   }
   for (int n = 0; n < STENCIL_NODES; n++) {
     if (!(marks.parted >> n & 1)) {
