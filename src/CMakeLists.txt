@@ -89,7 +89,7 @@ endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.
   parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c backends/openmp/contact.c
-    OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-strict-aliasing
+    OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing
             -Wdouble-promotion)
 endforeach()
 

@@ -13,9 +13,11 @@
 MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, double clearance) {
   int straddles = 0;
   FOR_AXES(a) {
-    straddles |= (floor((local.at[a] - clearance) * CELL_VOXELS) !=
-                  floor((local.at[a] + clearance) * CELL_VOXELS))
-                 << a;
+    const double voxels = local.at[a] * CELL_VOXELS;
+    straddles |= (fabs(voxels - floor(voxels) - 0.5) > 0.5 - clearance * CELL_VOXELS) << a;
+  }
+  if (!straddles) {
+    return !voxel_is_solid(collider, local);
   }
   for (int corner = 0; corner <= straddles; corner++) {
     mpm_point probe = local;
@@ -42,7 +44,8 @@ MPM_INLINE double point_length(mpm_point way) {
 
 MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point way) {
   /* No step is longer than a few cells, unless the collider has leapt past in one. */
-  const int looks = 1 + (int)fmin(point_length(way) * CELL_VOXELS, 8.0 * CELL_VOXELS);
+  const double length = point_length(way);
+  const int looks = 1 + (int)((length < 8 ? length : 8) * CELL_VOXELS);
   for (int look = 1; look < looks; look++) {
     if (voxel_is_solid(collider, point_along(start, way, (double)look / looks))) {
       return false;

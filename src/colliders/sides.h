@@ -22,9 +22,8 @@ typedef struct {
   contact_block* blocks[TILE_CORNERS];
 } contact_tile;
 
-/* Node n of the particle's stencil: its contact block, and its number there. */
-MPM_INLINE contact_block* contact_node(const contact_tile* nearby, const tile_position* at, int n,
-                                       int* within) {
+/* Node n of the particle's stencil: its block's corner of the tile, and its number there. */
+MPM_INLINE int contact_corner(const tile_position* at, int n, int* within) {
   int corner = 0;
   *within = 0;
   FOR_AXES(a) {
@@ -32,7 +31,7 @@ MPM_INLINE contact_block* contact_node(const contact_tile* nearby, const tile_po
     corner += (index >> BLOCK_SHIFT) << a;
     *within += (index & (BLOCK_SIDE - 1)) << (a * BLOCK_SHIFT);
   }
-  return nearby->blocks[corner];
+  return corner;
 }
 
 MPM_INLINE mpm_point position_point(const tile_position* at) {
@@ -45,48 +44,90 @@ MPM_INLINE mpm_point position_point(const tile_position* at) {
 
 MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
   int within = 0;
-  const contact_block* block = contact_node(nearby, at, STENCIL_NODES / 2, &within);
+  const contact_block* block = nearby->blocks[contact_corner(at, STENCIL_NODES / 2, &within)];
   return block && block->bearings[within].distance < S(CONTACT_REACH);
 }
 
 /* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
  * from each other, as across a thin wall; or if they are in different regions and one is behind the
  * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
-MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector* to_node, int n,
-                          contact_marks* marks) {
+MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector* to_node,
+                          uint32_t bit, uint32_t* all_parted, uint32_t* all_behind) {
   const scalar agreement = vector_dot(&own->normal, &node->normal);
   const bool behind = (node->distance < vector_dot(&node->normal, to_node)) & (agreement < S(0.5));
   const bool sunk = own->distance + vector_dot(&own->normal, to_node) < 0;
   const bool apart = own->region != node->region;
   const bool parted = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
                       (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
-  marks->parted |= (uint32_t)parted << n;
-  marks->behind |= (uint32_t)behind << n;
+  *all_parted |= bit * parted;
+  *all_behind |= bit * behind;
 }
 
-/* Before a scatter, whose momentum it adds to. Also sets the recoil that ghost_add takes. */
-MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
-                                      const tile_position* at, const particle* p,
-                                      stencil_field* momentum, scalar* recoil) {
-  contact_marks marks = contact_marks_none();
-  if (!contact_is_near(nearby, at)) {
-    return marks;
-  }
-  const bearing own = colliders_bearing(set, position_point(at));
-  marks.distance = own.distance;
-  marks.normal = own.normal;
-  MPM_UNROLL_ON_HOST
+MPM_INLINE bearing node_bearing(const contact_tile* nearby, const tile_position* at, int n) {
+  const bearing far = {vector_splat(0), S(COLLIDER_FAR), 0};
+  int within = 0;
+  const contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
+  return block ? block->bearings[within] : far;
+}
+
+#ifdef __CUDA_ARCH__
+MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
+                           contact_marks* marks) {
+  MPM_ROLLED
   for (int n = 0; n < STENCIL_NODES; n++) {
-    int within = 0;
-    const contact_block* block = contact_node(nearby, at, n, &within);
+    const bearing node = node_bearing(nearby, at, n);
     vector to_node;
     FOR_AXES(a) {
       to_node.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
     }
-    if (block) {
-      mark_node(&own, &block->bearings[within], &to_node, n, &marks);
-    }
+    mark_node(own, &node, &to_node, 1U << n, &marks->parted, &marks->behind);
   }
+}
+#else
+/* The bearings are laid side by side, so that the compiler can take a register of nodes at once. */
+MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
+                           contact_marks* marks) {
+  enum { PADDED = MPM_DIM == 2 ? 16 : 32 };
+  scalar normals[MPM_DIM][PADDED];
+  scalar steps[MPM_DIM][PADDED];
+  scalar distances[PADDED];
+  int32_t regions[PADDED];
+  uint32_t bits[PADDED];
+  MPM_UNROLL
+  for (int n = 0; n < PADDED; n++) {
+    const bearing node = n < STENCIL_NODES ? node_bearing(nearby, at, n) : *own;
+    FOR_AXES(a) {
+      normals[a][n] = node.normal.at[a];
+      steps[a][n] = S(stencil_step(n, a));
+    }
+    distances[n] = node.distance;
+    regions[n] = node.region;
+    bits[n] = (uint32_t)(n < STENCIL_NODES) << n;
+  }
+  uint32_t parted = 0;
+  uint32_t behind = 0;
+  for (int n = 0; n < PADDED; n++) {
+    bearing node = {vector_splat(0), distances[n], regions[n]};
+    vector to_node;
+    FOR_AXES(a) {
+      node.normal.at[a] = normals[a][n];
+      to_node.at[a] = steps[a][n] - at->offset.at[a];
+    }
+    mark_node(own, &node, &to_node, bits[n], &parted, &behind);
+  }
+  marks->parted = parted;
+  marks->behind = behind;
+}
+#endif
+
+/* Before the scatter of a particle that is near, whose momentum it adds to. Also sets the recoil
+ * that ghost_add takes. */
+MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
+                                      const tile_position* at, const particle* p,
+                                      stencil_field* momentum, scalar* recoil) {
+  const bearing own = colliders_bearing(set, position_point(at));
+  contact_marks marks = {0, 0, own.distance, own.normal};
+  mark_nodes(nearby, at, &own, &marks);
   *recoil =
       squeeze_scatter(&marks, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
   return marks;
@@ -96,7 +137,7 @@ MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact
 MPM_INLINE ghost* contact_ghost(const contact_tile* nearby, const tile_position* at,
                                 const contact_marks* marks, int n) {
   int within = 0;
-  contact_block* block = contact_node(nearby, at, n, &within);
+  contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
   return &block->ghosts[within][marks->behind >> n & 1];
 }
 
@@ -116,11 +157,11 @@ MPM_INLINE void ghost_add(ghost* g, const scalar* share, const vector* normal, s
 MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position* at,
                                 const contact_marks* marks, scalar recoil,
                                 const stencil_field* momentum, scalar mass, const material* m) {
-  const weights w = weights_at(&at->offset);
+
   for (uint32_t left = marks->parted; left; left &= left - 1) {
     const int n = lowest_bit(left);
     scalar share[NODE_NUMBERS];
-    stencil_share(momentum, mass, stencil_weight(&w, n), n, share);
+    stencil_share(momentum, mass, stencil_weight_at(&at->offset, n), n, share);
     ghost_add(contact_ghost(nearby, at, marks, n), share, &marks->normal, recoil, m);
   }
 }
@@ -169,12 +210,12 @@ MPM_INLINE void contact_detour(const contact_step* step, const tile_position* at
 MPM_INLINE void contact_gather(const contact_step* step, const contact_tile* nearby,
                                const tile_position* at, const contact_marks* marks,
                                stencil_sums* sums) {
-  const weights w = weights_at(&at->offset);
+
   vector ghosts = vector_splat(0);
   scalar parted = 0;
   for (uint32_t left = marks->parted; left; left &= left - 1) {
     const int n = lowest_bit(left);
-    const scalar weight = stencil_weight(&w, n);
+    const scalar weight = stencil_weight_at(&at->offset, n);
     const ghost* g = contact_ghost(nearby, at, marks, n);
     stencil_add(sums, n, weight, g->at);
     parted += weight;

@@ -58,10 +58,10 @@ MPM_INLINE scalar squeeze_scatter(const contact_marks* marks, bool holds, const 
     return 0;
   }
   const vector* normal = &marks->normal;
-  const weights w = weights_at(&p->offset);
+
   scalar parted = S(1e-20);
   for (uint32_t left = marks->parted; left; left &= left - 1) {
-    parted += stencil_weight(&w, lowest_bit(left));
+    parted += stencil_weight_at(&p->offset, lowest_bit(left));
   }
   /* What the momentum's slope has besides the velocity's is from the stress. */
   const scalar stress =

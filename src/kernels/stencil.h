@@ -8,15 +8,29 @@ enum { STENCIL_NODES = MPM_DIM == 2 ? 9 : 27 };
 
 /* From the middle node to node n along an axis: -1, 0 or 1. */
 MPM_INLINE int stencil_step(int n, int axis) {
-  return (axis == 0 ? n : (axis == 1 ? n / 3 : n / 9)) % 3 - 1;
+  /* Two bits for each n. */
+  const uint64_t steps =
+      axis == 0 ? 0x24924924924924 : (axis == 1 ? 0x2a540a9502a540 : 0x2aaaa555540000);
+  return (int)(steps >> 2 * n & 3) - 1;
 }
 
 MPM_INLINE real stencil_weight(const weights* w, int n) {
   real weight = 1;
   FOR_AXES(a) {
-    /* Not an index, which would take the weights out of a device's registers. */
-    const int step = stencil_step(n, a);
-    weight *= step < 0 ? w->at[a][0] : (step > 0 ? w->at[a][2] : w->at[a][1]);
+    weight *= w->at[a][stencil_step(n, a) + 1];
+  }
+  return weight;
+}
+
+/* The same, for a node that the compiler does not know. It takes no branch, and no index that would
+ * move the weights out of a device's registers. */
+MPM_INLINE real stencil_weight_at(const vector* offset, int n) {
+  real weight = 1;
+  FOR_AXES(a) {
+    const real step = S(stencil_step(n, a));
+    const real f = offset->at[a];
+    const real outer = S(0.5) * (S(0.5) + step * f) * (S(0.5) + step * f);
+    weight *= step * step * outer + (1 - step * step) * (S(0.75) - f * f);
   }
   return weight;
 }
@@ -45,7 +59,7 @@ MPM_INLINE void stencil_add(stencil_sums* sums, int n, real weight, const real n
   FOR_AXES(a) {
     sums->velocity.centre.at[a] += weight * node[a];
     FOR_AXES(b) {
-      if (stencil_step(n, b) != 0) {
+      if (!MPM_IS_CONSTANT(n) || stencil_step(n, b) != 0) {
         sums->velocity.slope.at[a][b] += weight * S(stencil_step(n, b)) * node[a];
       }
     }

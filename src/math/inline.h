@@ -20,10 +20,17 @@
 /* For a long body, which on a device would take more registers than there are. */
 #ifdef __CUDA_ARCH__
 #define MPM_ROLLED _Pragma("unroll 1")
-#define MPM_UNROLL_ON_HOST MPM_ROLLED
+
 #else
 #define MPM_ROLLED
-#define MPM_UNROLL_ON_HOST MPM_UNROLL
+
+#endif
+
+/* Whether the compiler knows a value, for choosing between two ways to the same result. */
+#ifdef __CUDACC__
+#define MPM_IS_CONSTANT(value) true
+#else
+#define MPM_IS_CONSTANT(value) __builtin_constant_p(value)
 #endif
 
 /* The number of the lowest bit that is set. There must be one. */

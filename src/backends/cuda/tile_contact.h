@@ -53,7 +53,10 @@ GPU_FUNCTION uint32_t tile_post_to_ghosts(tile_contact* c, const mpm_gpu_pass* p
                                           const tile_position* at, const particle* p,
                                           stencil_field* momentum) {
   scalar recoil = 0;
-  const contact_marks marks = contact_mark(&pass->colliders, &c->next, at, p, momentum, &recoil);
+  const contact_marks marks =
+      contact_is_near(&c->next, at)
+          ? contact_mark(&pass->colliders, &c->next, at, p, momentum, &recoil)
+          : contact_marks_none();
   contact_marks_store(packed_marks(pass, pass->packed) + i, pass->particle_count, &marks);
   const ghost_parcel posted = {at->node, marks.normal, recoil, marks.behind};
   c->parcels[gpu_lane()] = posted;

@@ -67,7 +67,7 @@ typedef struct {
   mpm_range_task survey;        /* over contact blocks */
   mpm_range_task update_ghosts; /* over chunks of them */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
-  /* Sets the marks, and returns whether any lane is parted from a node. */
+  /* Marks the lanes that are near, and returns whether any is parted from a node. */
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
                   void* momentum);
 } mpm_contact_kernels;

@@ -74,10 +74,13 @@ MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* c
   const whole start = stencil_locate_scatter(&k->place, &p->offset);
   stencil_field momentum = particle_momentum(p, k->kept, &work->material, work->scatter_rate);
   const scalar* parted = NULL;
-  if (contact && !contact->any_next) {
-    ((real*)contact->marks)[MARK_DISTANCE] = real_splat(S(COLLIDER_FAR));
-  } else if (contact && CONTACT_KERNELS.scatter(work->pass, contact, p, &momentum)) {
-    parted = (const scalar*)((real*)contact->marks + MARK_PARTED);
+  if (contact) {
+    real* marks = contact->marks;
+    marks[MARK_PARTED] = real_splat(0);
+    marks[MARK_DISTANCE] = real_splat(S(COLLIDER_FAR));
+    if (contact->any_next && CONTACT_KERNELS.scatter(work->pass, contact, p, &momentum)) {
+      parted = (const scalar*)&marks[MARK_PARTED];
+    }
   }
   stencil_scatter(t, start, p, &momentum, parted, count);
 }
@@ -134,6 +137,9 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
     }
     if (kind == FUSED_STEP) {
       prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
+    }
+    for (int i = 0; contact && i < MARK_NUMBERS; i += CACHE_LINE_REALS) {
+      __builtin_prefetch(packet_after(pass, k, PACKETS_AHEAD)->kept + model->state_numbers + i, 1);
     }
     pass_packet(kind, &work, contact, t, k, lanes_in_use(left));
     spread_include(box, &k->place);

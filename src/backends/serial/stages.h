@@ -39,8 +39,10 @@ static inline bool scatter(const serial_step* step, int64_t row) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
     scalar recoil = 0;
-    marks = step->marks[row] =
-        contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+    if (contact_is_near(&tile, &at)) {
+      marks = contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+    }
+    step->marks[row] = marks;
     contact_scatter(&tile, &at, &marks, recoil, &momentum, p->mass, &m);
   }
   for (int n = 0; n < STENCIL_NODES; n++) {
