@@ -31,8 +31,7 @@ template <typename Work> std::string Attempt(Work work) {
     return {};
   } catch (const std::bad_alloc&) {
     return "Out of memory for the outputs or the inputs' meshes. Use fewer particles or "
-           "OutputArrays, or a lower "
-           "CacheLimit.";
+           "OutputArrays, or a lower CacheLimit.";
   } catch (const std::runtime_error& failure) {
     return failure.what();
   }
@@ -181,11 +180,12 @@ void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
   run->memory_limit = this->MemoryLimit;
 }
 
-// So that playing neither reads the meshes nor repeats a refusal at every frame.
+// So that playing neither reads the meshes nor repeats a refusal at every frame. An input's update
+// time would not do: ParaView stamps it at each new time, changed or not.
 bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
   vtkMTimeType newest = this->GetMTime();
   for (int index = 0; index < this->GetTotalNumberOfInputConnections(); ++index) {
-    newest = std::max(newest, vtkDataObject::GetData(inputs[0], index)->GetUpdateTime());
+    newest = std::max(newest, vtkDataObject::GetData(inputs[0], index)->GetMTime());
   }
   return newest > this->ConfigureTime;
 }
