@@ -30,6 +30,8 @@ constexpr double PointSizeInPixels = 6;
 
 // An annotation survives state files and undo, so a representation is set up only once.
 constexpr const char* SetUpMark = "ParaMPM.SetUp";
+// After an error, or before a stream starts, there is no array to colour by.
+constexpr const char* AwaitsColourMark = "ParaMPM.AwaitsColour";
 
 // The port of `source` that `proxy` draws in a render view, or -1.
 int PortShown(vtkSMProxy* proxy, vtkSMProxy* source) {
@@ -78,6 +80,7 @@ void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
 }
 
 void vtkSMMPMDisplay::FollowScene() {
+  this->ColourFirstParticles();
   if (!vtkSMMPMInGUI()) {
     return;
   }
@@ -90,11 +93,7 @@ void vtkSMMPMDisplay::FollowScene() {
   }
   for (vtkSMProxy* particles : this->ParticleRepresentations()) {
     vtkSMRenderViewProxy* view = ViewOf(particles);
-    if (last.Dimension == 0) {
-      // The first Apply failed, so there was nothing to colour by.
-      this->ColourBySpeed(particles);
-      vtkSMPVRepresentationProxy::SetScalarBarVisibility(particles, view, true);
-    } else if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
+    if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
       this->FitColours(particles);
     }
     if (fit.Dimension != last.Dimension && view) {
@@ -147,7 +146,11 @@ void vtkSMMPMDisplay::StyleParticles(vtkSMProxy* representation) const {
   vtkSMPropertyHelper(representation, "Ambient").Set(0.35);
   vtkSMPropertyHelper(representation, "Diffuse").Set(0.8);
   representation->UpdateVTKObjects();
-  this->ColourBySpeed(representation);
+  if (this->Velocities()) {
+    this->ColourBySpeed(representation);
+  } else {
+    representation->SetAnnotation(AwaitsColourMark, "1");
+  }
 }
 
 // An opaque cup would hide its water.
@@ -159,10 +162,22 @@ void vtkSMMPMDisplay::StyleColliders(vtkSMProxy* representation) const {
   }
 }
 
-void vtkSMMPMDisplay::ColourBySpeed(vtkSMProxy* representation) const {
-  if (!this->Velocities()) {
-    return;
+void vtkSMMPMDisplay::ColourFirstParticles() const {
+  for (vtkSMProxy* particles : this->ParticleRepresentations()) {
+    if (!particles->HasAnnotation(AwaitsColourMark) || !this->Velocities()) {
+      continue;
+    }
+    particles->RemoveAnnotation(AwaitsColourMark);
+    if (!vtkSMPVRepresentationProxy::GetUsingScalarColoring(particles)) {
+      this->ColourBySpeed(particles);
+      if (vtkSMMPMInGUI()) {
+        vtkSMPVRepresentationProxy::SetScalarBarVisibility(particles, ViewOf(particles), true);
+      }
+    }
   }
+}
+
+void vtkSMMPMDisplay::ColourBySpeed(vtkSMProxy* representation) const {
   vtkSMPVRepresentationProxy::SetScalarColoring(representation, Velocity, vtkDataObject::POINT);
   // Every Velocity array shares one colour map. Keep a range that it already has.
   vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();

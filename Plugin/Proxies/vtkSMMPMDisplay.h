@@ -21,7 +21,9 @@ public:
   /** Gives a new representation of the source its defaults. Any other proxy is left alone. */
   void SetUp(vtkSMProxy* proxy);
 
-  /** After an update in the GUI, fits the camera to a new dimension and the colours to a new fall.
+  /**
+   * After an update, colours the first particles to appear. In the GUI it also fits the camera to a
+   * new dimension, and the colours to a new fall.
    */
   void FollowScene();
 
@@ -38,6 +40,7 @@ private:
   std::vector<vtkSMProxy*> ParticleRepresentations() const;
   void StyleParticles(vtkSMProxy* representation) const;
   void StyleColliders(vtkSMProxy* representation) const;
+  void ColourFirstParticles() const;
   void ColourBySpeed(vtkSMProxy* representation) const;
   void FitColours(vtkSMProxy* representation) const;
   bool IsAimedAtParticles(vtkSMRenderViewProxy* view) const;

@@ -2,12 +2,11 @@
 
 from paraview import simple
 
-spout = simple.Cylinder(Center=[-0.06, 0.17, 0], Radius=0.012, Height=0.01, Resolution=24)
-mouth = simple.Slice(Input=spout)
-mouth.SliceType.Origin = [0, 0.17, 0]
-mouth.SliceType.Normal = [0, 1, 0]
-disc = simple.Delaunay2D(Input=mouth, ProjectionPlaneMode="Best-Fitting Plane")
-stream = simple.MPMEmitter(Input=disc, Velocity=[0.45, -0.6, 0], StopTime=1.2)
+disc = simple.Disk(InnerRadius=0, OuterRadius=0.012, CircumferentialResolution=24)
+spout = simple.Transform(Input=disc)
+spout.Transform.Rotate = [90, 0, 0]
+spout.Transform.Translate = [-0.06, 0.17, 0]
+stream = simple.MPMEmitter(Input=spout, Velocity=[0.45, -0.6, 0], StopTime=1.2)
 stream.Material.Stiffness = 2e5
 
 can = simple.Cylinder(Center=[0, 0.07, 0], Radius=0.045, Height=0.12, Resolution=32)
@@ -22,6 +21,8 @@ solver = simple.MPMSolver(
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")
+# A legend needs particles, and at time 0 there are none.
+simple.GetAnimationScene().AnimationTime = 0.05
 simple.Show(solver, view).SetScalarBarVisibility(view, True)
 simple.Show(simple.OutputPort(solver, 1), view).Opacity = 0.3
 view.CameraPosition = [0.2, 0.35, 1]

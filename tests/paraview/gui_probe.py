@@ -34,6 +34,7 @@ def note_scene(name):
     solver = simple.FindSource("MPMSolver1")
     facts = {
         "bounds": solver.Bounds[:],
+        "particles": solver.GetDataInformation().GetNumberOfPoints(),
         "walls_and_colliders": solver[1].GetDataInformation().GetBounds(),
     }
     (DIRECTORY / f"{name}.json").write_text(json.dumps(facts))

@@ -55,8 +55,9 @@ class Errors(PluginTest):
         self.assert_refused(simple.MPMBody(Input=cube(0.4, [5, 0, 0])), "Bounds")
 
     def test_a_body_thinner_than_the_spacing(self):
-        for shape in (simple.Box(XLength=0.8, YLength=0.001, ZLength=0.8), sheet(0)):
-            self.assert_refused(simple.MPMBody(Input=shape), "CellSize")
+        foil = simple.Box(XLength=0.8, YLength=0.001, ZLength=0.8)
+        self.assert_refused(simple.MPMBody(Input=foil), "Lower CellSize")
+        self.assert_refused(simple.MPMBody(Input=sheet(0)), "give it thickness")
 
     def test_a_poisson_ratio_of_a_half(self):
         jelly = simple.MPMBody(Input=cube(), Material="Jelly")

@@ -63,7 +63,13 @@ def vcr(button):
     return click(f"VCRToolbar/actionVCR{button}")
 
 
+def add_filter(name):
+    return menu("menuFilters", "MPM", f"MPM{name}")
+
+
 ADD_SOURCE = menu("menuSources", "MPM", "MPMSimulation")
+SPHERE = menu("menuSources") + click("menubar/menuSources/Alphabetical", "SphereSource")
+WIDEN = [(f"{FIELDS}/InteractiveBox/scaleX", "set_string", "7")]
 APPLY = click(f"{PANEL}/Accept")
 CONTINUE = click(f"{FIELDS}/Continue/1QPushButton0")
 START = [
@@ -127,20 +133,15 @@ class GUI(PluginTest):
     def test_build_a_scene_by_the_menus_play_it_and_move_a_wall(self):
         table = self.scratch / "stroke.csv"
         table.write_text("Time,Y\n0,0\n0.2,3\n")
-        sphere = menu("menuSources") + click("menubar/menuSources/Alphabetical", "SphereSource")
-        body, collider, solver = (
-            menu("menuFilters", "MPM", f"MPM{name}") for name in ("Body", "Collider", "Solver")
-        )
         seen = self.replay(
-            sphere + APPLY + body + APPLY,
+            SPHERE + APPLY + add_filter("Body") + APPLY,
             python(f"probe.simple.CSVReader(FileName={str(table)!r}).UpdatePipeline()"),
-            sphere + enter("Center", 2) + APPLY,
-            collider + enter("Motion", "CSVReader1") + APPLY,
-            also_select("/0:0/0:0/0:0") + solver,
+            SPHERE + enter("Center", 2) + APPLY,
+            add_filter("Collider") + enter("Motion", "CSVReader1") + APPLY,
+            also_select("/0:0/0:0/0:0") + add_filter("Solver"),
             enter("CellSize", 0.1) + enter("Duration", 0.2) + enter("FrameInterval", 0.1) + APPLY,
             vcr("Play") + note("played") + note_scene("automatic"),
-            [(f"{FIELDS}/InteractiveBox/scaleX", "set_string", "7")],
-            APPLY + note_scene("widened"),
+            WIDEN + APPLY + note_scene("widened"),
         )
         played = seen["played"]
         self.assertEqual((played["views"], played["mode"], played["time"]), (1, "3D", 0.2))
@@ -150,6 +151,24 @@ class GUI(PluginTest):
         left, _, _, top, _, _ = seen["automatic"]["walls_and_colliders"]
         self.assertAlmostEqual(top, 3.5, delta=0.02)
         self.assert_close(seen["widened"]["bounds"][:2], [left, left + 7], 1e-9)
+
+    def test_a_stream_is_coloured_once_it_starts_and_its_trace_remakes_it(self):
+        seen = self.replay(
+            python("probe.start_trace()"),
+            SPHERE + APPLY + add_filter("Emitter") + APPLY + add_filter("Solver"),
+            enter("CellSize", 0.1) + enter("FrameInterval", 0.1) + APPLY,
+            vcr("NextFrame") + note("flowing"),
+            WIDEN + APPLY + note_scene("widened"),
+            python("probe.save_trace_and_states()"),
+        )
+        flowing = seen["flowing"]
+        self.assertEqual((flowing["coloured_by"], flowing["legend"]), ("Velocity", True))
+        self.assertAlmostEqual(flowing["speeds"][1], math.sqrt(2 * 9.8 * 2), delta=0.1)
+
+        runpy.run_path(str(self.scratch / "trace.py"))
+        traced = simple.FindSource("MPMSolver1")
+        self.assert_close(traced.Bounds[:], seen["widened"]["bounds"], 1e-9)
+        self.assertEqual(len(particles(traced, 0.1)["Id"]), seen["widened"]["particles"])
 
     def test_the_view_follows_an_error_new_scenes_and_undo(self):
         seen = self.replay(

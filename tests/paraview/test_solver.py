@@ -72,7 +72,6 @@ class Colliders(PluginTest):
         pushed = simple.MPMCollider(Input=cube(0.2, [-0.5, 0, 0]), Velocity=[0, 2, 0])
         for dimension, depth in ((3, 0.1), (2, 0)):
             solver = solve(self.body, spun, moved(spun, [0.1, 0.2, 0]), pushed, Dimension=dimension)
-            self.body.Input = self.body.Input if dimension == 3 else simple.Disk(OuterRadius=0.2)
             solver.UpdatePipeline(0.1)
             for index, (x, y) in enumerate([(0, 0.5), (0.1, 0.7), (-0.5, 0.2)]):
                 expected = [x - 0.1, x + 0.1, y - 0.1, y + 0.1, -depth, depth]
