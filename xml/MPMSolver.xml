@@ -115,17 +115,17 @@
       </DoubleVectorProperty>
 
       <!-- The box widget's own terms. Information only, so that scripts have Bounds alone to set. -->
-      <DoubleVectorProperty name="BoxCorner" label="Box Corner" information_only="1"
-                            number_of_elements="3" default_values="0 0 0"
-                            panel_visibility="default">
+      <MPMUnrecordedProperty name="BoxCorner" label="Box Corner" information_only="1"
+                             si_class="vtkSIDoubleVectorProperty" number_of_elements="3"
+                             default_values="0 0 0" panel_visibility="default">
         <Documentation>The lowest corner of Bounds. Changing it changes Bounds.</Documentation>
-      </DoubleVectorProperty>
+      </MPMUnrecordedProperty>
 
-      <DoubleVectorProperty name="BoxSize" label="Box Size" information_only="1"
-                            number_of_elements="3" default_values="0 0 0"
-                            panel_visibility="default">
+      <MPMUnrecordedProperty name="BoxSize" label="Box Size" information_only="1"
+                             si_class="vtkSIDoubleVectorProperty" number_of_elements="3"
+                             default_values="0 0 0" panel_visibility="default">
         <Documentation>The lengths of Bounds. Changing them changes Bounds.</Documentation>
-      </DoubleVectorProperty>
+      </MPMUnrecordedProperty>
 
       <PropertyGroup label="Walls">
         <Property name="WallXMin"/>

@@ -57,10 +57,10 @@
   </Documentation>
 </IntVectorProperty>
 
-<MPMTimeLimitProperty name="TimeLimit" label="Time Limit" command="SetTimeLimit"
-                      si_class="vtkSIDoubleVectorProperty" number_of_elements="1"
-                      default_values="0" gui_default_values="30" no_custom_default="1"
-                      panel_visibility="advanced">
+<MPMUnrecordedProperty name="TimeLimit" label="Time Limit" command="SetTimeLimit"
+                       si_class="vtkSIDoubleVectorProperty" number_of_elements="1"
+                       default_values="0" gui_default_values="30" no_custom_default="1"
+                       panel_visibility="advanced">
   <Documentation>
     A jump to a distant frame stops after this many seconds of real time, and shows the frame that
     it reached. Continue goes on from there. Playing is never cut. 0 is no limit, as in scripts.
@@ -70,7 +70,7 @@
     <!-- It links to nothing, but Python states and traces skip a property with this hint. -->
     <PropertyLink group="settings"/>
   </Hints>
-</MPMTimeLimitProperty>
+</MPMUnrecordedProperty>
 
 <StringVectorProperty name="Status" label="Status" command="GetStatus" information_only="1"
                       number_of_elements="1" default_values="" panel_visibility="default">

@@ -15,6 +15,7 @@
 #include "vtkSMProxyIterator.h"
 #include "vtkSMRenderViewProxy.h"
 #include "vtkSMSourceProxy.h"
+#include "vtkSMTrace.h"
 #include "vtkSMTransferFunctionManager.h"
 #include "vtkSMTransferFunctionProxy.h"
 
@@ -168,6 +169,8 @@ void vtkSMMPMDisplay::ColourFirstParticles() const {
       continue;
     }
     particles->RemoveAnnotation(AwaitsColourMark);
+    // A trace would put this before the step in time that brought the particles.
+    SM_SCOPED_TRACE(BlockTraceItems);
     if (!vtkSMPVRepresentationProxy::GetUsingScalarColoring(particles)) {
       this->ColourBySpeed(particles);
       if (vtkSMMPMInGUI()) {

@@ -49,13 +49,13 @@ def note_scene(name):
     return python(f"probe.note_scene({name!r})")
 
 
-def also_select(row):
-    """A click with Ctrl on a row of the Pipeline Browser."""
-    browser = "pipelineBrowserDock/pipelineBrowser"
+def select(*rows):
+    """A click on the first of these rows of the Pipeline Browser, and a Ctrl-click on the rest."""
     control = 0x04000000
     return [
-        (browser, "mousePress", f"1,1,{control},30,5,{row}"),
-        (browser, "mouseRelease", f"1,0,{control},30,5,{row}"),
+        ("pipelineBrowserDock/pipelineBrowser", command, f"1,{held},{control if n else 0},30,5,{row}")
+        for n, row in enumerate(rows)
+        for command, held in (("mousePress", 1), ("mouseRelease", 0))
     ]
 
 
@@ -138,7 +138,7 @@ class GUI(PluginTest):
             python(f"probe.simple.CSVReader(FileName={str(table)!r}).UpdatePipeline()"),
             SPHERE + enter("Center", 2) + APPLY,
             add_filter("Collider") + enter("Motion", "CSVReader1") + APPLY,
-            also_select("/0:0/0:0/0:0") + add_filter("Solver"),
+            select("/0:0/0:0/0:0", "/0:0/3:0") + add_filter("Solver"),
             enter("CellSize", 0.1) + enter("Duration", 0.2) + enter("FrameInterval", 0.1) + APPLY,
             vcr("Play") + note("played") + note_scene("automatic"),
             WIDEN + APPLY + note_scene("widened"),
