@@ -55,6 +55,7 @@ parampm_add_objects(parampm_core
   core/plan_backend.c
   core/plan_legs.c
   core/plan_time.c
+  core/plan_warnings.c
   core/population.c
   core/poses.c
   core/scene.c

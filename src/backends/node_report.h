@@ -25,7 +25,7 @@ static inline mpm_load* report_load(mpm_node_report* report, int surface) {
 
 /* Adds them to the leg in order, and ticks its clock. */
 static inline void reports_end_step(const mpm_node_report* reports, int64_t count,
-                                    mpm_leg_work* work) {
+                                    double wave_speed_squared, mpm_leg_work* work) {
   double top_speed = 0;
   work->grid_mass = 0;
   for (const mpm_node_report* report = reports; report < reports + count; report++) {
@@ -37,7 +37,7 @@ static inline void reports_end_step(const mpm_node_report* reports, int64_t coun
       }
     }
   }
-  clock_tick(&work->clock, top_speed);
+  clock_tick(&work->clock, top_speed, wave_speed_squared);
 }
 
 #endif

@@ -20,6 +20,10 @@ static const struct {
     [MPM_FIELD_STRESS] = {"Stress", 6, false},
     [MPM_FIELD_VON_MISES] = {"VonMises", 1, false},
     [MPM_FIELD_POINT_INDEX] = {"PointIndex", 1, true},
+    [MPM_FIELD_PLASTIC_STRAIN] = {"PlasticStrain", 1, false},
+    [MPM_FIELD_DAMAGE] = {"Damage", 1, false},
+    [MPM_FIELD_TEMPERATURE] = {"Temperature", 1, false},
+    [MPM_FIELD_DEFORMATION_GRADIENT] = {"DeformationGradient", 9, false},
 };
 
 enum { FIELD_COUNT = sizeof FIELDS / sizeof FIELDS[0], BATCH = 256 };

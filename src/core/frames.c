@@ -57,7 +57,9 @@ mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
   }
   if (sim->timeline.count == 0) {
     const mpm_load none[MPM_MOST_SURFACES] = {0};
-    mpm_frame_record first = {.time_step = plan->clock.dt, .top_speed = plan->clock.top_speed};
+    mpm_frame_record first = {.time_step = plan->clock.dt,
+                              .top_speed = plan->clock.top_speed,
+                              .wave_speed = plan->clock.wave_speed};
     MPM_TRY(record_frame(sim, &first, none, error));
   }
   sim->frame = frame;
@@ -171,12 +173,14 @@ static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error
   mpm_frame_record record = {.steps = before->steps};
   mpm_clock* clock = &frame->work.clock;
   clock->top_speed = before->top_speed;
+  clock->wave_speed = before->wave_speed;
   clock->last_dt = before->time_step;
   MPM_TRY(step_through_frame(sim, frame, error));
   if (frame->from + 1 == sim->timeline.count) {
     record.steps += frame->steps;
     record.time_step = clock->last_dt;
     record.top_speed = clock->top_speed;
+    record.wave_speed = clock->wave_speed;
     record.grid_mass = frame->work.grid_mass;
     MPM_TRY(record_frame(sim, &record, frame->work.loads, error));
   }

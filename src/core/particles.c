@@ -103,7 +103,7 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
 static double* read_stress(const mpm_population* all, int64_t row, mpm_field field, double* value) {
   const material m = material_of(all, row);
   const symmetric kirchhoff =
-      material_stress(&m, row_state(state_of(all, row)), &state_of(all, row)->affine);
+      material_response(&m, row_state(state_of(all, row)), &state_of(all, row)->affine).stress;
   const double to_cauchy = 1 / (double)material_volume_ratio(&m, row_state(state_of(all, row)));
   double s[6];
   for (int i = 0; i < 6; i++) {
@@ -126,6 +126,29 @@ static double* read_stress(const mpm_population* all, int64_t row, mpm_field fie
   return value;
 }
 
+static double read_wear(const mpm_population* all, int64_t row, mpm_field field) {
+  const material m = material_of(all, row);
+  const wear worn = material_wear(&m, row_state(state_of(all, row)));
+  if (field == MPM_FIELD_PLASTIC_STRAIN) {
+    return (double)worn.plastic_strain;
+  }
+  return (double)(field == MPM_FIELD_DAMAGE ? worn.damage : worn.temperature);
+}
+
+static double* read_deformation(const mpm_population* all, int64_t row, double* value) {
+  const material m = material_of(all, row);
+  const matrix h = material_deformation(&m, row_state(state_of(all, row)));
+  for (int n = 0; n < 9; n++) {
+    value[n] = n % 4 == 0;
+  }
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      value[3 * a + b] += (double)h.at[a][b];
+    }
+  }
+  return value + 9;
+}
+
 static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                        double* values) {
   for (int64_t row = begin; row < end; row++) {
@@ -139,6 +162,14 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
     case MPM_FIELD_STRESS:
     case MPM_FIELD_VON_MISES:
       values = read_stress(all, row, field, values);
+      break;
+    case MPM_FIELD_PLASTIC_STRAIN:
+    case MPM_FIELD_DAMAGE:
+    case MPM_FIELD_TEMPERATURE:
+      *values++ = read_wear(all, row, field);
+      break;
+    case MPM_FIELD_DEFORMATION_GRADIENT:
+      values = read_deformation(all, row, values);
       break;
     case MPM_FIELD_VOLUME_RATIO: {
       const material m = material_of(all, row);

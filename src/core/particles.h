@@ -5,7 +5,7 @@
 
 #include "core/plan.h"
 
-enum { MPM_MOST_COMPONENTS = 6 };
+enum { MPM_MOST_COMPONENTS = 9 };
 
 /* Who a particle is, where rows change. */
 typedef struct {

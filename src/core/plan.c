@@ -34,20 +34,13 @@ static void take_materials(const mpm_stage* stage, mpm_plan* plan) {
   }
   bool heeds_fill = false;
   for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_material* material = &stage->bodies[n].settings.material;
-    const mpm_material_spec* spec = mpm_material_spec_of(material->kind);
     mpm_substance* substance = &model->substances[n];
-    *substance =
-        (mpm_substance){.material = *material,
-                        .per_cell = 1 / domain->cell_size,
-                        .fill_per_mass = plan->unit_mass / material->parameters[MPM_DENSITY] /
-                                         pow(domain->cell_size, domain->dimension),
-                        .state_numbers = spec->state_numbers[domain->dimension - 2],
-                        .heeds_fill = spec->heeds_fill};
+    *substance = mpm_substance_make(&stage->bodies[n].settings.material, domain->dimension,
+                                    domain->cell_size, plan->unit_mass);
     if (substance->state_numbers > model->state_numbers) {
       model->state_numbers = substance->state_numbers;
     }
-    heeds_fill |= spec->heeds_fill;
+    heeds_fill |= substance->heeds_fill;
     model->mixed |= substance->fill_per_mass != model->substances[0].fill_per_mass;
   }
   model->mixed &= heeds_fill;

@@ -33,6 +33,9 @@ mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_erro
 mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu_record* gpu,
                          mpm_plan* plan, mpm_error* error);
 
+/* Adds what a user should know before the run starts. The scene has the names. */
+void mpm_plan_warn(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings);
+
 /* Whether frames computed under one are those of the other, to the bit. */
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
 

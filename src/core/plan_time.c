@@ -1,7 +1,6 @@
 /* The frames of a run and the limits on its steps. */
 #include "core/check.h"
 #include "core/defs.h"
-#include "core/materials.h"
 #include "core/plan.h"
 #include "support/arithmetic.h"
 
@@ -99,8 +98,7 @@ static void take_bodies(const mpm_stage* stage, mpm_plan* plan) {
   for (int32_t n = 0; n < stage->body_count; n++) {
     const mpm_stage_body* body = &stage->bodies[n];
     const double* parameters = body->settings.material.parameters;
-    const mpm_material_spec* spec = mpm_material_spec_of(body->settings.material.kind);
-    clock->wave_speed = fmax(clock->wave_speed, spec->wave_speed(parameters, clock->cell_size));
+    clock->rest_wave_speed = fmax(clock->rest_wave_speed, plan->model.substances[n].wave_speed);
     clock->top_speed = fmax(clock->top_speed, body->top_speed);
     if (clock->fixed) {
       clock->heavy_node = fmin(clock->heavy_node, HEAVY_NODE * parameters[MPM_DENSITY] *
@@ -110,6 +108,7 @@ static void take_bodies(const mpm_stage* stage, mpm_plan* plan) {
       plan->leg_slack = fmin(plan->leg_slack, body->period / 2);
     }
   }
+  clock->wave_speed = clock->rest_wave_speed;
 }
 
 mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,

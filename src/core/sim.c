@@ -98,6 +98,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
     if (fresh) {
       adopt_stage(sim, fresh);
     }
+    mpm_plan_warn(scene, &plan, &sim->warnings);
     mpm_memory_count(&sim->memory, sim->stage->memory.used);
     sim->timeline.collider_count = sim->stage->collider_count;
   } else if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {

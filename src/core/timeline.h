@@ -10,9 +10,9 @@
 
 typedef struct {
   int64_t particle_count;
-  int64_t steps;    /* since time 0 */
-  double time_step; /* the last taken */
-  double top_speed; /* which sets the next */
+  int64_t steps;                /* since time 0 */
+  double time_step;             /* the last taken */
+  double top_speed, wave_speed; /* which set the next */
   double grid_mass;
   mpm_sums sums;
   mpm_buffer checkpoint; /* the particles' state, or empty */

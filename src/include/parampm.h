@@ -356,7 +356,12 @@ typedef enum mpm_field {
   MPM_FIELD_DISPLACEMENT = 7, /* 3 components */
   MPM_FIELD_STRESS = 8,       /* Cauchy: xx, yy, zz, xy, yz, xz */
   MPM_FIELD_VON_MISES = 9,
-  MPM_FIELD_POINT_INDEX = 10 /* which of its body's `positions` it began at, or -1 */
+  MPM_FIELD_POINT_INDEX = 10, /* which of its body's `positions` it began at, or -1 */
+  /* The next three are 0 in a material that has no such thing. */
+  MPM_FIELD_PLASTIC_STRAIN = 11, /* equivalent, summed over time */
+  MPM_FIELD_DAMAGE = 12,         /* from 0, whole, to 1, rubble */
+  MPM_FIELD_TEMPERATURE = 13,
+  MPM_FIELD_DEFORMATION_GRADIENT = 14 /* F, row by row; a liquid's is only its change of volume */
 } mpm_field;
 
 typedef enum mpm_type { MPM_FLOAT32 = 0, MPM_FLOAT64 = 1, MPM_INT32 = 2, MPM_INT64 = 3 } mpm_type;

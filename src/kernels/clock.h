@@ -2,7 +2,7 @@
  * one.
  *
  * A fused kernel scatters for the next step as it gathers for this one, so a step is chosen from
- * the top speed of the grid update before it. */
+ * the top speed of the grid update before it, and the fastest wave of the scatter before that. */
 #ifndef MPM_KERNELS_CLOCK_H
 #define MPM_KERNELS_CLOCK_H
 
@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
   double cell_size;
-  double wave_speed;
+  double rest_wave_speed;
   double longest_step;
   double most_steps; /* in this leg */
   bool fixed;
@@ -36,11 +36,12 @@ typedef struct {
   double collider_speed; /* the most, in this leg */
 
   mpm_clock_state state;
-  int64_t steps;    /* taken in this leg */
-  double remaining; /* of this leg */
-  double top_speed; /* the last that was finite */
-  double last_dt;   /* of the step whose grid was last updated */
-  double dt;        /* of the step to come */
+  int64_t steps;     /* taken in this leg */
+  double remaining;  /* of this leg */
+  double top_speed;  /* the last that was finite */
+  double wave_speed; /* the present one, but never under that at rest */
+  double last_dt;    /* of the step whose grid was last updated */
+  double dt;         /* of the step to come */
 } mpm_clock;
 
 MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
@@ -77,9 +78,10 @@ MPM_INLINE double clock_travel(const mpm_clock* clock) {
          clock->nudge;
 }
 
-/* Call after each grid update, with infinity if it diverged. If the clock has then failed, do not
- * gather. */
-MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed) {
+/* Call after each grid update, with a top speed of infinity if it diverged. If the clock has then
+ * failed, do not gather. */
+MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed, double wave_speed_squared) {
+  clock->wave_speed = fmax(clock->rest_wave_speed, sqrt(wave_speed_squared));
   const bool finite = top_speed < (double)INFINITY;
   clock->top_speed = finite ? top_speed : clock->top_speed;
   clock->last_dt = clock->dt;

@@ -25,8 +25,7 @@ MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const
   }
   sums->at[MPM_SUM_MASS] += mass;
   sums->at[MPM_SUM_GONE] += mass == 0;
-  sums->at[MPM_SUM_STRAIN_ENERGY] +=
-      mass * (double)(material_energy(m, state) / m->parameters[MPM_DENSITY]);
+  sums->at[MPM_SUM_STRAIN_ENERGY] += mass * (double)(material_energy(m, state) / m->density);
 }
 
 #endif

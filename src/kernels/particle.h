@@ -61,27 +61,32 @@ typedef struct {
 
 /* The node at step i gets w (centre + slope i) of momentum. That is the paper's w (m v + A d), with
  * A = m C - dt (4 / dx^2) V0 tau. `rate` is dt / dx. */
-MPM_INLINE stencil_field particle_momentum(const particle* p, const real* state, const material* m,
-                                           scalar rate) {
-  const symmetric tau = material_stress(m, state, &p->affine);
-  const scalar push = INVERSE_INERTIA * rate / m->parameters[MPM_DENSITY];
+MPM_INLINE stencil_field particle_momentum(const particle* p, const symmetric* tau,
+                                           const material* m, scalar rate) {
+  const scalar push = INVERSE_INERTIA * rate / m->density;
   stencil_field momentum;
   FOR_AXES(a) {
     momentum.centre.at[a] = p->mass * p->velocity.at[a];
     FOR_AXES(b) {
       momentum.slope.at[a][b] =
-          p->mass * (p->affine.at[a][b] - push * tau.at[symmetric_slot(a, b)]);
+          p->mass * (p->affine.at[a][b] - push * tau->at[symmetric_slot(a, b)]);
       momentum.centre.at[a] -= momentum.slope.at[a][b] * p->offset.at[b];
     }
   }
   return momentum;
 }
 
-/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, and deforms the material by dt C. Returns the
- * step's travel, dt v, in cells. `from_node` is its position from the node that `walls` is for. */
+/* Raises a maximum of wave moduli to the particle's, unless that has left by an open wall. */
+MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real most) {
+  return real_max(real_select(p->mass > S(0), r->wave_modulus, most), most);
+}
+
+/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, deforms the material by dt C, and sets its
+ * response. Returns the step's travel, dt v, in cells. `from_node` is its position from the node
+ * that `walls` is for. */
 MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
                                    const stencil_sums* sums, scalar rate, const nearby_walls* walls,
-                                   const vector* from_node) {
+                                   const vector* from_node, response* after) {
   vector travel;
   FOR_AXES(a) {
     p->velocity.at[a] = sums->velocity.centre.at[a];
@@ -91,9 +96,8 @@ MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
                            (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
     }
   }
-  const matrix strain = matrix_scaled(&p->affine, rate);
   const real fill = walls->closed ? walls_mend_fill(walls, from_node, sums->fill) : sums->fill;
-  material_deform(m, &strain, fill, state);
+  *after = material_deform(m, &p->affine, rate, fill, state);
   if (walls->open) {
     walls_let_out(walls, from_node, &travel, &p->mass);
   }

@@ -5,19 +5,46 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The list of materials. Each has a header, which materials/material.h includes, that defines
- * <prefix>_spec, _deform, _stress, _volume_ratio and _energy. */
-#define MPM_MATERIALS(entry) entry(MPM_WATER, water) entry(MPM_FLUID, fluid) entry(MPM_JELLY, jelly)
+/* The materials, by family. Each has a header that defines <prefix>_spec, and the functions that
+ * its family's header calls: material.h, elastic.h or inelastic.h. */
+#define MPM_LIQUIDS(entry) entry(MPM_WATER, water) entry(MPM_FLUID, fluid)
+#define MPM_ELASTIC_SOLIDS(entry) entry(MPM_JELLY, jelly) entry(MPM_RUBBER, rubber)
+#define MPM_INELASTIC_SOLIDS(entry)                                                                \
+  entry(MPM_SNOW, snow) entry(MPM_SAND, sand) entry(MPM_CONCRETE, concrete)                        \
+      entry(MPM_METAL, metal) entry(MPM_JOHNSON_COOK, johnson_cook)
+#define MPM_MATERIALS(entry)                                                                       \
+  MPM_LIQUIDS(entry) MPM_ELASTIC_SOLIDS(entry) MPM_INELASTIC_SOLIDS(entry)
 
 #define MPM_MATERIAL_KIND(kind, prefix) kind,
 enum { MPM_MATERIALS(MPM_MATERIAL_KIND) MPM_MATERIAL_KINDS };
 
-/* Every material's parameters begin with these two. */
-enum { MPM_DENSITY, MPM_STIFFNESS };
+/* A kind was checked when its body was made, and saying so lets the compiler drop the test. */
+#define MATERIAL_SWITCH(kind, cases)                                                               \
+  switch (kind) {                                                                                  \
+  default:                                                                                         \
+    __builtin_unreachable();                                                                       \
+    cases                                                                                          \
+  }
 
-/* The most parameters that a material has, and the most numbers that one keeps on a particle. */
-enum { MPM_MATERIAL_PARAMETERS = 3 };
-#define MPM_MATERIAL_STATE (MPM_DIM * MPM_DIM)
+/* Every material's parameters begin with the first two, and every solid's with all three. */
+enum { MPM_DENSITY, MPM_STIFFNESS, MPM_POISSON_RATIO, MPM_OWN_PARAMETERS };
+
+/* A material's constants are its parameters, and then what is derived from them: for a solid the
+ * Lame moduli, and any of its own. */
+enum {
+  MPM_MATERIAL_PARAMETERS = 13,
+  MPM_MU = MPM_MATERIAL_PARAMETERS,
+  MPM_LAMBDA,
+  MPM_OWN_CONSTANTS,
+  MPM_MATERIAL_CONSTANTS = MPM_OWN_CONSTANTS + 5
+};
+
+/* The numbers that a material keeps on a particle, in 2D and 3D. */
+#define MPM_INELASTIC_STATE(dimension, own) ((dimension) * ((dimension) + 2) + (own))
+#define MPM_INELASTIC_STATES(own)                                                                  \
+  { MPM_INELASTIC_STATE(2, own), MPM_INELASTIC_STATE(3, own) }
+/* The most of any. */
+#define MPM_MATERIAL_STATE MPM_INELASTIC_STATE(MPM_DIM, 4)
 
 typedef struct {
   const char* name;
@@ -25,13 +52,19 @@ typedef struct {
   double standard, least, most;
 } mpm_parameter_spec;
 
+#define MPM_SOLID_PARAMETERS(density, stiffness, poisson_ratio)                                    \
+  {"Density", "kg/m3", density, 1e-15, 1e15}, {"Stiffness", "Pa", stiffness, 1e-15, 1e15}, {       \
+    "PoissonRatio", "", poisson_ratio, -0.99, 0.499                                                \
+  }
+
 typedef struct {
   const char* name;
-  double (*wave_speed)(const double* parameters, double cell_size);
+  /* Sets the derived constants, and returns the speed of waves at rest. */
+  double (*derive)(double* constants, double cell_size);
   int state_numbers[2]; /* in 2D and 3D; they are all 0 at rest */
   bool heeds_fill;      /* its _deform uses the fill that the grid measures */
-  int parameter_count;
-  mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS];
+  int lesser, greater;  /* parameters that must be in this order, or both 0 */
+  mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS]; /* any not in use have no name */
 } mpm_material_spec;
 
 typedef struct {
@@ -41,10 +74,12 @@ typedef struct {
 
 /* A material on a grid. */
 typedef struct {
-  mpm_material material;
+  double constants[MPM_MATERIAL_CONSTANTS];
+  float single_constants[MPM_MATERIAL_CONSTANTS];
+  double wave_speed;    /* at rest */
   double per_cell;      /* 1 / dx */
   double fill_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
-  int32_t state_numbers;
+  int32_t kind, state_numbers;
   bool heeds_fill;
 } mpm_substance;
 

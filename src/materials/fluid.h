@@ -6,22 +6,24 @@
 #define MPM_MATERIALS_FLUID_H
 
 #include "materials/catalogue.h"
+#include "math/exponential.h"
 #include "math/tensor.h"
 
 /* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
 #define FLUID_LEAST_VOLUME_RATIO 0.01
 
-static inline double fluid_wave_speed(const double* parameters, double cell_size) {
+static inline double fluid_derive(double* constants, double cell_size) {
   (void)cell_size;
-  return sqrt(parameters[MPM_STIFFNESS] / parameters[MPM_DENSITY]);
+  return sqrt(constants[MPM_STIFFNESS] / constants[MPM_DENSITY]);
 }
 
 static inline const mpm_material_spec* fluid_spec(void) {
   static const mpm_material_spec spec = {"Fluid",
-                                         fluid_wave_speed,
+                                         fluid_derive,
                                          {1, 1},
                                          false,
-                                         2,
+                                         0,
+                                         0,
                                          {
                                              {"Density", "kg/m3", 1000, 1e-15, 1e15},
                                              {"Stiffness", "Pa", 4e5, 1e-15, 1e15},
@@ -30,26 +32,22 @@ static inline const mpm_material_spec* fluid_spec(void) {
 }
 
 /* J <- J (1 + tr(strain)) */
-MPM_INLINE void fluid_deform(const scalar* parameters, const matrix* strain, real fill,
+MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real fill,
                              real* state) {
-  (void)parameters;
+  (void)constants;
   (void)fill;
   const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
   state[0] = real_max(expansion, real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
 }
 
-MPM_INLINE symmetric fluid_stress(const scalar* parameters, const real* state, matrix gradient) {
+MPM_INLINE symmetric fluid_stress(const scalar* constants, const real* state, matrix gradient) {
   (void)gradient;
-  return symmetric_isotropic(parameters[MPM_STIFFNESS] * state[0]);
-}
-
-MPM_INLINE real fluid_volume_ratio(const real* state) {
-  return S(1) + state[0];
+  return symmetric_isotropic(constants[MPM_STIFFNESS] * state[0]);
 }
 
 /* K (J - 1 - ln J) */
-MPM_INLINE real fluid_energy(const scalar* parameters, const real* state) {
-  return parameters[MPM_STIFFNESS] * (state[0] - real_log1p(state[0]));
+MPM_INLINE real fluid_energy(const scalar* constants, const real* state) {
+  return constants[MPM_STIFFNESS] * (state[0] - real_log1p(state[0]));
 }
 
 #endif

@@ -1,69 +1,120 @@
-/* Calls a material's own functions by its kind. All lanes of a `real` share one material. */
+/* Calls a material's own functions by its kind. All lanes of a `real` share one material.
+ *
+ * A liquid's state is J - 1, and it defines _deform and _stress. */
 #ifndef MPM_MATERIALS_MATERIAL_H
 #define MPM_MATERIALS_MATERIAL_H
 
+#include "materials/elastic.h"
 #include "materials/fluid.h"
-#include "materials/jelly.h"
+#include "materials/inelastic.h"
 #include "materials/water.h"
 
-/* An mpm_substance in the working precision. */
+/* An mpm_substance in the working precision. It points into that. */
 typedef struct {
   int kind;
-  scalar parameters[MPM_MATERIAL_PARAMETERS];
-  scalar per_cell, fill_per_mass;
+  const scalar* constants;
+  scalar density, per_cell, fill_per_mass;
 } material;
 
 MPM_INLINE material material_from(const mpm_substance* given) {
   material m;
-  m.kind = (int)given->material.kind;
-  MPM_UNROLL
-  for (int i = 0; i < MPM_MATERIAL_PARAMETERS; i++) {
-    m.parameters[i] = S(given->material.parameters[i]);
-  }
+  m.kind = given->kind;
+#if MPM_SCALAR_BYTES == 4
+  m.constants = given->single_constants;
+#else
+  m.constants = given->constants;
+#endif
+  m.density = m.constants[MPM_DENSITY];
   m.per_cell = S(given->per_cell);
   m.fill_per_mass = S(given->fill_per_mass);
   return m;
 }
 
-/* The kind was checked when the body was made, and saying so lets the compiler drop the test. */
-#define MATERIAL_SWITCH(m, entry)                                                                  \
-  switch ((m)->kind) {                                                                             \
-    MPM_MATERIALS(entry)                                                                           \
-  default:                                                                                         \
-    __builtin_unreachable();                                                                       \
-  }
+#define MATERIAL_IS(own, prefix) m->kind == (own) ||
 
-/* Advances the state by a step's strain, which is dt times the velocity gradient. The fill is
- * the density around the particle over the density at rest. */
-MPM_INLINE void material_deform(const material* m, const matrix* strain, real fill, real* state) {
-#define MATERIAL_DEFORM(kind, prefix)                                                              \
-  case kind:                                                                                       \
-    prefix##_deform(m->parameters, strain, fill, state);                                           \
-    break;
-  MATERIAL_SWITCH(m, MATERIAL_DEFORM)
+MPM_INLINE bool material_is_liquid(const material* m) {
+  return MPM_LIQUIDS(MATERIAL_IS) false;
 }
 
-/* Kirchhoff stress: J times the Cauchy stress. `affine` is the velocity gradient times dx. */
-MPM_INLINE symmetric material_stress(const material* m, const real* state, const matrix* affine) {
-#define MATERIAL_STRESS(kind, prefix)                                                              \
+MPM_INLINE bool material_is_elastic(const material* m) {
+  return MPM_ELASTIC_SOLIDS(MATERIAL_IS) false;
+}
+
+MPM_INLINE symmetric liquid_stress(const material* m, const real* state, const matrix* affine) {
+#define LIQUID_STRESS(kind, prefix)                                                                \
   case kind:                                                                                       \
-    return prefix##_stress(m->parameters, state, matrix_scaled(affine, m->per_cell));
-  MATERIAL_SWITCH(m, MATERIAL_STRESS)
+    return prefix##_stress(m->constants, state, matrix_scaled(affine, m->per_cell));
+  MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_STRESS))
+}
+
+MPM_INLINE void liquid_deform(const material* m, const matrix* strain, real fill, real* state) {
+#define LIQUID_DEFORM(kind, prefix)                                                                \
+  case kind:                                                                                       \
+    prefix##_deform(m->constants, strain, fill, state);                                            \
+    break;
+  MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_DEFORM))
+}
+
+/* `affine` is the velocity gradient times dx. */
+MPM_INLINE response material_response(const material* m, const real* state, const matrix* affine) {
+  if (material_is_liquid(m)) {
+    const response r = {liquid_stress(m, state, affine), real_splat(0)};
+    return r;
+  }
+  return material_is_elastic(m) ? elastic_response(m->kind, m->constants, state)
+                                : inelastic_response(m->kind, m->constants, state);
+}
+
+/* Advances the state by a step, whose `rate` is dt / dx, and returns the response after it. The
+ * fill is the density around the particle over the density at rest. */
+MPM_INLINE response material_deform(const material* m, const matrix* affine, scalar rate, real fill,
+                                    real* state) {
+  if (material_is_liquid(m)) {
+    const matrix strain = matrix_scaled(affine, rate);
+    liquid_deform(m, &strain, fill, state);
+    return material_response(m, state, affine);
+  }
+  /* Apart from a liquid's, which then stays in registers. */
+  const matrix strain = matrix_scaled(affine, rate);
+  if (material_is_elastic(m)) {
+    return elastic_deform(m->kind, m->constants, &strain, state);
+  }
+  const matrix gradient = matrix_scaled(affine, m->per_cell);
+  return inelastic_deform(m->kind, m->constants, &strain, &gradient, state);
 }
 
 MPM_INLINE real material_volume_ratio(const material* m, const real* state) {
-#define MATERIAL_VOLUME_RATIO(kind, prefix)                                                        \
-  case kind:                                                                                       \
-    return prefix##_volume_ratio(state);
-  MATERIAL_SWITCH(m, MATERIAL_VOLUME_RATIO)
+  if (material_is_liquid(m)) {
+    return S(1) + state[0];
+  }
+  return material_is_elastic(m) ? elastic_volume_ratio(state) : inelastic_volume_ratio(state);
 }
 
 /* Strain energy in a unit of initial volume. */
 MPM_INLINE real material_energy(const material* m, const real* state) {
-#define MATERIAL_ENERGY(kind, prefix)                                                              \
-  case kind:                                                                                       \
-    return prefix##_energy(m->parameters, state);
-  MATERIAL_SWITCH(m, MATERIAL_ENERGY)
+  if (material_is_liquid(m)) {
+    return fluid_energy(m->constants, state);
+  }
+  return material_is_elastic(m) ? elastic_energy(m->kind, m->constants, state)
+                                : inelastic_energy(m->kind, m->constants, state);
+}
+
+MPM_INLINE wear material_wear(const material* m, const real* state) {
+  return material_is_liquid(m) || material_is_elastic(m)
+             ? wear_none()
+             : inelastic_wear(m->kind, m->constants, state);
+}
+
+/* F - I. A liquid knows only its change of volume. */
+MPM_INLINE matrix material_deformation(const material* m, const real* state) {
+  if (!material_is_liquid(m)) {
+    return solid_deformation(state);
+  }
+  matrix h = matrix_zero();
+  FOR_AXES(a) {
+    h.at[a][a] = real_expm1(real_log1p(state[0]) / S(MPM_DIM));
+  }
+  return h;
 }
 
 #endif

@@ -14,17 +14,18 @@ enum { WATER_VISCOSITY = 2 };
 #define WATER_DRAW 0.001
 
 /* Viscosity limits the step as a wave of this speed would. */
-static inline double water_wave_speed(const double* parameters, double cell_size) {
-  return fluid_wave_speed(parameters, cell_size) +
-         4 * parameters[WATER_VISCOSITY] / (parameters[MPM_DENSITY] * cell_size);
+static inline double water_derive(double* constants, double cell_size) {
+  return fluid_derive(constants, cell_size) +
+         4 * constants[WATER_VISCOSITY] / (constants[MPM_DENSITY] * cell_size);
 }
 
 static inline const mpm_material_spec* water_spec(void) {
   static const mpm_material_spec spec = {"Water",
-                                         water_wave_speed,
+                                         water_derive,
                                          {1, 1},
                                          true,
-                                         3,
+                                         0,
+                                         0,
                                          {
                                              {"Density", "kg/m3", 1000, 1e-15, 1e15},
                                              {"Stiffness", "Pa", 1e6, 1e-15, 1e15},
@@ -33,17 +34,17 @@ static inline const mpm_material_spec* water_spec(void) {
   return &spec;
 }
 
-MPM_INLINE void water_deform(const scalar* parameters, const matrix* strain, real fill,
+MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real fill,
                              real* state) {
-  fluid_deform(parameters, strain, fill, state);
+  fluid_deform(constants, strain, fill, state);
   const real measured = S(1) / real_max(fill, real_splat(S(WATER_DRAW))) - S(1);
   const real drawn = state[0] + S(WATER_DRAW) * (measured - state[0]);
   state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
 }
 
-MPM_INLINE symmetric water_stress(const scalar* parameters, const real* state, matrix gradient) {
-  const real viscosity = parameters[WATER_VISCOSITY] * (S(1) + state[0]);
-  symmetric tau = symmetric_isotropic(parameters[MPM_STIFFNESS] * state[0] -
+MPM_INLINE symmetric water_stress(const scalar* constants, const real* state, matrix gradient) {
+  const real viscosity = constants[WATER_VISCOSITY] * (S(1) + state[0]);
+  symmetric tau = symmetric_isotropic(constants[MPM_STIFFNESS] * state[0] -
                                       S(2.0 / 3) * viscosity * matrix_trace(&gradient));
   FOR_AXES(a) {
     FOR_AXES(b) {
@@ -53,14 +54,6 @@ MPM_INLINE symmetric water_stress(const scalar* parameters, const real* state, m
     }
   }
   return tau;
-}
-
-MPM_INLINE real water_volume_ratio(const real* state) {
-  return fluid_volume_ratio(state);
-}
-
-MPM_INLINE real water_energy(const scalar* parameters, const real* state) {
-  return fluid_energy(parameters, state);
 }
 
 #endif

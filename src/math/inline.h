@@ -8,6 +8,14 @@
 #define MPM_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+/* For a long function with several callers, of which the host keeps one copy. On a device a call
+ * would take its arguments out of registers. */
+#ifdef __CUDACC__
+#define MPM_OUT_OF_LINE MPM_INLINE
+#else
+#define MPM_OUT_OF_LINE static __attribute__((noinline, unused))
+#endif
+
 /* Unrolls a loop of constant length whole, so that the arrays it indexes can live in registers. */
 #if defined(__CUDA_ARCH__)
 #define MPM_UNROLL _Pragma("unroll")

@@ -98,13 +98,6 @@ MPM_INLINE real real_sqrt(real value) {
 #endif
 }
 
-MPM_INLINE real real_log1p(real value) {
-  for (int lane = 0; lane < LANES; lane++) {
-    value[lane] = SCALAR_FUNCTION(log1p)(value[lane]);
-  }
-  return value;
-}
-
 MPM_INLINE real lanes_load(const scalar* first) {
   real loaded = *(const unaligned_real*)first;
 #ifdef X86_PREFIX

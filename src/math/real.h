@@ -57,10 +57,15 @@ MPM_INLINE real real_floor(real value) {
 MPM_INLINE real real_sqrt(real value) {
   return SCALAR_FUNCTION(sqrt)(value);
 }
-
-MPM_INLINE real real_log1p(real value) {
-  return SCALAR_FUNCTION(log1p)(value);
-}
 #endif
+
+/* NaN gives the most. */
+MPM_INLINE real real_clamp(real value, scalar least, scalar most) {
+  return real_max(real_min(value, real_splat(most)), real_splat(least));
+}
+
+MPM_INLINE real real_positive_part(real value) {
+  return real_max(value, real_splat(0));
+}
 
 #endif

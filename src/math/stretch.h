@@ -55,6 +55,17 @@ MPM_INLINE matrix matrix_gram(const matrix* m) {
   return gram;
 }
 
+/* B - I, from h = F - I. */
+MPM_INLINE matrix squared_stretch_of(const matrix* h) {
+  matrix e = matrix_gram(h);
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      e.at[a][b] += h->at[a][b] + h->at[b][a];
+    }
+  }
+  return e;
+}
+
 /* Where two of V's eigenvalues cancel, R is not defined. This keeps V finite there. */
 #define STRETCH_LEAST_DIVISOR 1e-2
 
@@ -109,12 +120,7 @@ MPM_INLINE stretch_polynomial stretch_polynomial_of(const matrix* e, real j) {
 MPM_INLINE stretching stretching_of(const matrix* h) {
   stretching s;
   s.expansion = expansion_of(h);
-  s.squared = matrix_gram(h);
-  FOR_AXES(a) {
-    FOR_AXES(b) {
-      s.squared.at[a][b] += h->at[a][b] + h->at[b][a];
-    }
-  }
+  s.squared = squared_stretch_of(h);
   const stretch_polynomial p = stretch_polynomial_of(&s.squared, S(1) + s.expansion);
   const matrix twice = matrix_gram(&s.squared);
   FOR_AXES(a) {

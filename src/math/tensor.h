@@ -8,6 +8,10 @@
 #define FOR_AXES(axis)                                                                             \
   MPM_UNROLL                                                                                       \
   for (int axis = 0; (axis) < MPM_DIM; (axis)++)
+/* The entries of a `symmetric` that need not be 0. */
+#define FOR_SLOTS(slot)                                                                            \
+  MPM_UNROLL                                                                                       \
+  for (int slot = 0; (slot) < 2 * MPM_DIM; (slot)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
@@ -67,6 +71,35 @@ MPM_INLINE symmetric symmetric_isotropic(real value) {
 
 MPM_INLINE int symmetric_slot(int a, int b) {
   return a == b ? a : (a + b == 1 ? 3 : (a + b == 3 ? 4 : 5));
+}
+
+MPM_INLINE real symmetric_trace(const symmetric* s) {
+  return s->at[0] + s->at[1] + s->at[2];
+}
+
+MPM_INLINE real symmetric_norm_squared(const symmetric* s) {
+  const real xy = s->at[3] * s->at[3];
+  return s->at[0] * s->at[0] + s->at[1] * s->at[1] + s->at[2] * s->at[2] +
+         S(2) * (MPM_DIM == 2 ? xy : xy + s->at[4] * s->at[4] + s->at[5] * s->at[5]);
+}
+
+MPM_INLINE symmetric symmetric_scaled(const symmetric* s, real factor) {
+  symmetric scaled = symmetric_isotropic(real_splat(0));
+  FOR_SLOTS(n) {
+    scaled.at[n] = factor * s->at[n];
+  }
+  return scaled;
+}
+
+/* (m + m^T) / 2 */
+MPM_INLINE symmetric symmetric_part(const matrix* m) {
+  symmetric s = symmetric_isotropic(real_splat(0));
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      s.at[symmetric_slot(a, b)] = a == b ? m->at[a][a] : S(0.5) * (m->at[a][b] + m->at[b][a]);
+    }
+  }
+  return s;
 }
 
 MPM_INLINE matrix matrix_scaled(const matrix* m, scalar factor) {

@@ -17,7 +17,7 @@ typedef struct {
   /* Set when the clock stops or particles must be binned again. Queued steps then do nothing. */
   int32_t paused;
   /* Doubles that are not negative, whose bits therefore compare as integers. */
-  unsigned long long top_speed_squared, stray;
+  unsigned long long top_speed_squared, wave_speed_squared, stray;
   int32_t colour_start[9]; /* in bins */
 } mpm_gpu_control;
 

@@ -75,7 +75,8 @@ GPU_KERNEL(update_grid) {
 GPU_KERNEL(tick) {
   mpm_gpu_control* control = pass.control;
   if (gpu_lane() == 0 && !control->paused) {
-    clock_tick(&control->clock, sqrt(take_most(&control->top_speed_squared)));
+    clock_tick(&control->clock, sqrt(take_most(&control->top_speed_squared)),
+               take_most(&control->wave_speed_squared));
     control->paused = must_rebin(&control->clock, take_most(&control->stray), MPM_DIM) ||
                       control->clock.state != MPM_CLOCK_RUNNING;
   }

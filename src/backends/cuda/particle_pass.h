@@ -20,6 +20,7 @@ typedef struct {
   /* Of this lane's particles so far. */
   uint32_t reach;
   scalar farthest;
+  scalar wave_modulus; /* in this bin */
 } block_work;
 
 GPU_FUNCTION particle read_particle(const mpm_gpu_pass* pass, const block_work* work, int64_t i,
@@ -51,7 +52,7 @@ GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* wor
 /* Returns the travel. */
 GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* work,
                                     const warp_memory* t, int64_t i, binned_particle* k,
-                                    particle* p) {
+                                    particle* p, response* r) {
   p->mass = k->mass;
   stencil_sums sums = tile_gather(&t->nodes, &k->place, &p->offset);
   if (work->near_colliders) {
@@ -60,7 +61,7 @@ GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* 
   }
   const vector from_middle = place_from_middle(&k->place);
   const vector travel = particle_advance(p, k->state.at, &work->substance, &sums, work->gather_rate,
-                                         &work->walls, &from_middle);
+                                         &work->walls, &from_middle, r);
   k->mass = p->mass;
   return travel;
 }
@@ -68,10 +69,12 @@ GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* 
 GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_work* work,
                                 warp_memory* t, int64_t i, binned_particle k) {
   particle p;
+  response r;
   if (kind == OPEN_LEG) {
     p = read_particle(pass, work, i, &k);
+    r = material_response(&work->substance, k.state.at, &p.affine);
   } else {
-    const vector travel = gather_particle(pass, work, t, i, &k, &p);
+    const vector travel = gather_particle(pass, work, t, i, &k, &p, &r);
     if (kind == CLOSE_LEG) {
       write_particle(pass, work, i, &k, &travel, &p);
       return;
@@ -81,12 +84,14 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
     }
   }
   packed_store(pass, i, &k, kind == OPEN_LEG || work->walls.open);
+  work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
   uint32_t parted = 0;
   if (work->near_colliders) {
     const tile_position at = place_position(&work->block, &k.place);
     parted = tile_post_to_ghosts(&t->contact, pass, i, &at);
   }
-  work->reach |= tile_post(&t->nodes, &k, &p, &work->substance, work->scatter_rate, parted);
+  work->reach |=
+      tile_post(&t->nodes, &k, &p, &r.stress, &work->substance, work->scatter_rate, parted);
   FOR_AXES(a) {
     work->farthest = real_max(work->farthest, real_max(k.place.at[a], -k.place.at[a]));
   }
@@ -97,6 +102,7 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
   work->body = bin_key_body(pass, pass->bins.keys[bin]);
   work->substance = material_from(&pass->substances[work->body]);
   work->walls = walls_near(&pass->domain, &work->middle, pass->substances[work->body].heeds_fill);
+  work->wave_modulus = 0;
   const int64_t start = pass->bins.start[bin];
   const int64_t end = pass->bins.start[bin + 1];
   binned_particle next = {vector_splat(0), 0, {{0}}};
@@ -120,6 +126,10 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
         tile_scatter_to_ghosts(&t->nodes, &t->contact, &work->substance, count);
       }
     }
+  }
+  if (kind != CLOSE_LEG && !material_is_liquid(&work->substance)) {
+    raise_to(&pass->control->wave_speed_squared,
+             (double)warp_max(work->wave_modulus) / (double)work->substance.density);
   }
 }
 

@@ -165,8 +165,9 @@ GPU_FUNCTION stencil_sums tile_gather(const tile* t, const vector* place, vector
 }
 
 /* Leaves this lane's particle where tile_scatter finds it. Returns the planes that it reaches. */
-GPU_FUNCTION uint32_t tile_post(tile* t, const binned_particle* k, particle* p, const material* m,
-                                scalar rate, uint32_t parted) {
+GPU_FUNCTION uint32_t tile_post(tile* t, const binned_particle* k, particle* p,
+                                const symmetric* stress, const material* m, scalar rate,
+                                uint32_t parted) {
   parcel posted;
   posted.first_node = 0;
   uint32_t reach = 0;
@@ -176,7 +177,7 @@ GPU_FUNCTION uint32_t tile_post(tile* t, const binned_particle* k, particle* p, 
     reach |= 7U << (a * TILE_SIDE + first);
   }
   posted.parted = parted;
-  posted.momentum = particle_momentum(p, k->state.at, m, rate);
+  posted.momentum = particle_momentum(p, stress, m, rate);
   posted.mass = p->mass;
   t->parcels[gpu_lane()] = posted;
   const weights w = weights_at(&p->offset);

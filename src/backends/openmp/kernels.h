@@ -12,9 +12,10 @@
 /* Nodes are updated, and loads summed, in chunks of this many blocks. */
 enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8 };
 
-/* What each thread's scratch space begins with. */
+/* What each thread's scratch space begins with: the most since it was last reset. */
 typedef struct {
-  double farthest_stray; /* in cells, since it was last reset */
+  double farthest_stray; /* in cells */
+  double wave_speed_squared;
 } mpm_thread_report;
 
 /* The contact blocks of one step. Only a grid block near a collider has one. */

@@ -130,7 +130,7 @@ static int64_t chunks_of(int64_t blocks, int each) {
   return (blocks + each - 1) / each;
 }
 
-static bool update_grid(mpm_engine* engine, mpm_leg_work* work) {
+static bool update_grid(mpm_engine* engine, double wave_speed_squared, mpm_leg_work* work) {
   const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
   const int64_t ghost_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
   if (!mpm_engine_house_velocity(engine) ||
@@ -143,21 +143,22 @@ static bool update_grid(mpm_engine* engine, mpm_leg_work* work) {
   engine->pass.reports += chunks;
   engine_run(engine, engine->kernels->contact->update_ghosts, ghost_chunks);
   engine->pass.last_contact = engine->pass.contact;
-  reports_end_step(engine->reports.data, chunks + ghost_chunks, work);
+  reports_end_step(engine->reports.data, chunks + ghost_chunks, wave_speed_squared, work);
   place_colliders(engine);
   return true;
 }
 
-/* How far particles had strayed after the last scatter. Resets the threads' reports. */
-static double take_farthest_stray(mpm_engine* engine) {
-  double farthest = 0;
+/* Of the last scatter. Resets the threads' own. */
+static mpm_thread_report take_reports(mpm_engine* engine) {
+  mpm_thread_report most = {0};
   for (size_t thread = 0; thread < (size_t)engine->setup.threads; thread++) {
     mpm_thread_report* report =
         (mpm_thread_report*)(engine->pass.scratch + thread * engine->kernels->scratch_bytes);
-    farthest = fmax(farthest, report->farthest_stray);
-    report->farthest_stray = 0;
+    most.farthest_stray = fmax(most.farthest_stray, report->farthest_stray);
+    most.wave_speed_squared = fmax(most.wave_speed_squared, report->wave_speed_squared);
+    *report = (mpm_thread_report){0};
   }
-  return farthest;
+  return most;
 }
 
 static bool step(mpm_engine* engine, mpm_leg_work* work) {
@@ -168,8 +169,8 @@ static bool step(mpm_engine* engine, mpm_leg_work* work) {
       return false;
     }
   }
-  const double stray = take_farthest_stray(engine);
-  if (!update_grid(engine, work)) {
+  const mpm_thread_report scattered = take_reports(engine);
+  if (!update_grid(engine, scattered.wave_speed_squared, work)) {
     return false;
   }
   if (clock->state == MPM_CLOCK_DONE) {
@@ -179,7 +180,7 @@ static bool step(mpm_engine* engine, mpm_leg_work* work) {
     engine->pass.groups = engine->layout.group_start.data;
     engine_run(engine, engine->kernels->close_leg, engine->layout.group_keys.count);
   } else if (clock->state == MPM_CLOCK_RUNNING) {
-    if (must_rebin(clock, stray, engine->setup.model->domain.dimension) &&
+    if (must_rebin(clock, scattered.farthest_stray, engine->setup.model->domain.dimension) &&
         !mpm_engine_rebin(engine)) {
       return false;
     }

@@ -18,14 +18,16 @@ typedef struct {
   material material;
   nearby_walls walls;
   scalar gather_rate, scatter_rate;
+  real wave_modulus; /* the most so far */
 } bin_work;
 
 MPM_INLINE void prefetch_packet(const packet* k, int state_numbers) {
   MPM_UNROLL
-  for (int i = 1; i < PACKET_FIXED_NUMBERS + MPM_MATERIAL_STATE; i += CACHE_LINE_REALS) {
-    if (i <= PACKET_FIXED_NUMBERS || i < PACKET_FIXED_NUMBERS + state_numbers) {
-      __builtin_prefetch((const real*)k + i, 1);
-    }
+  for (int i = 1; i <= PACKET_FIXED_NUMBERS; i += CACHE_LINE_REALS) {
+    __builtin_prefetch((const real*)k + i, 1);
+  }
+  for (int i = 1; i < state_numbers; i += CACHE_LINE_REALS) {
+    __builtin_prefetch(k->kept + i, 1);
   }
 }
 
@@ -54,7 +56,7 @@ static bool find_contact(pass_kind kind, const mpm_pass* pass, int32_t block,
 
 /* Returns the travel. */
 MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* contact,
-                                const tile* t, packet* k, particle* p) {
+                                const tile* t, packet* k, particle* p, response* r) {
   p->mass = k->mass;
   stencil_sums sums = stencil_gather(t, &k->place, &p->offset);
   if (contact && contact->any_last) {
@@ -62,7 +64,7 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
   }
   const vector from_middle = place_from_middle(&k->place);
   const vector travel = particle_advance(p, k->kept, &work->material, &sums, work->gather_rate,
-                                         &work->walls, &from_middle);
+                                         &work->walls, &from_middle, r);
   if (work->walls.open) {
     k->mass = p->mass;
   }
@@ -70,9 +72,9 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
 }
 
 MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
-                               packet* k, int count, particle* p) {
+                               packet* k, int count, particle* p, const symmetric* stress) {
   const whole start = stencil_locate_scatter(&k->place, &p->offset);
-  const stencil_field momentum = particle_momentum(p, k->kept, &work->material, work->scatter_rate);
+  const stencil_field momentum = particle_momentum(p, stress, &work->material, work->scatter_rate);
   const scalar* parted = NULL;
   if (contact && !contact->any_next) {
     ((real*)contact->marks)[MARK_DISTANCE] = real_splat(S(COLLIDER_FAR));
@@ -83,18 +85,20 @@ MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* c
 }
 
 /* `contact` is NULL far from colliders. */
-MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, mpm_packet_contact* contact,
-                            tile* t, packet* k, int count) {
+MPM_INLINE void pass_packet(pass_kind kind, bin_work* work, mpm_packet_contact* contact, tile* t,
+                            packet* k, int count) {
   if (contact) {
     contact->count = count;
     contact->place = &k->place;
     contact->marks = k->kept + work->ids.state_numbers;
   }
   particle p;
+  response r;
   if (kind == OPEN_LEG) {
     read_particles(&work->ids, k, count, &p);
+    r = material_response(&work->material, k->kept, &p.affine);
   } else {
-    const vector travel = gather_packet(work, contact, t, k, &p);
+    const vector travel = gather_packet(work, contact, t, k, &p, &r);
     if (kind == CLOSE_LEG) {
       write_particles(&work->ids, k, count, &travel, &p);
       return;
@@ -103,11 +107,12 @@ MPM_INLINE void pass_packet(pass_kind kind, const bin_work* work, mpm_packet_con
       k->place.at[a] += travel.at[a];
     }
   }
-  scatter_packet(work, contact, t, k, count, &p);
+  work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
+  scatter_packet(work, contact, t, k, count, &p, &r.stress);
 }
 
 MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bin,
-                         mpm_packet_contact* contact, tile* t, spread* box) {
+                         mpm_packet_contact* contact, thread_scratch* scratch, spread* box) {
   const mpm_model* model = pass->model;
   const mpm_substance* substance = &model->substances[bin->body];
   const coordinates block =
@@ -135,18 +140,23 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
     if (kind == FUSED_STEP) {
       prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
     }
-    pass_packet(kind, &work, contact, t, k, lanes_in_use(left));
+    pass_packet(kind, &work, contact, &scratch->tile, k, lanes_in_use(left));
     spread_include(box, &k->place);
+  }
+  if (kind != CLOSE_LEG && !material_is_liquid(&work.material)) {
+    const double squared = (double)lanes_max(work.wave_modulus) / (double)work.material.density;
+    if (squared > scratch->report.wave_speed_squared) {
+      scratch->report.wave_speed_squared = squared;
+    }
   }
 }
 
 /* Nearly all steps are fused and nearly all blocks far from colliders, so those have code of their
  * own, which calls nothing and keeps its registers. */
-static __attribute__((noinline)) void fused_bin_near_colliders(const mpm_pass* pass,
-                                                               const mpm_bin* bin,
-                                                               mpm_packet_contact* contact, tile* t,
-                                                               spread* box) {
-  pass_bin(FUSED_STEP, pass, bin, contact, t, box);
+static __attribute__((noinline)) void
+fused_bin_near_colliders(const mpm_pass* pass, const mpm_bin* bin, mpm_packet_contact* contact,
+                         thread_scratch* scratch, spread* box) {
+  pass_bin(FUSED_STEP, pass, bin, contact, scratch, box);
 }
 
 MPM_INLINE void pass_block(pass_kind kind, const mpm_pass* pass, int32_t number,
@@ -159,10 +169,10 @@ MPM_INLINE void pass_block(pass_kind kind, const mpm_pass* pass, int32_t number,
     const mpm_bin* bin = layout_bin(pass->layout, n);
     if (kind == FUSED_STEP && near) {
       spread own = box;
-      fused_bin_near_colliders(pass, bin, &contact, &scratch->tile, &own);
+      fused_bin_near_colliders(pass, bin, &contact, scratch, &own);
       box = own;
     } else {
-      pass_bin(kind, pass, bin, kind != FUSED_STEP && near ? &contact : NULL, &scratch->tile, &box);
+      pass_bin(kind, pass, bin, kind != FUSED_STEP && near ? &contact : NULL, scratch, &box);
     }
     if (kind != CLOSE_LEG && (bin->next < 0 || pass->volumes)) {
       const double stray = (double)block_set_reach(block, &box);

@@ -49,8 +49,9 @@ static bool take_step(serial_backend* self, mpm_leg_work* work) {
   const serial_step step = {model, self->setup.particles, work, &self->grid, self->marks.data};
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
   grid_clear(&self->grid);
+  double wave_squared = 0;
   for (int64_t row = 0; row < count; row++) {
-    if (!scatter(&step, row)) {
+    if (!scatter(&step, row, &wave_squared)) {
       return false;
     }
   }
@@ -59,7 +60,7 @@ static bool take_step(serial_backend* self, mpm_leg_work* work) {
   for (int64_t block = 0; block < self->grid.keys.count; block++) {
     update(&step, block, &report);
   }
-  reports_end_step(&report, 1, work);
+  reports_end_step(&report, 1, wave_squared, work);
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
   const contact_step shared = contact_step_for(&self->grid.colliders, &model->domain, &work->clock);
   for (int64_t row = 0; row < count && !clock_failed(&work->clock); row++) {

@@ -23,15 +23,17 @@ static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
   return true;
 }
 
-/* Particle to grid. False for want of memory. */
-static inline bool scatter(const serial_step* step, int64_t row) {
+/* Particle to grid. Raises the square of the fastest wave's speed. False for want of memory. */
+static inline bool scatter(const serial_step* step, int64_t row, double* wave_squared) {
   const mpm_site* site = &step->particles->sites[row];
   particle* p = particles_row(step->particles, row);
   const material m = material_from(&step->model->substances[site->body]);
   const weights w = weights_at(&p->offset);
   const mpm_clock* clock = &step->work->clock;
+  const response r = material_response(&m, row_state(p), &p->affine);
+  *wave_squared = fmax(*wave_squared, (double)particle_raise_wave(p, &r, 0) / (double)m.density);
   const stencil_field momentum =
-      particle_momentum(p, row_state(p), &m, S(clock->dt / clock->cell_size));
+      particle_momentum(p, &r.stress, &m, S(clock->dt / clock->cell_size));
   if (!touch_stencil(step->grid, site)) {
     return false;
   }
@@ -98,8 +100,9 @@ static inline void gather(const serial_step* step, const contact_step* shared, i
   }
   const material m = material_from(substance);
   const nearby_walls walls = walls_near(shared->domain, &node, substance->heeds_fill);
+  response unused;
   const vector travel =
-      particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset);
+      particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset, &unused);
   const vector nodes = particle_move(p, &travel);
   FOR_AXES(a) {
     site->node[a] += (int32_t)nodes.at[a];
