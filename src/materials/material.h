@@ -65,22 +65,21 @@ MPM_INLINE response material_response(const material* m, const real* state, cons
                                 : inelastic_response(m->kind, m->constants, state);
 }
 
-/* Advances the state by a step, whose `rate` is dt / dx, and returns the response after it. The
- * fill is the density around the particle over the density at rest. */
-MPM_INLINE response material_deform(const material* m, const matrix* affine, scalar rate, real fill,
-                                    real* state) {
+/* Advances the state by a step's strain, which is dt times the velocity gradient, and returns the
+ * response after it. The fill is the density around the particle over the density at rest. */
+MPM_INLINE response material_deform(const material* m, const matrix* strain, const matrix* affine,
+                                    real fill, real* state) {
   if (material_is_liquid(m)) {
-    const matrix strain = matrix_scaled(affine, rate);
-    liquid_deform(m, &strain, fill, state);
+    liquid_deform(m, strain, fill, state);
     return material_response(m, state, affine);
   }
-  /* Apart from a liquid's, which then stays in registers. */
-  const matrix strain = matrix_scaled(affine, rate);
+  /* The calls take a copy, so that a liquid's strain stays in registers. */
+  const matrix copy = *strain;
   if (material_is_elastic(m)) {
-    return elastic_deform(m->kind, m->constants, &strain, state);
+    return elastic_deform(m->kind, m->constants, &copy, state);
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
-  return inelastic_deform(m->kind, m->constants, &strain, &gradient, state);
+  return inelastic_deform(m->kind, m->constants, &copy, &gradient, state);
 }
 
 MPM_INLINE real material_volume_ratio(const material* m, const real* state) {

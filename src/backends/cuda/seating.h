@@ -115,7 +115,8 @@ GPU_KERNEL(move_particles) {
     const int64_t to = (int64_t)next->of[direction] + rank;
     gpu_barrier();
     if (active) {
-      packed_store(&pass, to, &k, true);
+      const material_state state = packed_load_state(&pass, pass.former_packed, i, &k);
+      packed_store(&pass, to, &k, &state, true);
       packed_ids(&pass, pass.packed)[to] = packed_ids(&pass, pass.former_packed)[i];
       if (pass.colliders.count > 0) {
         const contact_marks marks =

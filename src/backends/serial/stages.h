@@ -32,8 +32,7 @@ static inline bool scatter(const serial_step* step, int64_t row, double* wave_sq
   const mpm_clock* clock = &step->work->clock;
   const response r = material_response(&m, row_state(p), &p->affine);
   *wave_squared = fmax(*wave_squared, (double)particle_raise_wave(p, &r, 0) / (double)m.density);
-  const stencil_field momentum =
-      particle_momentum(p, &r.stress, &m, S(clock->dt / clock->cell_size));
+  stencil_field momentum = particle_momentum(p, &r.stress, &m, S(clock->dt / clock->cell_size));
   if (!touch_stencil(step->grid, site)) {
     return false;
   }
@@ -41,9 +40,10 @@ static inline bool scatter(const serial_step* step, int64_t row, double* wave_sq
   if (step->marks) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
-    vector normal = vector_splat(0);
-    marks = step->marks[row] = contact_mark(&step->grid->colliders, &tile, &at, &normal);
-    contact_scatter(&tile, &at, &marks, &normal, &momentum, p->mass, &m);
+    scalar recoil = 0;
+    marks = step->marks[row] =
+        contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+    contact_scatter(&tile, &at, &marks, recoil, &momentum, p->mass, &m);
   }
   for (int n = 0; n < STENCIL_NODES; n++) {
     if (!(marks.parted >> n & 1)) {
