@@ -20,10 +20,11 @@ typedef struct {
   /* Of this lane's particles so far. */
   uint32_t reach;
   scalar farthest;
+  scalar wave_modulus; /* in this bin */
 } block_work;
 
 GPU_FUNCTION particle read_particle(const mpm_gpu_pass* pass, const block_work* work, int64_t i,
-                                    binned_particle* k) {
+                                    binned_particle* k, material_state* state) {
   const int64_t id = packed_ids(pass, pass->packed)[i];
   const particle p = *id_order_row(pass, id);
   FOR_AXES(a) {
@@ -31,12 +32,13 @@ GPU_FUNCTION particle read_particle(const mpm_gpu_pass* pass, const block_work* 
     k->place.at[a] = place_from(S(node), p.offset.at[a]);
   }
   k->mass = p.mass;
-  k->state = row_load_state(pass, id);
+  *state = row_load_state(pass, id);
   return p;
 }
 
 GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* work, int64_t i,
-                                 const binned_particle* k, const vector* travel, particle* p) {
+                                 const binned_particle* k, const material_state* state,
+                                 const vector* travel, particle* p) {
   const int64_t id = packed_ids(pass, pass->packed)[i];
   const vector moved = particle_move(p, travel);
   mpm_site site = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, work->body};
@@ -45,22 +47,23 @@ GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* wor
   }
   pass->sites[id] = site;
   *id_order_row(pass, id) = *p;
-  state_store(pass, row_state(id_order_row(pass, id)), 1, &k->state);
+  state_store(pass, row_state(id_order_row(pass, id)), 1, state);
 }
 
 /* Returns the travel. */
 GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* work,
                                     const warp_memory* t, int64_t i, binned_particle* k,
-                                    particle* p) {
+                                    material_state* state, particle* p, response* r) {
   p->mass = k->mass;
   stencil_sums sums = tile_gather(&t->nodes, &k->place, &p->offset);
   if (work->near_colliders) {
     const tile_position at = place_position(&work->block, &k->place);
     tile_gather_ghosts(&t->contact, pass, i, &at, &sums);
   }
+  *state = packed_load_state(pass, pass->packed, i, k);
   const vector from_middle = place_from_middle(&k->place);
-  const vector travel = particle_advance(p, k->state.at, &work->substance, &sums, work->gather_rate,
-                                         &work->walls, &from_middle);
+  const vector travel = particle_advance(p, state->at, &work->substance, &sums, work->gather_rate,
+                                         &work->walls, &from_middle, r);
   k->mass = p->mass;
   return travel;
 }
@@ -68,22 +71,26 @@ GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* 
 GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_work* work,
                                 warp_memory* t, int64_t i, binned_particle k) {
   particle p;
+  material_state state;
+  response r;
   if (kind == OPEN_LEG) {
-    p = read_particle(pass, work, i, &k);
+    p = read_particle(pass, work, i, &k, &state);
+    r = material_response(&work->substance, state.at, &p.affine);
   } else {
-    const vector travel = gather_particle(pass, work, t, i, &k, &p);
+    const vector travel = gather_particle(pass, work, t, i, &k, &state, &p, &r);
     if (kind == CLOSE_LEG) {
-      write_particle(pass, work, i, &k, &travel, &p);
+      write_particle(pass, work, i, &k, &state, &travel, &p);
       return;
     }
     FOR_AXES(a) {
       k.place.at[a] += travel.at[a];
     }
   }
-  packed_store(pass, i, &k, kind == OPEN_LEG || work->walls.open);
+  packed_store(pass, i, &k, &state, kind == OPEN_LEG || work->walls.open);
   const tile_position at = place_position(&work->block, &k.place);
   p.offset = at.offset;
-  stencil_field momentum = particle_momentum(&p, k.state.at, &work->substance, work->scatter_rate);
+  work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
+  stencil_field momentum = particle_momentum(&p, &r.stress, &work->substance, work->scatter_rate);
   const uint32_t parted =
       work->near_colliders ? tile_post_to_ghosts(&t->contact, pass, i, &at, &p, &momentum) : 0;
   work->reach |= tile_post(&t->nodes, &at, &p, &momentum, parted);
@@ -97,9 +104,10 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
   work->body = bin_key_body(pass, pass->bins.keys[bin]);
   work->substance = material_from(&pass->substances[work->body]);
   work->walls = walls_near(&pass->domain, &work->middle, pass->substances[work->body].heeds_fill);
+  work->wave_modulus = 0;
   const int64_t start = pass->bins.start[bin];
   const int64_t end = pass->bins.start[bin + 1];
-  binned_particle next = {vector_splat(0), 0, {{0}}};
+  binned_particle next = {vector_splat(0), 0, 0};
   if (kind != OPEN_LEG && start + gpu_lane() < end) {
     next = packed_load(pass, pass->packed, start + gpu_lane());
   }
@@ -120,6 +128,10 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
         tile_scatter_to_ghosts(&t->nodes, &t->contact, &work->substance, count);
       }
     }
+  }
+  if (kind != CLOSE_LEG && !material_is_liquid(&work->substance)) {
+    raise_to(&pass->control->wave_speed_squared,
+             (double)warp_max(work->wave_modulus) / (double)work->substance.density);
   }
 }
 

@@ -93,7 +93,7 @@ GPU_FUNCTION material_state row_load_state(const mpm_gpu_pass* pass, int64_t id)
 typedef struct {
   vector place;
   scalar mass;
-  material_state state;
+  scalar first_state; /* all that a liquid has. The rest would take too many registers. */
 } binned_particle;
 
 /* Number n of particle i is at n * count + i. Any marks follow the state, and the ids come last. */
@@ -117,12 +117,20 @@ GPU_FUNCTION binned_particle packed_load(const mpm_gpu_pass* pass, void* packed,
     k.place.at[a] = packed_numbers(pass, packed, a)[i];
   }
   k.mass = packed_numbers(pass, packed, PACKED_MASS)[i];
-  k.state = state_load(pass, packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count);
+  k.first_state = packed_numbers(pass, packed, PACKED_STATE)[i];
   return k;
 }
 
+GPU_FUNCTION material_state packed_load_state(const mpm_gpu_pass* pass, void* packed, int64_t i,
+                                              const binned_particle* k) {
+  material_state state =
+      state_load(pass, packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count);
+  state.at[0] = k->first_state;
+  return state;
+}
+
 GPU_FUNCTION void packed_store(const mpm_gpu_pass* pass, int64_t i, const binned_particle* k,
-                               bool with_mass) {
+                               const material_state* state, bool with_mass) {
   FOR_AXES(a) {
     packed_numbers(pass, pass->packed, a)[i] = k->place.at[a];
   }
@@ -130,7 +138,7 @@ GPU_FUNCTION void packed_store(const mpm_gpu_pass* pass, int64_t i, const binned
     packed_numbers(pass, pass->packed, PACKED_MASS)[i] = k->mass;
   }
   state_store(pass, packed_numbers(pass, pass->packed, PACKED_STATE) + i, pass->particle_count,
-              &k->state);
+              state);
 }
 
 /* Of the scatter that came, or comes, after so many steps. */
