@@ -61,22 +61,26 @@ const char* mpm_sim_describe(mpm_sim* sim) {
     (void)snprintf(device_memory, sizeof device_memory, ", GPU %.1f MiB",
                    (double)sim->device_memory.used / MPM_MIB);
   }
-  char depth[64] = "";
-  if (info.dimension == 3) {
-    (void)snprintf(depth, sizeof depth, ", %.10g to %.10g", info.lower[2], info.upper[2]);
+  char bounds[3][64] = {"", "", ""};
+  for (int a = 0; a < info.dimension; a++) {
+    /* Enough digits for a thousandth of a cell. */
+    const double reach = fmax(fabs(info.lower[a]), fabs(info.upper[a]));
+    const int digits = 3 + (int)fmin(ceil(log10(fmax(reach / info.cell_size, 1))), 14);
+    (void)snprintf(bounds[a], sizeof bounds[a], "%s%.*g to %.*g", a > 0 ? ", " : "", digits,
+                   info.lower[a], digits, info.upper[a]);
   }
   (void)snprintf(
       sim->description, sizeof sim->description,
       "%s, %s, %d thread%s, %s precision\n"
-      "Bounds %.10g to %.10g, %.10g to %.10g%s\n"
-      "Cell size %.6g, %lld particles, %.0f steps a frame\n"
+      "Bounds %s%s%s\n"
+      "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
       "Time %.6g after %lld steps, time step %.4g\n"
       "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
       backends[info.backend], on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set],
       (int)info.threads, info.threads == 1 ? "" : "s",
-      sim->plan.model.precision == MPM_SINGLE ? "single" : "double", info.lower[0], info.upper[0],
-      info.lower[1], info.upper[1], depth, info.cell_size, (long long)info.particle_count,
-      steps_a_frame(sim), info.time, (long long)info.steps, info.time_step,
+      sim->plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0], bounds[1],
+      bounds[2], info.cell_size, (long long)info.particle_count, steps_a_frame(sim),
+      steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps, info.time_step,
       (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
       *reason ? "\nChosen by Auto: " : "", reason);
   return sim->description;

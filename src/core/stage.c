@@ -120,7 +120,10 @@ static void free_shapes(mpm_stage* stage) {
     mpm_shape_free(&stage->shapes[n], &stage->memory);
   }
   for (int32_t n = 0; n < stage->collider_count; n++) {
-    mpm_buffer_free(&stage->memory, &stage->colliders[n].shape.tree);
+    mpm_shape* shape = &stage->colliders[n].shape;
+    mpm_buffer_free(&stage->memory, &shape->tree);
+    mpm_buffer_free(&stage->memory, &shape->rim);
+    mpm_buffer_free(&stage->memory, &shape->rim_tree);
   }
   stage->scene = NULL;
 }

@@ -28,7 +28,7 @@ typedef struct {
   mpm_collider motion;                              /* as in the scene */
   mpm_collider built;
   double radius;   /* from the pivot, of all that counts */
-  mpm_shape shape; /* without its tree, once the stage is finished */
+  mpm_shape shape; /* only its facets, once the stage is finished */
   mpm_buffer arrays[COLLIDER_ARRAYS];
 } mpm_stage_collider;
 

@@ -185,7 +185,7 @@ static void warn_if_sparse(mpm_stage* stage, int32_t n) {
   if (per_cell < FEW_PER_CELL * (1 - 1e-3)) {
     mpm_error_write(
         warnings_add(&stage->warnings),
-        "%s \"%s\" has %.3g particles a cell. With fewer than %d it may tear or ripple. "
+        "%s \"%s\" has too few particles a cell: %.3g. With fewer than %d it may tear or ripple. "
         "Raise %s.",
         body_kind(settings), stage->scene->bodies[n].name.text, per_cell, FEW_PER_CELL,
         settings->source == SOURCE_POINTS ? "CellSize" : "ParticlesPerCell");

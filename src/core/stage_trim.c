@@ -62,9 +62,8 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
     job->inside[i] = box_holds(&job->box, places_of(job)[i].at);
     if (job->inside[i] && job->shape) {
       const mpm_point local = pose_to_local(&job->pose, places_of(job)[i]);
-      double nearest[3];
       job->inside[i] = job->shape->corners == 1
-                           ? isfinite(mpm_shape_nearest(job->shape, local.at, job->reach, nearest))
+                           ? mpm_shape_is_near(job->shape, local.at, job->reach)
                            : mpm_shape_contains(job->shape, local.at);
     }
   }

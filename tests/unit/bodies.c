@@ -94,7 +94,7 @@ static void few_particles_a_cell_get_a_warning(setup given) {
   mpm_scene* scene = open_scene(&def);
   add_named(scene, "Mist", box_mesh(0.3, 0.3, 0.3));
   mpm_sim* sim = first_frame(&given, scene);
-  CHECK(warns_of(sim, "\"Mist\" has 3 particles a cell"));
+  CHECK(warns_of(sim, "\"Mist\" has too few particles a cell: 3"));
   mpm_sim_destroy(sim);
 }
 
