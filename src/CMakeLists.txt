@@ -78,7 +78,8 @@ target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C)
 set(parts parampm_core)
 
 parampm_add_variants(parts parampm_scalar
-  SOURCES backends/serial/serial.c core/particles.c OPTIONS -Wdouble-promotion)
+  SOURCES backends/openmp/smoothing.c backends/serial/serial.c core/particles.c
+  OPTIONS -Wdouble-promotion)
 
 set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

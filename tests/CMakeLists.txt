@@ -63,6 +63,7 @@ if(PARAMPM_SIDE_BUILDS)
 endif()
 
 add_subdirectory(geometry)
+include(materials/materials.cmake)
 add_subdirectory(bench)
 
 # The manual's C example, as it stands there.

@@ -34,6 +34,7 @@ typedef struct {
   int32_t state_numbers; /* the most that a body's material has */
   /* A material heeds the fill, and densities differ, so a node's mass does not tell its fill. */
   bool mixed;
+  bool smoothed; /* some material is */
   mpm_substance substances[MPM_MAX_BODIES];
   mpm_collider colliders[MPM_MAX_COLLIDERS];
 

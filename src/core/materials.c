@@ -86,7 +86,8 @@ mpm_substance mpm_substance_make(const mpm_material* given, int dimension, doubl
                             unit_mass / given->parameters[MPM_DENSITY] / pow(cell_size, dimension),
                         .kind = (int32_t)given->kind,
                         .state_numbers = spec->state_numbers[dimension - 2],
-                        .heeds_fill = spec->heeds_fill};
+                        .heeds_fill = spec->traits & MPM_HEEDS_FILL,
+                        .smoothed = spec->traits & MPM_SMOOTHED};
   memcpy(made.constants, given->parameters, sizeof given->parameters);
   made.wave_speed = spec->derive(made.constants, cell_size);
   for (int i = 0; i < MPM_MATERIAL_CONSTANTS; i++) {

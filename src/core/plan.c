@@ -40,6 +40,7 @@ static void take_materials(const mpm_stage* stage, mpm_plan* plan) {
     if (substance->state_numbers > model->state_numbers) {
       model->state_numbers = substance->state_numbers;
     }
+    model->smoothed |= substance->smoothed;
     heeds_fill |= substance->heeds_fill;
     model->mixed |= substance->fill_per_mass != model->substances[0].fill_per_mass;
   }

@@ -54,6 +54,8 @@ double mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame,
                     mpm_clock* clock);
 /* The most that a collider moves in unit time, between two times. Sets which. */
 double mpm_fastest_collider(const mpm_stage* stage, double from, double to, int32_t* which);
+/* The body whose waves are fastest at rest. */
+int32_t mpm_plan_fastest_wave(const mpm_plan* plan);
 /* Explains a clock that failed on the way to `frame`. */
 mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
                              mpm_error* error);

@@ -1,8 +1,11 @@
 /* The frames of a run and the limits on its steps. */
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/materials.h"
 #include "core/plan.h"
 #include "support/arithmetic.h"
+
+#include <stdio.h>
 
 enum { STANDARD_FRAMES = 200 };
 
@@ -147,16 +150,20 @@ mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64
   const double time = clock->end_time - clock->remaining;
   if (clock->state == MPM_CLOCK_TOO_MANY_STEPS) {
     const bool capped = clock->fixed || clock->longest_step < clock_stable_step(clock);
-    return MPM_FAIL(
-        error, MPM_OVER_LIMIT,
-        "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
-        "limit is %d. Shorten FrameInterval, or %s.",
-        time,
-        MPM_MAX_STEPS_PER_FRAME - clock->most_steps + (double)clock->steps +
-            clock_steps_left(clock),
-        clock->dt, MPM_MAX_STEPS_PER_FRAME,
-        capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
-               : "lower Stiffness, Viscosity or the fastest Velocity, or use a coarser grid");
+    char cure[128];
+    (void)snprintf(
+        cure, sizeof cure,
+        "lower Stiffness of %s, any Viscosity or the fastest Velocity, or use a coarser grid",
+        mpm_material_spec_of(plan->model.substances[mpm_plan_fastest_wave(plan)].kind)->name);
+    return MPM_FAIL(error, MPM_OVER_LIMIT,
+                    "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
+                    "limit is %d. Shorten FrameInterval, or %s.",
+                    time,
+                    MPM_MAX_STEPS_PER_FRAME - clock->most_steps + (double)clock->steps +
+                        clock_steps_left(clock),
+                    clock->dt, MPM_MAX_STEPS_PER_FRAME,
+                    capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
+                           : cure);
   }
   const double stable = fmin(clock_stable_step(clock), clock->last_dt / 2);
   return MPM_FAIL(

@@ -2,11 +2,10 @@
 #include "core/materials.h"
 #include "core/plan.h"
 
-#include <stdio.h>
-
 enum { MANY_STEPS = 10000 };
 
-static int32_t fastest_wave(const mpm_model* model) {
+int32_t mpm_plan_fastest_wave(const mpm_plan* plan) {
+  const mpm_model* model = &plan->model;
   int32_t fastest = 0;
   for (int32_t n = 1; n < model->body_count; n++) {
     fastest = model->substances[n].wave_speed > model->substances[fastest].wave_speed ? n : fastest;
@@ -16,7 +15,7 @@ static int32_t fastest_wave(const mpm_model* model) {
 
 static void explain_step(const mpm_scene* scene, const mpm_plan* plan, mpm_error* cause) {
   const mpm_clock* clock = &plan->clock;
-  const int32_t body = fastest_wave(&plan->model);
+  const int32_t body = mpm_plan_fastest_wave(plan);
   const mpm_substance* substance = &plan->model.substances[body];
   const double sound =
       sqrt(substance->constants[MPM_STIFFNESS] / substance->constants[MPM_DENSITY]);

@@ -14,6 +14,8 @@
 
 /* Adaptive keeps (wave speed + top speed + collider speed) dt / dx within this. */
 #define MPM_COURANT 0.4
+/* Smoothing costs a step or two, and gives much the same pressure at anything from 1 to 32. */
+#define MPM_SMOOTHING_STEPS 24
 
 typedef enum {
   MPM_CLOCK_RUNNING,
@@ -94,6 +96,18 @@ MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed, double wave_speed
   } else {
     clock->state = MPM_CLOCK_DONE;
   }
+}
+
+/* Whether the pressure is smoothed before the gather of this step of a leg, counted from 1. It also
+ * is before the last. */
+MPM_INLINE bool step_smooths(int64_t step) {
+  return step % MPM_SMOOTHING_STEPS == 0;
+}
+
+/* After a tick. */
+MPM_INLINE bool clock_smooths(const mpm_clock* clock) {
+  return clock->state == MPM_CLOCK_DONE ||
+         (clock->state == MPM_CLOCK_RUNNING && step_smooths(clock->steps));
 }
 
 MPM_INLINE bool clock_failed(const mpm_clock* clock) {

@@ -44,7 +44,7 @@ enum {
 #define MPM_INELASTIC_STATES(own)                                                                  \
   { MPM_INELASTIC_STATE(2, own), MPM_INELASTIC_STATE(3, own) }
 /* The most of any. */
-#define MPM_MATERIAL_STATE MPM_INELASTIC_STATE(MPM_DIM, 4)
+#define MPM_MATERIAL_STATE MPM_INELASTIC_STATE(MPM_DIM, 5)
 
 typedef struct {
   const char* name;
@@ -57,13 +57,18 @@ typedef struct {
     "PoissonRatio", "", poisson_ratio, -0.99, 0.499                                                \
   }
 
+enum {
+  MPM_HEEDS_FILL = 1, /* its _deform uses the fill that the grid measures */
+  MPM_SMOOTHED = 2    /* it flows without changing its volume, so its pressure needs smoothing */
+};
+
 typedef struct {
   const char* name;
   /* Sets the derived constants, and returns the speed of waves at rest. */
   double (*derive)(double* constants, double cell_size);
   int state_numbers[2]; /* in 2D and 3D; they are all 0 at rest */
-  bool heeds_fill;      /* its _deform uses the fill that the grid measures */
-  int lesser, greater;  /* parameters that must be in this order, or both 0 */
+  int traits;
+  int lesser, greater; /* parameters that must be in this order, or both 0 */
   mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS]; /* any not in use have no name */
 } mpm_material_spec;
 
@@ -80,7 +85,7 @@ typedef struct {
   double per_cell;      /* 1 / dx */
   double fill_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
   int32_t kind, state_numbers;
-  bool heeds_fill;
+  bool heeds_fill, smoothed;
 } mpm_substance;
 
 #endif

@@ -24,7 +24,7 @@ enum {
   CONCRETE_SLOPE,
   CONCRETE_LARGEST_CELL /* that leaves it both its strengths */
 };
-enum { CONCRETE_CRACKING = OWN_PAST, CONCRETE_CRUSHING, CONCRETE_GAP, CONCRETE_PAST };
+enum { CONCRETE_CRACKING = OWN_PAST, CONCRETE_CRUSHING, CONCRETE_PAST };
 
 /* In cells. A jump in velocity between two nodes strains the particles within a cell of it. */
 #define CONCRETE_BAND 2
@@ -58,7 +58,7 @@ static inline const mpm_material_spec* concrete_spec(void) {
   static const mpm_material_spec spec = {"Concrete",
                                          concrete_derive,
                                          MPM_INELASTIC_STATES(CONCRETE_PAST),
-                                         false,
+                                         MPM_SMOOTHED,
                                          CONCRETE_TENSILE_STRENGTH,
                                          CONCRETE_COMPRESSIVE_STRENGTH,
                                          {
@@ -115,7 +115,7 @@ MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial*
 
   const real zero = real_splat(0);
   const friction_cone cone = {constants[CONCRETE_SLOPE], 0, 0, zero};
-  real gap = past[CONCRETE_GAP];
+  real gap = past[GAP];
   real slip;
   principal flow = cone_flow(constants, &cone, &trial->strain, &gap, &slip);
   /* New rubble begins with no stress, and with its crack open. */
@@ -123,7 +123,7 @@ MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial*
     flow.at[i] =
         real_select(was_rubble, flow.at[i], real_select(is_rubble, trial->strain.at[i], zero));
   }
-  past[CONCRETE_GAP] = real_select(is_rubble, gap, zero);
+  past[GAP] = real_select(is_rubble, gap, zero);
   return flow;
 }
 

@@ -21,7 +21,7 @@ static inline const mpm_material_spec* fluid_spec(void) {
   static const mpm_material_spec spec = {"Fluid",
                                          fluid_derive,
                                          {1, 1},
-                                         false,
+                                         0,
                                          0,
                                          0,
                                          {

@@ -7,13 +7,19 @@
 #include "math/exponential.h"
 #include "math/spectrum.h"
 
-/* An inelastic solid's `past` begins with ln J of its plastic flow, and goes on with its own. */
-enum { PLASTIC_VOLUME, OWN_PAST };
+/* An inelastic solid's `past` begins with these, and goes on with its own. */
+enum {
+  PLASTIC_VOLUME, /* ln J of all its flow */
+  GAP,            /* the part of that which must close before it bears pressure */
+  RECENT_FLOW,    /* since the pressure was last smoothed */
+  OWN_PAST
+};
 
 /* A step, as though it had been elastic. */
 typedef struct {
   principal strain;
   real shear_rate_squared; /* (2 / 3) |dev D|^2 */
+  real fill;               /* as material_deform has it */
 } elastic_trial;
 
 typedef struct {

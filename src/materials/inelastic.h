@@ -25,12 +25,12 @@ enum {
 /* These keep crushed or torn material finite: an elastic stretch is within ten times either way,
  * and the plastic volume within a hundred. F grows without end in a flow that mixes. */
 #define INELASTIC_MOST_SQUARED_STRETCH 100.0
+#define INELASTIC_MOST_STRAIN 2.3
 #define INELASTIC_MOST_PLASTIC_VOLUME 4.6
 #define INELASTIC_MOST_GRADIENT 1e6
 
 typedef struct {
   principal_axes axes;
-  principal squared; /* of Be - I */
   principal strain;
 } elastic_part;
 
@@ -39,11 +39,11 @@ MPM_OUT_OF_LINE void inelastic_decompose(const real* state, elastic_part* part) 
   FOR_SLOTS(n) {
     e.at[n] = state[INELASTIC_ELASTIC_PART + n];
   }
-  part->squared = spectrum_of(&e, &part->axes);
+  const principal squared = spectrum_of(&e, &part->axes);
   FOR_PRINCIPAL(i) {
-    part->strain.at[i] = S(0.5) * real_log1p(real_clamp(part->squared.at[i],
-                                                        S(1 / INELASTIC_MOST_SQUARED_STRETCH - 1),
-                                                        S(INELASTIC_MOST_SQUARED_STRETCH - 1)));
+    part->strain.at[i] =
+        S(0.5) * real_log1p(real_clamp(squared.at[i], S(1 / INELASTIC_MOST_SQUARED_STRETCH - 1),
+                                       S(INELASTIC_MOST_SQUARED_STRETCH - 1)));
   }
 }
 
@@ -101,21 +101,22 @@ MPM_INLINE principal inelastic_flow(int kind, const scalar* constants, const ela
   MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_FLOW))
 }
 
-/* Be is changed, not built afresh, so that an elastic step adds no rounding to it. */
+/* Be is built afresh only where it must be, so that an elastic step adds no rounding to it. */
 MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real* state) {
-  const scalar most_strain = S(0.5) * SCALAR_FUNCTION(log)(S(INELASTIC_MOST_SQUARED_STRETCH));
-  principal change;
+  const real flow_squared = principal_dot(flow, flow);
+  const mask same = (flow_squared == S(0)) & (principal_dot(&part->strain, &part->strain) < S(1));
+  principal squared;
   FOR_PRINCIPAL(i) {
-    const real trial = part->strain.at[i];
-    part->strain.at[i] = real_clamp(trial - flow->at[i], -most_strain, most_strain);
-    const mask same = (flow->at[i] == S(0)) & (trial * trial < S(1));
-    change.at[i] = real_select(same, real_splat(0),
-                               real_expm1(S(2) * part->strain.at[i]) - part->squared.at[i]);
+    part->strain.at[i] = real_clamp(part->strain.at[i] - flow->at[i], S(-INELASTIC_MOST_STRAIN),
+                                    S(INELASTIC_MOST_STRAIN));
+    squared.at[i] = real_expm1(S(2) * part->strain.at[i]);
   }
-  const symmetric relaxing = spectrum_compose(&change, &part->axes);
+  const symmetric relaxed = spectrum_compose(&squared, &part->axes);
   FOR_SLOTS(n) {
-    state[INELASTIC_ELASTIC_PART + n] += relaxing.at[n];
+    real* entry = &state[INELASTIC_ELASTIC_PART + n];
+    *entry = real_select(same, *entry, relaxed.at[n]);
   }
+  state[INELASTIC_PAST + RECENT_FLOW] += real_sqrt(flow_squared);
   real* volume = &state[INELASTIC_PAST + PLASTIC_VOLUME];
   *volume = real_clamp(*volume + principal_sum(flow), S(-INELASTIC_MOST_PLASTIC_VOLUME),
                        S(INELASTIC_MOST_PLASTIC_VOLUME));
@@ -123,14 +124,14 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
 
 /* `gradient` is of the velocity. */
 MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, const matrix* strain,
-                                          const matrix* gradient, real* state) {
+                                          const matrix* gradient, real fill, real* state) {
   const symmetric rate = symmetric_part(gradient);
   const symmetric shearing = symmetric_deviator(&rate);
   inelastic_stretch(strain, state + INELASTIC_ELASTIC_PART);
   solid_deform(strain, S(INELASTIC_MOST_GRADIENT), state);
   elastic_part part;
   inelastic_decompose(state, &part);
-  const elastic_trial trial = {part.strain, S(2.0 / 3) * symmetric_norm_squared(&shearing)};
+  const elastic_trial trial = {part.strain, S(2.0 / 3) * symmetric_norm_squared(&shearing), fill};
   const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_PAST);
   inelastic_relax(&flow, &part, state);
   return inelastic_response_of(kind, constants, &part, state + INELASTIC_PAST);

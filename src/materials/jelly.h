@@ -9,7 +9,7 @@
 
 static inline const mpm_material_spec* jelly_spec(void) {
   static const mpm_material_spec spec = {
-      "Jelly", solid_derive, {4, 9}, false, 0, 0, {MPM_SOLID_PARAMETERS(1000, 1e5, 0.4)}};
+      "Jelly", solid_derive, {4, 9}, 0, 0, 0, {MPM_SOLID_PARAMETERS(1000, 1e5, 0.4)}};
   return &spec;
 }
 

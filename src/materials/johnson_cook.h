@@ -39,7 +39,7 @@ static inline const mpm_material_spec* johnson_cook_spec(void) {
   static const mpm_material_spec spec = {"Johnson-Cook",
                                          johnson_cook_derive,
                                          MPM_INELASTIC_STATES(JOHNSON_COOK_PAST),
-                                         false,
+                                         MPM_SMOOTHED,
                                          JOHNSON_COOK_ROOM,
                                          JOHNSON_COOK_MELTING,
                                          {

@@ -79,7 +79,7 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
     return elastic_deform(m->kind, m->constants, &copy, state);
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
-  return inelastic_deform(m->kind, m->constants, &copy, &gradient, state);
+  return inelastic_deform(m->kind, m->constants, &copy, &gradient, fill, state);
 }
 
 MPM_INLINE real material_volume_ratio(const material* m, const real* state) {

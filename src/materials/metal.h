@@ -13,7 +13,7 @@ static inline const mpm_material_spec* metal_spec(void) {
   static const mpm_material_spec spec = {"Metal",
                                          solid_derive,
                                          MPM_INELASTIC_STATES(METAL_PAST),
-                                         false,
+                                         MPM_SMOOTHED,
                                          0,
                                          0,
                                          {

@@ -14,7 +14,7 @@
 
 static inline const mpm_material_spec* rubber_spec(void) {
   static const mpm_material_spec spec = {
-      "Rubber", solid_derive, {4, 9}, false, 0, 0, {MPM_SOLID_PARAMETERS(1100, 5e6, 0.47)}};
+      "Rubber", solid_derive, {4, 9}, 0, 0, 0, {MPM_SOLID_PARAMETERS(1100, 5e6, 0.47)}};
   return &spec;
 }
 

@@ -3,7 +3,10 @@
  * Mohr-Coulomb in plane strain, and the flow is normal to a second one, of the dilation angle.
  *
  * Sand that is pulled past the cone's tip remembers the gap that opens, and bears no pressure until
- * that has closed again (Tampubolon et al. 2017). Otherwise it would swell at every jolt. */
+ * that has closed again (Tampubolon et al. 2017). Otherwise it would swell at every jolt.
+ *
+ * In a long flow the particles also crowd closer than their J says, as Water's do, and the pile
+ * shrinks. So J is drawn to the volume ratio that the grid measures, as fast as it shears. */
 #ifndef MPM_MATERIALS_SAND_H
 #define MPM_MATERIALS_SAND_H
 
@@ -19,12 +22,14 @@ enum {
   SAND_TIP,
   SAND_DILATION
 };
-enum { SAND_PLASTIC_STRAIN = OWN_PAST, SAND_GAP, SAND_PAST };
+enum { SAND_PLASTIC_STRAIN = OWN_PAST, SAND_PAST };
 
 /* Both are in ln J. Dilation ends at the first, about where the densest packing has become the
  * loosest. */
 #define SAND_MOST_SWELLING 0.2
 #define SAND_MOST_GAP 4
+/* Sand that measures emptier than its J by this much is at a free surface, and is left alone. */
+#define SAND_SURFACE_EMPTINESS 0.2
 
 typedef struct {
   scalar slope, intercept;
@@ -59,7 +64,7 @@ static inline const mpm_material_spec* sand_spec(void) {
   static const mpm_material_spec spec = {"Sand",
                                          sand_derive,
                                          MPM_INELASTIC_STATES(SAND_PAST),
-                                         false,
+                                         MPM_HEEDS_FILL | MPM_SMOOTHED,
                                          SAND_DILATION_ANGLE,
                                          SAND_FRICTION_ANGLE,
                                          {
@@ -91,14 +96,31 @@ MPM_INLINE principal cone_flow(const scalar* constants, const friction_cone* con
   return flow;
 }
 
+/* Draws J a part of the way to the measured one, and returns the elastic volume that this takes. */
+MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* past) {
+  const real crowding = real_log(real_clamp(trial->fill, S(1e-3), 2)) + past[PLASTIC_VOLUME] +
+                        principal_sum(&trial->strain);
+  const real drawn =
+      part * real_max(crowding, -real_positive_part(crowding + S(SAND_SURFACE_EMPTINESS)));
+  const real closed = real_min(real_positive_part(drawn), past[GAP]);
+  past[GAP] -= closed;
+  past[PLASTIC_VOLUME] -= drawn;
+  return drawn - closed;
+}
+
 MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial, real* past) {
-  const mask dense = past[PLASTIC_VOLUME] - past[SAND_GAP] < S(SAND_MOST_SWELLING);
+  const mask dense = past[PLASTIC_VOLUME] - past[GAP] < S(SAND_MOST_SWELLING);
   const friction_cone cone = {
       constants[SAND_SLOPE], constants[SAND_INTERCEPT], constants[SAND_TIP],
       real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0))};
   real slip;
-  const principal flow = cone_flow(constants, &cone, &trial->strain, &past[SAND_GAP], &slip);
-  past[SAND_PLASTIC_STRAIN] += S(0.57735026918962576) * slip; /* 1 / sqrt(3) */
+  principal flow = cone_flow(constants, &cone, &trial->strain, &past[GAP], &slip);
+  const real plastic_strain = S(0.57735026918962576) * slip; /* 1 / sqrt(3) */
+  past[SAND_PLASTIC_STRAIN] += plastic_strain;
+  const real taken = sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), past);
+  FOR_PRINCIPAL(i) {
+    flow.at[i] += S(1.0 / 3) * taken;
+  }
   return flow;
 }
 

@@ -28,7 +28,7 @@ static inline const mpm_material_spec* snow_spec(void) {
   static const mpm_material_spec spec = {"Snow",
                                          snow_derive,
                                          MPM_INELASTIC_STATES(SNOW_PAST),
-                                         false,
+                                         0,
                                          0,
                                          0,
                                          {

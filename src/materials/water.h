@@ -23,7 +23,7 @@ static inline const mpm_material_spec* water_spec(void) {
   static const mpm_material_spec spec = {"Water",
                                          water_derive,
                                          {1, 1},
-                                         true,
+                                         MPM_HEEDS_FILL,
                                          0,
                                          0,
                                          {

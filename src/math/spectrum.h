@@ -78,14 +78,6 @@ MPM_INLINE real spectrum_first(const symmetric* s, symmetric* first, symmetric* 
   return s->at[2];
 }
 #else
-MPM_INLINE symmetric symmetric_adjugate(const symmetric* s) {
-  const real* a = s->at;
-  const symmetric adjugate = {{a[1] * a[2] - a[4] * a[4], a[0] * a[2] - a[5] * a[5],
-                               a[0] * a[1] - a[3] * a[3], a[4] * a[5] - a[2] * a[3],
-                               a[3] * a[5] - a[0] * a[4], a[3] * a[4] - a[1] * a[5]}};
-  return adjugate;
-}
-
 /* Of x^3 - 3 x = constant, which is within 2. The chord is within 0.014 of it. */
 MPM_INLINE real outermost_root(real constant) {
   const real size = real_min(real_max(constant, -constant), real_splat(2));
@@ -101,9 +93,7 @@ MPM_INLINE real spectrum_first(const symmetric* s, symmetric* first, symmetric* 
   const symmetric deviator = symmetric_deviator(s);
   const real size = real_sqrt(S(1.0 / 6) * symmetric_norm_squared(&deviator));
   symmetric unit = symmetric_scaled(&deviator, S(1) / real_max(size, real_splat(SPECTRUM_LEAST)));
-  const symmetric minors = symmetric_adjugate(&unit);
-  const real root = outermost_root(unit.at[0] * minors.at[0] + unit.at[3] * minors.at[3] +
-                                   unit.at[5] * minors.at[5]);
+  const real root = outermost_root(symmetric_determinant(&unit));
   FOR_AXES(a) {
     unit.at[a] -= root;
   }

@@ -89,14 +89,16 @@ MPM_INLINE stretch_polynomial stretch_polynomial_of(const matrix* e, real j) {
 #else
 /* V's invariants i1, i2 and J meet i1^2 = I1 + 2 i2 and i2^2 = I2 + 2 i1 J, where I1 and I2 are
  * B's. Newton's method comes down on the largest root, from an upper bound that is exact at rest.
- */
+ * Where F is flat the root is double, and rounding could throw it under the greatest stretch. */
 MPM_INLINE real stretch_trace(real first, real second, real j) {
   real trace = real_sqrt(first + S(2) * real_sqrt(real_max(S(3) * second, real_splat(0))));
+  const real least = real_sqrt(real_positive_part(S(1.0 / 3) * first));
   MPM_UNROLL
   for (int i = 0; i < (MPM_SCALAR_BYTES == 4 ? 4 : 6); i++) {
     const real minors = S(0.5) * (trace * trace - first);
     trace -= real_max(minors * minors - second - S(2) * trace * j, real_splat(0)) /
              real_max(S(2) * (minors * trace - j), real_splat(S(STRETCH_LEAST_DIVISOR)));
+    trace = real_max(trace, least);
   }
   return trace;
 }

@@ -83,6 +83,25 @@ MPM_INLINE real symmetric_norm_squared(const symmetric* s) {
          S(2) * (MPM_DIM == 2 ? xy : xy + s->at[4] * s->at[4] + s->at[5] * s->at[5]);
 }
 
+MPM_INLINE symmetric symmetric_adjugate(const symmetric* s) {
+  const real* a = s->at;
+  const symmetric adjugate = {{a[1] * a[2] - a[4] * a[4], a[0] * a[2] - a[5] * a[5],
+                               a[0] * a[1] - a[3] * a[3], a[4] * a[5] - a[2] * a[3],
+                               a[3] * a[5] - a[0] * a[4], a[3] * a[4] - a[1] * a[5]}};
+  return adjugate;
+}
+
+MPM_INLINE real symmetric_determinant(const symmetric* s) {
+  const symmetric minors = symmetric_adjugate(s);
+  return s->at[0] * minors.at[0] + s->at[3] * minors.at[3] + s->at[5] * minors.at[5];
+}
+
+/* det(I + s) - 1 */
+MPM_INLINE real symmetric_expansion(const symmetric* s) {
+  const symmetric minors = symmetric_adjugate(s);
+  return symmetric_trace(s) + symmetric_trace(&minors) + symmetric_determinant(s);
+}
+
 MPM_INLINE symmetric symmetric_scaled(const symmetric* s, real factor) {
   symmetric scaled = symmetric_isotropic(real_splat(0));
   FOR_SLOTS(n) {

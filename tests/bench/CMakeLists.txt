@@ -26,6 +26,7 @@ function(parampm_add_bench name library)
   target_link_libraries(${name} PRIVATE parampm_splash parampm_test_support ${library})
 endfunction()
 
+parampm_add_bench(bench_materials parampm materials.c)
 parampm_add_bench(bench_scenes parampm scenes.c)
 if(with_cuda)
   enable_language(CUDA)

@@ -1,6 +1,6 @@
 /* Water against an experiment and closed forms. docs/validation.md has the sources. */
-#include "support/harness.h"
 #include "support/staging.h"
+#include "validation/measure.h"
 
 #define GRAVITY 9.8
 
@@ -14,7 +14,7 @@ static mpm_scene* slippery(mpm_scene_def def) {
 /* Martin and Moyce 1952. In 3D it is a slab between slippery walls. */
 static void water_column_collapses(setup given) {
   const double width = 0.05715;
-  const double cell = width / 20;
+  const double cell = refined(width / 20);
   const double fronts[4] = {1.44, 2.11, 3.00, 3.89};
   const double measured[4] = {1.19, 1.83, 2.51, 3.11};
   mpm_scene* scene = slippery(room(&given, 5 * width, 2.5 * width, 2 * cell, cell));
@@ -25,18 +25,26 @@ static void water_column_collapses(setup given) {
   mpm_sim* sim = start_scene(scene, &run);
   double times[4] = {0};
   double front = 1;
+  double history[100];
+  int frames = 0;
   for (int frame = 1, passed = 0; frame <= 100 && passed < 4; frame++) {
     const double before = front;
     seek(sim, frame);
     front = (spread_of(sim, MPM_FIELD_POSITION, 0, -1).most + cell / 4) / width;
+    history[frames++] = front;
     if (front >= fronts[passed]) {
       times[passed] = interval * (frame - (front - fronts[passed]) / (front - before));
       passed++;
     }
   }
+  for (int n = 0; n < frames; n++) {
+    plot_ours("", interval * (n + 1) - times[0] + measured[0], history[n]);
+  }
+  plot_reference("", measured[0], fronts[0]);
   for (int i = 1; i < 4; i++) {
     const double shifted_time = times[i] - times[0] + measured[0];
-    CHECK_WITHIN(shifted_time, measured[i], 0.04);
+    MEASURE(label_with("T at Z = ", fronts[i], "").text, shifted_time, measured[i], 0.04);
+    plot_reference("", measured[i], fronts[i]);
   }
   mpm_sim_destroy(sim);
 }
@@ -45,7 +53,7 @@ static void water_column_collapses(setup given) {
 static void liquid_at_rest_has_its_pressure(setup given) {
   enum { BANDS = 4, FIRST = 100, LAST = 300 };
   const double depth = 0.4;
-  const mpm_scene_def def = room(&given, 0.1, 0.5, 0.05, 0.0125);
+  const mpm_scene_def def = room(&given, 0.1, 0.5, 0.05, refined(0.0125));
   mpm_scene* scene = open_scene(&def);
   add_made_of(scene, body_of(box_mesh(0.1, depth, 0.05)), (stuff){"Water", 1000, 1e6, 0});
   const mpm_run_def run = frames_of(&given, 0.005, LAST);
@@ -68,7 +76,8 @@ static void liquid_at_rest_has_its_pressure(setup given) {
     free(pressure);
   }
   for (int band = 0; band < BANDS; band++) {
-    CHECK_WITHIN(pressures[band] / expected[band], 1, 0.03);
+    measure_band("Pressure", (band + 0.5) * depth / BANDS, 1000, pressures[band] / expected[band],
+                 0.03);
   }
   mpm_sim_destroy(sim);
 }
@@ -81,28 +90,49 @@ static double level_after_sloshing(const setup* given, mpm_scene* scene) {
   seek(sim, 200);
   const double level = 2 * history_mean(sim, "PotentialEnergy", 180, 0) /
                        (GRAVITY * history_at(sim, "Mass", 200, 0));
+  for (int frame = 0; frame <= 200; frame += 2) {
+    plot_ours("", 0.05 * frame,
+              2 * history_at(sim, "PotentialEnergy", frame, 0) /
+                  (GRAVITY * history_at(sim, "Mass", frame, 0)));
+    plot_reference("", 0.05 * frame, 0.4 / 3);
+  }
   mpm_sim_destroy(sim);
   return level;
 }
 
 static void level_holds_between_walls(setup given) {
-  const mpm_scene_def def = room(&given, 0.6, 0.8, 0.025, 0.0125);
-  CHECK_WITHIN(level_after_sloshing(&given, open_scene(&def)), 0.4 / 3, 0.04);
+  const mpm_scene_def def = room(&given, 0.6, 0.8, 0.025, refined(0.0125));
+  MEASURE("Level, m", level_after_sloshing(&given, open_scene(&def)), 0.4 / 3, 0.04);
 }
 
 static void level_holds_in_a_collider(setup given) {
-  mpm_scene_def def = room(&given, 0.7, 0.9, 1, 0.0125);
+  mpm_scene_def def = room(&given, 0.7, 0.9, 1, refined(0.0125));
   def.lower[0] = -0.103;
   def.lower[1] = -0.107;
   mpm_scene* scene = open_scene(&def);
   add_collider(scene, collider_of(box_mesh(0.6, 0.8, 1)));
-  CHECK_WITHIN(level_after_sloshing(&given, scene), 0.4 / 3, 0.04);
+  MEASURE("Level, m", level_after_sloshing(&given, scene), 0.4 / 3, 0.04);
+}
+
+/* Across the channel, at its middle height. */
+static void plot_profile(mpm_sim* sim, double width, double mean_speed) {
+  double* position = read_field(sim, MPM_FIELD_POSITION);
+  double* velocity = read_field(sim, MPM_FIELD_VELOCITY);
+  for (int64_t i = 0; i < info_of(sim).particle_count; i++) {
+    const double across = position[3 * i] / width;
+    if (fabs(position[3 * i + 1] - 0.5) < info_of(sim).cell_size / 4) {
+      plot_ours("", across, -1e3 * velocity[3 * i + 1]);
+      plot_reference("", across, 6e3 * mean_speed * across * (1 - across));
+    }
+  }
+  free(position);
+  free(velocity);
 }
 
 /* Poiseuille flow under gravity, between sticking walls. */
 static void viscosity_drains_a_channel(setup given) {
   const double width = 0.1;
-  const double cell = width / 20;
+  const double cell = refined(width / 20);
   mpm_scene_def def = room(&given, width, 1, 1, cell);
   def.walls[0] = def.walls[1] = MPM_STICK;
   def.gravity[1] = -0.1;
@@ -114,7 +144,9 @@ static void viscosity_drains_a_channel(setup given) {
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 1);
   const double mean_speed = -history_at(sim, "Momentum", 1, 1) / history_at(sim, "Mass", 1, 0);
-  CHECK_WITHIN(mean_speed, 1000 * 0.1 * width * width / (12 * viscosity), 0.1);
+  const double expected = 1000 * 0.1 * width * width / (12 * viscosity);
+  MEASURE("Mean speed, mm/s", 1e3 * mean_speed, 1e3 * expected, 0.1);
+  plot_profile(sim, width, expected);
   mpm_sim_destroy(sim);
 }
 

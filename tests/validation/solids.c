@@ -1,6 +1,6 @@
 /* Jelly and contact against closed forms. */
-#include "support/harness.h"
 #include "support/staging.h"
+#include "validation/measure.h"
 
 #define GRAVITY 9.8
 /* As good as 0, which would be taken for the default. */
@@ -20,7 +20,7 @@ static double time_of_crossing(const mpm_sim* sim, const char* column, int compo
   return (double)NAN;
 }
 
-static double bar_period(const setup* given, double cell) {
+static double bar_period(const setup* given, double cell, bool plotted) {
   const double length = 25;
   const int along = (int)lround(2 * length / cell);
   const int across = given->block.dimension == 2 ? 4 : 16;
@@ -47,6 +47,11 @@ static double bar_period(const setup* given, double cell) {
   const mpm_run_def run = frames_of(given, 0.1, 130);
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 130);
+  for (int frame = 0; plotted && frame <= 130; frame += 2) {
+    plot_ours("", 0.1 * frame,
+              history_at(sim, "Momentum", frame, 0) / history_at(sim, "Momentum", 0, 0));
+    plot_reference("", 0.1 * frame, cos(TURN * 0.01 * frame));
+  }
   const double period =
       time_of_crossing(sim, "Momentum", 0, 3) - time_of_crossing(sim, "Momentum", 0, 1);
   mpm_sim_destroy(sim);
@@ -54,10 +59,11 @@ static double bar_period(const setup* given, double cell) {
 }
 
 static void bar_has_its_period(setup given) {
-  const double coarse = bar_period(&given, 0.5);
-  const double fine = bar_period(&given, 0.25);
-  CHECK_WITHIN(coarse, 10, 0.01);
-  CHECK_WITHIN(fine, 10, 0.01);
+  const double cell = refined(0.5);
+  const double coarse = bar_period(&given, cell, true);
+  const double fine = bar_period(&given, cell / 2, false);
+  MEASURE("Period", coarse, 10, 0.01);
+  CHECK_NEAR(fine, 10, 0.1);
   CHECK(fabs(fine - 10) < fabs(coarse - 10));
 }
 
@@ -66,7 +72,7 @@ static void column_bears_its_weight(setup given) {
   enum { BANDS = 4, FRAMES = 160 };
   const stuff jelly = {"Jelly", 1000, 1e7, 0.3};
   const double wave_speed = sqrt(jelly.stiffness * 0.7 / (1.3 * 0.4) / jelly.density);
-  mpm_scene_def def = room(&given, 0.05, 1.2, 0.05, 0.025);
+  mpm_scene_def def = room(&given, 0.05, 1.2, 0.05, refined(0.025));
   def.walls[0] = def.walls[1] = def.walls[2] = def.walls[4] = def.walls[5] = MPM_SLIP;
   mpm_scene* scene = open_scene(&def);
   add_made_of(scene, body_of(box_mesh(0.05, 1, 0.05)), jelly);
@@ -91,16 +97,17 @@ static void column_bears_its_weight(setup given) {
     free(stress);
   }
   for (int band = 0; band < BANDS; band++) {
-    CHECK_WITHIN(stresses[band] / expected[band], 1, 0.02);
+    measure_band("Stress", (band + 0.5) / BANDS, jelly.density, stresses[band] / expected[band],
+                 0.02);
   }
-  CHECK_WITHIN(sideways / stresses[1], 0.3 / 0.7, 0.02);
+  MEASURE("Sideways over vertical stress", sideways / stresses[1], 0.3 / 0.7, 0.02);
   mpm_sim_destroy(sim);
 }
 
 /* Let go under its weight, it swings about its static shape. */
 static void cantilever_sags_and_swings(setup given) {
   enum { FRAMES = 130 };
-  const double cell = 0.1 / 12;
+  const double cell = refined(0.1 / 12);
   mpm_scene_def def = room(&given, 1.1, 0.3, 1, cell);
   def.walls[0] = MPM_STICK;
   mpm_scene* scene = open_scene(&def);
@@ -111,6 +118,9 @@ static void cantilever_sags_and_swings(setup given) {
   for (int frame = 0; frame <= FRAMES; frame++) {
     seek(sim, frame);
     tips[frame] = -spread_of(sim, MPM_FIELD_DISPLACEMENT, 1, -1).least;
+    const double time = frame * run.frame_interval;
+    plot_ours("", 1e3 * time, 1e3 * tips[frame]);
+    plot_reference("", 1e3 * time, 1.354 * (1 - cos(TURN * 16.9 * time)));
   }
   const double period = time_of_crossing(sim, "Momentum", 1, 2);
   const int frames =
@@ -119,8 +129,8 @@ static void cantilever_sags_and_swings(setup given) {
   for (int frame = 0; frame < frames; frame++) {
     sag += tips[frame] / frames;
   }
-  CHECK_WITHIN(sag, 1.354e-3, 0.05);
-  CHECK_WITHIN(1 / period, 16.9, 0.05);
+  MEASURE("Mean sag of the tip, mm", 1e3 * sag, 1.354, 0.05);
+  MEASURE("Frequency, Hz", 1 / period, 16.9, 0.05);
   mpm_sim_destroy(sim);
 }
 
@@ -130,7 +140,7 @@ static void cantilever_sags_and_swings(setup given) {
 static double acceleration_down_slope(const setup* given, double friction, bool on_mesh) {
   const double angle = TURN / 12;
   const double tilt = on_mesh ? -angle : 0;
-  mpm_scene_def def = room(given, 1.2, 0.3, 0.3, 0.025);
+  mpm_scene_def def = room(given, 1.2, 0.3, 0.3, refined(0.025));
   def.lower[0] = -0.1;
   def.lower[1] = on_mesh ? -0.7 : 0;
   def.wall_friction = friction;
@@ -159,9 +169,16 @@ static double acceleration_down_slope(const setup* given, double friction, bool 
 }
 
 static void check_slope(const setup* given, bool on_mesh, double part) {
-  CHECK_WITHIN(acceleration_down_slope(given, 0, on_mesh), 4.9, part);
-  CHECK_WITHIN(acceleration_down_slope(given, 0.3, on_mesh), 2.354, part);
-  CHECK_NEAR(acceleration_down_slope(given, 0.7, on_mesh), 0, part * 2.354);
+  const double frictions[] = {0, 0.3, 0.7};
+  const double expected[] = {4.9, 2.354, 0};
+  for (int n = 0; n < 3; n++) {
+    const double acceleration = acceleration_down_slope(given, frictions[n], on_mesh);
+    MEASURE_NEAR(label_with("Acceleration at a friction of ", frictions[n], ", m/s2").text,
+                 acceleration, expected[n], part * expected[n > 0]);
+    plot_ours("", frictions[n], acceleration);
+    plot_reference("", frictions[n], expected[n]);
+  }
+  plot_reference("", tan(TURN / 12), 0);
 }
 
 static void block_slides_down_a_wall(setup given) {
@@ -174,7 +191,7 @@ static void block_slides_down_a_mesh(setup given) {
 
 static void collider_weighs_ten_kilograms(setup given) {
   const double depth = given.block.dimension == 3 ? 0.2 : 1;
-  const mpm_scene_def def = room(&given, 0.6, 0.5, 0.4, 0.025);
+  const mpm_scene_def def = room(&given, 0.6, 0.5, 0.4, refined(0.025));
   mpm_scene* scene = open_scene(&def);
   add_made_of(scene, body_of(cuboid(0.3, 0.21, 0.1, 0.5, 0.31, 0.3)),
               (stuff){"Jelly", 10 / (0.2 * 0.1 * depth), 1e6, 0.3});
@@ -185,8 +202,12 @@ static void collider_weighs_ten_kilograms(setup given) {
   const mpm_run_def run = frames_of(&given, 0.02, 25);
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 25);
-  CHECK_WITHIN(history_mean(sim, "Force Scale", 5, 1), -98, 0.01);
-  CHECK_WITHIN(history_mean(sim, "Torque Scale", 5, 2), -98 * 0.1, 0.01);
+  for (int frame = 1; frame <= 25; frame++) {
+    plot_ours("", 0.02 * frame, -history_at(sim, "Force Scale", frame, 1));
+    plot_reference("", 0.02 * frame, 98);
+  }
+  MEASURE("Mean force, N", -history_mean(sim, "Force Scale", 5, 1), 98, 0.01);
+  MEASURE("Mean torque, N m", -history_mean(sim, "Torque Scale", 5, 2), 98 * 0.1, 0.01);
   CHECK(history_mean(sim, "Force WallYMin", 1, 1) == 0);
   mpm_sim_destroy(sim);
 }
@@ -198,7 +219,7 @@ static double energy_at(const mpm_sim* sim, int64_t frame) {
 /* In 3D they are balls. They meet off centre, and one spins. */
 static void two_discs_keep_their_momentum(setup given) {
   enum { FRAMES = 60 };
-  mpm_scene_def def = room(&given, 1.4, 1.4, 0.6, 0.04);
+  mpm_scene_def def = room(&given, 1.4, 1.4, 0.6, refined(0.04));
   def.gravity[1] = 0;
   mpm_scene* scene = open_scene(&def);
   for (int n = 0; n < 2; n++) {
@@ -215,14 +236,19 @@ static void two_discs_keep_their_momentum(setup given) {
   double most_strain = 0;
   for (int frame = 1; frame <= FRAMES; frame++) {
     most_energy = fmax(most_energy, energy_at(sim, frame) / energy_at(sim, 0));
+    plot_ours("", 0.03 * frame, energy_at(sim, frame) / energy_at(sim, 0));
+    plot_reference("", 0.03 * frame, 1);
     most_strain = fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / energy_at(sim, 0));
   }
-  for (int a = 0; a < 3; a++) {
-    CHECK_NEAR(history_at(sim, "Momentum", FRAMES, a), history_at(sim, "Momentum", 0, a), rounding);
-    CHECK_NEAR(history_at(sim, "AngularMomentum", FRAMES, a),
-               history_at(sim, "AngularMomentum", 0, a), rounding);
+  const char* const columns[] = {"Momentum", "AngularMomentum"};
+  for (int n = 0; n < 2; n++) {
+    double change = 0;
+    for (int a = 0; a < 3; a++) {
+      change += fabs(history_at(sim, columns[n], FRAMES, a) - history_at(sim, columns[n], 0, a));
+    }
+    MEASURE_NEAR(n ? "Change of angular momentum" : "Change of momentum", change, 0, rounding);
   }
-  CHECK_WITHIN(most_energy, 1, 0.01);
+  MEASURE("Most energy, over the first", most_energy, 1, 0.01);
   CHECK(most_strain > 0.3);
   mpm_sim_destroy(sim);
 }

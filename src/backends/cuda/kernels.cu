@@ -2,6 +2,7 @@
 #include "backends/cuda/ghost_pass.h"
 #include "backends/cuda/particle_pass.h"
 #include "backends/cuda/seating.h"
+#include "backends/cuda/smoothing_pass.h"
 #include "kernels/measure.h"
 
 /* Leaves a part of the history's sums for each warp. */
@@ -33,6 +34,8 @@ extern "C"
         .open_leg = open_leg,
         .fused_step = fused_step,
         .close_leg = close_leg,
+        .smoothing_scatter = smoothing_scatter,
+        .smoothing_gather = smoothing_gather,
         .count_moves = count_moves,
         .move_particles = move_particles,
         .tick = tick,

@@ -99,7 +99,7 @@ typedef struct {
   size_t scalar_bytes, grid_block_bytes, contact_block_bytes;
 
   /* A warp for each bin. */
-  mpm_gpu_kernel open_leg, fused_step, close_leg;
+  mpm_gpu_kernel open_leg, fused_step, close_leg, smoothing_scatter, smoothing_gather;
   /* A warp for each former bin. */
   mpm_gpu_kernel count_moves, move_particles;
   /* One warp. */

@@ -26,14 +26,31 @@ static void house_contact(mpm_gpu_engine* engine, int64_t steps) {
       (mpm_gpu_contact){data, data ? (int32_t*)(data + (size_t)pass->grid.count * each) : NULL};
 }
 
-static void scatter_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
-  launch_for_colliders(engine, engine->kernels->place_colliders, 1);
-  launch_for_colliders(engine, engine->kernels->survey, update_warps(engine));
+static void launch_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
   const int32_t* start = engine->control.colour_start;
   for (int colour = 0; colour < 1 << engine->pass.domain.dimension; colour++) {
     engine->pass.first_bin = start[colour];
     engine_launch(engine, kernel, start[colour + 1] - start[colour]);
   }
+}
+
+/* Between a grid update and its gather, when the momentum grid is all zero. */
+static void smooth_pressure_if(mpm_gpu_engine* engine, bool due) {
+  if (due && engine->setup.model->smoothed) {
+    launch_by_colour(engine, engine->kernels->smoothing_scatter);
+    engine_launch(engine, engine->kernels->smoothing_gather, engine->pass.bins.count);
+    mpm_device_zero(&engine->device, engine->pass.momentum, engine_grid_bytes(engine));
+  }
+}
+
+static void unpause(mpm_gpu_engine* engine) {
+  mpm_device_zero(&engine->device, &engine->pass.control->paused, sizeof engine->control.paused);
+}
+
+static void scatter_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
+  launch_for_colliders(engine, engine->kernels->place_colliders, 1);
+  launch_for_colliders(engine, engine->kernels->survey, update_warps(engine));
+  launch_by_colour(engine, kernel);
   engine->pass.velocity_block = NULL;
 }
 
@@ -68,6 +85,7 @@ static bool queue_steps(mpm_gpu_engine* engine, int64_t steps) {
     engine_launch(engine, engine->kernels->update_grid, warps);
     launch_for_colliders(engine, engine->kernels->update_ghosts, warps);
     engine_launch(engine, engine->kernels->tick, 1);
+    smooth_pressure_if(engine, step_smooths(engine->control.clock.steps + step + 1));
     scatter_by_colour(engine, engine->kernels->fused_step);
   }
   return engine_read_control(engine);
@@ -81,7 +99,8 @@ static bool rebin_and_resume(mpm_gpu_engine* engine) {
   if (!mpm_gpu_rebin(engine)) {
     return false;
   }
-  mpm_device_zero(&engine->device, &engine->pass.control->paused, sizeof engine->control.paused);
+  unpause(engine);
+  smooth_pressure_if(engine, clock_smooths(&engine->control.clock));
   house_contact(engine, engine->control.clock.steps);
   scatter_by_colour(engine, engine->kernels->fused_step);
   return true;
@@ -117,6 +136,10 @@ static void add_collider_loads(mpm_gpu_engine* engine, mpm_leg_work* work) {
 }
 
 static void close_leg(mpm_gpu_engine* engine, mpm_leg_work* work) {
+  if (engine->setup.model->smoothed) {
+    unpause(engine);
+  }
+  smooth_pressure_if(engine, true);
   return_loan(engine);
   engine->pass.first_bin = 0;
   engine_launch(engine, engine->kernels->close_leg, engine->pass.bins.count);

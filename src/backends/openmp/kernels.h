@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
   const mpm_model* model;
   const mpm_particles* particles;
+  int32_t lanes;
   int32_t packet_numbers; /* for each lane */
   const mpm_clock* clock;
   const mpm_layout* layout;
@@ -72,6 +73,11 @@ typedef struct {
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
                   void* momentum);
 } mpm_contact_kernels;
+
+/* Both are over `groups`, and are built by smoothing.c. */
+typedef struct {
+  mpm_range_task scatter, gather;
+} mpm_smoothing_kernels;
 
 typedef struct {
   int lanes;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+MPM_DECLARE_VARIANTS(mpm_smoothing_kernels, mpm_smoothing);
+
 static int32_t packet_numbers(const mpm_model* model) {
   return model->domain.dimension + 2 + model_kept_numbers(model);
 }
@@ -70,6 +72,7 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
   engine->pass = (mpm_pass){
       .model = setup->model,
       .particles = setup->particles,
+      .lanes = engine->kernels->lanes,
       .packet_numbers = packet_numbers(setup->model),
       .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count},
       .layout = &engine->layout,
@@ -113,15 +116,34 @@ static void place_colliders(mpm_engine* engine) {
   colliders_place(model->colliders, model->collider_count, engine->pass.clock, engine->poses);
 }
 
-static bool scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
-  if (engine->setup.model->collider_count > 0 && !survey(engine)) {
-    return false;
-  }
+static void run_by_colour(mpm_engine* engine, mpm_range_task task) {
   const int32_t* start = engine->layout.colour_start;
   for (int colour = 0; colour < MOST_COLOURS; colour++) {
     engine->pass.groups = (const int32_t*)engine->layout.group_start.data + start[colour];
     engine_run(engine, task, start[colour + 1] - start[colour]);
   }
+}
+
+static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
+  engine->pass.groups = engine->layout.group_start.data;
+  engine_run(engine, task, engine->layout.group_keys.count);
+}
+
+static void smooth_pressure(mpm_engine* engine) {
+  static const mpm_smoothing_kernels* const variants[2][2] = MPM_VARIANT_TABLE(mpm_smoothing);
+  const mpm_model* model = engine->setup.model;
+  const mpm_smoothing_kernels* kernels = variants[model->domain.dimension - 2][model->precision];
+  run_by_colour(engine, kernels->scatter);
+  run_on_all_groups(engine, kernels->gather);
+  memset(engine->pass.momentum, 0,
+         (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
+}
+
+static bool scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
+  if (engine->setup.model->collider_count > 0 && !survey(engine)) {
+    return false;
+  }
+  run_by_colour(engine, task);
   engine->pass.former_grid = NULL;
   return true;
 }
@@ -173,12 +195,14 @@ static bool step(mpm_engine* engine, mpm_leg_work* work) {
   if (!update_grid(engine, scattered.wave_speed_squared, work)) {
     return false;
   }
+  if (engine->setup.model->smoothed && clock_smooths(clock)) {
+    smooth_pressure(engine);
+  }
   if (clock->state == MPM_CLOCK_DONE) {
     if (!mpm_engine_return_loan(engine)) {
       return false;
     }
-    engine->pass.groups = engine->layout.group_start.data;
-    engine_run(engine, engine->kernels->close_leg, engine->layout.group_keys.count);
+    run_on_all_groups(engine, engine->kernels->close_leg);
   } else if (clock->state == MPM_CLOCK_RUNNING) {
     if (must_rebin(clock, scattered.farthest_stray, engine->setup.model->domain.dimension) &&
         !mpm_engine_rebin(engine)) {

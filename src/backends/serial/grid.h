@@ -4,12 +4,14 @@
 
 #include "backends/block_table.h"
 #include "backends/host_contact.h"
+#include "kernels/smoothing.h"
 
 #include <string.h>
 
 typedef struct {
   scalar nodes[BLOCK_NODES][NODE_NUMBERS];
   scalar fill[BLOCK_NODES];
+  smoothing_node smoothing[BLOCK_NODES];
   int32_t contact; /* which of the grid's contact blocks is its own, or -1 */
 } grid_block;
 

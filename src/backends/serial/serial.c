@@ -61,6 +61,11 @@ static bool take_step(serial_backend* self, mpm_leg_work* work) {
     update(&step, block, &report);
   }
   reports_end_step(&report, 1, wave_squared, work);
+  for (int pass = 0; pass < 2 && model->smoothed && clock_smooths(&work->clock); pass++) {
+    for (int64_t row = 0; row < count; row++) {
+      smooth(&step, row, pass == 0);
+    }
+  }
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
   const contact_step shared = contact_step_for(&self->grid.colliders, &model->domain, &work->clock);
   for (int64_t row = 0; row < count && !clock_failed(&work->clock); row++) {

@@ -79,6 +79,37 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
   }
 }
 
+/* Smooths the pressure: each particle gives to the nodes, and then each takes from them. */
+static inline void smooth(const serial_step* step, int64_t row, bool giving) {
+  const mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const mpm_substance* substance = &step->model->substances[site->body];
+  const material m = material_from(substance);
+  const smoothing_share share =
+      substance->smoothed ? smoothing_share_of(&m, p->mass, row_state(p), 1) : (smoothing_share){0};
+  if (!(share.weight > 0)) {
+    return;
+  }
+  const weights w = weights_at(&p->offset);
+  scalar excess = 0;
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    if (!step->marks || !(step->marks[row].parted >> n & 1)) {
+      int within = 0;
+      grid_block* block = grid_find(step->grid, site, n, &within);
+      smoothing_node* node = &block->smoothing[within];
+      if (giving) {
+        node->weighted_tension += stencil_weight(&w, n) * share.weight * share.tension;
+        node->weight += stencil_weight(&w, n) * share.weight;
+      } else {
+        excess += stencil_weight(&w, n) * smoothing_excess(&share, *node);
+      }
+    }
+  }
+  if (!giving) {
+    smoothing_apply(&share, excess, row_state(p), 1);
+  }
+}
+
 /* Grid to particle. */
 static inline void gather(const serial_step* step, const contact_step* shared, int64_t row) {
   mpm_site* site = &step->particles->sites[row];
