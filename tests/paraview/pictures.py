@@ -19,9 +19,10 @@ def take(view, path):
     view.UseFXAA = False
     view.UseColorPaletteForBackground = False
     view.Background = [0.32, 0.34, 0.43]
-    colours = simple.GetColorTransferFunction("Velocity")
-    colours.ApplyPreset("Cool to Warm", True)
-    simple.GetScalarBar(colours, view).Visibility = False
+    for array in ("Velocity", "Body"):
+        colours = simple.GetColorTransferFunction(array)
+        colours.ApplyPreset("Cool to Warm", True)
+        simple.GetScalarBar(colours, view).Visibility = False
     simple.SaveScreenshot(str(path), view, ImageResolution=[400, 400])
 
 

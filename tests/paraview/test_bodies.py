@@ -6,7 +6,7 @@ import numpy as np
 from paraview import simple
 from scenes import CORNERS, DENSITY, FACES, cube, lattice, mesh, moved, solve
 
-from support import PluginTest, particles
+from support import PluginTest, history, output, particles
 
 CUBE = 0.8**3
 X, Y, _ = np.eye(3)
@@ -33,6 +33,7 @@ class Interior(PluginTest):
             "strips": (simple.TriangleStrips(Input=simple.Triangulate(Input=cube())), CUBE),
             "hexahedra": (block, CUBE),
             "tetrahedra": (simple.Tetrahedralize(Input=block), CUBE),
+            "cells that share no points": (simple.Shrink(Input=block, ShrinkFactor=1), CUBE),
             "blocks": (pair, 2 * 0.4**3, [0.1, 0, 0]),
         }
         for name, case in cases.items():
@@ -134,6 +135,18 @@ class Points(PluginTest):
         self.assertEqual(now["Tag"].dtype, np.int32)
         self.assertTrue(np.isnan(now["Start"][~own]).all() and not now["Tag"][~own].any())
         self.assert_close(now["Mass"], 0.125, 0.004)
+
+    def test_a_text_file_of_points_keeps_its_volumes_and_its_words(self):
+        rows = [f"{x},{y},{z},1e-4,layer {n % 3}" for n, (x, y, z) in enumerate(lattice())]
+        path = self.scratch / "points.csv"
+        path.write_text("\n".join(["x,y,z,Volume,Soil", *rows]))
+        table = simple.CSVReader(FileName=str(path))
+        cloud = simple.TableToPoints(Input=table, XColumn="x", YColumn="y", ZColumn="z")
+        solver = solve(simple.MPMBody(Input=cloud))
+        solver.UpdatePipeline(0.1)
+        self.assert_close(history(solver)["Mass"], 51.2, 1e-4)
+        soil = output(solver).GetPointData().GetAbstractArray("Soil")
+        self.assertEqual([soil.GetValue(n) for n in (0, 511)], ["layer 0", "layer 1"])
 
     def test_bodies_share_an_array_of_one_name(self):
         whole = mesh(lattice(), Age=np.full(512, 7, np.int32))

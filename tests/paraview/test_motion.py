@@ -54,6 +54,12 @@ class Motion(PluginTest):
                     solver = self.press(table, DetectNumericColumns=numeric)
                     self.assert_same_bits(particles(solver), expected)
 
+    def test_semicolons_and_tabs_give_the_same_run_once_the_reader_is_told(self):
+        expected = particles(self.press(PLAIN))
+        for mark in ";\t":
+            solver = self.press(PLAIN.replace(",", mark), FieldDelimiterCharacters=mark)
+            self.assert_same_bits(particles(solver), expected)
+
     def test_a_table_that_cannot_be_followed_names_the_collider_and_the_column(self):
         for name, (table, column) in REFUSED.items():
             with self.subTest(name):
