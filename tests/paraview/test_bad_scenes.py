@@ -126,6 +126,8 @@ class Warnings(PluginTest):
 class Bounded(PluginTest):
     def test_a_collider_that_jumps_many_cells_in_a_frame(self):
         ram = simple.MPMCollider(Input=cube(0.4, [-0.7, 0, 0]), Velocity=[200, 0, 0])
-        now = particles(solve(simple.MPMBody(Input=cube()), ram), 0.04)
-        self.assertLess(np.linalg.norm(now["Velocity"], axis=1).max(), 3 * 200)
-        self.assertLess(np.abs(bounds_of(now["Position"])).max(), 1.2)
+        solver = solve(simple.MPMBody(Input=cube()), ram, FrameInterval=0.004)
+        frames = [particles(solver, 0.004 * frame) for frame in range(1, 6)]
+        top_speed = max(np.linalg.norm(frame["Velocity"], axis=1).max() for frame in frames)
+        self.assertTrue(200 < top_speed < 3 * 200, top_speed)
+        self.assertLess(np.abs(bounds_of(frames[-1]["Position"])).max(), 1.2)
