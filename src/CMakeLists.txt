@@ -55,6 +55,7 @@ parampm_add_objects(parampm_core
   core/plan_backend.c
   core/plan_legs.c
   core/plan_time.c
+  core/plan_warnings.c
   core/population.c
   core/poses.c
   core/scene.c
@@ -89,7 +90,7 @@ endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.
   parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c backends/openmp/contact.c
-    OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-strict-aliasing
+    OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing
             -Wdouble-promotion)
 endforeach()
 

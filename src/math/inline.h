@@ -8,6 +8,14 @@
 #define MPM_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+/* For a long function with several callers, of which the host keeps one copy. On a device a call
+ * would take its arguments out of registers. */
+#ifdef __CUDACC__
+#define MPM_OUT_OF_LINE MPM_INLINE
+#else
+#define MPM_OUT_OF_LINE static __attribute__((noinline, unused))
+#endif
+
 /* Unrolls a loop of constant length whole, so that the arrays it indexes can live in registers. */
 #if defined(__CUDA_ARCH__)
 #define MPM_UNROLL _Pragma("unroll")
@@ -20,10 +28,17 @@
 /* For a long body, which on a device would take more registers than there are. */
 #ifdef __CUDA_ARCH__
 #define MPM_ROLLED _Pragma("unroll 1")
-#define MPM_UNROLL_ON_HOST MPM_ROLLED
+
 #else
 #define MPM_ROLLED
-#define MPM_UNROLL_ON_HOST MPM_UNROLL
+
+#endif
+
+/* Whether the compiler knows a value, for choosing between two ways to the same result. */
+#ifdef __CUDACC__
+#define MPM_IS_CONSTANT(value) true
+#else
+#define MPM_IS_CONSTANT(value) __builtin_constant_p(value)
 #endif
 
 /* The number of the lowest bit that is set. There must be one. */

@@ -12,9 +12,10 @@
 /* Nodes are updated, and loads summed, in chunks of this many blocks. */
 enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8 };
 
-/* What each thread's scratch space begins with. */
+/* What each thread's scratch space begins with: the most since it was last reset. */
 typedef struct {
-  double farthest_stray; /* in cells, since it was last reset */
+  double farthest_stray; /* in cells */
+  double wave_speed_squared;
 } mpm_thread_report;
 
 /* The contact blocks of one step. Only a grid block near a collider has one. */
@@ -67,7 +68,7 @@ typedef struct {
   mpm_range_task survey;        /* over contact blocks */
   mpm_range_task update_ghosts; /* over chunks of them */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
-  /* Sets the marks, and returns whether any lane is parted from a node. */
+  /* Marks the lanes that are near, and returns whether any is parted from a node. */
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
                   void* momentum);
 } mpm_contact_kernels;
