@@ -6,7 +6,7 @@ import numpy as np
 from paraview import simple
 from scenes import bounds_of, cube, lattice, mesh, sheet, solve
 
-from support import PluginTest, particles
+from support import PluginTest, history, particles
 
 
 class Errors(PluginTest):
@@ -125,9 +125,10 @@ class Warnings(PluginTest):
 
 class Bounded(PluginTest):
     def test_a_collider_that_jumps_many_cells_in_a_frame(self):
-        ram = simple.MPMCollider(Input=cube(0.4, [-0.7, 0, 0]), Velocity=[200, 0, 0])
+        ram = simple.MPMCollider(Input=cube(0.4, [-0.7, 0, 0]), Velocity=[200, 0, 0], Name="Ram")
         solver = solve(simple.MPMBody(Input=cube()), ram, FrameInterval=0.004)
         frames = [particles(solver, 0.004 * frame) for frame in range(1, 6)]
         top_speed = max(np.linalg.norm(frame["Velocity"], axis=1).max() for frame in frames)
-        self.assertTrue(200 < top_speed < 3 * 200, top_speed)
+        self.assertLess(history(solver)["Force Ram"][1, 0], 0)
+        self.assertLess(top_speed, 3 * 200)
         self.assertLess(np.abs(bounds_of(frames[-1]["Position"])).max(), 1.2)
