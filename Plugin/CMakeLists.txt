@@ -3,7 +3,7 @@ set(xml_dir "${PROJECT_SOURCE_DIR}/xml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   "${xml_dir}/RunProperties.xml" "${xml_dir}/WallKinds.xml")
 file(READ "${xml_dir}/WallKinds.xml" WALL_KINDS)
-function(parampm_paste_run_properties file ALL_ARRAYS)
+function(parampm_paste_run_properties file SCENE_ARRAYS)
   file(READ "${xml_dir}/RunProperties.xml" template)
   string(CONFIGURE "${template}" RUN_PROPERTIES @ONLY)
   configure_file("${xml_dir}/${file}" ${file} @ONLY)

@@ -139,8 +139,8 @@
 <StringVectorProperty name="OutputArrays" label="Output Arrays" command="SetOutputArrayStatus"
                       clean_command="ClearOutputArrays" repeat_command="1"
                       number_of_elements_per_command="2" element_types="2 0"
-                      number_of_elements="16" default_values_delimiter=";"
-                      default_values="Velocity;1;VolumeRatio;1;Pressure;1;Mass;1;Body;@ALL_ARRAYS@;Displacement;@ALL_ARRAYS@;Stress;@ALL_ARRAYS@;VonMises;@ALL_ARRAYS@"
+                      number_of_elements="24" default_values_delimiter=";"
+                      default_values="Velocity;1;VolumeRatio;1;Pressure;1;Mass;1;Body;@SCENE_ARRAYS@;Displacement;@SCENE_ARRAYS@;Stress;@SCENE_ARRAYS@;VonMises;@SCENE_ARRAYS@;PlasticStrain;@SCENE_ARRAYS@;Damage;@SCENE_ARRAYS@;Temperature;@SCENE_ARRAYS@;DeformationGradient;0"
                       panel_visibility="advanced">
   <ArraySelectionDomain name="array_list">
     <String value="Velocity"/>
@@ -151,6 +151,10 @@
     <String value="Displacement"/>
     <String value="Stress"/>
     <String value="VonMises"/>
+    <String value="PlasticStrain"/>
+    <String value="Damage"/>
+    <String value="Temperature"/>
+    <String value="DeformationGradient"/>
   </ArraySelectionDomain>
   <Documentation>
     The arrays that the particles carry besides Id. Changing them does not restart the run.

@@ -97,6 +97,15 @@ class Interior(PluginTest):
         self.assertGreater(now["VonMises"][now["Body"] == 1].mean(), 100)
         self.assertLess(now["VonMises"][now["Body"] == 0].max(), 1)
 
+    def test_a_metal_chosen_by_name_yields_and_heats_against_the_floor(self):
+        slug = simple.MPMBody(Input=cube(0.4, [0, -0.8, 0]), Velocity=[0, -200, 0])
+        slug.Material = "Johnson-Cook"
+        slug.Material.RoomTemperature = 500
+        now = particles(solve(slug, Duration=4e-4, FrameInterval=4e-4), 4e-4)
+        self.assertGreater(now["PlasticStrain"].max(), 0.1)
+        self.assertGreaterEqual(now["Temperature"].min(), 500)
+        self.assertGreater(now["Temperature"].max(), 505)
+
     def test_a_seed_jitters_the_lattice(self):
         body = simple.MPMBody(Input=cube())
         plain, jittered = (particles(solve(body, RandomSeed=seed), 0) for seed in (0, 1))

@@ -8,6 +8,7 @@ from support import PROGRAMS, ROOT, PluginTest, history, link_plugin, run_progra
 
 MANUAL = (ROOT / "docs" / "paraview.md").read_text()
 SCENES = (ROOT / "docs" / "scenes.md").read_text()
+MATERIALS = (ROOT / "docs" / "materials.md").read_text()
 
 
 def unnamed(names, text):
@@ -31,7 +32,8 @@ class Manual(PluginTest):
             proxies.append(body.Material)
         names = {*materials, *(name for proxy in proxies for name in proxy.ListProperties())}
         names -= set(simple.MPMSimulation().ListProperties())
-        self.assertEqual(unnamed(names, SCENES), {"Model", "InputNames", "BoxCorner", "BoxSize"})
+        hidden = {"Model", "InputNames", "BoxCorner", "BoxSize"}
+        self.assertEqual(unnamed(names, SCENES + MATERIALS), hidden)
 
     def run_snippets(self, page):
         snippets = re.findall(r"```python\n(.*?)```", page, re.DOTALL)

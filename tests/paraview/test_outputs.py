@@ -39,7 +39,7 @@ class Particles(PluginTest):
             source.OutputArrays.SelectAll()
             arrays = particles(source, 0)
             types = {"Position": np.float64, "Id": np.int64, "Body": np.int32}
-            self.assertEqual(len(arrays), 10)
+            self.assertEqual(len(arrays), 14)
             for name, values in arrays.items():
                 self.assertEqual(values.dtype, types.get(name, real), name)
                 self.assertEqual(values.size, 2048 * COMPONENTS.get(name, 1), name)

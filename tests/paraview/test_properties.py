@@ -10,6 +10,7 @@ from support import PluginTest
 
 STILL = [0, 0, 0]
 FOUR_ARRAYS = ["Velocity", "VolumeRatio", "Pressure", "Mass"]
+SCENE_ARRAYS = "Body Displacement Stress VonMises PlasticStrain Damage Temperature".split()
 WALLS = [f"Wall{axis}{end}" for axis in "XYZ" for end in ("Min", "Max")]
 RUN = {
     "Backend": "Auto",
@@ -57,7 +58,7 @@ DEFAULTS = {
         "CellSize": 0,
         "ParticlesPerCell": 0,
         "WallFriction": 0,
-        "OutputArrays": [*FOUR_ARRAYS, "Body", "Displacement", "Stress", "VonMises"],
+        "OutputArrays": [*FOUR_ARRAYS, *SCENE_ARRAYS],
     },
 }
 READ_ONLY = {"Status", "Continue", "CutShort", "TimestepValues", "WallBounds"}
