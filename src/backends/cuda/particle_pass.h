@@ -8,13 +8,14 @@
 typedef struct {
   tile nodes;
   tile_contact contact;
+  /* Of the present bin. They are here because in double precision the registers are full. */
+  material substance;
+  nearby_walls walls;
 } warp_memory;
 
 typedef struct {
-  material substance;
   int body;
   coordinates block, middle;
-  nearby_walls walls;
   bool near_colliders;
   scalar gather_rate, scatter_rate;
   /* Of this lane's particles so far. */
@@ -62,8 +63,8 @@ GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* 
   }
   *state = packed_load_state(pass, pass->packed, i, k);
   const vector from_middle = place_from_middle(&k->place);
-  const vector travel = particle_advance(p, state->at, &work->substance, &sums, work->gather_rate,
-                                         &work->walls, &from_middle, r);
+  const vector travel = particle_advance(p, state->at, &t->substance, &sums, work->gather_rate,
+                                         &t->walls, &from_middle, r);
   k->mass = p->mass;
   return travel;
 }
@@ -75,7 +76,7 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
   response r;
   if (kind == OPEN_LEG) {
     p = read_particle(pass, work, i, &k, &state);
-    r = material_response(&work->substance, state.at, &p.affine);
+    r = material_response(&t->substance, state.at, &p.affine);
   } else {
     const vector travel = gather_particle(pass, work, t, i, &k, &state, &p, &r);
     if (kind == CLOSE_LEG) {
@@ -86,11 +87,11 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
       k.place.at[a] += travel.at[a];
     }
   }
-  packed_store(pass, i, &k, &state, kind == OPEN_LEG || work->walls.open);
+  packed_store(pass, i, &k, &state, kind == OPEN_LEG || t->walls.open);
   const tile_position at = place_position(&work->block, &k.place);
   p.offset = at.offset;
   work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
-  stencil_field momentum = particle_momentum(&p, &r.stress, &work->substance, work->scatter_rate);
+  stencil_field momentum = particle_momentum(&p, &r.stress, &t->substance, work->scatter_rate);
   const uint32_t parted =
       work->near_colliders ? tile_post_to_ghosts(&t->contact, pass, i, &at, &p, &momentum) : 0;
   work->reach |= tile_post(&t->nodes, &at, &p, &momentum, parted);
@@ -102,8 +103,11 @@ GPU_FUNCTION void pass_particle(pass_kind kind, const mpm_gpu_pass* pass, block_
 GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work* work,
                            warp_memory* t, int bin) {
   work->body = bin_key_body(pass, pass->bins.keys[bin]);
-  work->substance = material_from(&pass->substances[work->body]);
-  work->walls = walls_near(&pass->domain, &work->middle, pass->substances[work->body].heeds_fill);
+  if (gpu_lane() == 0) {
+    t->substance = material_from(&pass->substances[work->body]);
+    t->walls = walls_near(&pass->domain, &work->middle, pass->substances[work->body].heeds_fill);
+  }
+  gpu_barrier();
   work->wave_modulus = 0;
   const int64_t start = pass->bins.start[bin];
   const int64_t end = pass->bins.start[bin + 1];
@@ -125,13 +129,13 @@ GPU_FUNCTION void pass_bin(pass_kind kind, const mpm_gpu_pass* pass, block_work*
       const int count = end - first < WARP ? (int)(end - first) : (int)WARP;
       tile_scatter(&t->nodes, count);
       if (work->near_colliders) {
-        tile_scatter_to_ghosts(&t->nodes, &t->contact, &work->substance, count);
+        tile_scatter_to_ghosts(&t->nodes, &t->contact, &t->substance, count);
       }
     }
   }
-  if (kind != CLOSE_LEG && !material_is_liquid(&work->substance)) {
+  if (kind != CLOSE_LEG && !material_is_liquid(&t->substance)) {
     raise_to(&pass->control->wave_speed_squared,
-             (double)warp_max(work->wave_modulus) / (double)work->substance.density);
+             (double)warp_max(work->wave_modulus) / (double)t->substance.density);
   }
 }
 
@@ -167,7 +171,7 @@ GPU_FUNCTION void pass_block(pass_kind kind, const mpm_gpu_pass* pass, warp_memo
     gpu_barrier();
     pass_bin(kind, pass, &work, t, bin);
     if (kind != CLOSE_LEG && pass->volumes) {
-      tile_add_volumes(&t->nodes, pass, first_bin, work.substance.fill_per_mass);
+      tile_add_volumes(&t->nodes, pass, first_bin, t->substance.fill_per_mass);
     }
     if (kind != CLOSE_LEG && (pass->volumes || !share_a_block(pass, first_bin, bin + 1))) {
       work.reach = warp_or(work.reach);

@@ -34,8 +34,9 @@ cudaError_t mpm_gpu_scan(void* scratch, size_t* bytes, int32_t* values, int32_t 
 
 #ifdef __CUDACC__
 
+/* Without the 1, the compiler may spill registers so that more warps fit. */
 #define GPU_KERNEL(name)                                                                           \
-  static __global__ void __launch_bounds__(WARP) name(const __grid_constant__ mpm_gpu_pass pass)
+  static __global__ void __launch_bounds__(WARP, 1) name(const __grid_constant__ mpm_gpu_pass pass)
 #define GPU_FUNCTION static __device__ __forceinline__
 /* Declares a pointer to the warp's shared memory, which starts undefined. */
 #define GPU_SHARED(type, name)                                                                     \
