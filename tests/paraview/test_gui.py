@@ -53,7 +53,11 @@ def select(*rows):
     """A click on the first of these rows of the Pipeline Browser, and a Ctrl-click on the rest."""
     control = 0x04000000
     return [
-        ("pipelineBrowserDock/pipelineBrowser", command, f"1,{held},{control if n else 0},30,5,{row}")
+        (
+            "pipelineBrowserDock/pipelineBrowser",
+            command,
+            f"1,{held},{control if n else 0},30,5,{row}",
+        )
         for n, row in enumerate(rows)
         for command, held in (("mousePress", 1), ("mouseRelease", 0))
     ]

@@ -14,7 +14,13 @@ from support import (
     status_in_field_data,
 )
 
-COMPONENTS = {"Position": 3, "Velocity": 3, "Displacement": 3, "Stress": 6}
+COMPONENTS = {
+    "Position": 3,
+    "Velocity": 3,
+    "Displacement": 3,
+    "Stress": 6,
+    "DeformationGradient": 9,
+}
 LOWER, UPPER = 2 / 64, 61 / 64
 
 

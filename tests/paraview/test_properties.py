@@ -10,7 +10,15 @@ from support import PluginTest
 
 STILL = [0, 0, 0]
 FOUR_ARRAYS = ["Velocity", "VolumeRatio", "Pressure", "Mass"]
-SCENE_ARRAYS = "Body Displacement Stress VonMises PlasticStrain Damage Temperature".split()
+SCENE_ARRAYS = [
+    "Body",
+    "Displacement",
+    "Stress",
+    "VonMises",
+    "PlasticStrain",
+    "Damage",
+    "Temperature",
+]
 WALLS = [f"Wall{axis}{end}" for axis in "XYZ" for end in ("Min", "Max")]
 RUN = {
     "Backend": "Auto",
