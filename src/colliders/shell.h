@@ -80,36 +80,36 @@ MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
 /* A point in a cell of samples. */
 typedef struct {
   const mpm_sample* first;
-  float within[MPM_DIM];
+  scalar within[MPM_DIM];
 } sample_cell;
 
 /* The way from the surface is linear near a plane, through both its sides, so it interpolates
  * exactly. Midway between two surfaces it passes through zero too; but there it converges, and the
  * interpolated distance serves in its place. The normal is left as that way, not of unit length. */
 MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
-  mpm_sample sum = {{0, 0, 0, 0}};
+  scalar sum[4] = {0, 0, 0, 0};
   float spread = 0;
   MPM_UNROLL
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
     const mpm_sample sample = cell->first[sample_corner_offset(corner)];
-    float weight = 1;
+    scalar weight = 1;
     FOR_AXES(a) {
       weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
       spread += corner >> a & 1 ? sample.at[a] : -sample.at[a];
     }
     MPM_UNROLL
     for (int i = 0; i < 4; i++) {
-      sum.at[i] += weight * sample.at[i];
+      sum[i] += weight * S(sample.at[i]);
     }
   }
   bearing found;
   FOR_AXES(a) {
-    found.normal.at[a] = S(sum.at[a]);
+    found.normal.at[a] = sum[a];
   }
-  const scalar sampled = S(fabsf(sum.at[3]));
+  const scalar sampled = real_max(sum[3], -sum[3]);
   const scalar length = real_sqrt(vector_dot(&found.normal, &found.normal));
   found.distance = spread < 0 || sampled > S(COLLIDER_BAND) ? real_max(length, sampled) : length;
-  found.region = sum.at[3] < 0;
+  found.region = sum[3] < 0;
   return found;
 }
 
@@ -126,7 +126,7 @@ MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* c
     scalar height = 0;
     FOR_AXES(a) {
       normal.at[a] = S(sample.at[a]) * inverse;
-      height += normal.at[a] * (S(sample.at[a] + cell->within[a]) - S(corner >> a & 1));
+      height += normal.at[a] * (S(sample.at[a]) + cell->within[a] - S(corner >> a & 1));
     }
     const scalar distance = real_max(height, -height);
     mpm_point foot = local;
@@ -159,7 +159,7 @@ MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) 
   for (int a = MPM_DIM - 1; a >= 0; a--) {
     first = first * BRICK_SAMPLES + index.at[a];
     bit = bit * BRICK_SIDE + index.at[a];
-    cell.within[a] = (float)(local.at[a] - (int)local.at[a]);
+    cell.within[a] = S(local.at[a] - (int)local.at[a]);
   }
   cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
   found = shell_interpolate(&cell);

@@ -4,6 +4,9 @@
 
 #ifdef __CUDACC__
 #define MPM_INLINE static __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__)
+/* With every access checked, one huge function takes minutes to compile. */
+#define MPM_INLINE static inline __attribute__((unused))
 #else
 #define MPM_INLINE static inline __attribute__((always_inline, unused))
 #endif
@@ -28,10 +31,8 @@
 /* For a long body, which on a device would take more registers than there are. */
 #ifdef __CUDA_ARCH__
 #define MPM_ROLLED _Pragma("unroll 1")
-
 #else
 #define MPM_ROLLED
-
 #endif
 
 /* Whether the compiler knows a value, for choosing between two ways to the same result. */

@@ -8,7 +8,7 @@ set(parts parampm_emulated_host)
 parampm_add_variants(parts parampm_emulated SOURCES emulator/kernels.c)
 foreach(part IN LISTS parts)
   target_include_directories(${part} PRIVATE emulator ..)
-  target_compile_options(${part} PRIVATE ${sanitizers} -O2 -g)
+  target_compile_options(${part} PRIVATE ${sanitizers} -O2 -g1)
 endforeach()
 
 parampm_add_objects(parampm_fibers emulator/fibers.c)

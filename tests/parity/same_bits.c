@@ -115,7 +115,7 @@ static void at_1_2_and_7_threads(setup given) {
 static void with_colliders_at_1_and_3_threads(setup given) {
   uint64_t hashes[2];
   for (int i = 0; i < 2 && given.run.backend == MPM_BACKEND_OPENMP; i++) {
-    const mpm_scene_def def = room(&given, 1, 1, 1, given.block.dimension == 2 ? 0.01 : 0.06);
+    const mpm_scene_def def = room(&given, 1, 1, 1, given.block.dimension == 2 ? 0.008 : 0.06);
     mpm_scene* scene = open_scene(&def);
     add_made_of(scene, body_of(box_mesh(1, 0.5, 1)), (stuff){"Water", 1000, 1e4, 0});
     mpm_collider_def ball = collider_of(moved(sphere_mesh(0.3, 200), 0.5, 0.4, 0.5));

@@ -24,8 +24,8 @@ if(NOT with_cuda)
 endif()
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # The last gives PTX too, which later GPUs compile when they load it.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90 CACHE STRING "GPUs to build for")
+  # 8.0 serves up to 8.9. The last gives PTX too, which later GPUs compile when they load it.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPUs to build for")
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 11.8 REQUIRED)

@@ -5,7 +5,7 @@
 #include "cuda/emulator/fibers.h"
 
 #define GPU_KERNEL(name) static void name(const mpm_gpu_pass pass)
-#define GPU_FUNCTION static inline __attribute__((always_inline, unused))
+#define GPU_FUNCTION static inline __attribute__((unused))
 #define GPU_SHARED(type, name) type* const name = fibers_shared(sizeof(type))
 
 GPU_FUNCTION int gpu_lane(void) {
