@@ -91,7 +91,7 @@ GPU_KERNEL(smoothing_gather) {
     if (p.share.weight > 0) {
       const weights w = weights_at(&p.at.offset);
       scalar excess = 0;
-      MPM_UNROLL_ON_HOST
+      MPM_ROLLED
       for (int n = 0; n < STENCIL_NODES; n++) {
         if (!(p.parted >> n & 1)) {
           excess += stencil_weight(&w, n) *
