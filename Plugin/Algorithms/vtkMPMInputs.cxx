@@ -10,6 +10,8 @@
 #include "vtkPointData.h"
 #include "vtkPointSet.h"
 
+#include <cmath>
+
 namespace {
 using vtkMPMGeometry::Doubles;
 using vtkMPMGeometry::Surface;
@@ -54,10 +56,22 @@ bool HasFacesOrLines(vtkPointSet* geometry) {
   return false;
 }
 
+// Triangulation drops a face with such a point, so the core would see only a hole.
+void RefusePointsNotFinite(vtkPointSet* geometry) {
+  for (vtkIdType point = 0; point < geometry->GetNumberOfPoints(); ++point) {
+    const double* at = geometry->GetPoint(point);
+    if (!std::isfinite(at[0]) || !std::isfinite(at[1]) || !std::isfinite(at[2])) {
+      throw vtkMPMInputError("has NaN or infinity in point " + std::to_string(point) +
+                             ". Correct the source or filter that it comes from.");
+    }
+  }
+}
+
 Surface SurfaceOf(const Part& part, const char* cure) {
   if (!HasFacesOrLines(part.Geometry)) {
     throw vtkMPMInputError(std::string("has only points, and no faces or lines. ") + cure);
   }
+  RefusePointsNotFinite(part.Geometry);
   return Surface(part.Geometry);
 }
 

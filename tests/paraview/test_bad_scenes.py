@@ -1,10 +1,10 @@
 """A scene that cannot run gives one error with the input and the cure. A doubtful one warns."""
 
-from math import nan
+from math import inf, nan
 
 import numpy as np
 from paraview import simple
-from scenes import DENSITY, bounds_of, cube, lattice, mesh, sheet, solve
+from scenes import CORNERS, DENSITY, FACES, bounds_of, cube, lattice, mesh, sheet, solve
 
 from support import PluginTest, history, particles
 
@@ -41,6 +41,12 @@ class Errors(PluginTest):
         self.assert_refused(simple.MPMCollider(Input=cloud), "needs a surface")
         self.assert_refused(simple.MPMEmitter(Input=cloud), "needs a surface")
 
+    def test_a_mesh_with_a_point_that_is_not_finite(self):
+        for mark, value in ((simple.MPMBody, nan), (simple.MPMCollider, inf)):
+            corners = CORNERS.copy()
+            corners[5, 1] = value
+            self.assert_refused(mark(Input=mesh(corners, FACES)), "NaN or infinity in point 5")
+
     def test_point_arrays_of_the_wrong_shape_or_value(self):
         arrays = [("Velocity", np.ones(512)), ("Volume", lattice()), ("Volume", np.full(512, nan))]
         for name, values in arrays:
@@ -63,6 +69,19 @@ class Errors(PluginTest):
         jelly = simple.MPMBody(Input=cube(), Material="Jelly")
         jelly.Material.PoissonRatio = 0.5
         self.assert_refused(jelly, r"PoissonRatio.*0\.499")
+
+    def test_each_parameter_of_each_material_out_of_range(self):
+        body = simple.MPMBody(Input=cube(), Name="Culprit")
+        solver = solve(body)
+        for material in body.GetProperty("Material").Available:
+            body.Material = material
+            for name in sorted(set(body.Material.ListProperties()) - {"Model"}):
+                with self.subTest(material, name=name):
+                    sound = body.Material.GetPropertyValue(name)
+                    body.Material.SetPropertyWithName(name, -2)
+                    solver.UpdatePipeline(0)
+                    body.Material.SetPropertyWithName(name, sound)
+                    self.assertRegex(self.take_failure(solver), rf"Culprit.*{name}.* from \S+ to ")
 
     def test_values_out_of_range(self):
         cases = [
@@ -116,6 +135,13 @@ class Warnings(PluginTest):
         large, small = simple.MPMBody(Input=cube(), Name="Large"), cube(0.4, [0.4, 0, 0])
         self.assert_warned("Large", 512 + 32, large, simple.MPMBody(Input=small))
         self.assert_warned("Large", 512 - 32, large, simple.MPMCollider(Input=small))
+
+    def test_a_slow_run_says_why_before_its_first_step(self):
+        steel = simple.MPMBody(Input=cube(), Name="Ingot", Material="Metal")
+        solver = solve(steel, FrameInterval=0.2)
+        solver.UpdatePipeline(0)
+        self.assertRegex(self.take_one(self.warnings), r'\d{5} steps.*Metal, of .*"Ingot".*coarser')
+        self.assertEqual(list(history(solver)["Steps"]), [0])
 
     def test_fewer_than_four_particles_a_cell(self):
         self.assert_warned(
