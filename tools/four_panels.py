@@ -1,4 +1,4 @@
-"""Draw four moments of an example scene side by side.
+"""Draw four moments of an example scene side by side, and under them its charts at the last.
 
 Usage: pvpython four_panels.py EXAMPLE.py PICTURE.png
 
@@ -17,6 +17,7 @@ from vtkmodules.vtkIOImage import vtkPNGReader, vtkPNGWriter
 
 PANELS = 4
 PANEL_PIXELS = [420, 440]
+CHART_HEIGHT = 320
 LEGEND_BELOW_THE_SCENE = {
     "Orientation": "Horizontal",
     "WindowLocation": "Lower Center",
@@ -28,10 +29,11 @@ LEGEND_BELOW_THE_SCENE = {
 }
 
 
-def screenshot(view: Any) -> Any:
+def screenshot(view: Any, pixels: list[int]) -> Any:
+    view.ViewSize = pixels
     with tempfile.TemporaryDirectory() as directory:
         path = str(Path(directory, "panel.png"))
-        simple.SaveScreenshot(path, view, ImageResolution=PANEL_PIXELS)
+        simple.SaveScreenshot(path, view, ImageResolution=pixels)
         reader = vtkPNGReader()
         reader.SetFileName(path)
         reader.Update()
@@ -56,13 +58,24 @@ def main(example: str, picture: str) -> None:
     for time in times:
         scene.AnimationTime = time
         caption.Text = f"t = {time:.3g}"
-        row.AddInputData(screenshot(view))
+        row.AddInputData(screenshot(view, PANEL_PIXELS))
         # The first panel's legend serves all four.
         for legend in legends:
             legend.Visibility = False
 
+    page = vtkImageAppend()
+    page.SetAppendAxis(1)
+    if charts := simple.GetViews("XYChartView"):
+        below = vtkImageAppend()
+        for chart in charts:
+            chart.LeftAxisLabelFontSize = chart.BottomAxisLabelFontSize = 17
+            width = PANELS * PANEL_PIXELS[0] // len(charts)
+            below.AddInputData(screenshot(chart, [width, CHART_HEIGHT]))
+        page.AddInputConnection(below.GetOutputPort())
+    page.AddInputConnection(row.GetOutputPort())
+
     writer = vtkPNGWriter()
-    writer.SetInputConnection(row.GetOutputPort())
+    writer.SetInputConnection(page.GetOutputPort())
     writer.SetFileName(picture)
     writer.Write()
     if writer.GetErrorCode():

@@ -1,0 +1,70 @@
+"""A sled with a steel tube and a rubber bumper hits a wall at 54 km/h, in 2D. Units are SI."""
+
+import math
+
+from paraview import simple
+
+cell_size = 0.00125  # Lower it to refine.
+
+speed = 15
+pad = simple.Plane(Origin=[0.001, -0.03, 0], Point1=[0.0175, -0.03, 0], Point2=[0.001, 0.03, 0])
+bumper = simple.MPMBody(Input=pad, Name="Bumper", Material="Rubber", Velocity=[-speed, 0, 0])
+
+ring = simple.Disk(InnerRadius=0.035, OuterRadius=0.04, CircumferentialResolution=96)
+section = simple.Transform(Input=ring)
+section.Transform.Translate = [0.0575, 0, 0]
+tube = simple.MPMBody(Input=section, Name="Tube", Material="Metal", Velocity=[-speed, 0, 0])
+
+# A dense plate stands for the vehicle behind the tube.
+plate = simple.Plane(Origin=[0.0975, -0.03, 0], Point1=[0.11, -0.03, 0], Point2=[0.0975, 0.03, 0])
+sled = simple.MPMBody(Input=plate, Name="Sled", Material="Metal", Velocity=[-speed, 0, 0])
+sled.Material.Density = 1e5
+
+solver = simple.MPMSolver(Input=[bumper, tube, sled], Dimension=2, CellSize=cell_size)
+solver.Bounds = [0, 0.12, -0.06, 0.06, 0, 0]
+solver.WallFriction = 0.8
+solver.Gravity = [0, 0, 0]
+solver.Duration = 0.007
+solver.FrameInterval = 0.0001
+simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+
+view = simple.GetActiveViewOrCreate("RenderView")
+view.InteractionMode = "2D"
+shown = simple.Show(solver, view, Representation="Point Gaussian", GaussianRadius=0.4 * cell_size)
+shown.ShaderPreset = "Plain circle"
+simple.ColorBy(shown, ("POINTS", "PlasticStrain"))
+shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.1, 1, 0.7, 0, 0.2, 0.8, 0, 0]
+shown.LookupTable.AutomaticRescaleRangeMode = "Never"
+shown.SetScalarBarVisibility(view, True)
+rubber = simple.Threshold(Input=solver)
+rubber.Scalars, rubber.LowerThreshold, rubber.UpperThreshold = ["POINTS", "Body"], 0, 0
+black = simple.Show(rubber, view, Representation="Point Gaussian", GaussianRadius=0.5 * cell_size)
+black.ColorArrayName, black.DiffuseColor, black.Position = ["POINTS", ""], [0, 0, 0], [0, 0, 0.01]
+simple.Show(simple.OutputPort(solver, 1), view)
+simple.ResetCamera(view)
+
+# A chart cannot draw a line of one point, so 0 / 0 leaves out time 0.
+formulas = {
+    "ms": "Time * 1000 / (Time > 0)",
+    "Deceleration": '-"Force WallXMin_X" / Mass / 9.81',
+    "Kinetic": "KineticEnergy / 1000",
+    "Elastic": "StrainEnergy / 1000",
+    "Absorbed": f"Mass * {speed}^2 / 2000 - Kinetic - Elastic",
+}
+table = simple.OutputPort(solver, 2)
+for name, formula in formulas.items():
+    table = simple.Calculator(table, AttributeType="Row Data", ReplacementValue=math.nan)
+    table.ResultArrayName, table.Function = name, formula
+for title, series in {
+    "Deceleration, g": ["Deceleration"],
+    "Energy, kJ per m": ["Kinetic", "Elastic", "Absorbed"],
+}.items():
+    chart = simple.CreateXYPlotView(BottomAxisTitle="Time, ms", LeftAxisTitle=title)
+    chart.ShowLegend, chart.LegendLocation = len(series) > 1, "Right"
+    simple.Show(table, chart, UseIndexForXAxis=False, XArrayName="ms", SeriesVisibility=series)
+    simple.AssignViewToLayout(chart)
+simple.SetActiveView(view)
+simple.RenderAllViews()
+
+# What tools/run draws where there is no display.
+picture_times = [0, 0.0015, 0.003, 0.007]

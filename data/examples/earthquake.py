@@ -1,0 +1,72 @@
+"""A synthetic earthquake cracks a two-storey wall of weak concrete, in 2D. Units are SI."""
+
+import math
+from typing import Any
+
+from paraview import simple
+
+cell_size = 0.125  # Lower it to refine.
+
+# Synthetic, and no record of a real event: waves of 2 to 10 Hz that swell and fade, to 0.7 g.
+ACCELEROGRAM = """
+import numpy as np
+time = np.linspace(0, 2, 1001)
+waves = sum(np.sin(2 * np.pi * hertz * time + hertz**2) / hertz**2 for hertz in range(2, 11))
+shaking = np.gradient(np.gradient(waves * np.sin(np.pi * time / 2) ** 2))
+output.RowData.append(time, "Time")
+output.RowData.append(0.7 * 9.81 * shaking / abs(shaking).max(), "AccelerationX")
+"""
+record = simple.ProgrammableSource(OutputDataSetType="vtkTable", Script=ACCELEROGRAM)
+level = simple.Line(Point1=[-1, 0, 0], Point2=[5, 0, 0])
+base = simple.MPMCollider(Input=level, Name="Base", Contact="Stick", Motion=record)
+
+
+def panel(left: float, right: float, bottom: float, top: float) -> Any:
+    return simple.Plane(Origin=[left, bottom, 0], Point1=[right, bottom, 0], Point2=[left, top, 0])
+
+
+piers = [panel(x, x + 0.75, 0, 5) for x in (0, 1.625, 3.25)]
+beams = [panel(0, 4, bottom, top) for bottom, top in ((0, 0.5), (2, 3), (4.5, 5))]
+frame = simple.AppendGeometry(Input=piers + beams)
+wall = simple.MPMBody(Input=frame, Name="Wall", Material="Concrete")
+wall.Material.Stiffness = 2e10
+wall.Material.TensileStrength = 1e6
+wall.Material.CompressiveStrength = 1.2e7
+wall.Material.FractureEnergy = 60
+
+# A dense elastic strip stands for the roof that the wall carries.
+roof = simple.MPMBody(Input=panel(0, 4, 5, 5.25), Name="Roof", Material="Jelly")
+roof.Material.Density = 6e4
+roof.Material.Stiffness = 2e10
+
+solver = simple.MPMSolver(Input=[wall, roof, base], Dimension=2, CellSize=cell_size)
+solver.Bounds = [-1, 5, -0.5, 5.5, 0, 0]
+solver.FrameInterval = 0.01
+simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+
+view = simple.GetActiveViewOrCreate("RenderView")
+view.InteractionMode = "2D"
+shown = simple.Show(solver, view, Representation="Point Gaussian", GaussianRadius=0.4 * cell_size)
+shown.ShaderPreset = "Plain circle"
+simple.ColorBy(shown, ("POINTS", "Damage"))
+shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.5, 1, 0.7, 0, 1, 0.5, 0, 0]
+shown.SetScalarBarVisibility(view, True)
+simple.Show(simple.OutputPort(solver, 1), view)
+simple.ResetCamera(view)
+
+shear = simple.Calculator(simple.OutputPort(solver, 2), AttributeType="Row Data")
+shear.ResultArrayName = "Shear"
+# A chart cannot draw a line of one point, so 0 / 0 leaves out time 0.
+shear.Function, shear.ReplacementValue = '"Force Base_X" / 1000 / (Time > 0)', math.nan
+for table, series, title in (
+    (record, "AccelerationX", "Synthetic record, m/s²"),
+    (shear, "Shear", "Base shear, kN per m"),
+):
+    chart = simple.CreateXYPlotView(BottomAxisTitle="Time, s", LeftAxisTitle=title, ShowLegend=0)
+    simple.Show(table, chart, UseIndexForXAxis=False, XArrayName="Time", SeriesVisibility=[series])
+    simple.AssignViewToLayout(chart)
+simple.SetActiveView(view)
+simple.RenderAllViews()
+
+# What tools/run draws where there is no display.
+picture_times = [0.8, 0.95, 1.1, 2]
