@@ -40,9 +40,10 @@ contours.Isosurfaces = list(range(5, 100, 5))
 simple.ColorBy(
     simple.Show(contours, view, DiffuseColor=[0.3, 0.33, 0.2], Position=[0, 0, 0.3]), None
 )
+simple.Render(view)  # The first would move the camera.
 view.CameraViewUp = [0, 0, 1]
-view.CameraFocalPoint = [105, 0, -2]
-view.CameraPosition = [400, -240, 235]
+view.CameraFocalPoint = [90, 0, 12]
+view.CameraPosition = [420, -265, 270]
 simple.Render(view)
 
 # What tools/run draws where there is no display.

@@ -8,7 +8,7 @@ ball = simple.Sphere(Radius=0.045, Center=[0.06, 0.2, 0.06], ThetaResolution=32,
 snow = simple.MPMBody(Input=ball, Name="Snowball", Material="Snow", Velocity=[10, 0, -6])
 
 solver = simple.MPMSolver(Input=[snow], CellSize=cell_size, RandomSeed=1, WallZMin="Stick")
-solver.Bounds = [0, 0.6, 0, 0.4, 0, 0.3]
+solver.Bounds = [0, 0.5, 0, 0.4, 0, 0.3]
 solver.WallXMax = solver.WallYMin = solver.WallYMax = solver.WallZMax = "Open"
 solver.Duration = 0.05
 solver.FrameInterval = 0.001
@@ -18,12 +18,13 @@ view = simple.GetActiveViewOrCreate("RenderView")
 shown = simple.Show(solver, view, PointSize=2)
 shown.LookupTable.RGBPoints = [0, 1, 1, 1, 12, 0.2, 0.55, 1]
 shown.SetScalarBarVisibility(view, True)
-wall = simple.Box(Center=[0.3, 0.2, -0.01], XLength=0.6, YLength=0.4, ZLength=0.02)
+wall = simple.Box(Center=[0.25, 0.2, -0.01], XLength=0.5, YLength=0.4, ZLength=0.02)
 simple.Show(
     wall, view, DiffuseColor=[0.65, 0.35, 0.28], AmbientColor=[0.65, 0.35, 0.28], Ambient=0.3
 )
-view.CameraFocalPoint = [0.21, 0.16, 0.04]
-view.CameraPosition = [0.21, 0.65, 0.8]
+simple.Render(view)  # The first would move the camera.
+view.CameraFocalPoint = [0.24, 0.16, 0.04]
+view.CameraPosition = [0.24, 0.75, 0.85]
 simple.Render(view)
 
 # What tools/run draws where there is no display.

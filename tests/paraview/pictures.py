@@ -20,9 +20,10 @@ def take(view, path):
     view.UseColorPaletteForBackground = False
     view.Background = [0.32, 0.34, 0.43]
     for array in ("Velocity", "Body"):
-        colours = simple.GetColorTransferFunction(array)
-        colours.ApplyPreset("Cool to Warm", True)
-        simple.GetScalarBar(colours, view).Visibility = False
+        simple.GetColorTransferFunction(array).ApplyPreset("Cool to Warm", True)
+    for shown in view.Representations:
+        if "ScalarBar" in shown.GetXMLName():
+            shown.Visibility = False
     simple.SaveScreenshot(str(path), view, ImageResolution=[400, 400])
 
 
