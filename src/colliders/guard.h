@@ -42,7 +42,8 @@ MPM_INLINE double point_length(mpm_point way) {
   return sqrt(way.at[0] * way.at[0] + way.at[1] * way.at[1] + way.at[2] * way.at[2]);
 }
 
-MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point way) {
+MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point way,
+                              double clearance) {
   /* No step is longer than a few cells, unless the collider has leapt past in one. */
   const double length = point_length(way);
   const int looks = 1 + (int)((length < 8 ? length : 8) * CELL_VOXELS);
@@ -51,19 +52,23 @@ MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm
       return false;
     }
   }
-  return point_is_clear(collider, point_along(start, way, 1), GUARD_CLEARANCE);
+  return point_is_clear(collider, point_along(start, way, 1), clearance);
 }
 
 /* For a way that is barred: along each axis in turn, go if that is clear. So a particle slides over
- * the voxels' steps, and needs no normal. */
+ * the voxels' steps, and needs no normal. It asks for more room ahead than beside it, or one that
+ * had crept up to a voxel could not move along it. */
 MPM_INLINE mpm_point slide_along(const mpm_collider* collider, mpm_point start, mpm_point way) {
   MPM_ROLLED
   for (int axis = 0; axis < MPM_DIM; axis++) {
     mpm_point part = {{0, 0, 0}};
+    mpm_point further = part;
     FOR_AXES(a) {
       part.at[a] = a == axis ? way.at[a] : 0;
+      further.at[a] = a == axis ? way.at[a] + copysign(GUARD_CLEARANCE, way.at[a]) : 0;
     }
-    start = point_along(start, part, path_is_clear(collider, start, part));
+    start =
+        point_along(start, part, path_is_clear(collider, start, further, 0.6 * GUARD_CLEARANCE));
   }
   return start;
 }
@@ -82,7 +87,7 @@ MPM_INLINE bool colliders_guard(const mpm_collider_set* set, mpm_point from, mpm
     const mpm_point start = pose_to_local(&set->poses[n].was, from);
     const mpm_point way = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);
     const bool embedded = !point_is_clear(collider, start, GUARD_CLEARANCE / 2);
-    if (embedded || !path_is_clear(collider, start, way)) {
+    if (embedded || !path_is_clear(collider, start, way, GUARD_CLEARANCE)) {
       *to = pose_to_world(&set->poses[n].now, embedded ? nudge_out(collider, start)
                                                        : slide_along(collider, start, way));
       changed = true;

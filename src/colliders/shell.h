@@ -7,6 +7,10 @@
 
 /* In cells: a distance that rounding could have made. */
 #define SHELL_SLIGHT 1e-3
+/* In cells: how far the samples may misplace a curved surface. */
+#define SHELL_ERROR 0.06
+/* In cells: a way so short that the same error would turn it. */
+#define SHELL_SHORT 0.2
 
 /* How a point lies to the nearest surface. */
 typedef struct {
@@ -113,11 +117,35 @@ MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
   return found;
 }
 
+/* For a short way: the samples' own directions, each turned to the first one's side. */
+MPM_INLINE void shell_straighten(const sample_cell* cell, bearing* found) {
+  vector sum = vector_splat(0);
+  MPM_ROLLED
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
+    scalar weight = 1 / S(fabsf(sample.at[3]));
+    float agreement = 0;
+    FOR_AXES(a) {
+      weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
+      agreement += sample.at[a] * cell->first->at[a];
+    }
+    FOR_AXES(a) {
+      sum.at[a] += (agreement < 0 ? -weight : weight) * S(sample.at[a]);
+    }
+  }
+  const scalar height = vector_dot(&sum, &found->normal);
+  found->distance = real_max(height, -height);
+  FOR_AXES(a) {
+    found->normal.at[a] = height < 0 ? -sum.at[a] : sum.at[a];
+  }
+}
+
 /* Interpolation rounds a crease off, and so puts what lies in a hollow corner on the wrong side.
  * But each sample knows a tangent plane. This takes the nearest that is solid below the point. */
 MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* cell,
                               mpm_point local, bearing* found) {
-  scalar nearest = S(COLLIDER_BAND);
+  /* A plane that is much further is not what is nearest: that is an edge. */
+  scalar nearest = real_min(found->distance + S(0.5), S(COLLIDER_BAND));
   MPM_ROLLED
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
     const mpm_sample sample = cell->first[sample_corner_offset(corner)];
@@ -144,6 +172,21 @@ MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* c
   }
 }
 
+/* Whether the surface lies ahead along the normal and not behind, by the voxels, which are sure. */
+MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
+                                  const vector* normal) {
+  bool faces = true;
+  MPM_ROLLED
+  for (int sign = 1; faces && sign >= -1; sign -= 2) {
+    mpm_point probe = local;
+    FOR_AXES(a) {
+      probe.at[a] += sign * SHELL_ERROR * (double)normal->at[a];
+    }
+    faces = voxel_is_solid(collider, probe) == (sign > 0);
+  }
+  return faces;
+}
+
 /* In the collider's frame. A point on the surface takes the side of a sample's. */
 MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) {
   bearing found = {vector_splat(0), S(COLLIDER_FAR), 0};
@@ -163,13 +206,21 @@ MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) 
   }
   cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
   found = shell_interpolate(&cell);
-  if (brick->creased >> bit & 1 || found.distance < S(SHELL_SLIGHT)) {
+  if (brick->creased >> bit & 1) {
     shell_sharpen(collider, &cell, local, &found);
+  } else if (found.distance < S(SHELL_SHORT)) {
+    shell_straighten(&cell, &found);
   }
   const scalar inverse =
       1 / real_max(real_sqrt(vector_dot(&found.normal, &found.normal)), S(1e-20));
   FOR_AXES(a) {
     found.normal.at[a] *= inverse;
+  }
+  if (found.distance < S(SHELL_ERROR) && faces_the_surface(collider, local, &found.normal)) {
+    found.region ^= 1;
+    FOR_AXES(a) {
+      found.normal.at[a] = -found.normal.at[a];
+    }
   }
   return found;
 }

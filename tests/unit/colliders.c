@@ -106,6 +106,39 @@ static void a_cup_keeps_its_water_until_it_pours(setup given) {
   mpm_sim_destroy(sim);
 }
 
+/* One particle, with lengths in cells, after it has gone on for a unit of time. */
+static mpm_sim* drop_beside(const setup* given, mpm_mesh surface, const double place[3], int axis) {
+  mpm_scene_def def = room(given, 8, 8, 8, 1);
+  def.lower[0] = def.lower[2] = -8;
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def drop = body_of((mpm_mesh){0});
+  drop.count = 1;
+  drop.positions = place;
+  drop.velocity[axis] = 1;
+  add_made_of(scene, drop, WATER);
+  add_collider(scene, collider_of(surface));
+  const mpm_run_def run = frames_of(given, 1, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  return sim;
+}
+
+/* Each is as near a voxel as it can get. If the guard held it and the ghosts did not, it would hang
+ * there and gain speed for ever. */
+static void no_drop_hangs_on_a_surface(setup given) {
+  given.block.dimension = 3;
+  mpm_sim* sim =
+      drop_beside(&given, moved(partition(8, 8), 3.2, 0, 0), (double[]){3.1243, 3, 3}, 1);
+  CHECK_NEAR(spread_of(sim, MPM_FIELD_DISPLACEMENT, 1, -1).mean, 1, 0.01);
+  mpm_sim_destroy(sim);
+
+  const mpm_mesh tube = turned_mesh((const double[]){3.155, 0, 3.155, 8}, 2, 200);
+  sim = drop_beside(&given, tube, (double[]){3.123, 3, 0.37}, 0);
+  CHECK(spread_of(sim, MPM_FIELD_VELOCITY, 0, -1).mean < 0.1);
+  mpm_sim_destroy(sim);
+}
+
 /* A piston whose table has it cross 20 cells in a hundredth of a frame. */
 static mpm_scene* leaping_piston(const setup* given) {
   const mpm_scene_def def = room(given, 1, 0.2, 0.06, 0.02);
@@ -203,7 +236,7 @@ static void forces_explain_all_change_of_momentum(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(SINGLE(a_sheet_parts_water_from_jelly),
+TEST_MAIN(ONCE(no_drop_hangs_on_a_surface), SINGLE(a_sheet_parts_water_from_jelly),
           EACH(a_slanted_wall_half_a_cell_thick_stops_a_jet),
           SINGLE(a_cup_keeps_its_water_until_it_pours),
           EACH(a_leap_keeps_speeds_and_memory_bounded),
