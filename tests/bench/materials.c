@@ -9,8 +9,9 @@
 
 enum { MATERIALS = 8, ENTRANTS = MATERIALS + 1, FRAMES = 4 };
 
-/* All have the fluid's density, and its wave speed of 20, so the splash is as violent for each.
- * Those that can yield do so throughout, which is when they cost most. */
+/* All have the fluid's wave speed of 20, so the splash is as violent for each.
+ * Those that can yield do so throughout, which is when they cost most. Sand is denser, so that
+ * the mixed scene must also measure each node's fill. */
 #define SOLID                                                                                      \
   {"Density", 1}, {"Stiffness", 297}, {                                                            \
     "PoissonRatio", 0.3                                                                            \
@@ -19,8 +20,8 @@ static const recipe RECIPES[MATERIALS] = {
     {"Fluid", {{"Density", 1}, {"Stiffness", 400}}},
     {"Jelly", {SOLID}},
     {"Rubber", {SOLID}},
-    {"Snow", {SOLID}},
-    {"Sand", {SOLID}},
+    {"Snow", {SOLID, {"HardeningCoefficient", 1}}},
+    {"Sand", {SOLID, {"Density", 1.5}, {"Stiffness", 1.5 * 297}}},
     {"Concrete",
      {SOLID,
       {"TensileStrength", 0.3},

@@ -60,7 +60,7 @@ int run_cases(int argc, char** argv, const test_case* cases, size_t count) {
   }
   int ran = 0;
   for (size_t i = 0; i < count; i++) {
-    for (int variant = 0; variant < 4; variant += cases[i].stride) {
+    for (int variant = 0; variant < 4; variant += getenv("MPM_FINENESS") ? 4 : cases[i].stride) {
       if (argc < 3 || strstr(cases[i].name, argv[2])) {
         run_case(&cases[i], given, variant);
         ran++;
