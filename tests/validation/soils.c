@@ -36,11 +36,15 @@ static void aluminium_rods_collapse(setup given) {
   }
   plot_reference("", 442, 0);
   const double toe = 1e3 * spread_of(sim, MPM_FIELD_POSITION, 0, -1).most;
+  double heap_end = 0;
   for (int x = 5; x < toe + 10; x += 10) {
-    plot_ours("", x, 1e3 * height_at(sim, position, 1e-3 * x, 0.01));
+    const double height = 1e3 * height_at(sim, position, 1e-3 * x, 0.01);
+    heap_end += height > 0 && heap_end == x - 5 ? 10 : 0;
+    plot_ours("", x, height);
   }
   MEASURE_NEAR("RMS error of the height, mm", sqrt(squares / 4), 0, 4);
   MEASURE_NEAR("Toe, mm", toe, 440, 40);
+  MEASURE_NEAR("First empty strip, mm", heap_end, 440, 40);
   free(position);
   mpm_sim_destroy(sim);
 }
