@@ -111,28 +111,38 @@ static void the_gradient_is_given_row_by_row(setup given) {
   }
 }
 
-/* A column between slippery walls is stopped by the floor. Snow packs as it does. Jelly and Rubber
- * are pulled away from a floor that holds them, and stiffen as they stretch. */
+/* A column between slippery walls, whose waves travel at 10 at rest. */
+static mpm_sim* start_column(const setup* given, const char* material, double speed, int frames) {
+  mpm_scene_def def = room(given, 0.1, 2, 0.1, 0.05);
+  def.gravity[1] = 0;
+  def.walls[0] = def.walls[1] = def.walls[2] = def.walls[4] = def.walls[5] = MPM_SLIP;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def column = body_of(box_mesh(0.1, 1, 0.1));
+  column.velocity[1] = speed;
+  add_recipe(scene, column,
+             &(recipe){material, {{"Density", 1000}, {"Stiffness", 1e5}, {"PoissonRatio", 0}}});
+  const mpm_run_def run = frames_of(given, 0.05 / frames, frames);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, frames);
+  return sim;
+}
+
+/* Snow packs as the floor stops it. Jelly and Rubber stiffen as the floor holds them back. */
 static void the_step_follows_the_present_wave_speed(setup given) {
   const char* const names[] = {"Snow", "Jelly", "Rubber"};
   for (int n = 0; n < 3; n++) {
-    mpm_scene_def def = room(&given, 0.1, 2, 0.1, 0.05);
-    def.gravity[1] = 0;
-    def.walls[0] = def.walls[1] = def.walls[2] = def.walls[4] = def.walls[5] = MPM_SLIP;
-    mpm_scene* scene = open_scene(&def);
-    mpm_body_def column = body_of(box_mesh(0.1, 1, 0.1));
-    column.velocity[1] = n == 0 ? -5 : 5;
-    add_recipe(scene, column,
-               &(recipe){names[n], {{"Density", 1000}, {"Stiffness", 1e5}, {"PoissonRatio", 0}}});
-    const mpm_run_def run = frames_of(&given, 0.05, 1);
-    mpm_sim* sim = start_scene(scene, &run);
-    seek(sim, 1);
-    /* At rest it is 10. */
+    mpm_sim* sim = start_column(&given, names[n], n == 0 ? -5 : 5, 1);
     const spread j = spread_of(sim, MPM_FIELD_VOLUME_RATIO, 0, -1);
     const double wave_speed = n == 0 ? 10 * exp(5 * (1 - j.least / 0.975)) : 10 * j.most;
     CHECK(wave_speed > 14);
     const double courant = (wave_speed + fastest(sim, -1)) * info_of(sim).time_step / 0.05;
     CHECK(courant > 0.33 && courant < 0.41);
+    mpm_sim_destroy(sim);
+
+    /* These frames are one step long at rest, so the speed must carry over from one to the next. */
+    sim = start_column(&given, names[n], n == 0 ? -5 : 5, 42);
+    CHECK(history_at(sim, "Steps", 1, 0) == 1);
+    CHECK(history_at(sim, "Steps", 42, 0) > history_at(sim, "Steps", 41, 0) + 1);
     mpm_sim_destroy(sim);
   }
 }
@@ -171,7 +181,7 @@ static void a_long_plastic_flow_keeps_a_smooth_pressure(setup given) {
   mpm_sim_destroy(sim);
 }
 
-/* Far from them, what lies beyond a thin wall is not there. */
+/* A pile's pressure is the same whether another lies just beyond the wall or far off. */
 static void pressure_is_not_smoothed_through_a_thin_wall(setup given) {
   mpm_sim* sims[2];
   for (int n = 0; n < 2; n++) {

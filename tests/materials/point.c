@@ -55,7 +55,7 @@ static void tiny_strains_add_up_to_hookes_law(setup given) {
 
 /* Of Hencky's law, which is the stress of its principal values alone. */
 static void close_and_equal_stretches_are_told_apart(setup given) {
-  const double gaps[] = {0, 1e-12, 1e-9, 1e-7, 1e-5, 1e-3, 0.1, -0.1, -1e-5};
+  const double gaps[] = {0, 1e-12, 1e-7, 1e-5, 1e-3, 0.4, 0.1, -0.1, -1e-5};
   for (int n = 0; n < 81; n++) {
     specimen s = specimen_of(&given, &(recipe){"Metal", {{"YieldStress", 1e15}}});
     const double base = n % 2 ? 0.3 : -0.2;

@@ -79,6 +79,29 @@ static void they_agree_with_serial(setup given) {
   mpm_sim_destroy(serial);
 }
 
+/* It spins itself apart, and flies so fast that it is often binned again as smoothing falls due. */
+static void a_block_in_flight_agrees_with_serial(setup given) {
+  mpm_sim* sims[2];
+  for (int i = 0; i < 2; i++) {
+    const mpm_scene_def def = room(&given, 12, 1, 1, 0.1);
+    mpm_scene* scene = open_scene(&def);
+    mpm_body_def block = body_of(cuboid(0.3, 0.4, 0.4, 0.7, 0.6, 0.5));
+    block.velocity[0] = 200;
+    block.angular_velocity[2] = 30;
+    add_recipe(scene, block, &SOFT_SOLIDS[5]);
+    const mpm_run_def run = frames_of(&given, given.block.dimension == 2 ? 0.05 : 0.025, 1);
+    sims[i] = start_scene(scene, &run);
+    seek(sims[i], 1);
+    given.run.backend = MPM_BACKEND_SERIAL;
+  }
+  CHECK(spread_of(sims[0], MPM_FIELD_PLASTIC_STRAIN, 0, -1).most > 0.02);
+  CHECK_NEAR(field_difference(sims[0], sims[1], MPM_FIELD_PRESSURE) /
+                 size_of(sims[1], MPM_FIELD_PRESSURE),
+             0, by_precision(&given, 1e-2, 1e-9));
+  mpm_sim_destroy(sims[0]);
+  mpm_sim_destroy(sims[1]);
+}
+
 /* With room for one checkpoint, which is of frame 2, the last frame must be computed again. */
 static void they_replay_to_the_same_bits(setup given) {
   mpm_sim* sim = start_row(&given, 0.1, 100);
@@ -109,5 +132,5 @@ static void they_have_the_same_bits_at_1_and_3_threads(setup given) {
   }
 }
 
-TEST_MAIN(EACH(they_agree_with_serial), SINGLE(they_replay_to_the_same_bits),
-          SINGLE(they_have_the_same_bits_at_1_and_3_threads))
+TEST_MAIN(EACH(they_agree_with_serial), EACH(a_block_in_flight_agrees_with_serial),
+          SINGLE(they_replay_to_the_same_bits), SINGLE(they_have_the_same_bits_at_1_and_3_threads))
