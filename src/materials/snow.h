@@ -54,7 +54,7 @@ MPM_INLINE principal snow_flow(const scalar* constants, const elastic_trial* tri
 MPM_INLINE real snow_hardening(const scalar* constants, const real* past) {
   const real exponent = -constants[SNOW_HARDENING_COEFFICIENT] * real_expm1(past[PLASTIC_VOLUME]);
   /* Snow that is softer still carries nothing that matters. */
-  return real_exp(real_clamp(exponent, -MOST_EXPONENT / 2, SNOW_MOST_HARDENING));
+  return real_exp(real_clamp(exponent, S(-0.5 * MOST_EXPONENT), SNOW_MOST_HARDENING));
 }
 
 /* Returns the stretches less 1, and sets J - 1. */

@@ -52,7 +52,7 @@ MPM_INLINE binade binade_of(real value) {
   const real_bits biased = (real_bits)(value * S(M_SQRT2)) >> FRACTION_BITS;
   return (binade){(real)(biased | (real_bits)real_splat(WHOLE_NUMBERS)) -
                       (WHOLE_NUMBERS + S(EXPONENT_BIAS)),
-                  (real)((2 * EXPONENT_BIAS - biased) << FRACTION_BITS)};
+                  (real)((EXPONENT_BIAS - (biased - EXPONENT_BIAS)) << FRACTION_BITS)};
 }
 
 /* Of 2^exponent (1 + fraction), by the series of 2 artanh s. */
