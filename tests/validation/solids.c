@@ -178,7 +178,6 @@ static void check_slope(const setup* given, bool on_mesh, double part) {
     plot_ours("", frictions[n], acceleration);
     plot_reference("", frictions[n], expected[n]);
   }
-  plot_reference("", tan(TURN / 12), 0);
 }
 
 static void block_slides_down_a_wall(setup given) {
