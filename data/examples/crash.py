@@ -62,8 +62,9 @@ for title, series in {
     chart = simple.CreateXYPlotView(BottomAxisTitle="Time, ms", LeftAxisTitle=title)
     chart.ShowLegend, chart.LegendLocation = len(series) > 1, "Right"
     simple.Show(table, chart, UseIndexForXAxis=False, XArrayName="ms", SeriesVisibility=series)
-    simple.AssignViewToLayout(chart)
+    simple.AssignViewToLayout(chart, hint=2)
 simple.SetActiveView(view)
+simple.SetActiveSource(solver)
 simple.RenderAllViews()
 
 # What tools/run draws where there is no display.

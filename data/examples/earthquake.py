@@ -16,9 +16,9 @@ shaking = np.gradient(np.gradient(waves * np.sin(np.pi * time / 2) ** 2))
 output.RowData.append(time, "Time")
 output.RowData.append(0.7 * 9.81 * shaking / abs(shaking).max(), "AccelerationX")
 """
-record = simple.ProgrammableSource(OutputDataSetType="vtkTable", Script=ACCELEROGRAM)
+ground = simple.ProgrammableSource(OutputDataSetType="vtkTable", Script=ACCELEROGRAM)
 level = simple.Line(Point1=[-1, 0, 0], Point2=[5, 0, 0])
-base = simple.MPMCollider(Input=level, Name="Base", Contact="Stick", Motion=record)
+base = simple.MPMCollider(Input=level, Name="Base", Contact="Stick", Motion=ground)
 
 
 def panel(left: float, right: float, bottom: float, top: float) -> Any:
@@ -59,13 +59,14 @@ shear.ResultArrayName = "Shear"
 # A chart cannot draw a line of one point, so 0 / 0 leaves out time 0.
 shear.Function, shear.ReplacementValue = '"Force Base_X" / 1000 / (Time > 0)', math.nan
 for table, series, title in (
-    (record, "AccelerationX", "Synthetic record, m/s²"),
+    (ground, "AccelerationX", "Synthetic record, m/s²"),
     (shear, "Shear", "Base shear, kN per m"),
 ):
     chart = simple.CreateXYPlotView(BottomAxisTitle="Time, s", LeftAxisTitle=title, ShowLegend=0)
     simple.Show(table, chart, UseIndexForXAxis=False, XArrayName="Time", SeriesVisibility=[series])
-    simple.AssignViewToLayout(chart)
+    simple.AssignViewToLayout(chart, hint=2)
 simple.SetActiveView(view)
+simple.SetActiveSource(solver)
 simple.RenderAllViews()
 
 # What tools/run draws where there is no display.

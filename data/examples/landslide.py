@@ -28,6 +28,7 @@ solver = simple.MPMSolver(Input=[soil, terrain], CellSize=cell_size, RandomSeed=
 solver.Gravity = [0, 0, -9.8]
 solver.Bounds = [0, 198, -54, 54, 0, 100]
 solver.Duration = 18
+solver.FrameInterval = 0.2
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")
@@ -44,6 +45,7 @@ simple.Render(view)  # The first would move the camera.
 view.CameraViewUp = [0, 0, 1]
 view.CameraFocalPoint = [90, 0, 12]
 view.CameraPosition = [420, -265, 270]
+simple.SetActiveSource(solver)
 simple.Render(view)
 
 # What tools/run draws where there is no display.

@@ -25,6 +25,7 @@ simple.Show(
 simple.Render(view)  # The first would move the camera.
 view.CameraFocalPoint = [0.24, 0.16, 0.04]
 view.CameraPosition = [0.24, 0.75, 0.85]
+simple.SetActiveSource(solver)
 simple.Render(view)
 
 # What tools/run draws where there is no display.

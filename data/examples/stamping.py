@@ -61,7 +61,9 @@ chart = simple.CreateXYPlotView(BottomAxisTitle="Stroke, mm", LeftAxisTitle="Pun
 chart.ShowLegend, chart.LeftAxisUseCustomRange, chart.LeftAxisRangeMaximum = False, True, 400
 simple.Show(table, chart, UseIndexForXAxis=False, XArrayName="Stroke", SeriesVisibility=["Punch"])
 simple.AssignViewToLayout(chart)
+simple.GetLayout(chart).SetSplitFraction(0, 0.65)
 simple.SetActiveView(view)
+simple.SetActiveSource(solver)
 simple.RenderAllViews()
 
 # What tools/run draws where there is no display.

@@ -38,7 +38,8 @@ class Examples(PluginTest):
             self.assertEqual(count, 1)
         (self.scratch / "example.py").write_text(script)
         simple.CreateRenderView(ViewSize=[400, 400])
-        example = runpy.run_path(str(self.scratch / "example.py"))
+        # As the GUI runs it. A Programmable Source fills __main__ with NumPy's names.
+        example = runpy.run_path(str(self.scratch / "example.py"), run_name="__main__")
         solver = example["solver"]
         solver.Precision = "Double"
         before = time - (solver.FrameInterval or solver.Duration / 200)
@@ -102,7 +103,7 @@ class Examples(PluginTest):
         self.assertEqual(particles(solver)["Damage"].max(), 1)
 
     def test_landslide(self):
-        self.check("landslide", 4.5, cell_size=4)
+        self.check("landslide", 4.4, cell_size=4)
 
     def test_snowball(self):
         self.check("snowball", 0.015, cell_size=0.01)
