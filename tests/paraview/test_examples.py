@@ -25,7 +25,7 @@ def curves():
         for shown in chart.Representations:
             columns = arrays_of(output(shown.Input).GetRowData())
             for name in shown.SeriesVisibility:
-                found[name] = columns[shown.XArrayName], columns[name]
+                found[name] = columns[shown.XArrayName[0]], columns[name]
     return found
 
 
