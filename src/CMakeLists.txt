@@ -41,6 +41,8 @@ parampm_add_objects(parampm_core
   backends/openmp/dispatch.c
   backends/openmp/layout.c
   backends/openmp/openmp.c
+  core/bricks_samples.c
+  core/bricks_voxels.c
   core/check.c
   core/defs.c
   core/fields.c

@@ -23,7 +23,7 @@ static void copy_particles(mpm_population* to, const mpm_population* from) {
     memcpy(to->particles.sites, from->particles.sites, count * sizeof(mpm_site));
     memcpy(to->particles.rows, from->particles.rows, count * from->particles.row_bytes);
   }
-  if (count > 0 && to->tags) {
+  if (count > 0 && to->tags && from->tags) {
     memcpy(to->tags, from->tags, count * sizeof(mpm_tag));
   }
 }

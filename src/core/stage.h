@@ -55,7 +55,7 @@ uint64_t mpm_stage_key(const mpm_scene* scene, double duration);
 /* A stage is begun, which chooses the grid and estimates the counts, and then finished. So a run
  * that is too large is refused before it is filled. Destroy it after a failure of either. */
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_stage** stage, mpm_error* error);
+                           mpm_stage** made, mpm_error* error);
 /* `threads` is the user's. */
 mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error);
 void mpm_stage_destroy(mpm_stage* stage);
@@ -70,7 +70,7 @@ typedef struct {
 } mpm_seed;
 
 /* The nth of a body, or of an emitter's layer. */
-mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t body, int64_t n);
+mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n);
 /* How many layers an emitter has given off by a time. Layer k leaves at k + 1/2 periods from the
  * start, when the middle of the material that it stands for would. */
 double mpm_stage_layers(const mpm_stage_body* emitter, double time);
@@ -103,7 +103,7 @@ mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error
 /* Takes out what lies in a collider or a smaller body, or for points outside the walls. */
 mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
 /* Takes the places to cells, and sets what follows from them. */
-void mpm_stage_settle(mpm_stage* stage, int32_t body);
+void mpm_stage_settle(mpm_stage* stage, int32_t n);
 /* Sets its frame and radius; and later builds its bricks. */
 mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error* error);
 mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t threads,

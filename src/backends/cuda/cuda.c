@@ -9,7 +9,7 @@ MPM_DECLARE_VARIANTS(mpm_gpu_kernels, mpm_gpu);
 
 static const mpm_gpu_kernels* kernels_for(const mpm_model* model) {
   static const mpm_gpu_kernels* const variants[2][2] = MPM_VARIANT_TABLE(mpm_gpu);
-  return variants[model->domain.dimension - 2][model->precision];
+  return variants[model->domain.dimension == 3][model->precision == MPM_DOUBLE];
 }
 
 static size_t packed_bytes(const mpm_model* model, int64_t count) {

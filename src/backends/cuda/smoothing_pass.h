@@ -89,12 +89,11 @@ GPU_KERNEL(smoothing_gather) {
   for (int64_t i = pass.bins.start[bin] + gpu_lane(); i < pass.bins.start[bin + 1]; i += WARP) {
     const participant p = participant_at(&pass, bin, i);
     if (p.share.weight > 0) {
-      const weights w = weights_at(&p.at.offset);
       scalar excess = 0;
       MPM_ROLLED
       for (int n = 0; n < STENCIL_NODES; n++) {
         if (!(p.parted >> n & 1)) {
-          excess += stencil_weight(&w, n) *
+          excess += stencil_weight_at(&p.at.offset, n) *
                     smoothing_excess(&p.share, smoothing_node_at(&pass, bin, &p.at, n));
         }
       }

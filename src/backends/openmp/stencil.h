@@ -140,7 +140,7 @@ MPM_INLINE packet_rows rows_to_scatter(const stencil_field* momentum, real mass,
 
 /* Clears the nodes whose bits are set in `parted`, in the rth register of a row. */
 MPM_INLINE real without_nodes(real row, uint32_t parted, int r) {
-#define NODE_BIT(lane) (scalar_bits)1 << (r * LANES + (lane)) / NODE_NUMBERS
+#define NODE_BIT(lane) ((scalar_bits)1 << (r * LANES + (lane)) / NODE_NUMBERS)
   const mask bits = {EACH_LANE(NODE_BIT)};
   return (real)((mask)row & ((bits & (scalar_bits)(parted & 7)) == 0));
 }
