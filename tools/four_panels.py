@@ -18,6 +18,13 @@ from vtkmodules.vtkIOImage import vtkPNGReader, vtkPNGWriter
 PANELS = 4
 PANEL_PIXELS = [420, 440]
 CHART_HEIGHT = 320
+# ParaView 5.11 draws stray marks beside the numbers in its default font.
+CHART_LABELS = {
+    "LeftAxisLabelFontFamily": "Times",
+    "BottomAxisLabelFontFamily": "Times",
+    "LeftAxisLabelFontSize": 15,
+    "BottomAxisLabelFontSize": 15,
+}
 LEGEND_BELOW_THE_SCENE = {
     "Orientation": "Horizontal",
     "WindowLocation": "Lower Center",
@@ -68,7 +75,7 @@ def main(example: str, picture: str) -> None:
     if charts := simple.GetViews("XYChartView"):
         below = vtkImageAppend()
         for chart in charts:
-            chart.LeftAxisLabelFontSize = chart.BottomAxisLabelFontSize = 17
+            simple.SetProperties(chart, **CHART_LABELS)
             width = PANELS * PANEL_PIXELS[0] // len(charts)
             below.AddInputData(screenshot(chart, [width, CHART_HEIGHT]))
         page.AddInputConnection(below.GetOutputPort())

@@ -23,8 +23,8 @@ simple.Show(
     wall, view, DiffuseColor=[0.65, 0.35, 0.28], AmbientColor=[0.65, 0.35, 0.28], Ambient=0.3
 )
 simple.Render(view)  # The first would move the camera.
-view.CameraFocalPoint = [0.24, 0.16, 0.04]
-view.CameraPosition = [0.24, 0.75, 0.85]
+view.CameraFocalPoint = [0.25, 0.17, 0.04]
+view.CameraPosition = [0.25, 0.85, 1.05]
 simple.SetActiveSource(solver)
 simple.Render(view)
 
