@@ -13,9 +13,10 @@ function(parampm_add_side_build name tests)
     ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=${cores})
 endfunction()
 
-# The long runs, which are those named openmp, take no path that the others do not.
-parampm_add_side_build(sanitized "[.](serial|baseline|avx)|^(geometry|manual|streams)"
-  "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1"
+# Hard scenes run at every width, and the rest at one. The long runs take no path of their own.
+parampm_add_side_build(sanitized
+  "[.]avx2|^(hard|random)_scenes|^(api|bodies|motion|point|timeline|geometry|streams)[.]|^memory.serial"
+  "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2 -g1"
   -DCMAKE_BUILD_TYPE=RelWithDebInfo -DPARAMPM_SANITIZE=ON)
 
 find_program(PARAMPM_ARM_COMPILER aarch64-linux-gnu-gcc)

@@ -4,7 +4,7 @@
 
 #ifdef __CUDACC__
 #define MPM_INLINE static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__)
+#elif defined(__SANITIZE_ADDRESS__) && !defined(MPM_SIMD)
 /* With every access checked, one huge function takes minutes to compile. */
 #define MPM_INLINE static inline __attribute__((unused))
 #else
