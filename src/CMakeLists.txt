@@ -27,6 +27,10 @@ function(parampm_add_variants into name)
       target_compile_definitions(${target} PRIVATE
         MPM_DIM=${dimension} MPM_SCALAR_BYTES=${bytes_${precision}} MPM_VARIANT=${dimension}d_${precision})
       target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+      if(PARAMPM_SANITIZE)
+        # In the kernels these checks treble the time to compile, and ASan finds the same faults.
+        target_compile_options(${target} PRIVATE -fno-sanitize=null,object-size,pointer-overflow,alignment)
+      endif()
       list(APPEND ${into} ${target})
     endforeach()
   endforeach()

@@ -23,7 +23,8 @@ function(parampm_add_suite source)
       set(label ${arg_AS})
     endif()
     add_test(NAME ${name}.${label} COMMAND ${program} ${target})
-    set_tests_properties(${name}.${label} PROPERTIES LABELS "core;${label}" TIMEOUT 900)
+    set_tests_properties(${name}.${label} PROPERTIES LABELS "core;${label}" TIMEOUT 900
+      ENVIRONMENT OMP_WAIT_POLICY=passive) # tests run side by side, so no thread should spin
     # The emulated GPU is always there, so a skip would hide a fault.
     if(NOT arg_AS)
       set_tests_properties(${name}.${label} PROPERTIES SKIP_RETURN_CODE 77)

@@ -10,7 +10,7 @@ function(parampm_add_side_build name tests)
                     -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN}
     --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error -R "${tests}")
   set_tests_properties(build.${name} PROPERTIES LABELS side TIMEOUT 1500 PROCESSORS ${cores}
-    ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=${cores})
+    ENVIRONMENT "MAKEFLAGS=-j${cores};CTEST_PARALLEL_LEVEL=${cores};OMP_WAIT_POLICY=passive")
 endfunction()
 
 # Hard scenes run at every width, and the rest at one. The long runs take no path of their own.

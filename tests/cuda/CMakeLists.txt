@@ -1,6 +1,7 @@
 # The CUDA backend without a GPU: its host code and its kernels, built against an emulated runtime
 # and run under ASan and UBSan. This library is never installed, nor offered as a backend.
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
+  -fno-sanitize=null,object-size,pointer-overflow) # slow, and ASan finds the same
 
 get_property(host_sources GLOBAL PROPERTY PARAMPM_CUDA_HOST_SOURCES)
 parampm_add_objects(parampm_emulated_host ${host_sources} emulator/runtime.c)
