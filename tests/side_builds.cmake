@@ -2,15 +2,22 @@
 include(ProcessorCount)
 ProcessorCount(cores)
 
+# Three tests, since ctest --build-and-test would build on one core.
 function(parampm_add_side_build name tests)
-  add_test(NAME build.${name} COMMAND "${CMAKE_CTEST_COMMAND}"
-    --build-and-test "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/${name}"
-    --build-generator "${CMAKE_GENERATOR}" --build-noclean
-    --build-options -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF
-                    -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN}
-    --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error -R "${tests}")
-  set_tests_properties(build.${name} PROPERTIES LABELS side TIMEOUT 1500 PROCESSORS ${cores}
-    ENVIRONMENT "MAKEFLAGS=-j${cores};CTEST_PARALLEL_LEVEL=${cores};OMP_WAIT_POLICY=passive")
+  set(directory "${PROJECT_BINARY_DIR}/${name}")
+  add_test(NAME ${name}.configure COMMAND "${CMAKE_COMMAND}"
+    -S "${PROJECT_SOURCE_DIR}" -B "${directory}" -G "${CMAKE_GENERATOR}"
+    -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF
+    -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN})
+  add_test(NAME ${name}.build COMMAND "${CMAKE_COMMAND}" --build "${directory}" --parallel ${cores})
+  add_test(NAME ${name}.run COMMAND "${CMAKE_CTEST_COMMAND}" --test-dir "${directory}"
+    --parallel ${cores} --output-on-failure --no-tests=error -R "${tests}")
+  set_tests_properties(${name}.configure PROPERTIES FIXTURES_SETUP ${name}_configured)
+  set_tests_properties(${name}.build PROPERTIES
+    FIXTURES_REQUIRED ${name}_configured FIXTURES_SETUP ${name}_built)
+  set_tests_properties(${name}.run PROPERTIES FIXTURES_REQUIRED ${name}_built)
+  set_tests_properties(${name}.configure ${name}.build ${name}.run PROPERTIES
+    LABELS side TIMEOUT 1500 PROCESSORS ${cores})
 endfunction()
 
 # Hard scenes run at every width, and the rest at one. The long runs take no path of their own.
@@ -26,7 +33,7 @@ if(PARAMPM_ARM_COMPILER AND PARAMPM_ARM_EMULATOR)
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
     "-DCMAKE_C_COMPILER=${PARAMPM_ARM_COMPILER}"
     "-DCMAKE_CROSSCOMPILING_EMULATOR=${PARAMPM_ARM_EMULATOR}")
-  set_property(TEST build.arm APPEND PROPERTY ENVIRONMENT QEMU_LD_PREFIX=/usr/aarch64-linux-gnu)
+  set_property(TEST arm.run APPEND PROPERTY ENVIRONMENT QEMU_LD_PREFIX=/usr/aarch64-linux-gnu)
 endif()
 
 # On a processor with no AVX at all, any that leaked out of its own build would be fatal.
