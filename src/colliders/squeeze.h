@@ -2,10 +2,10 @@
  *
  * A surface lies between nodes, so the nodes before it are free to carry material into it. At a
  * wall particles sink until they fill those nodes' stencils. At a collider they may not, and would
- * pile up, losing most of a cell of depth. So the velocity that is left at the surface, beside the
- * ghosts', counts as strain of the particles there; and in return their stress pushes on the free
- * nodes. The two are transposes, as the boundary terms of Nitsche's method are, so neither adds
- * energy. The ghosts take the reaction, and pass it to the collider. */
+ * pack against it. So the velocity that is left at the surface, beside the ghosts', counts as
+ * strain of the particles there; and in return their stress pushes on the free nodes. The two are
+ * transposes, as the boundary terms of Nitsche's method are. The ghosts take the reaction, and pass
+ * it to the collider. */
 #ifndef MPM_COLLIDERS_SQUEEZE_H
 #define MPM_COLLIDERS_SQUEEZE_H
 

@@ -98,7 +98,9 @@ static void a_cup_keeps_its_water_until_it_pours(setup given) {
     CHECK_NEAR(part_in_cup(sim, radius, height), 1, 0);
     /* It has been lifted by 0.15, and has kept its depth. */
     if (frame == 6) {
-      CHECK_WITHIN(spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean - 0.15, 0.03, 0.1);
+      const double height_of_middle = spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean - 0.15;
+      CHECK_WITHIN(height_of_middle, 0.03, 0.1);
+      CHECK(height_of_middle > 0.97 * 0.03); /* sloshing can only raise it */
     }
   }
   seek(sim, 20);
