@@ -68,13 +68,8 @@ GPU_KERNEL(smoothing_scatter) {
 
 GPU_FUNCTION smoothing_node smoothing_node_at(const mpm_gpu_pass* pass, int64_t bin,
                                               const tile_position* at, int n) {
-  int corner = 0;
   int within = 0;
-  FOR_AXES(a) {
-    const int index = at->node.at[a] + stencil_step(n, a);
-    corner |= (index >> BLOCK_SHIFT) << a;
-    within |= (index & (BLOCK_SIDE - 1)) << (a * BLOCK_SHIFT);
-  }
+  const int corner = contact_corner(at, n, &within);
   const int64_t block = pass->tile_blocks[bin * TILE_CORNERS + corner];
   const gpu_node sums = ((const gpu_node*)pass->momentum)[block * BLOCK_NODES + within];
   const smoothing_node node = {sums.at[0], sums.at[NODE_MASS]};
