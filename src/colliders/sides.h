@@ -70,7 +70,7 @@ MPM_INLINE bearing node_bearing(const contact_tile* nearby, const tile_position*
   return block ? block->bearings[within] : far;
 }
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(MPM_EMULATED_KERNELS)
 MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
                            contact_marks* marks) {
   MPM_ROLLED
