@@ -93,6 +93,14 @@
   <Documentation>Where the walls stood at the last update.</Documentation>
 </DoubleVectorProperty>
 
+<DoubleVectorProperty name="ParticleRadius" command="GetParticleRadius" information_only="1"
+                      number_of_elements="1" default_values="0" panel_visibility="never">
+  <Documentation>
+    The radius of a ball, or in 2D a disc, with a particle's mean initial volume, at the last
+    update. Particles are drawn at this size.
+  </Documentation>
+</DoubleVectorProperty>
+
 <Property name="Continue" label="Continue" command="Continue" panel_widget="command_button">
   <Documentation>Go on with a jump that Time Limit cut short.</Documentation>
   <Hints>

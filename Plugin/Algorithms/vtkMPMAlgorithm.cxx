@@ -192,6 +192,7 @@ bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
 
 void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
   std::fill_n(this->WallBounds, 6, 0);
+  this->ParticleRadius = 0;
   // The core sees these two only after a run, which may be long.
   vtkMPMOutputs::CheckArrayNames(this->OutputArrays);
   if (!std::isfinite(this->TimeLimit) || this->TimeLimit < 0) {
@@ -207,6 +208,7 @@ void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
   vtkMPMCore::Call(mpm_sim_configure, this->Simulation, scene.get(), &run);
 
   const mpm_info info = vtkMPMCore::Info(this->Simulation);
+  this->ParticleRadius = info.particle_radius;
   for (int side = 0; side < 2 * info.dimension; ++side) {
     this->WallBounds[side] = (side % 2 ? info.upper : info.lower)[side / 2];
   }

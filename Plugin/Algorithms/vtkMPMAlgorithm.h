@@ -72,6 +72,9 @@ public:
   /** Where the walls stood at the last update. All zero if there was no valid scene. */
   vtkGetVector6Macro(WallBounds, double);
 
+  /** Of a ball, or in 2D a disc, with a particle's mean volume. 0 if there was no valid scene. */
+  vtkGetMacro(ParticleRadius, double);
+
   /** Whether TimeLimit stopped the last update before the frame asked for. */
   vtkGetMacro(CutShort, bool);
 
@@ -129,6 +132,7 @@ private:
   std::set<std::string> OutputArrays = {"Velocity", "VolumeRatio", "Pressure", "Mass"};
   std::string Status;
   double WallBounds[6] = {0, 0, 0, 0, 0, 0};
+  double ParticleRadius = 0;
   /** When the scene was last given to the core, and why it was refused if it was. */
   vtkTimeStamp ConfigureTime;
   std::string Refusal;

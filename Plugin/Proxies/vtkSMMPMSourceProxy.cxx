@@ -74,7 +74,7 @@ void vtkSMMPMSourceProxy::HoldAbort(bool hold) {
 
 void vtkSMMPMSourceProxy::PostUpdateData(bool usingCache) {
   this->Superclass::PostUpdateData(usingCache);
-  for (const char* name : {"Status", "CutShort", "WallBounds"}) {
+  for (const char* name : {"Status", "CutShort", "WallBounds", "ParticleRadius"}) {
     this->UpdatePropertyInformation(this->GetProperty(name));
   }
   this->Display->FollowScene();

@@ -48,7 +48,8 @@ mpm_status mpm_check_vector(const char* name, const double* values, int64_t dime
 mpm_status mpm_check_capacity(const char* name, const void* buffer, size_t capacity, int64_t needed,
                               mpm_error* error) {
   if ((buffer ? capacity : 0) < (size_t)needed) {
-    return MPM_FAIL(error, MPM_INVALID, "%s has %lld values, and the buffer holds %zu.", name,
+    return MPM_FAIL(error, MPM_INVALID,
+                    "%s has %lld values, and the buffer holds %zu. Pass a larger one.", name,
                     (long long)needed, buffer ? capacity : 0);
   }
   return MPM_OK;

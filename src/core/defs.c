@@ -17,14 +17,15 @@ mpm_status mpm_def_import(void* ours, const void* theirs, const char* type, mpm_
   const size_t our_size = *(const size_t*)ours;
   const size_t their_size = theirs ? *(const size_t*)theirs : 0;
   if (their_size < sizeof their_size || their_size > LARGEST_DEF) {
-    return MPM_FAIL(error, MPM_INVALID, "The %s is missing, or was not filled by %s_init.", type,
-                    type);
+    return MPM_FAIL(error, MPM_INVALID,
+                    "The %s is missing, or was not filled. Fill it with %s_init.", type, type);
   }
   for (size_t i = our_size; i < their_size; i++) {
     if (((const char*)theirs)[i] != 0) {
       return MPM_FAIL(error, MPM_INVALID,
-                      "The %s has a setting that needs a newer ParaMPM than this one, %s.", type,
-                      mpm_version());
+                      "The %s has a setting that needs a newer ParaMPM than this one, %s. Upgrade, "
+                      "or leave that setting at 0.",
+                      type, mpm_version());
     }
   }
   memcpy(ours, theirs, their_size < our_size ? their_size : our_size);

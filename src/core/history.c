@@ -118,7 +118,9 @@ static mpm_status read_history(const mpm_sim* sim, const char* name, double* val
   MPM_TRY(mpm_sim_check_current(sim, error));
   const int column = column_named(sim, name);
   if (column < 0) {
-    return MPM_FAIL(error, MPM_INVALID, "The history has no column \"%.64s\".", name ? name : "");
+    return MPM_FAIL(error, MPM_INVALID,
+                    "The history has no column \"%.64s\". Use one that mpm_sim_history_name lists.",
+                    name ? name : "");
   }
   const int components = mpm_sim_history_components(sim, name);
   MPM_TRY(mpm_check_capacity(name, values, capacity, (sim->frame + 1) * components, error));

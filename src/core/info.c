@@ -1,8 +1,22 @@
 /* What a simulation says of itself. */
 #include "core/defs.h"
 #include "core/sim.h"
+#include "math/angle.h"
 
 #include <stdio.h>
+
+/* An emitter counts for one layer. */
+static double particle_radius(const mpm_stage* stage) {
+  double volume = 0;
+  double count = 0;
+  for (const mpm_stage_body* body = stage->bodies; body < stage->bodies + stage->body_count;
+       body++) {
+    volume += body->volume_each * (double)body->count;
+    count += (double)body->count;
+  }
+  const double per_pi = volume / count / (MPM_TURN / 2);
+  return stage->domain.dimension == 2 ? sqrt(per_pi) : cbrt(0.75 * per_pi);
+}
 
 void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
   mpm_info ours = {.frame = MPM_NO_FRAME};
@@ -22,6 +36,7 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
                    .time = current ? (double)sim->frame * plan->frame_interval : 0,
                    .particle_count = current ? record->particle_count : sim->stage->particle_count,
                    .collider_count = sim->stage->collider_count,
+                   .particle_radius = particle_radius(sim->stage),
                    .steps = current ? record->steps : 0,
                    .time_step = current ? record->time_step : plan->clock.dt,
                    .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,

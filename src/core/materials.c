@@ -45,7 +45,9 @@ static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, 
       return mpm_check_range(name, given->value, known->least, known->most, error);
     }
   }
-  return MPM_FAIL(error, MPM_INVALID, "%s has no parameter \"%.64s\".", spec->name, name);
+  return MPM_FAIL(error, MPM_INVALID,
+                  "%s has no parameter \"%.64s\". Use one that mpm_material_parameter lists.",
+                  spec->name, name);
 }
 
 /* MPM_MATERIAL_KINDS if there is none. */
@@ -62,11 +64,15 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
                              mpm_material* made, mpm_error* error) {
   *made = (mpm_material){.kind = kind_named(name)};
   if (made->kind == MPM_MATERIAL_KINDS) {
-    return MPM_FAIL(error, MPM_INVALID, "There is no Material \"%.64s\". The default is \"%s\".",
-                    name ? name : "", mpm_material_name(0));
+    return MPM_FAIL(
+        error, MPM_INVALID,
+        "There is no Material \"%.64s\". Use one that mpm_material_name lists, such as \"%s\".",
+        name ? name : "", mpm_material_name(0));
   }
   if (count > 0 && !parameters) {
-    return MPM_FAIL(error, MPM_INVALID, "parameter_count is %zu, but parameters is NULL.", count);
+    return MPM_FAIL(error, MPM_INVALID,
+                    "parameter_count is %zu, but parameters is NULL. Give them, or a count of 0.",
+                    count);
   }
   const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
   for (int i = 0; i < parameter_count(spec); i++) {

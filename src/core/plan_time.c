@@ -40,7 +40,7 @@ static mpm_status find_frames(const mpm_run_def* given, int64_t* count, double* 
   MPM_IMPORT(mpm_run_def, own, given, error);
   const mpm_run_def* run = &own;
   if (!count || !interval) {
-    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the frames.");
+    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the frames. Pass two pointers.");
   }
   MPM_TRY(mpm_check_positive("Duration", run->duration, error));
 

@@ -12,7 +12,8 @@ static const mpm_stage_collider* collider_of(const mpm_sim* sim, int64_t number)
 static mpm_status find_pose(const mpm_sim* sim, int64_t number, mpm_pose* pose, mpm_error* error) {
   MPM_TRY(mpm_sim_check_current(sim, error));
   if (!collider_of(sim, number)) {
-    return MPM_FAIL(error, MPM_INVALID, "There is no collider %lld: the scene has %d.",
+    return MPM_FAIL(error, MPM_INVALID,
+                    "There is no collider %lld: the scene has %d. Count them from 0.",
                     (long long)number, sim->stage->collider_count);
   }
   *pose = collider_pose(&collider_of(sim, number)->motion,

@@ -24,7 +24,8 @@ uint64_t mpm_hash(uint64_t hash, const void* bytes, size_t count) {
 
 static mpm_status refused(size_t bytes, mpm_error* error) {
   return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
-                  "The system refused an allocation: the scene needs %.1f MiB more memory.",
+                  "The system refused an allocation: the scene needs %.1f MiB more memory. Use "
+                  "coarser meshes or fewer points.",
                   (double)bytes / MPM_MIB);
 }
 
@@ -56,7 +57,7 @@ mpm_status mpm_domain_make(const mpm_scene_def* def, mpm_domain* domain, mpm_err
     if (cells < 1 || cells > MPM_MAX_CELLS) {
       return MPM_FAIL(error, MPM_INVALID,
                       "Bounds must span from 1 to %d cells of CellSize %g along %c, but run from "
-                      "%.10g to %.10g.",
+                      "%.10g to %.10g. Change CellSize or Bounds.",
                       MPM_MAX_CELLS, def->cell_size, "xyz"[a], def -> lower[a], def -> upper[a]);
     }
     domain->cells[a] = (int32_t)cells;
@@ -128,7 +129,8 @@ static mpm_status take_def(const mpm_scene_def* given, mpm_scene_def* def, mpm_e
 
 static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error) {
   if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the scene.");
+    return MPM_FAIL(error, MPM_INVALID,
+                    "There is nowhere to put the scene. Pass a pointer to a handle.");
   }
   *scene = NULL;
   MPM_IMPORT(mpm_scene_def, given, def, error);

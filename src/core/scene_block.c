@@ -46,7 +46,8 @@ static mpm_status add_fluid(const mpm_block_def* block, mpm_scene* scene, mpm_er
 
 static mpm_status create_block(const mpm_block_def* def, mpm_scene** scene, mpm_error* error) {
   if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the scene.");
+    return MPM_FAIL(error, MPM_INVALID,
+                    "There is nowhere to put the scene. Pass a pointer to a handle.");
   }
   *scene = NULL;
   MPM_IMPORT(mpm_block_def, block, def, error);

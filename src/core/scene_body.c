@@ -111,10 +111,11 @@ static mpm_status take_emitter(const mpm_emitter_def* def, int64_t dimension, mp
 static mpm_status begin_body(const mpm_scene* scene, const char* name, mpm_scene_body* body,
                              mpm_error* error) {
   if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL.");
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
   }
   if (scene->body_count == MPM_MAX_BODIES) {
-    return MPM_FAIL(error, MPM_OVER_LIMIT, "A scene holds at most %d bodies and emitters.",
+    return MPM_FAIL(error, MPM_OVER_LIMIT,
+                    "A scene holds at most %d bodies and emitters. Join those of one material.",
                     MPM_MAX_BODIES);
   }
   return mpm_name_make(name, body_kind(&body->settings), scene->body_count + 1, &body->name, error);

@@ -57,7 +57,7 @@ static mpm_status append(mpm_scene* scene, mpm_scene_collider* collider, const m
 
 static mpm_status add_collider(mpm_scene* scene, const mpm_collider_def* def, mpm_error* error) {
   if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL.");
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
   }
   MPM_IMPORT(mpm_collider_def, given, def, error);
   if (scene->collider_count == MPM_MAX_COLLIDERS) {

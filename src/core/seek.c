@@ -29,7 +29,8 @@ static mpm_status report(const void* context, double frame, mpm_error* error) {
   const int cancelled = trip->options.progress(fraction, trip->options.user_data);
   fenv_t unused;
   arithmetic_enter(&unused);
-  return cancelled ? MPM_FAIL(error, MPM_CANCELLED, "The update was cancelled.") : MPM_OK;
+  return cancelled ? MPM_FAIL(error, MPM_CANCELLED, "The update was cancelled. Ask again to go on.")
+                   : MPM_OK;
 }
 
 static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {

@@ -9,12 +9,13 @@
 
 mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
   if (!sim) {
-    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the simulation.");
+    return MPM_FAIL(error, MPM_INVALID,
+                    "There is nowhere to put the simulation. Pass a pointer to a handle.");
   }
   *sim = calloc(1, sizeof **sim);
   if (!*sim) {
     return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
-                    "The system refused an allocation of %.1f MiB of memory.",
+                    "The system refused an allocation of %.1f MiB of memory. Close other programs.",
                     sizeof **sim / MPM_MIB);
   }
   (*sim)->frame = MPM_NO_FRAME;
@@ -47,7 +48,9 @@ void mpm_sim_destroy(mpm_sim* sim) {
 mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
   if (!sim || sim->seeking) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation %s.",
-                    sim ? "is seeking, and cannot be used from its progress callback" : "is NULL");
+                    sim ? "is seeking, and cannot be used from its progress callback. Wait for the "
+                          "seek to return"
+                        : "is NULL. Create one first");
   }
   return MPM_OK;
 }
@@ -56,8 +59,10 @@ static mpm_status plan_stage(mpm_sim* sim, const mpm_stage* stage, const mpm_run
                              mpm_plan* plan, mpm_error* error) {
   MPM_TRY(mpm_plan_make(stage, run, &sim->gpu, plan, error));
   if (plan->gpu_newly_distrusted) {
-    mpm_error_write(warnings_add(&sim->warnings), "OpenMP runs in place of CUDA: %.440s.",
-                    plan->reason.message);
+    mpm_error_write(
+        warnings_add(&sim->warnings),
+        "OpenMP runs in place of CUDA: %.400s. Choose the OpenMP Backend to pass over the GPU.",
+        plan->reason.message);
   }
   return MPM_OK;
 }
@@ -116,7 +121,7 @@ mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run
                              mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
   if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL.");
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, configure(sim, scene, run, error));
 }

@@ -93,7 +93,7 @@ mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memor
   mpm_stage* stage = *made = calloc(1, sizeof *stage);
   if (!stage) {
     return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
-                    "The system refused an allocation of %.1f MiB of memory.",
+                    "The system refused an allocation of %.1f MiB of memory. Close other programs.",
                     sizeof *stage / MPM_MIB);
   }
   stage->key = mpm_stage_key(scene, duration);

@@ -58,7 +58,8 @@ mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error
   }
   if (box.low[0] > box.high[0]) {
     mpm_error_write(warnings_add(&stage->warnings),
-                    "Collider \"%s\" stays wholly outside Bounds, and touches nothing.",
+                    "Collider \"%s\" stays wholly outside Bounds, and touches nothing. Move it or "
+                    "them, or take it out of the scene.",
                     collider->name.text);
     return MPM_OK;
   }

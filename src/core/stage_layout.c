@@ -6,6 +6,8 @@
 #define STANDARD_PARTICLES 50000.0
 /* A stream that sets the cell size is at least this many particles across. */
 #define LEAST_ACROSS_STREAM 3.0
+/* Of its volume, past which water is plainly not behaving as water. */
+#define MOST_SQUEEZE 0.1
 /* With fewer particles a cell, material tears as soon as it stretches. */
 enum { FEW_PER_CELL = 4 };
 
@@ -172,7 +174,8 @@ static mpm_status check_thickness(mpm_stage* stage, int32_t n, mpm_error* error)
   }
   if (!shape->closed) {
     mpm_error_write(warnings_add(&stage->warnings),
-                    "Body \"%s\" is not closed, and is filled as though its openings were capped.",
+                    "Body \"%s\" is not closed, and is filled as though its openings were capped. "
+                    "If the particles are not the shape that you meant, close it first.",
                     name);
   }
   return MPM_OK;
@@ -189,6 +192,26 @@ static void warn_if_sparse(mpm_stage* stage, int32_t n) {
         "Raise %s.",
         body_kind(settings), stage->scene->bodies[n].name.text, per_cell, FEW_PER_CELL,
         settings->source == SOURCE_POINTS ? "CellSize" : "ParticlesPerCell");
+  }
+}
+
+/* Which is how a mesh drawn in millimetres shows itself. */
+static void warn_if_too_deep(mpm_stage* stage, int32_t n) {
+  const mpm_stage_body* body = &stage->bodies[n];
+  const double* parameters = body->settings.material.parameters;
+  const double* gravity = stage->scene->def.gravity;
+  double work = 0;
+  for (int a = 0; a < stage->domain.dimension; a++) {
+    work += fabs(gravity[a]) * body->cells[a] * stage->domain.cell_size;
+  }
+  const double pressure = parameters[MPM_DENSITY] * work;
+  if (body->settings.material.kind == MPM_WATER && !stage_is_emitter(stage, n) &&
+      pressure > MOST_SQUEEZE * parameters[MPM_STIFFNESS]) {
+    mpm_error_write(warnings_add(&stage->warnings),
+                    "Body \"%s\" is %.3g deep, and its weight would squeeze its Water like a gas. "
+                    "If it was drawn in millimetres, scale it by 0.001 with Transform. Otherwise "
+                    "raise its Stiffness to about %.1g.",
+                    stage->scene->bodies[n].name.text, work / mpm_length(gravity), 100 * pressure);
   }
 }
 
@@ -209,6 +232,7 @@ static mpm_status estimate(mpm_stage* stage, int32_t n, double measured, mpm_err
   }
   MPM_TRY(check_within_walls(stage, n, error));
   warn_if_sparse(stage, n);
+  warn_if_too_deep(stage, n);
   if (settings->source == SOURCE_POINTS) {
     return MPM_OK;
   }

@@ -61,7 +61,8 @@ static mpm_status fill_surface(mpm_stage* stage, int32_t n, int threads, mpm_err
   }
   if (filling.clipped) {
     mpm_error_write(warnings_add(&stage->warnings),
-                    "%s \"%s\" is partly outside Bounds, and is trimmed to them.",
+                    "%s \"%s\" is partly outside Bounds, and is trimmed to them. To keep it whole, "
+                    "move it or widen them.",
                     body_kind(&body->settings), stage->scene->bodies[n].name.text);
   }
   return MPM_OK;

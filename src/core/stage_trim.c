@@ -98,9 +98,10 @@ static mpm_status take_out(const trimming* job, bool inside, const char* where, 
   }
   if (kept < body->count) {
     mpm_error_write(warnings_add(&job->stage->warnings),
-                    "Body \"%s\" is trimmed: %lld of its %lld particles are %s%s%s%s.", job->name,
-                    (long long)(body->count - kept), (long long)body->count, where, quote, what,
-                    quote);
+                    "Body \"%s\" is trimmed: %lld of its %lld particles are %s%s%s%s. To keep it "
+                    "whole, move one of them.",
+                    job->name, (long long)(body->count - kept), (long long)body->count, where,
+                    quote, what, quote);
   }
   body->count = kept;
   return MPM_OK;

@@ -17,7 +17,8 @@ static inline mpm_error* warnings_add(mpm_warnings* warnings) {
     warnings->count = warnings->taken = 0;
   }
   if (warnings->count == MOST_WARNINGS - 1) {
-    mpm_error_write(&warnings->at[warnings->count++], "There are more warnings than these.");
+    mpm_error_write(&warnings->at[warnings->count++],
+                    "There are more warnings than these. Mend these to see them.");
   }
   return warnings->count < MOST_WARNINGS ? &warnings->at[warnings->count++] : NULL;
 }

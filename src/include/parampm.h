@@ -330,6 +330,7 @@ typedef struct mpm_info {
   int64_t checkpoint_bytes;
   int64_t device_bytes; /* the most held on the GPU */
   int64_t collider_count;
+  double particle_radius; /* of a ball, or in 2D a disc, with a particle's mean initial volume */
 } mpm_info;
 
 /* Pass sizeof *info. */

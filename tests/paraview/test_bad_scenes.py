@@ -143,6 +143,15 @@ class Warnings(PluginTest):
         self.assertRegex(self.take_one(self.warnings), r'\d{5} steps.*Metal, of .*"Ingot".*coarser')
         self.assertEqual(list(history(solver)["Steps"]), [0])
 
+    def test_water_drawn_in_millimetres_and_each_cure_that_it_is_given(self):
+        water = simple.MPMBody(Input=cube(40))
+        solver = simple.MPMSolver(Input=[water], CellSize=10)
+        solver.UpdatePipeline(0)
+        self.assertRegex(self.take_one(self.warnings), r"40 deep.*0\.001.*Stiffness.* 4e\+07")
+        water.Material.Stiffness = 4e7
+        solver.UpdatePipeline(0)
+        simple.MPMSolver(Input=[simple.MPMBody(Input=cube(0.04))], CellSize=0.01).UpdatePipeline(0)
+
     def test_fewer_than_four_particles_a_cell(self):
         self.assert_warned(
             "ParticlesPerCell", 512, simple.MPMBody(Input=cube()), ParticlesPerCell=1

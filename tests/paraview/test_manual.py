@@ -21,7 +21,9 @@ class Manual(PluginTest):
         source.UpdatePipeline(0)
         columns = [name for name in history(source) if "Wall" not in name]
         names = {*source.ListProperties(), *source.OutputArrays.Available, *columns}
-        self.assertEqual(unnamed(names, MANUAL), {"CutShort", "TimestepValues", "WallBounds"})
+        self.assertEqual(
+            unnamed(names, MANUAL), {"CutShort", "ParticleRadius", "TimestepValues", "WallBounds"}
+        )
 
     def test_it_names_every_property_and_material_of_a_scene(self):
         body = simple.MPMBody(Input=simple.Box())

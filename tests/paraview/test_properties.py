@@ -69,7 +69,7 @@ DEFAULTS = {
         "OutputArrays": [*FOUR_ARRAYS, *SCENE_ARRAYS],
     },
 }
-READ_ONLY = {"Status", "Continue", "CutShort", "TimestepValues", "WallBounds"}
+READ_ONLY = {"Status", "Continue", "CutShort", "TimestepValues", "WallBounds", "ParticleRadius"}
 OTHERS = {
     "MPMSimulation": READ_ONLY,
     "MPMBody": {"Input", "Material"},

@@ -39,6 +39,9 @@ static void a_ball_with_every_default(setup given) {
   const double mass = history_at(sim, "Mass", 0, 0);
   CHECK_WITHIN((double)info.particle_count, 50000, 0.05);
   CHECK_WITHIN(mass, 1000 * TURN / (info.dimension == 3 ? 12 : 8), 0.002);
+  CHECK_WITHIN((double)info.particle_count *
+                   pow(info.particle_radius / 0.5, (double)info.dimension),
+               1, 0.002);
   CHECK_WITHIN(history_at(sim, "KineticEnergy", 0, 0), mass * (info.dimension == 3 ? 0.2 : 0.25),
                0.005);
   for (int a = 0; a < info.dimension; a++) {
