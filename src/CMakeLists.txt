@@ -54,6 +54,7 @@ parampm_add_objects(parampm_core
   core/gpu_check.c
   core/history.c
   core/info.c
+  core/key.c
   core/materials.c
   core/motion_bounds.c
   core/motion_table.c

@@ -69,7 +69,7 @@ void mpm_block_def_init(mpm_block_def* def, size_t size) {
 }
 
 void mpm_run_def_init(mpm_run_def* def, size_t size) {
-  static const mpm_run_def standard = {.duration = 2, .cache_limit = 1024};
+  static const mpm_run_def standard = {.duration = 2, .cache_limit = 1024, .disk_limit = 10240};
   mpm_def_export(def, size, &standard, sizeof standard);
 }
 

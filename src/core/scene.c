@@ -3,24 +3,13 @@
 
 #include "core/check.h"
 #include "core/defs.h"
-#include "core/random.h"
+#include "core/key.h"
 #include "support/arithmetic.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-uint64_t mpm_hash(uint64_t hash, const void* bytes, size_t count) {
-  hash = random_mix(hash + count + 1);
-  for (size_t done = 0; done < count; done += sizeof hash) {
-    uint64_t word = 0;
-    memcpy(&word, (const char*)bytes + done,
-           count - done < sizeof word ? count - done : sizeof word);
-    hash = random_mix(hash ^ word);
-  }
-  return hash;
-}
 
 static mpm_status refused(size_t bytes, mpm_error* error) {
   return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
@@ -141,7 +130,7 @@ static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error*
     return refused(sizeof **scene, error);
   }
   (*scene)->def = taken;
-  (*scene)->hash = mpm_hash(0, &taken, sizeof taken);
+  (*scene)->hash = mpm_key_box(0, &taken);
   (*scene)->memory.limit = (size_t)mpm_machine_bytes();
   return MPM_OK;
 }
@@ -181,7 +170,7 @@ mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t coun
     const void* copy =
         bytes > 0 ? memcpy((char*)storage->data + used, array_data(&arrays[i]), bytes) : NULL;
     memcpy(arrays[i].pointer, (const void*)&copy, sizeof copy);
-    scene->hash = mpm_hash(scene->hash, copy, bytes);
+    scene->hash = mpm_key_array(scene->hash, mpm_key_sum(copy, 0, (int64_t)bytes / 8));
     used += bytes;
   }
   return MPM_OK;

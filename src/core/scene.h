@@ -17,7 +17,7 @@
 
 typedef enum { SOURCE_SURFACE, SOURCE_POINTS, SOURCE_BOX, SOURCE_STREAM } mpm_source;
 
-/* Of a body or an emitter. It has no padding and no pointer, so that its bytes can be hashed. */
+/* Of a body or an emitter. Each of these is in mpm_key_body. */
 typedef struct {
   mpm_material material;
   int64_t source;
@@ -89,11 +89,10 @@ typedef struct {
     &(mesh).segments, (size_t)(mesh).segment_count * 2 * sizeof(int64_t)                           \
   }
 
-/* Copies the arrays into `storage`, points them there, and adds them to the hash. On failure the
- * scene is as it was. */
+/* Copies the arrays, which are of 8-byte numbers, into `storage`, points them there, and adds them
+ * to the hash. On failure the scene is as it was. */
 mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
                           mpm_buffer* storage, mpm_error* error);
-uint64_t mpm_hash(uint64_t hash, const void* bytes, size_t count);
 
 /* With no name given, it is the kind and the number. */
 mpm_status mpm_name_make(const char* given, const char* kind, int number, mpm_name* name,

@@ -1,6 +1,7 @@
 /* Checking a body or an emitter, and adding it to a scene. */
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/key.h"
 #include "core/materials.h"
 #include "core/scene.h"
 #include "geometry/shape.h"
@@ -128,7 +129,7 @@ static mpm_status append(mpm_scene* scene, mpm_scene_body* body, mpm_error* erro
                               {&body->velocities, 3 * bytes},
                               {&body->volumes, bytes}};
   MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &body->storage, error));
-  scene->hash = mpm_hash(scene->hash, &body->settings, sizeof body->settings);
+  scene->hash = mpm_key_body(scene->hash, &body->settings);
   scene->bodies[scene->body_count++] = *body;
   return MPM_OK;
 }

@@ -1,6 +1,7 @@
 /* Checking a collider, and adding it to a scene. */
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/key.h"
 #include "core/motion.h"
 #include "core/scene.h"
 #include "geometry/shape.h"
@@ -43,14 +44,13 @@ static mpm_status take_collider(const mpm_scene* scene, const mpm_collider_def* 
 static mpm_status append(mpm_scene* scene, mpm_scene_collider* collider, const mpm_buffer* rows,
                          mpm_error* error) {
   mpm_collider* motion = &collider->motion;
-  const mpm_collider settings = *motion;
   motion->arrays[COLLIDER_ROWS].data = rows->data;
   motion->arrays[COLLIDER_ROWS].bytes = (size_t)motion->row_count * sizeof(mpm_motion_row);
   const mpm_array arrays[] = {
       MPM_MESH_ARRAYS(collider->surface),
       {&motion->arrays[COLLIDER_ROWS].data, motion->arrays[COLLIDER_ROWS].bytes}};
   MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &collider->storage, error));
-  scene->hash = mpm_hash(scene->hash + collider->has_pivot, &settings, sizeof settings);
+  scene->hash = mpm_key_collider(scene->hash, collider);
   scene->colliders[scene->collider_count++] = *collider;
   return MPM_OK;
 }

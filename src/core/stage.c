@@ -2,6 +2,7 @@
 #include "core/stage.h"
 
 #include "core/check.h"
+#include "core/key.h"
 #include "support/parallel.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
 uint64_t mpm_stage_key(const mpm_scene* scene, double duration) {
   for (int32_t n = 0; n < scene->body_count && scene->def.cell_size == 0; n++) {
     if (scene->bodies[n].settings.source == SOURCE_STREAM) {
-      return mpm_hash(scene->hash, &duration, sizeof duration);
+      return mpm_key_array(scene->hash, mpm_key_sum(&duration, 0, 1));
     }
   }
   return scene->hash;

@@ -50,7 +50,8 @@ typedef enum mpm_status {
   MPM_UNSTABLE = 5,       /* the time step is too long, or the run diverged */
   MPM_DEVICE_FAILURE = 6, /* a call to the GPU failed */
   MPM_CANCELLED = 7,      /* the progress callback stopped a seek */
-  MPM_OUT_OF_TIME = 8     /* the time limit stopped a seek */
+  MPM_OUT_OF_TIME = 8,    /* the time limit stopped a seek */
+  MPM_FILE_FAILURE = 9    /* a file cannot be written or read, is damaged, or is too new */
 } mpm_status;
 
 /* A call that does not return MPM_OK leaves the cause and the cure here, naming settings as
@@ -70,6 +71,7 @@ typedef struct mpm_error {
 #define MPM_MAX_COLLIDERS 32
 #define MPM_MAX_COLLIDER_AREA 1000000 /* in faces of cells, of what can come within the walls */
 #define MPM_MAX_NAME 200              /* bytes */
+#define MPM_MAX_PATH 4000             /* bytes */
 #define MPM_MAX_THREADS 1024
 /* Every quantity is within this magnitude, and one that must be positive is at least its inverse.
  */
@@ -262,6 +264,11 @@ typedef struct mpm_run_def {
   int64_t threads;       /* the most to use; 0 is OpenMP's default, every core (0) */
   double cache_limit;    /* MiB of checkpoints, which make going back quick (1024) */
   double memory_limit;   /* MiB, checkpoints aside; 0 is half the machine's (0) */
+  /* Where frames are kept on disk, for this process and later ones; NULL or "" is nowhere (NULL).
+   * A seek starts from the nearest frame there, and writes those that it computes. Trouble with the
+   * disk is a warning. A library built without zlib refuses one, with MPM_UNAVAILABLE. */
+  const char* checkpoint_directory;
+  double disk_limit; /* MiB that checkpoints may take there; 0 only reads them (10240) */
 } mpm_run_def;
 
 MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);
@@ -331,6 +338,10 @@ typedef struct mpm_info {
   int64_t device_bytes; /* the most held on the GPU */
   int64_t collider_count;
   double particle_radius; /* of a ball, or in 2D a disc, with a particle's mean initial volume */
+  int64_t loaded_frame;   /* the one last read from a file, or -1 */
+  /* 1 once frames have been read that another backend, instruction set, rank count or release
+   * computed. The bits may then differ from those of an unbroken run. */
+  int64_t loaded_from_elsewhere;
 } mpm_info;
 
 /* Pass sizeof *info. */
@@ -342,6 +353,18 @@ MPM_API const char* mpm_sim_describe(mpm_sim* sim);
 
 /* Takes the oldest warning not yet taken, or returns NULL. The text lasts as above. */
 MPM_API const char* mpm_sim_next_warning(mpm_sim* sim);
+
+/* ---- Files -------------------------------------------------------------------------------- */
+
+/* Writes the current frame and its history as one file, which appears whole or not at all. It will
+ * replace a checkpoint or an empty file, and nothing else. */
+MPM_API mpm_status mpm_sim_save(mpm_sim* sim, const char* path, mpm_error* error);
+
+/* Makes a file's frame current, and seeking goes on from there. The file is one that mpm_sim_save
+ * wrote, or one in a checkpoint directory. It does not hold the scene, so configure that first,
+ * with the same precision, time step and frame interval; any other gives MPM_INVALID. After a
+ * failure mpm_info.frame says which frame is current, if any. */
+MPM_API mpm_status mpm_sim_load(mpm_sim* sim, const char* path, mpm_error* error);
 
 /* ---- The current frame's particles -------------------------------------------------------- */
 
