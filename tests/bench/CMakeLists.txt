@@ -6,20 +6,32 @@ check_c_compiler_flag(-march=native PARAMPM_HAS_MARCH_NATIVE)
 add_library(parampm_splash OBJECT splash.c)
 target_link_libraries(parampm_splash PUBLIC parampm_test_support)
 
-add_executable(bench_cpu cpu.c)
-target_link_libraries(bench_cpu PRIVATE parampm_splash parampm_test_support parampm)
-foreach(dimension 2 3)
-  add_library(parampm_port_${dimension}d OBJECT port.c)
-  target_compile_definitions(parampm_port_${dimension}d PRIVATE
-    PORT_DIM=${dimension} PORT_RUN=port_run_${dimension}d)
-  target_compile_options(parampm_port_${dimension}d PRIVATE
-    -O3 $<$<BOOL:${PARAMPM_HAS_MARCH_NATIVE}>:-march=native>)
-  target_link_libraries(parampm_port_${dimension}d PUBLIC parampm_test_support OpenMP::OpenMP_C)
-  target_link_libraries(bench_cpu PRIVATE parampm_port_${dimension}d)
-endforeach()
+# What tools/bench loads: the library, the direct port, and a clock on parallel regions.
+add_library(parampm_bench MODULE parallel_time.c)
+target_link_libraries(parampm_bench PRIVATE parampm_test_support OpenMP::OpenMP_C
+  -Wl,--whole-archive parampm_static -Wl,--no-whole-archive)
+target_link_options(parampm_bench PRIVATE LINKER:--wrap=GOMP_parallel,-Bsymbolic)
 
-add_test(NAME bench.port_agrees COMMAND bench_cpu check)
-set_tests_properties(bench.port_agrees PROPERTIES LABELS core)
+function(parampm_add_port name)
+  add_library(parampm_port_${name} OBJECT port.c)
+  target_compile_definitions(parampm_port_${name} PRIVATE PORT_RUN=port_run_${name} ${ARGN})
+  target_compile_options(parampm_port_${name} PRIVATE
+    -O3 -fno-math-errno $<$<BOOL:${PARAMPM_HAS_MARCH_NATIVE}>:-march=native>)
+  target_include_directories(parampm_port_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(parampm_port_${name} PRIVATE parampm_test_support OpenMP::OpenMP_C)
+  set_target_properties(parampm_port_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(parampm_bench PRIVATE parampm_port_${name})
+endfunction()
+
+parampm_add_port(fluid_2d MPM_DIM=2)
+parampm_add_port(fluid_3d MPM_DIM=3)
+parampm_add_port(solid_3d MPM_DIM=3 MPM_SCALAR_BYTES=4 PORT_SOLID)
+set_target_properties(parampm_test_support parampm_test_meshes PROPERTIES
+  POSITION_INDEPENDENT_CODE ON)
+
+add_executable(bench_cpu cpu.c)
+target_link_libraries(bench_cpu PRIVATE parampm_splash parampm_test_support parampm
+  parampm_port_fluid_2d parampm_port_fluid_3d OpenMP::OpenMP_C)
 
 function(parampm_add_bench name library)
   add_executable(${name} ${ARGN})
@@ -37,4 +49,12 @@ endif()
 if(TARGET parampm_emulated)
   parampm_add_bench(bench_device_memory_emulated parampm_emulated device_memory.c)
   target_compile_definitions(bench_device_memory_emulated PRIVATE SPLASH_TARGET="openmp")
+endif()
+
+# The driver, with no Taichi. ParaView's Python has the NumPy that it needs.
+if(TARGET ParaView::pvpython)
+  add_test(NAME bench.driver COMMAND $<TARGET_FILE:ParaView::pvpython> --dr --
+    "${CMAKE_CURRENT_SOURCE_DIR}/test_driver.py" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(bench.driver PROPERTIES LABELS paraview TIMEOUT 600 ENVIRONMENT
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/benchmark;PYTHONDONTWRITEBYTECODE=1;OMP_WAIT_POLICY=passive")
 endif()

@@ -77,14 +77,15 @@ int main(int argc, char** argv) {
   const char* only = argc > 1 ? argv[1] : NULL;
   const double duration = argc > 2 ? strtod(argv[2], NULL) : SPLASH_SECONDS;
   (void)setvbuf(stdout, NULL, _IOLBF, 0);
-  if (!port_agrees(port_run_2d, 2, "openmp") || !port_agrees(port_run_3d, 3, "openmp")) {
+  if (!port_agrees(port_run_fluid_2d, 2, "openmp") ||
+      !port_agrees(port_run_fluid_3d, 3, "openmp")) {
     return EXIT_FAILURE;
   }
   if (!only || strcmp(only, "3d") == 0) {
-    compare_through_splash(3, MILLION, duration, targets, THREADS, port_run_3d, 4);
+    compare_through_splash(3, MILLION, duration, targets, THREADS, port_run_fluid_3d, 4);
   }
   if (!only || strcmp(only, "2d") == 0) {
-    compare_through_splash(2, MILLION, duration, targets, THREADS, port_run_2d, 16);
+    compare_through_splash(2, MILLION, duration, targets, THREADS, port_run_fluid_2d, 16);
   }
   if (!only || strcmp(only, "default") == 0) {
     time_default_scene();

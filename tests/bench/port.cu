@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <vector>
 
-#define PORT_DIM 3
+#define MPM_DIM 3
 #define PORT_FUNCTION static __device__ __forceinline__
 #define PORT_UNROLL _Pragma("unroll")
 
@@ -47,10 +47,10 @@ template <Stage stage> static void launch(const port_state& state, int64_t count
 
 double port_run_cuda(const port_scene* scene, int steps) {
   std::vector<port_particle> particles(scene->count);
-  port_take_particles(scene, particles.data());
+  port_state state = {nullptr, nullptr, scene->cells, scene->dt, port_material_of(scene)};
+  port_take_particles(scene, &state.material, particles.data());
   const int64_t nodes = port_node_count(scene);
   const size_t bytes = particles.size() * sizeof(port_particle);
-  port_state state = {nullptr, nullptr, scene->cells, float(scene->dt), float(scene->stiffness)};
   check(cudaMalloc(&state.particles, bytes));
   check(cudaMalloc(&state.nodes, nodes * sizeof(port_node)));
   check(cudaMemcpy(state.particles, particles.data(), bytes, cudaMemcpyHostToDevice));

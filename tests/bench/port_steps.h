@@ -1,14 +1,19 @@
-/* The direct port's stages, each for one particle or node. PORT_DIM is 2 or 3. The includer defines
- * PORT_FUNCTION, PORT_UNROLL and port_add, an atomic addition. */
+/* The direct port's stages, each for one particle or node. The includer defines MPM_DIM,
+ * PORT_FUNCTION, PORT_UNROLL and port_add, an atomic addition; and PORT_SOLID, for solids. */
 #ifndef MPM_TESTS_BENCH_PORT_STEPS_H
 #define MPM_TESTS_BENCH_PORT_STEPS_H
 
-#include "bench/port.h"
+#ifdef PORT_SOLID
+#include "bench/port_solid.h"
+#else
+#include "bench/port_fluid.h"
+#endif
 
-enum { DIM = PORT_DIM, STENCIL = DIM == 2 ? 9 : 27 };
+enum { DIM = MPM_DIM, STENCIL = DIM == 2 ? 9 : 27 };
 
 typedef struct {
-  float x[DIM], v[DIM], c[DIM][DIM], j;
+  float x[DIM], v[DIM], c[DIM][DIM];
+  port_matter matter;
 } port_particle;
 
 typedef struct {
@@ -17,9 +22,10 @@ typedef struct {
 
 typedef struct {
   port_particle* particles;
-  port_node* nodes;
+  port_node* nodes; /* the last axis runs fastest */
   int cells;
-  float dt, stiffness;
+  float dt;
+  port_material material;
 } port_state;
 
 typedef struct {
@@ -39,34 +45,35 @@ PORT_FUNCTION port_stencil port_stencil_of(const port_particle* p, int cells) {
   return s;
 }
 
-/* The stencil's nth node, with its weight and the vector to it. */
-PORT_FUNCTION port_node* port_node_of(const port_state* state, const port_stencil* s, int n,
-                                      float* weight, float d[DIM]) {
-  const int steps[3] = {n % 3, n / 3 % 3, n / 9};
-  const float dx = 1 / (float)state->cells;
+/* The index of the stencil's nth node, with its weight and the vector to it. */
+PORT_FUNCTION int64_t port_node_of(int cells, const port_stencil* s, int n, float* weight,
+                                   float d[DIM]) {
+  const int steps[3] = {n / 9, n / 3 % 3, n % 3};
+  const float dx = 1 / (float)cells;
   int64_t index = 0;
   *weight = 1;
-  for (int a = DIM - 1; a >= 0; a--) {
-    index = index * state->cells + s->base[a] + steps[a];
-    *weight *= s->w[a][steps[a]];
-    d[a] = ((float)steps[a] - s->from_base[a]) * dx;
+  for (int a = 0; a < DIM; a++) {
+    const int step = steps[3 - DIM + a];
+    index = index * cells + s->base[a] + step;
+    *weight *= s->w[a][step];
+    d[a] = ((float)step - s->from_base[a]) * dx;
   }
-  return &state->nodes[index];
+  return index;
 }
 
 PORT_FUNCTION void port_scatter(const port_state* state, int64_t i) {
-  const port_particle p = state->particles[i];
+  port_particle p = state->particles[i];
   const port_stencil s = port_stencil_of(&p, state->cells);
   const float cells = (float)state->cells;
-  const float stress = -state->dt * 4 * cells * cells * state->stiffness * (p.j - 1);
+  port_add_stress(&state->material, &p.matter, -state->dt * 4 * cells * cells, p.c);
   PORT_UNROLL
   for (int n = 0; n < STENCIL; n++) {
     float weight;
     float d[DIM];
-    port_node* node = port_node_of(state, &s, n, &weight, d);
+    port_node* node = &state->nodes[port_node_of(state->cells, &s, n, &weight, d)];
     port_add(&node->mass, weight);
     for (int a = 0; a < DIM; a++) {
-      float carried = p.v[a] + stress * d[a];
+      float carried = p.v[a];
       for (int b = 0; b < DIM; b++) {
         carried += p.c[a][b] * d[b];
       }
@@ -80,7 +87,7 @@ PORT_FUNCTION void port_update(const port_state* state, int64_t index) {
   if (node->mass <= 0) {
     return;
   }
-  for (int a = 0; a < DIM; a++, index /= state->cells) {
+  for (int a = DIM - 1; a >= 0; a--, index /= state->cells) {
     const int64_t at = index % state->cells;
     const float v = node->v[a] / node->mass - (a == 1 ? state->dt * 9.8F : 0);
     node->v[a] = (at <= 2 && v < 0) || (at >= state->cells - 3 && v > 0) ? 0 : v;
@@ -93,11 +100,13 @@ PORT_FUNCTION void port_gather(const port_state* state, int64_t i) {
   const float inverse_inertia = 4 * (float)state->cells * (float)state->cells;
   float v[DIM] = {0};
   float c[DIM][DIM] = {{0}};
+  float mass = 0;
   PORT_UNROLL
   for (int n = 0; n < STENCIL; n++) {
     float weight;
     float d[DIM];
-    const port_node* node = port_node_of(state, &s, n, &weight, d);
+    const port_node* node = &state->nodes[port_node_of(state->cells, &s, n, &weight, d)];
+    mass += weight * node->mass;
     for (int a = 0; a < DIM; a++) {
       v[a] += weight * node->v[a];
       for (int b = 0; b < DIM; b++) {
@@ -105,16 +114,16 @@ PORT_FUNCTION void port_gather(const port_state* state, int64_t i) {
       }
     }
   }
-  float trace = 0;
   for (int a = 0; a < DIM; a++) {
-    p.v[a] = v[a];
-    p.x[a] += state->dt * v[a];
     for (int b = 0; b < DIM; b++) {
       p.c[a][b] = inverse_inertia * c[a][b];
     }
-    trace += p.c[a][a];
   }
-  p.j *= 1 + state->dt * trace;
+  port_deform(&state->material, &p.matter, state->dt, p.c, p.x, mass / (1 << DIM));
+  for (int a = 0; a < DIM; a++) {
+    p.v[a] = v[a];
+    p.x[a] += state->dt * v[a];
+  }
   state->particles[i] = p;
 }
 
@@ -123,13 +132,14 @@ static inline int64_t port_node_count(const port_scene* scene) {
 }
 
 /* Into zeroed particles. */
-static inline void port_take_particles(const port_scene* scene, port_particle* particles) {
+static inline void port_take_particles(const port_scene* scene, const port_material* m,
+                                       port_particle* particles) {
   for (int64_t i = 0; i < scene->count; i++) {
     for (int a = 0; a < DIM; a++) {
-      particles[i].x[a] = (float)scene->position[3 * i + a];
-      particles[i].v[a] = (float)scene->velocity[3 * i + a];
+      particles[i].x[a] = scene->position[3 * i + a];
+      particles[i].v[a] = scene->velocity[3 * i + a];
     }
-    particles[i].j = (float)scene->volume_ratio[i];
+    particles[i].matter = port_matter_of(m, scene, i);
   }
 }
 

@@ -59,7 +59,7 @@ static sort_entry* cell_order(mpm_sim* sim, int64_t cells) {
   sort_entry* order = allocate((size_t)count, sizeof *order);
   for (int64_t id = 0; id < count; id++) {
     order[id].id = id;
-    for (int a = 2; a >= 0; a--) {
+    for (int a = 0; a < 3; a++) {
       order[id].cell = order[id].cell * cells + (int64_t)(position[3 * id + a] * (double)cells);
     }
   }
@@ -68,31 +68,33 @@ static sort_entry* cell_order(mpm_sim* sim, int64_t cells) {
   return order;
 }
 
-static double* read_in_order(mpm_sim* sim, mpm_field field, const sort_entry* order) {
+static float* read_in_order(mpm_sim* sim, mpm_field field, const sort_entry* order) {
   const int64_t components = mpm_field_components(field);
   const int64_t length = info_of(sim).particle_count * components;
   double* by_id = read_field(sim, field);
-  double* sorted = allocate((size_t)length, sizeof *sorted);
+  float* sorted = allocate((size_t)length, sizeof *sorted);
   for (int64_t i = 0; i < length; i++) {
-    sorted[i] = by_id[order[i / components].id * components + i % components];
+    sorted[i] = (float)by_id[order[i / components].id * components + i % components];
   }
   free(by_id);
   return sorted;
 }
 
 /* Returns the port's positions. */
-static double* run_port(port_runner port, const setup* given, mpm_sim* sim, const sort_entry* order,
-                        int steps, timing* took) {
-  double* velocity = read_in_order(sim, MPM_FIELD_VELOCITY, order);
-  double* volume_ratio = read_in_order(sim, MPM_FIELD_VOLUME_RATIO, order);
-  const port_scene scene = {.cells = (int)given->block.grid_resolution,
+static float* run_port(port_runner port, const setup* given, mpm_sim* sim, const sort_entry* order,
+                       int steps, timing* took) {
+  float* velocity = read_in_order(sim, MPM_FIELD_VELOCITY, order);
+  float* volume_ratio = read_in_order(sim, MPM_FIELD_VOLUME_RATIO, order);
+  const int cells = (int)given->block.grid_resolution;
+  const port_scene scene = {.cells = cells,
+                            .past = {cells, cells, cells},
                             .threads = (int)info_of(sim).threads,
-                            .stiffness = given->block.stiffness,
-                            .dt = info_of(sim).time_step,
+                            .parameters = &(mpm_parameter){"Stiffness", given->block.stiffness},
+                            .dt = (float)info_of(sim).time_step,
                             .count = given->block.particle_count,
                             .position = read_in_order(sim, MPM_FIELD_POSITION, order),
                             .velocity = velocity,
-                            .volume_ratio = volume_ratio};
+                            .deformation = volume_ratio};
   took->seconds += port(&scene, steps);
   took->particle_steps += (double)steps * (double)scene.count;
   free(velocity);
@@ -115,12 +117,12 @@ bool port_agrees(port_runner port, int dimension, const char* target) {
   mpm_sim* sim = start_block(&given);
   seek(sim, 0);
   sort_entry* order = cell_order(sim, given.block.grid_resolution);
-  double* theirs = run_port(port, &given, sim, order, STEPS, &(timing){0});
+  float* theirs = run_port(port, &given, sim, order, STEPS, &(timing){0});
   seek(sim, 1);
-  double* ours = read_in_order(sim, MPM_FIELD_POSITION, order);
+  float* ours = read_in_order(sim, MPM_FIELD_POSITION, order);
   double largest = 0;
   for (int64_t i = 0; i < 3 * given.block.particle_count; i++) {
-    largest = isfinite(theirs[i]) ? fmax(largest, fabs(ours[i] - theirs[i])) : (double)INFINITY;
+    largest = isfinite(theirs[i]) ? fmax(largest, fabsf(ours[i] - theirs[i])) : (double)INFINITY;
   }
   free(order);
   free(theirs);

@@ -28,6 +28,8 @@ static inline double millions_a_second(timing took) {
 /* Seeks, and adds the work and the time to `took`. */
 void timed_seek(mpm_sim* sim, int64_t frame, timing* took);
 
+typedef double (*port_runner)(const port_scene* scene, int steps);
+
 /* Whether a port leaves particles where we do, after 100 steps of a small splash. Prints how near.
  */
 bool port_agrees(port_runner port, int dimension, const char* target);

@@ -1,0 +1,75 @@
+/* The direct port's solids, which are the library's own. It has the calls of port_fluid.h. */
+#ifndef MPM_TESTS_BENCH_PORT_SOLID_H
+#define MPM_TESTS_BENCH_PORT_SOLID_H
+
+#include "bench/port.h"
+#include "core/materials.h"
+#include "kernels/clock.h"
+#include "kernels/smoothing.h"
+#include "support/scenes.h"
+
+typedef struct {
+  mpm_substance substance;
+  float cells;
+} port_material;
+
+typedef struct {
+  symmetric stress;
+  float state[MPM_MATERIAL_STATE];
+} port_matter;
+
+static inline port_material port_material_of(const port_scene* scene) {
+  mpm_material given;
+  mpm_error error;
+  require(
+      mpm_material_make(scene->material, scene->parameters, scene->parameter_count, &given, &error),
+      &error);
+  const double cell_size = 1.0 / scene->cells;
+  return (port_material){
+      mpm_substance_make(&given, MPM_DIM, cell_size, pow(cell_size / 2, MPM_DIM)),
+      (float)scene->cells};
+}
+
+static inline port_matter port_matter_of(const port_material* m, const port_scene* scene,
+                                         int64_t i) {
+  const material own = material_from(&m->substance);
+  const matrix none = matrix_zero();
+  matrix strain;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      strain.at[a][b] = scene->deformation[9 * i + (3 * a + b)] - S(a == b);
+    }
+  }
+  port_matter made = {0};
+  made.stress = material_deform(&own, &strain, &none, 1, made.state).stress;
+  return made;
+}
+
+PORT_FUNCTION void port_add_stress(const port_material* m, const port_matter* matter, float factor,
+                                   float sum[MPM_DIM][MPM_DIM]) {
+  (void)m;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      sum[a][b] += factor * matter->stress.at[symmetric_slot(a, b)];
+    }
+  }
+}
+
+PORT_FUNCTION void port_deform(const port_material* m, port_matter* matter, float dt,
+                               float c[MPM_DIM][MPM_DIM], const float x[MPM_DIM], float fill) {
+  const material own = material_from(&m->substance);
+  matrix strain;
+  matrix affine;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      strain.at[a][b] = dt * c[a][b];
+      affine.at[a][b] = c[a][b] / m->cells;
+    }
+    if (m->substance.heeds_fill) {
+      fill /= fill_beside_plane(fminf(x[a] * m->cells - 2, (1 - x[a]) * m->cells - 3));
+    }
+  }
+  matter->stress = material_deform(&own, &strain, &affine, fill, matter->state).stress;
+}
+
+#endif

@@ -1,0 +1,152 @@
+"""Time ParaMPM, and print tables in Markdown.
+
+M/s is millions of particle-steps a second. A figure is the median of the rounds, with the least and
+the most after it. The commands are:
+
+  taichi    beside Taichi and the direct port, after showing that all agree (the default)
+  port      the same without Taichi
+  agree     only whether Taichi and the port agree with ParaMPM
+  examples  our Taichi programs beside the examples in its package
+  widths    AVX2, and double precision, beside AVX-512 in single
+  threads   many threads beside one, also with all particles in a corner; and the serial part
+  tenfold   ten times the particles
+  long      the end of a long splash beside its start
+  paraview  pvpython's frames beside the bare steps
+  stamping  the rate and the memory of the stamping example on a fine 3D grid
+"""
+
+import argparse
+import os
+import platform
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import fine_stamping
+import rivals
+import targets
+from library import INSTRUCTION_SETS, TARGETS, Engine, Library, UnavailableError
+from port import Port
+from splash import KINDS, Splash
+
+# Those with rivals run every scene unless told which, and the others the 3D fluid.
+WITH_RIVALS = ["taichi", "port", "agree"]
+COMMANDS = [
+    *WITH_RIVALS,
+    "examples",
+    "widths",
+    "threads",
+    "tenfold",
+    "long",
+    "paraview",
+    "stamping",
+]
+ROUNDS = {"tenfold": 3, "stamping": 3, "examples": 21}
+# With fewer particles the block does not fit between the walls.
+LEAST_SIZE = 1000
+
+
+def count(text: str) -> int:
+    """A positive whole number, such as 5 or 1e6."""
+    if not 1 <= float(text) < 2**31:
+        raise ValueError
+    return int(float(text))
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "tools/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("command", choices=COMMANDS, metavar="COMMAND")
+    add("--scenes", nargs="+", choices=KINDS, metavar="SCENE", help=" ".join(KINDS))
+    add("--sizes", nargs="+", type=count, default=[10**6], help="particles, such as 1e4 1e6 1e7")
+    add("--rounds", type=count, help="5, for most commands")
+    add("--steps", type=count, help="of ParaMPM's run, for taichi, port and long")
+    add("--threads", type=count, default=len(os.sched_getaffinity(0)), help="one for each core")
+    add("--target", choices=TARGETS, help="openmp; taichi also runs cuda where there is a GPU")
+    add("--cells", type=count, default=fine_stamping.CELLS, help="along a side, for stamping")
+    add("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if min(options.sizes) < LEAST_SIZE:
+        parser.error(f"a size must be at least {LEAST_SIZE}")
+    return options
+
+
+def describe(engine: Engine) -> str:
+    """Raises UnavailableError if it cannot run here."""
+    info = Splash.of(KINDS["fluid"], LEAST_SIZE).start(engine).info()
+    if engine.target == "cuda":
+        return "CUDA, in single precision."
+    name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    processor = name[1] if name else platform.machine()
+    instructions = INSTRUCTION_SETS[info.instruction_set]
+    return f"{processor}, {instructions}, {engine.threads} threads, in single precision."
+
+
+def start_taichi_program(splash: Splash, engine: Engine) -> rivals.Rival:
+    import taichi_mpm
+
+    taichi_mpm.start_taichi(engine)
+    program: rivals.Rival = taichi_mpm.TaichiProgram(splash)
+    return program
+
+
+def run(options: argparse.Namespace, engine: Engine) -> None:
+    command = options.command
+    names = options.scenes or (KINDS if command in WITH_RIVALS else ["fluid"])
+    kinds = [KINDS[name] for name in names]
+    splashes = [Splash.of(kind, size) for size in options.sizes for kind in kinds]
+    rounds = options.rounds or ROUNDS.get(command, 5)
+    if command in WITH_RIVALS:
+        others: rivals.Rivals = {
+            **({} if command == "port" else {"Taichi": start_taichi_program}),
+            **({} if engine.target == "cuda" else {"the port": Port}),
+        }
+        if not rivals.print_agreement(kinds, engine, others):
+            sys.exit("The programs do not agree, so their speeds cannot be compared.")
+        if command != "agree":
+            rivals.print_races(splashes, engine, others, rounds, options.steps)
+    elif command == "examples":
+        import taichi_examples
+
+        taichi_examples.print_examples(engine, rounds)
+    elif command == "paraview":
+        import playing
+
+        for size in options.sizes:
+            playing.print_playing(options.build / "lib/ParaMPM/ParaMPM.so", engine, size, rounds)
+    elif command == "stamping":
+        fine_stamping.print_stamping(engine, options.cells, rounds)
+    elif command == "long":
+        targets.print_long(splashes, engine, rounds, options.steps)
+    elif command == "widths":
+        targets.print_widths(splashes, engine, rounds)
+    elif command == "threads":
+        targets.print_threads(splashes, engine, rounds)
+    else:
+        targets.print_tenfold(splashes, engine, rounds)
+
+
+def main() -> None:
+    options = read_options()
+    library = Library(options.build / "tests/bench/libparampm_bench.so")
+    engine = Engine(library, options.target or "openmp", options.threads)
+    try:
+        print(describe(engine))
+        run(options, engine)
+    except RuntimeError as error:
+        sys.exit(str(error))
+    if options.command == "taichi" and not options.target:
+        on_gpu = replace(engine, target="cuda")
+        try:
+            print(f"\n{describe(on_gpu)}")
+        except UnavailableError as error:
+            print(f"\nNo GPU was timed. {error}")
+        else:
+            run(options, on_gpu)
+
+
+if __name__ == "__main__":
+    main()
