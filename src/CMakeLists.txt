@@ -41,14 +41,17 @@ include(geometry/geometry.cmake)
 parampm_add_objects(parampm_core
   ${geometry_sources}
   backends/block_table.c
+  backends/halo.c
   backends/openmp/binning.c
   backends/openmp/dispatch.c
   backends/openmp/layout.c
   backends/openmp/openmp.c
+  backends/openmp/sharing.c
   core/bricks_samples.c
   core/bricks_voxels.c
   core/check.c
   core/defs.c
+  core/division.c
   core/fields.c
   core/frames.c
   core/gpu_check.c
@@ -64,6 +67,8 @@ parampm_add_objects(parampm_core
   core/plan_time.c
   core/plan_warnings.c
   core/population.c
+  core/population_divide.c
+  core/population_origins.c
   core/poses.c
   core/scene.c
   core/scene_block.c
@@ -79,7 +84,8 @@ parampm_add_objects(parampm_core
   core/timeline.c
   support/error.c
   support/memory.c
-  support/parallel.c)
+  support/parallel.c
+  support/ranks.c)
 target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C)
 set(parts parampm_core)

@@ -1,10 +1,11 @@
 # The C tests. Those of the plugin are in paraview/.
-add_library(parampm_test_support OBJECT support/harness.c support/scenes.c
+find_package(Threads REQUIRED)
+add_library(parampm_test_support OBJECT support/crew.c support/harness.c support/scenes.c
   support/staging.c)
 target_include_directories(parampm_test_support PUBLIC . ../src/include)
 target_compile_definitions(parampm_test_support PUBLIC _DEFAULT_SOURCE
   REFERENCE_DIRECTORY="${PROJECT_SOURCE_DIR}/data/reference")
-target_link_libraries(parampm_test_support PUBLIC parampm_test_meshes parampm_warnings m)
+target_link_libraries(parampm_test_support PUBLIC parampm_test_meshes parampm_warnings m Threads::Threads)
 
 # Builds the cases in `source` against a library, and adds a test of them for each of TARGETS. AS
 # names the tests in the target's place.
@@ -64,6 +65,7 @@ if(PARAMPM_SIDE_BUILDS)
   include(side_builds.cmake)
 endif()
 
+include(ranks/ranks.cmake)
 add_subdirectory(geometry)
 include(materials/materials.cmake)
 add_subdirectory(bench)

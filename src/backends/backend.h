@@ -38,7 +38,7 @@ typedef struct {
   mpm_substance substances[MPM_MAX_BODIES];
   mpm_collider colliders[MPM_MAX_COLLIDERS];
 
-  /* For estimates of memory. */
+  /* For estimates of memory, which are of one rank's share. */
   int64_t expected_count;
   struct {
     double particles, cells[3];
@@ -74,12 +74,15 @@ static inline void* particles_row(const mpm_particles* particles, int64_t row) {
   return particles->rows + (size_t)row * particles->row_bytes;
 }
 
+typedef struct mpm_halo mpm_halo;
+
 /* All that this points to outlives the backend. */
 typedef struct {
   const mpm_model* model;
   const mpm_particles* particles;
   mpm_memory* memory;
   mpm_memory* device_memory;
+  mpm_halo* halo; /* NULL unless ranks share the simulation */
   mpm_instruction_set instruction_set;
   int threads;
 } mpm_backend_setup;

@@ -23,9 +23,9 @@ static inline mpm_load* report_load(mpm_node_report* report, int surface) {
   return &report->loads[surface];
 }
 
-/* Adds them to the leg in order, and ticks its clock. */
-static inline void reports_end_step(const mpm_node_report* reports, int64_t count,
-                                    double wave_speed_squared, mpm_leg_work* work) {
+/* Adds them to the leg in order, and returns their top speed. */
+static inline double reports_add_up(const mpm_node_report* reports, int64_t count,
+                                    mpm_leg_work* work) {
   double top_speed = 0;
   work->grid_mass = 0;
   for (const mpm_node_report* report = reports; report < reports + count; report++) {
@@ -37,7 +37,7 @@ static inline void reports_end_step(const mpm_node_report* reports, int64_t coun
       }
     }
   }
-  clock_tick(&work->clock, top_speed, wave_speed_squared);
+  return top_speed;
 }
 
 #endif

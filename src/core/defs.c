@@ -73,6 +73,11 @@ void mpm_run_def_init(mpm_run_def* def, size_t size) {
   mpm_def_export(def, size, &standard, sizeof standard);
 }
 
+void mpm_ranks_def_init(mpm_ranks_def* def, size_t size) {
+  static const mpm_ranks_def standard = {.rank_count = 1, .machine_rank_count = 1};
+  mpm_def_export(def, size, &standard, sizeof standard);
+}
+
 void mpm_seek_def_init(mpm_seek_def* def, size_t size) {
   static const mpm_seek_def standard = {0};
   mpm_def_export(def, size, &standard, sizeof standard);

@@ -1,6 +1,6 @@
 /* Copying the current frame's fields into the caller's buffers. */
 #include "core/check.h"
-#include "core/sim.h"
+#include "core/population.h"
 #include "support/arithmetic.h"
 #include "support/parallel.h"
 
@@ -37,7 +37,7 @@ int mpm_field_components(mpm_field field) {
 }
 
 typedef struct {
-  const mpm_sim* sim;
+  mpm_sim* sim;
   mpm_field field;
   mpm_type type;
   void* values;
@@ -87,12 +87,22 @@ static mpm_status read_field(const reading* job, size_t capacity, mpm_error* err
   const int64_t count = job->sim->population.particles.count;
   MPM_TRY(mpm_check_capacity(name, job->values, capacity, count * FIELDS[job->field].components,
                              error));
-  mpm_parallel_for(job->sim->plan.threads, count, read_range, job);
-  return MPM_OK;
+  mpm_sim* sim = job->sim;
+  mpm_buffer origins = {0};
+  const bool from_seeds =
+      job->field == MPM_FIELD_DISPLACEMENT || job->field == MPM_FIELD_POINT_INDEX;
+  const mpm_status status = from_seeds ? mpm_population_origins(sim, &origins, error) : MPM_OK;
+  sim->population.origins = origins.data;
+  mpm_parallel_for(sim->plan.threads, status == MPM_OK ? count : 0, read_range, job);
+  sim->population.origins = NULL;
+  mpm_buffer_free(&sim->memory, &origins);
+  return status;
 }
 
 mpm_status mpm_sim_read(mpm_sim* sim, mpm_field field, mpm_type type, void* values, size_t capacity,
                         mpm_error* error) {
   const reading job = {sim, field, type, values};
-  MPM_IN_OUR_ARITHMETIC(mpm_status, read_field(&job, capacity, error));
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  MPM_IN_OUR_ARITHMETIC(mpm_status,
+                        mpm_sim_conclude(sim, read_field(&job, capacity, error), error));
 }

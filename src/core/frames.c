@@ -28,7 +28,13 @@ static void sum_parts(const void* context, int64_t begin, int64_t end, int threa
   }
 }
 
-static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, const mpm_load* loads,
+/* On all the ranks. */
+static mpm_status count_particles(mpm_sim* sim, int64_t* count, mpm_error* error) {
+  *count = sim->population.particles.count;
+  return mpm_ranks_total(&sim->ranks, count, 1, error);
+}
+
+static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, mpm_load* loads,
                                mpm_error* error) {
   if (sim->host_behind) {
     MPM_TRY(sim->plan.ops->sum(sim->backend, &record->sums, error));
@@ -37,26 +43,43 @@ static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, const mpm
     mpm_parallel_for(sim->plan.threads, SUM_PARTS, sum_parts, &(summing){&sim->population, parts});
     record->sums = mpm_sums_total(parts, SUM_PARTS);
   }
-  record->particle_count = sim->population.particles.count - (int64_t)record->sums.at[MPM_SUM_GONE];
+  const size_t load_bytes = (size_t)(MPM_WALLS + sim->stage->collider_count) * sizeof *loads;
+  MPM_TRY(mpm_ranks_add(&sim->ranks, record->sums.at, MPM_SUMS, error));
+  MPM_TRY(mpm_ranks_add(&sim->ranks, &record->grid_mass, 1, error));
+  MPM_TRY(
+      mpm_ranks_add(&sim->ranks, (double*)loads, (int64_t)(load_bytes / sizeof(double)), error));
+  MPM_TRY(count_particles(sim, &record->particle_count, error));
+  record->particle_count -= (int64_t)record->sums.at[MPM_SUM_GONE];
   return mpm_timeline_append(&sim->timeline, &sim->memory, record, loads)
              ? MPM_OK
              : mpm_memory_failure(&sim->memory, error);
 }
 
+mpm_status mpm_frame_nearest(mpm_sim* sim, int64_t to, int64_t* frame, mpm_error* error) {
+  *frame = to;
+  do {
+    to = *frame;
+    *frame = mpm_timeline_nearest(&sim->timeline, to);
+    MPM_TRY(mpm_ranks_least(&sim->ranks, frame, 1, error));
+  } while (*frame != to);
+  return MPM_OK;
+}
+
 mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
   const mpm_plan* plan = &sim->plan;
   const mpm_frame_record* record = frame > 0 ? timeline_record(&sim->timeline, frame) : NULL;
-  MPM_TRY(mpm_population_reserve(sim, record ? record->particle_count : sim->stage->particle_count,
-                                 error));
+  MPM_TRY(mpm_population_reserve(
+      sim, record ? record->own_count : mpm_population_seed_count(sim->stage), error));
   sim->frame = MPM_NO_FRAME;
   sim->backend_rows = 0;
   if (record) {
-    mpm_population_restore(sim, record->checkpoint.data, record->particle_count);
+    mpm_population_restore(sim, record->checkpoint.data, record->own_count);
   } else {
     mpm_population_seed(sim);
+    MPM_TRY(mpm_population_divide(sim, error));
   }
   if (sim->timeline.count == 0) {
-    const mpm_load none[MPM_MOST_SURFACES] = {0};
+    mpm_load none[MPM_MOST_SURFACES] = {0};
     mpm_frame_record first = {.time_step = plan->clock.dt,
                               .top_speed = plan->clock.top_speed,
                               .wave_speed = plan->clock.wave_speed};
@@ -87,6 +110,7 @@ static mpm_status ready_backend(mpm_sim* sim, mpm_error* error) {
     setup.particles = &sim->population.particles;
     setup.memory = &sim->memory;
     setup.device_memory = &sim->device_memory;
+    setup.halo = ranks_are_many(&sim->ranks) ? &sim->halo : NULL;
     MPM_TRY(ops->create(&setup, &sim->backend, error));
     sim->backend_rows = 0;
   }
@@ -108,7 +132,7 @@ typedef struct {
   const void* context;
 } frame_work;
 
-static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+static mpm_status advance(mpm_sim* sim, frame_work* frame, mpm_error* error) {
   const mpm_plan* plan = &sim->plan;
   mpm_clock* clock = &frame->work.clock;
   const int64_t count = sim->population.particles.count;
@@ -125,6 +149,15 @@ static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
     MPM_TRY(plan->ops->advance(sim->backend, &frame->work, 1 + quota / count, error));
     frame->unreported += (clock->steps - before) * count;
   }
+  return MPM_OK;
+}
+
+static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+  const mpm_plan* plan = &sim->plan;
+  mpm_clock* clock = &frame->work.clock;
+  MPM_TRY(sim->population.particles.count > 0
+              ? advance(sim, frame, error)
+              : mpm_halo_stand_by(&sim->halo, &plan->model, &frame->work, error));
   if (clock_failed(clock)) {
     sim->dead_end.frame = frame->from + 1;
     sim->dead_end.clock = *clock;
@@ -135,13 +168,32 @@ static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
   return MPM_OK;
 }
 
+static mpm_status divide(mpm_sim* sim, mpm_error* error) {
+  MPM_TRY(ranks_are_many(&sim->ranks) ? mpm_frame_bring_to_host(sim, error) : MPM_OK);
+  return mpm_population_divide(sim, error);
+}
+
+/* Takes the leg that the clock has begun, in parts if the ranks cut it short. */
+static mpm_status finish_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
+  mpm_clock* clock = &frame->work.clock;
+  int64_t count = 0;
+  MPM_TRY(count_particles(sim, &count, error));
+  MPM_TRY(count > 0 ? take_leg(sim, frame, error) : MPM_OK);
+  while (count > 0 && clock->remaining > 0) {
+    MPM_TRY(divide(sim, error));
+    clock_begin_leg(clock, clock->remaining, clock->end_time);
+    MPM_TRY(take_leg(sim, frame, error));
+  }
+  return MPM_OK;
+}
+
 static mpm_status emit(mpm_sim* sim, double from, double to, mpm_clock* clock, mpm_error* error) {
   const mpm_stage* stage = sim->stage;
   const int64_t more = mpm_population_emitted(stage, to) - mpm_population_emitted(stage, from);
   if (more == 0) {
     return MPM_OK;
   }
-  const int64_t count = sim->population.particles.count + more;
+  const int64_t count = sim->population.particles.count + mpm_population_to_emit(stage, from, to);
   if (count > sim->population.particles.capacity) {
     MPM_TRY(mpm_frame_bring_to_host(sim, error));
     MPM_TRY(mpm_population_reserve(sim, count, error));
@@ -152,17 +204,19 @@ static mpm_status emit(mpm_sim* sim, double from, double to, mpm_clock* clock, m
         fmax(clock->top_speed, stage_is_emitter(stage, n) ? stage->bodies[n].top_speed : 0);
   }
   /* The device takes the new rows at once, so that one of the two copies is always whole. */
-  return ready_backend(sim, error);
+  return count > 0 ? ready_backend(sim, error) : MPM_OK;
 }
 
 static mpm_status step_through_frame(mpm_sim* sim, frame_work* frame, mpm_error* error) {
   const mpm_plan* plan = &sim->plan;
   mpm_clock* clock = &frame->work.clock;
+  const double frame_end = (double)(frame->from + 1) * plan->frame_interval;
   double now = (double)frame->from * plan->frame_interval;
-  while (now < (double)(frame->from + 1) * plan->frame_interval) {
+  while (now < frame_end) {
     const double end = mpm_plan_leg(sim->stage, plan, frame->from, now, clock);
-    MPM_TRY(sim->population.particles.count > 0 ? take_leg(sim, frame, error) : MPM_OK);
+    MPM_TRY(finish_leg(sim, frame, error));
     MPM_TRY(emit(sim, now, end, clock, error));
+    MPM_TRY(end < frame_end ? divide(sim, error) : MPM_OK);
     now = end;
   }
   return MPM_OK;
@@ -185,16 +239,20 @@ static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error
     MPM_TRY(record_frame(sim, &record, frame->work.loads, error));
   }
   mpm_particles* particles = &sim->population.particles;
-  if (timeline_record(&sim->timeline, frame->from + 1)->particle_count < particles->count) {
+  int64_t count = 0;
+  MPM_TRY(count_particles(sim, &count, error));
+  if (timeline_record(&sim->timeline, frame->from + 1)->particle_count < count) {
     MPM_TRY(mpm_frame_bring_to_host(sim, error));
     particles->count = mpm_particle_ops_for(&sim->plan.model)->remove_gone(&sim->population);
     sim->backend_rows = 0;
   }
-  return MPM_OK;
+  return divide(sim, error);
 }
 
 mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, const void* context,
                                   mpm_error* error) {
+  /* If another rank stops here, for a cancel or the time limit, all keep their frame. */
+  MPM_TRY(mpm_ranks_agree(&sim->ranks, error));
   frame_work frame = {
       .from = sim->frame, .work.clock = sim->plan.clock, .report = report, .context = context};
   sim->frame = MPM_NO_FRAME;
@@ -209,6 +267,7 @@ mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, const void*
     void* checkpoint = mpm_timeline_make_room(&sim->timeline, sim->frame, bytes);
     if (checkpoint) {
       mpm_population_save(sim, checkpoint);
+      timeline_record(&sim->timeline, sim->frame)->own_count = sim->population.particles.count;
     }
   }
   return MPM_OK;

@@ -7,6 +7,8 @@
 /* Told how far the run is, in frames. Any status but MPM_OK stops it. */
 typedef mpm_status (*mpm_reporter)(const void* context, double frame, mpm_error* error);
 
+/* The last frame at or before `to` of which every rank has a checkpoint, or 0. */
+mpm_status mpm_frame_nearest(mpm_sim* sim, int64_t to, int64_t* frame, mpm_error* error);
 /* To frame 0, or one that has a checkpoint. */
 mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error);
 /* Records the frame and offers a checkpoint of it. The particles may be left on a device. */

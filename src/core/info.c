@@ -24,31 +24,35 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
     const mpm_plan* plan = &sim->plan;
     const bool current = sim->frame != MPM_NO_FRAME;
     const mpm_frame_record* record = current ? timeline_record(&sim->timeline, sim->frame) : NULL;
-    ours =
-        (mpm_info){.backend = plan->backend,
-                   .instruction_set = plan->instruction_set,
-                   .threads = plan->threads,
-                   .dimension = plan->model.domain.dimension,
-                   .cell_size = plan->model.domain.cell_size,
-                   .frame_count = plan->frame_count,
-                   .frame_interval = plan->frame_interval,
-                   .frame = sim->frame,
-                   .time = current ? (double)sim->frame * plan->frame_interval : 0,
-                   .particle_count = current ? record->particle_count : sim->stage->particle_count,
-                   .collider_count = sim->stage->collider_count,
-                   .particle_radius = particle_radius(sim->stage),
-                   .steps = current ? record->steps : 0,
-                   .time_step = current ? record->time_step : plan->clock.dt,
-                   .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
-                   .memory_bytes = (int64_t)sim->memory.used,
-                   .peak_memory_bytes = (int64_t)sim->memory.peak,
-                   .checkpoint_bytes = (int64_t)sim->timeline.cache.used,
-                   .device_bytes = (int64_t)sim->device_memory.peak};
+    ours = (mpm_info){
+        .backend = plan->backend,
+        .instruction_set = plan->instruction_set,
+        .threads = plan->threads,
+        .dimension = plan->model.domain.dimension,
+        .cell_size = plan->model.domain.cell_size,
+        .frame_count = plan->frame_count,
+        .frame_interval = plan->frame_interval,
+        .frame = sim->frame,
+        .time = current ? (double)sim->frame * plan->frame_interval : 0,
+        .particle_count = current ? sim->population.particles.count : sim->stage->particle_count,
+        .total_particle_count = current ? record->particle_count : sim->stage->particle_count,
+        .halo_bytes = sim->halo.sent_bytes,
+        .collider_count = sim->stage->collider_count,
+        .particle_radius = particle_radius(sim->stage),
+        .steps = current ? record->steps : 0,
+        .time_step = current ? record->time_step : plan->clock.dt,
+        .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
+        .memory_bytes = (int64_t)sim->memory.used,
+        .peak_memory_bytes = (int64_t)sim->memory.peak,
+        .checkpoint_bytes = (int64_t)sim->timeline.cache.used,
+        .device_bytes = (int64_t)sim->device_memory.peak};
     for (int a = 0; a < 3; a++) {
       ours.lower[a] = plan->model.domain.lower[a];
       ours.upper[a] = domain_upper(&plan->model.domain, a);
     }
   }
+  ours.rank = sim ? sim->ranks.rank : 0;
+  ours.rank_count = sim ? sim->ranks.count : 1;
   mpm_def_export(info, size, &ours, sizeof ours);
 }
 
@@ -76,6 +80,10 @@ const char* mpm_sim_describe(mpm_sim* sim) {
     (void)snprintf(device_memory, sizeof device_memory, ", GPU %.1f MiB",
                    (double)sim->device_memory.used / MPM_MIB);
   }
+  char ranks[32] = "";
+  if (info.rank_count > 1) {
+    (void)snprintf(ranks, sizeof ranks, "%d ranks of ", (int)info.rank_count);
+  }
   char bounds[3][64] = {"", "", ""};
   for (int a = 0; a < info.dimension; a++) {
     /* Enough digits for a thousandth of a cell. */
@@ -86,15 +94,15 @@ const char* mpm_sim_describe(mpm_sim* sim) {
   }
   (void)snprintf(
       sim->description, sizeof sim->description,
-      "%s, %s, %d thread%s, %s precision\n"
+      "%s, %s, %s%d thread%s, %s precision\n"
       "Bounds %s%s%s\n"
       "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
       "Time %.6g after %lld steps, time step %.4g\n"
       "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
       backends[info.backend], on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set],
-      (int)info.threads, info.threads == 1 ? "" : "s",
+      ranks, (int)info.threads, info.threads == 1 ? "" : "s",
       sim->plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0], bounds[1],
-      bounds[2], info.cell_size, (long long)info.particle_count, steps_a_frame(sim),
+      bounds[2], info.cell_size, (long long)info.total_particle_count, steps_a_frame(sim),
       steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps, info.time_step,
       (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
       *reason ? "\nChosen by Auto: " : "", reason);

@@ -17,9 +17,14 @@ static mpm_tag tag_of(const mpm_population* all, int64_t row) {
   return all->tags ? all->tags[row] : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
 }
 
-static void grow_seed(const mpm_population* all, int32_t body, int64_t n, double age,
+static mpm_origin origin_at(const mpm_population* all, int64_t row) {
+  return all->origins
+             ? all->origins[row]
+             : mpm_origin_of(all->stage, all->particles.sites[row].body, tag_of(all, row).seed);
+}
+
+static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, double age,
                       mpm_site* site, particle* p) {
-  const mpm_seed seed = mpm_stage_seed(all->stage, body, n);
   const mpm_domain* domain = &all->stage->domain;
   const double* spin = all->stage->bodies[body].settings.angular_velocity;
   *site = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, body};
@@ -42,7 +47,8 @@ static void grow_seed(const mpm_population* all, int32_t body, int64_t n, double
 }
 
 static void make(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age) {
-  grow_seed(all, body, tag.seed, age, &all->particles.sites[row], state_of(all, row));
+  grow_seed(all, body, mpm_stage_seed(all->stage, body, tag.seed), age, &all->particles.sites[row],
+            state_of(all, row));
   memset(row_state(state_of(all, row)), 0, all->particles.row_bytes - sizeof(particle));
   if (all->tags) {
     all->tags[row] = tag;
@@ -92,7 +98,9 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
   } else {
     mpm_site first_site;
     particle first;
-    grow_seed(all, site->body, tag_of(all, row).seed, 0, &first_site, &first);
+    const mpm_origin origin = origin_at(all, row);
+    const mpm_seed seed = {.place = {origin.place[0], origin.place[1], origin.place[2]}};
+    grow_seed(all, site->body, seed, 0, &first_site, &first);
     FOR_AXES(a) {
       value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a);
     }
@@ -185,11 +193,9 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
     case MPM_FIELD_ID:
       *values++ = tag_of(all, row).id;
       break;
-    case MPM_FIELD_POINT_INDEX: {
-      const int32_t* indices = all->stage->bodies[all->particles.sites[row].body].indices.data;
-      *values++ = indices ? indices[tag_of(all, row).seed] : -1;
+    case MPM_FIELD_POINT_INDEX:
+      *values++ = (double)origin_at(all, row).point_index;
       break;
-    }
     }
   }
 }

@@ -13,11 +13,21 @@ typedef struct {
   int32_t seed; /* its number in its body, or in its emitter's layer */
 } mpm_tag;
 
+/* What is read out of a particle's seed. */
+typedef struct {
+  double place[3];
+  int64_t point_index;
+} mpm_origin;
+
+/* The seed must be held. */
+mpm_origin mpm_origin_of(const mpm_stage* stage, int32_t body, int64_t seed);
+
 typedef struct {
   const mpm_stage* stage;
   const mpm_plan* plan;
   mpm_particles particles;
-  mpm_tag* tags; /* by row, or NULL */
+  mpm_tag* tags;             /* by row, or NULL */
+  const mpm_origin* origins; /* by row, while they are read; or NULL if all seeds are held */
 } mpm_population;
 
 static inline size_t population_bytes(const mpm_plan* plan, int64_t count) {

@@ -9,6 +9,8 @@
  * rest is for the host, which holds copies of what it shows. */
 #define STANDARD_MEMORY_SHARE 0.5
 #define MOST_CACHE_SHARE 0.25
+/* A rank has room for this much of an even share of the particles, and makes more if need be. */
+#define UNEVEN_SHARE 1.04
 
 static bool has_open_wall(const mpm_domain* domain) {
   bool open = false;
@@ -47,6 +49,20 @@ static void take_materials(const mpm_stage* stage, mpm_plan* plan) {
   model->mixed &= heeds_fill;
 }
 
+/* Makes the estimates those of one rank. */
+static void expect_share(const mpm_ranks* ranks, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  for (int32_t n = 0; n < model->body_count; n++) {
+    model->extents[n].particles /= ranks->count;
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] /= pow(ranks->count, 1.0 / model->domain.dimension);
+    }
+  }
+  model->expected_count =
+      (int64_t)ceil(UNEVEN_SHARE * (double)model->expected_count / ranks->count);
+  plan->rows_change = true;
+}
+
 static mpm_status expect_particles(const mpm_stage* stage, double duration, mpm_plan* plan,
                                    mpm_error* error) {
   mpm_model* model = &plan->model;
@@ -82,6 +98,9 @@ static mpm_status expect_particles(const mpm_stage* stage, double duration, mpm_
         ever, MPM_MAX_PARTICLES);
   }
   model->expected_count = at_once > 1 ? (int64_t)at_once : 1;
+  if (ranks_are_many(stage->ranks)) {
+    expect_share(stage->ranks, plan);
+  }
   return MPM_OK;
 }
 
@@ -105,11 +124,13 @@ mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan) {
                              .threads = plan->threads};
 }
 
-mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_error* error) {
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, const mpm_ranks* ranks, size_t* limit,
+                                 mpm_error* error) {
   MPM_TRY(mpm_check_range("MemoryLimit", run->memory_limit, 0, MPM_MAX_MAGNITUDE, error));
   const double machine = mpm_machine_bytes();
-  *limit = (size_t)(run->memory_limit > 0 ? fmin(run->memory_limit * MPM_MIB, machine)
-                                          : STANDARD_MEMORY_SHARE * machine);
+  *limit = (size_t)(run->memory_limit > 0
+                        ? fmin(run->memory_limit * MPM_MIB, machine)
+                        : STANDARD_MEMORY_SHARE * machine / (double)ranks->def.machine_rank_count);
   return MPM_OK;
 }
 
@@ -117,7 +138,9 @@ mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_erro
 static double stage_bytes(const mpm_stage* stage) {
   double places = 0;
   for (int32_t n = 0; stage->scene && n < stage->body_count; n++) {
-    places += stage->bodies[n].settings.source == SOURCE_BOX ? 0 : (double)stage->bodies[n].count;
+    const int64_t source = stage->bodies[n].settings.source;
+    const double holders = source == SOURCE_SURFACE ? stage->ranks->count : 1;
+    places += source == SOURCE_BOX ? 0 : (double)stage->bodies[n].count / holders;
   }
   return (double)stage->memory.used + places * 3 * sizeof(double);
 }
@@ -125,10 +148,12 @@ static double stage_bytes(const mpm_stage* stage) {
 static mpm_status plan_memory(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
                               mpm_error* error) {
   MPM_TRY(mpm_check_range("CacheLimit", run->cache_limit, 0, MPM_MAX_MAGNITUDE, error));
-  MPM_TRY(mpm_plan_memory_limit(run, &plan->memory_limit, error));
+  MPM_TRY(mpm_plan_memory_limit(run, stage->ranks, &plan->memory_limit, error));
   const double machine = mpm_machine_bytes();
   const double limit = (double)plan->memory_limit;
-  plan->cache_limit = (size_t)fmin(run->cache_limit * MPM_MIB, MOST_CACHE_SHARE * machine);
+  plan->cache_limit =
+      (size_t)fmin(run->cache_limit * MPM_MIB,
+                   MOST_CACHE_SHARE * machine / (double)stage->ranks->def.machine_rank_count);
 
   const mpm_backend_setup setup = mpm_plan_backend_setup(plan);
   const double needed =
@@ -138,9 +163,10 @@ static mpm_status plan_memory(const mpm_stage* stage, const mpm_run_def* run, mp
   if (needed > limit) {
     return MPM_FAIL(
         error, MPM_OVER_LIMIT,
-        "The scene would need about %.1f MiB of memory, and MemoryLimit allows %.5g MiB "
+        "The scene would need about %.1f MiB of memory%s, and MemoryLimit allows %.5g MiB "
         "of this machine's %.0f. %s%s.",
-        needed / MPM_MIB, limit / MPM_MIB, machine / MPM_MIB,
+        needed / MPM_MIB, ranks_are_many(stage->ranks) ? " on each rank" : "", limit / MPM_MIB,
+        machine / MPM_MIB,
         stage->bodies[0].settings.source == SOURCE_BOX ? "Lower ParticleCount, use a coarser grid"
                                                        : "Raise CellSize, use fewer particles",
         needed < machine ? ", or raise MemoryLimit" : ", or find a larger machine");
@@ -155,7 +181,7 @@ mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu
   make_model(stage, run->precision, plan);
   MPM_TRY(expect_particles(stage, run->duration, plan, error));
   MPM_TRY(mpm_plan_time(stage, run, plan, error));
-  MPM_TRY(mpm_plan_backend(run, gpu, plan, error));
+  MPM_TRY(mpm_plan_backend(run, stage->ranks, gpu, plan, error));
   return plan_memory(stage, run, plan, error);
 }
 

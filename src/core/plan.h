@@ -9,7 +9,7 @@
 typedef struct {
   mpm_model model;
   uint64_t stage_key;
-  bool rows_change; /* particles come or go, so a row's number is not its id */
+  bool rows_change; /* particles come, go or change rank, so a row's number is not its id */
   double unit_mass; /* the mean particle's */
 
   mpm_clock clock;  /* ready for the first step */
@@ -28,7 +28,8 @@ typedef struct {
 } mpm_plan;
 
 /* The memory that a run may take, in bytes. */
-mpm_status mpm_plan_memory_limit(const mpm_run_def* run, size_t* limit, mpm_error* error);
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, const mpm_ranks* ranks, size_t* limit,
+                                 mpm_error* error);
 /* The stage need only be begun. */
 mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu_record* gpu,
                          mpm_plan* plan, mpm_error* error);
@@ -60,8 +61,10 @@ int32_t mpm_plan_fastest_wave(const mpm_plan* plan);
 mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
                              mpm_error* error);
 
-/* Sets the backend, instruction set and threads. */
-mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* plan,
-                            mpm_error* error);
+/* The most threads that this rank may use, or 0 for any. */
+int64_t mpm_plan_most_threads(const mpm_run_def* run, const mpm_ranks* ranks);
+/* Sets the backend and instruction set, which are the same on all ranks, and the threads. */
+mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_ranks* ranks, mpm_gpu_record* gpu,
+                            mpm_plan* plan, mpm_error* error);
 
 #endif

@@ -4,6 +4,8 @@
 #include "core/plan.h"
 #include "support/parallel.h"
 
+#include <unistd.h>
+
 /* Auto takes a GPU from this many particles. It is a judgement, not a measurement: a step costs the
  * GPU a launch for each colour however few they are. It does not depend on Threads, which must
  * change no bit. */
@@ -78,13 +80,8 @@ static mpm_status choose_for_user(const mpm_run_def* run, mpm_gpu_record* gpu, m
   return choose_openmp(run, plan, error);
 }
 
-mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* plan,
-                            mpm_error* error) {
-  MPM_TRY(mpm_check_range("Backend", run->backend, MPM_BACKEND_AUTO, MPM_BACKEND_CUDA, error));
-  MPM_TRY(mpm_check_range("instruction_set", run->instruction_set, MPM_INSTRUCTIONS_AUTO,
-                          MPM_INSTRUCTIONS_AVX512, error));
-  MPM_TRY(mpm_check_range("Threads", (double)run->threads, 0, MPM_MAX_THREADS, error));
-  plan->threads = mpm_useful_threads(run->threads, plan->model.expected_count);
+static mpm_status choose(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* plan,
+                         mpm_error* error) {
   switch (run->backend) {
   case MPM_BACKEND_SERIAL:
     return choose_serial(plan);
@@ -101,4 +98,40 @@ mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_pla
   default:
     return choose_for_user(run, gpu, plan, error);
   }
+}
+
+/* Ranks must judge alike which blocks are near a collider, so all run the same code. */
+static mpm_status choose_alike(const mpm_run_def* run, mpm_ranks* ranks, mpm_plan* plan,
+                               mpm_error* error) {
+  int64_t backend = plan->backend;
+  MPM_TRY(mpm_ranks_least(ranks, &backend, 1, error));
+  if (backend != plan->backend) {
+    mpm_error_write(&plan->reason, "another rank has no GPU that it can use");
+    MPM_TRY(choose_openmp(run, plan, error));
+  }
+  int64_t instruction_set = plan->instruction_set;
+  MPM_TRY(mpm_ranks_least(ranks, &instruction_set, 1, error));
+  plan->instruction_set = (mpm_instruction_set)instruction_set;
+  return MPM_OK;
+}
+
+int64_t mpm_plan_most_threads(const mpm_run_def* run, const mpm_ranks* ranks) {
+  if (run->threads > 0 || ranks->def.machine_rank_count == 1) {
+    return run->threads;
+  }
+  const int64_t share = sysconf(_SC_NPROCESSORS_ONLN) / ranks->def.machine_rank_count;
+  const int64_t standard = mpm_useful_threads(0, MPM_MAX_PARTICLES);
+  return share < 1 ? 1 : (share < standard ? share : standard);
+}
+
+mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_ranks* ranks, mpm_gpu_record* gpu,
+                            mpm_plan* plan, mpm_error* error) {
+  MPM_TRY(mpm_check_range("Backend", run->backend, MPM_BACKEND_AUTO, MPM_BACKEND_CUDA, error));
+  MPM_TRY(mpm_check_range("instruction_set", run->instruction_set, MPM_INSTRUCTIONS_AUTO,
+                          MPM_INSTRUCTIONS_AVX512, error));
+  MPM_TRY(mpm_check_range("Threads", (double)run->threads, 0, MPM_MAX_THREADS, error));
+  plan->threads = mpm_useful_threads(mpm_plan_most_threads(run, ranks), plan->model.expected_count);
+  gpu->gpu.wanted = ranks_are_many(ranks) ? (int)ranks->def.machine_rank + 1 : 0;
+  MPM_TRY(choose(run, gpu, plan, error));
+  return choose_alike(run, ranks, plan, error);
 }

@@ -13,7 +13,8 @@ static mpm_population population_in(const mpm_sim* sim, const void* data, int64_
                           &sim->plan,
                           {sites, rows, row_bytes, capacity, capacity},
                           sim->plan.rows_change ? (mpm_tag*)(rows + (size_t)capacity * row_bytes)
-                                                : NULL};
+                                                : NULL,
+                          NULL};
 }
 
 static void copy_particles(mpm_population* to, const mpm_population* from) {
@@ -47,23 +48,56 @@ mpm_status mpm_population_reserve(mpm_sim* sim, int64_t count, mpm_error* error)
   return MPM_OK;
 }
 
+/* Some of a body's seeds, or of those of an emitter's layer. */
+typedef struct {
+  int64_t first, count;
+} seed_share;
+
+static seed_share own_seeds(const mpm_stage* stage, int32_t n) {
+  const mpm_stage_body* body = &stage->bodies[n];
+  const mpm_ranks* ranks = stage->ranks;
+  const int64_t first = ranks_share_start(ranks, body->count, ranks->rank);
+  return body->spread
+             ? (seed_share){body->first_held, body->held}
+             : (seed_share){first, ranks_share_start(ranks, body->count, ranks->rank + 1) - first};
+}
+
+int64_t mpm_population_seed_count(const mpm_stage* stage) {
+  int64_t count = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    count += stage_is_emitter(stage, n) ? 0 : own_seeds(stage, n).count;
+  }
+  return count;
+}
+
+typedef struct {
+  const mpm_population* all;
+  int32_t body;
+  int64_t first_row, first_seed;
+} seeding;
+
 static void seed_range(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
-  const mpm_population* all = context;
-  const mpm_stage_body* bodies = all->stage->bodies;
-  int32_t body = 0;
-  for (int64_t id = begin; id < end; id++) {
-    while (stage_is_emitter(all->stage, body) || id >= bodies[body].first_id + bodies[body].count) {
-      body++;
-    }
-    const mpm_tag tag = {(int32_t)id, (int32_t)(id - bodies[body].first_id)};
-    mpm_particle_ops_for(&all->plan->model)->make(all, id, body, tag, 0);
+  const seeding* job = context;
+  const mpm_population* all = job->all;
+  for (int64_t i = begin; i < end; i++) {
+    const int64_t seed = job->first_seed + i;
+    const mpm_tag tag = {(int32_t)(all->stage->bodies[job->body].first_id + seed), (int32_t)seed};
+    mpm_particle_ops_for(&all->plan->model)->make(all, job->first_row + i, job->body, tag, 0);
   }
 }
 
 void mpm_population_seed(mpm_sim* sim) {
-  sim->population.particles.count = sim->stage->particle_count;
-  mpm_parallel_for(sim->plan.threads, sim->stage->particle_count, seed_range, &sim->population);
+  int64_t* count = &sim->population.particles.count;
+  *count = 0;
+  for (int32_t n = 0; n < sim->stage->body_count; n++) {
+    if (!stage_is_emitter(sim->stage, n)) {
+      const seed_share own = own_seeds(sim->stage, n);
+      mpm_parallel_for(sim->plan.threads, own.count, seed_range,
+                       &(seeding){&sim->population, n, *count, own.first});
+      *count += own.count;
+    }
+  }
 }
 
 int64_t mpm_population_emitted(const mpm_stage* stage, double time) {
@@ -71,6 +105,18 @@ int64_t mpm_population_emitted(const mpm_stage* stage, double time) {
   for (int32_t n = 0; n < stage->body_count; n++) {
     if (stage_is_emitter(stage, n)) {
       count += stage->bodies[n].count * (int64_t)mpm_stage_layers(&stage->bodies[n], time);
+    }
+  }
+  return count;
+}
+
+int64_t mpm_population_to_emit(const mpm_stage* stage, double from, double to) {
+  int64_t count = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* body = &stage->bodies[n];
+    if (stage_is_emitter(stage, n)) {
+      count += own_seeds(stage, n).count *
+               (int64_t)(mpm_stage_layers(body, to) - mpm_stage_layers(body, from));
     }
   }
   return count;
@@ -85,13 +131,16 @@ void mpm_population_emit(mpm_sim* sim, double from, double to) {
     if (!stage_is_emitter(stage, n)) {
       continue;
     }
+    const seed_share own = own_seeds(stage, n);
     const int64_t end = (int64_t)mpm_stage_layers(emitter, to);
     for (int64_t layer = (int64_t)mpm_stage_layers(emitter, from); layer < end; layer++) {
       const double age = fmax(to - stage_layer_time(emitter, (double)layer), 0);
-      for (int32_t seed = 0; seed < emitter->count; seed++) {
+      for (int64_t seed = own.first; seed < own.first + own.count; seed++) {
         mpm_particle_ops_for(&sim->plan.model)
-            ->make(all, all->particles.count++, n, (mpm_tag){(int32_t)id++, seed}, age);
+            ->make(all, all->particles.count++, n, (mpm_tag){(int32_t)(id + seed), (int32_t)seed},
+                   age);
       }
+      id += emitter->count;
     }
   }
 }

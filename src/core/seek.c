@@ -42,7 +42,8 @@ static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
     return mpm_clock_failure(&sim->plan, &sim->dead_end.clock, sim->dead_end.frame, error);
   }
 
-  const int64_t checkpoint = mpm_timeline_nearest(&sim->timeline, trip->to);
+  int64_t checkpoint = 0;
+  MPM_TRY(mpm_frame_nearest(sim, trip->to, &checkpoint, error));
   if (sim->frame < checkpoint || sim->frame > trip->to) {
     MPM_TRY(mpm_frame_restore(sim, checkpoint, error));
   }
@@ -84,7 +85,8 @@ mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options
   if (!sim->stage) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
-  MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));
+  MPM_IN_OUR_ARITHMETIC(mpm_status,
+                        mpm_sim_conclude(sim, seek(sim, frame, options, &host, error), error));
 }
 
 static int64_t frame_at(const mpm_plan* plan, double time) {

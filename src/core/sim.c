@@ -3,11 +3,12 @@
 
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/key.h"
 #include "support/arithmetic.h"
 
 #include <stdlib.h>
 
-mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
+static mpm_status allocate_sim(mpm_sim** sim, mpm_error* error) {
   if (!sim) {
     return MPM_FAIL(error, MPM_INVALID,
                     "There is nowhere to put the simulation. Pass a pointer to a handle.");
@@ -22,6 +23,47 @@ mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
   return MPM_OK;
 }
 
+static mpm_status create(const mpm_ranks_def* def, mpm_sim** sim, mpm_error* error) {
+  mpm_ranks ranks;
+  mpm_status status = mpm_ranks_open(&ranks, def, error);
+  status = mpm_ranks_conclude(&ranks, status == MPM_OK ? allocate_sim(sim, error) : status, error);
+  if (status == MPM_OK) {
+    (*sim)->ranks = ranks;
+    return MPM_OK;
+  }
+  mpm_ranks_close(&ranks);
+  if (sim) {
+    free(*sim);
+    *sim = NULL;
+  }
+  return status;
+}
+
+mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
+  mpm_ranks_def alone;
+  mpm_ranks_def_init(&alone, sizeof alone);
+  return mpm_sim_create_shared(&alone, sim, error);
+}
+
+mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim, mpm_error* error) {
+  if (sim) {
+    *sim = NULL;
+  }
+  MPM_IMPORT(mpm_ranks_def, given, ranks, error);
+  const double count = (double)given.rank_count;
+  const double here = (double)given.machine_rank_count;
+  MPM_TRY(mpm_check_range("rank_count", count, 1, MPM_MAX_RANKS, error));
+  MPM_TRY(mpm_check_range("rank", (double)given.rank, 0, count - 1, error));
+  MPM_TRY(mpm_check_range("machine_rank_count", here, 1, count, error));
+  MPM_TRY(mpm_check_range("machine_rank", (double)given.machine_rank, 0, here - 1, error));
+  if (count > 1 && (!given.reduce || !given.exchange)) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "The ranks have no way to talk. Set reduce and exchange, as "
+                    "mpm_ranks_def_init_mpi does.");
+  }
+  return create(&given, sim, error);
+}
+
 void mpm_sim_drop_backend(mpm_sim* sim) {
   if (sim->backend) {
     sim->plan.ops->destroy(sim->backend);
@@ -33,16 +75,36 @@ static void drop_run(mpm_sim* sim) {
   mpm_sim_drop_backend(sim);
   mpm_timeline_free(&sim->timeline, &sim->memory);
   mpm_buffer_free(&sim->memory, &sim->state);
-  *sim = (mpm_sim){
-      .stage = sim->stage, .gpu = sim->gpu, .warnings = sim->warnings, .frame = MPM_NO_FRAME};
+  mpm_halo_free(&sim->halo);
+  *sim = (mpm_sim){.ranks = sim->ranks,
+                   .stage = sim->stage,
+                   .gpu = sim->gpu,
+                   .warnings = sim->warnings,
+                   .frame = MPM_NO_FRAME};
 }
 
 void mpm_sim_destroy(mpm_sim* sim) {
   if (sim) {
     drop_run(sim);
     mpm_stage_destroy(sim->stage);
+    mpm_ranks_close(&sim->ranks);
     free(sim);
   }
+}
+
+mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error) {
+  const mpm_status agreed = mpm_ranks_conclude(&sim->ranks, status, error);
+  if (agreed == MPM_OK) {
+    return MPM_OK;
+  }
+  int64_t least[3] = {sim->frame, -sim->frame, sim->timeline.count};
+  (void)mpm_ranks_least(&sim->ranks, least, 3, NULL);
+  while (sim->timeline.count > least[2]) {
+    mpm_buffer_free(&sim->timeline.cache,
+                    &timeline_record(&sim->timeline, --sim->timeline.count)->checkpoint);
+  }
+  sim->frame = least[0] == -least[1] ? sim->frame : MPM_NO_FRAME;
+  return agreed;
 }
 
 mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
@@ -70,10 +132,10 @@ static mpm_status plan_stage(mpm_sim* sim, const mpm_stage* stage, const mpm_run
 static mpm_status make_stage(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                              mpm_stage** stage, mpm_plan* plan, mpm_error* error) {
   size_t limit = 0;
-  MPM_TRY(mpm_plan_memory_limit(run, &limit, error));
-  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, stage, error));
+  MPM_TRY(mpm_plan_memory_limit(run, &sim->ranks, &limit, error));
+  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, &sim->ranks, stage, error));
   MPM_TRY(plan_stage(sim, *stage, run, plan, error));
-  MPM_TRY(mpm_stage_finish(*stage, run->threads, error));
+  MPM_TRY(mpm_stage_finish(*stage, mpm_plan_most_threads(run, &sim->ranks), error));
   return plan_stage(sim, *stage, run, plan, error);
 }
 
@@ -85,15 +147,36 @@ static void adopt_stage(mpm_sim* sim, mpm_stage* stage) {
   }
 }
 
+/* Ranks that differed in any of these would not keep in step. */
+static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                              mpm_error* error) {
+  const double settings[] = {run->backend,       run->instruction_set, run->precision,
+                             run->time_stepping, run->time_step,       run->duration,
+                             run->frame_interval};
+  const int64_t own = (int64_t)mpm_key_array(
+      scene->hash, mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
+  int64_t most[2] = {own, ~own};
+  MPM_TRY(mpm_ranks_most(&sim->ranks, most, 2, error));
+  return most[0] == ~most[1] ? MPM_OK
+                             : MPM_FAIL(error, MPM_INVALID,
+                                        "The ranks were given different scenes or run settings. "
+                                        "Give each the same.");
+}
+
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                             mpm_error* error) {
+  if (!scene) {
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
+  }
   MPM_IMPORT(mpm_run_def, given, run, error);
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
+  MPM_TRY(check_alike(sim, scene, &given, error));
   mpm_plan plan;
   mpm_stage* fresh = NULL;
-  const mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
-                                ? plan_stage(sim, sim->stage, &given, &plan, error)
-                                : make_stage(sim, scene, &given, &fresh, &plan, error);
+  mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
+                          ? plan_stage(sim, sim->stage, &given, &plan, error)
+                          : make_stage(sim, scene, &given, &fresh, &plan, error);
+  status = status == MPM_OK ? mpm_ranks_agree(&sim->ranks, error) : status;
   if (status != MPM_OK) {
     mpm_stage_destroy(fresh);
     return status;
@@ -105,6 +188,8 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
     }
     mpm_plan_warn(scene, &plan, &sim->warnings);
     mpm_memory_count(&sim->memory, sim->stage->memory.used);
+    sim->halo =
+        (mpm_halo){.ranks = &sim->ranks, .memory = &sim->memory, .precision = plan.model.precision};
     sim->timeline.collider_count = sim->stage->collider_count;
   } else if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {
     mpm_sim_drop_backend(sim);
@@ -120,10 +205,8 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
 mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                              mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
-  if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
-  }
-  MPM_IN_OUR_ARITHMETIC(mpm_status, configure(sim, scene, run, error));
+  MPM_IN_OUR_ARITHMETIC(mpm_status,
+                        mpm_sim_conclude(sim, configure(sim, scene, run, error), error));
 }
 
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {

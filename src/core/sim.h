@@ -1,19 +1,22 @@
 #ifndef MPM_CORE_SIM_H
 #define MPM_CORE_SIM_H
 
+#include "backends/halo.h"
 #include "core/particles.h"
 #include "core/timeline.h"
 
 enum { MPM_NO_FRAME = -1 };
 
 struct mpm_sim {
+  mpm_ranks ranks;
   mpm_stage* stage; /* NULL until configured */
   mpm_plan plan;
   mpm_gpu_record gpu;
   mpm_memory memory, device_memory;
   mpm_timeline timeline;
+  mpm_halo halo;
 
-  mpm_population population; /* of the current frame */
+  mpm_population population; /* this rank's, of the current frame */
   mpm_buffer state;          /* holds it */
   int64_t frame;
   int64_t last_sought;
@@ -35,6 +38,9 @@ struct mpm_sim {
 };
 
 void mpm_sim_drop_backend(mpm_sim* sim);
+/* Ends a public call that ranks make together, as mpm_ranks_conclude does. After a failure it
+ * leaves them with the same records, and the same frame or none. */
+mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error);
 /* Fails if the simulation is NULL, or in the middle of a seek. */
 mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error);
 /* Fails too unless a frame is current. */

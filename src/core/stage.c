@@ -87,7 +87,7 @@ static mpm_status number_particles(mpm_stage* stage, mpm_error* error) {
 }
 
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_stage** made, mpm_error* error) {
+                           mpm_ranks* ranks, mpm_stage** made, mpm_error* error) {
   if (scene->body_count == 0) {
     return MPM_FAIL(error, MPM_INVALID, "The scene has no body or emitter. Add one.");
   }
@@ -98,6 +98,7 @@ mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memor
                     sizeof *stage / MPM_MIB);
   }
   stage->key = mpm_stage_key(scene, duration);
+  stage->ranks = ranks;
   stage->memory.limit = memory_limit;
   stage->scene = scene;
   stage->body_count = scene->body_count;
@@ -131,10 +132,10 @@ static void free_shapes(mpm_stage* stage) {
 
 mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error) {
   for (int32_t n = 0; n < stage->body_count; n++) {
-    const int useful = mpm_useful_threads(threads, stage->bodies[n].count);
+    const int useful = mpm_useful_threads(threads, stage->bodies[n].count / stage->ranks->count);
     MPM_TRY(blame_body(stage, n, mpm_stage_fill(stage, n, useful, error), error));
     MPM_TRY(blame_body(stage, n, mpm_stage_trim(stage, n, useful, error), error));
-    mpm_stage_settle(stage, n);
+    MPM_TRY(mpm_stage_settle(stage, n, error));
   }
   for (int32_t n = 0; n < stage->collider_count; n++) {
     MPM_TRY(blame_collider(stage, n, mpm_stage_build_collider(stage, n, threads, error), error));

@@ -6,13 +6,18 @@
 #include "core/scene.h"
 #include "core/warnings.h"
 #include "geometry/fill.h"
+#include "support/ranks.h"
 
 typedef struct {
   mpm_body_settings settings;
   int64_t first_id;
   int64_t count; /* at time 0, or in each of an emitter's layers */
-  /* x, y, z of each: the user's while the stage is made, then in cells from the lower corner. A box
-   * has none. */
+  /* Where ranks share a body that is `spread`, each holds the seeds from `first_held` on, in the
+   * order of the ranks. Otherwise each holds them all. */
+  bool spread;
+  int64_t first_held, held;
+  /* x, y, z of each held: the user's while the stage is made, then in cells from the lower corner.
+   * A box has none. */
   mpm_buffer places;
   mpm_buffer indices;             /* int32_t: which of the points given each is */
   mpm_buffer velocities, volumes; /* as given, if they were */
@@ -34,6 +39,7 @@ typedef struct {
 
 typedef struct {
   uint64_t key;
+  mpm_ranks* ranks;
   mpm_memory memory;
   mpm_domain domain;
   double spacing;         /* of particles, where a surface is filled or emits */
@@ -55,7 +61,7 @@ uint64_t mpm_stage_key(const mpm_scene* scene, double duration);
 /* A stage is begun, which chooses the grid and estimates the counts, and then finished. So a run
  * that is too large is refused before it is filled. Destroy it after a failure of either. */
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_stage** made, mpm_error* error);
+                           mpm_ranks* ranks, mpm_stage** made, mpm_error* error);
 /* `threads` is the user's. */
 mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error);
 void mpm_stage_destroy(mpm_stage* stage);
@@ -69,7 +75,7 @@ typedef struct {
   double mass;
 } mpm_seed;
 
-/* The nth of a body, or of an emitter's layer. */
+/* The nth of a body, or of an emitter's layer. It must be held. */
 mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n);
 /* How many layers an emitter has given off by a time. Layer k leaves at k + 1/2 periods from the
  * start, when the middle of the material that it stands for would. */
@@ -100,10 +106,15 @@ mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider);
 /* Sets the domain and the spacing, and estimates each body's count. */
 mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error);
 mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+/* Makes a count of what this rank holds of a body into one of all of it. */
+static inline mpm_status stage_total(const mpm_stage* stage, const mpm_stage_body* body,
+                                     int64_t* count, mpm_error* error) {
+  return body->spread ? mpm_ranks_total(stage->ranks, count, 1, error) : MPM_OK;
+}
 /* Takes out what lies in a collider or a smaller body, or for points outside the walls. */
 mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
 /* Takes the places to cells, and sets what follows from them. */
-void mpm_stage_settle(mpm_stage* stage, int32_t n);
+mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error);
 /* Sets its frame and radius; and later builds its bricks. */
 mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error* error);
 mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t threads,

@@ -42,11 +42,13 @@ static mpm_status fill_surface(mpm_stage* stage, int32_t n, int threads, mpm_err
                           &filling, error));
   } else {
     MPM_TRY(mpm_fill_inside(&stage->shapes[n], &box, stage->spacing, body->settings.random_seed,
-                            threads, &stage->memory, &filling, error));
+                            (mpm_part){stage->ranks->rank, stage->ranks->count}, threads,
+                            &stage->memory, &filling, error));
+    body->spread = ranks_are_many(stage->ranks);
   }
   body->places = filling.points;
-  body->count = filling.count;
-  body->volume_each = body->least_volume = filling.each * (stream ? stage->spacing : 1);
+  body->count = body->held = filling.count;
+  MPM_TRY(stage_total(stage, body, &body->count, error));
   if (body->count == 0 && stream) {
     return MPM_FAIL(error, MPM_INVALID,
                     "Seen along its Velocity, it has no face within Bounds as wide as the particle "
@@ -59,6 +61,8 @@ static mpm_status fill_surface(mpm_stage* stage, int32_t n, int threads, mpm_err
                     "Move it or them, or lower CellSize.",
                     stage->spacing);
   }
+  body->volume_each = body->least_volume =
+      stream ? filling.each * stage->spacing : filling.whole / (double)body->count;
   if (filling.clipped) {
     mpm_error_write(warnings_add(&stage->warnings),
                     "%s \"%s\" is partly outside Bounds, and is trimmed to them. To keep it whole, "
@@ -70,6 +74,7 @@ static mpm_status fill_surface(mpm_stage* stage, int32_t n, int threads, mpm_err
 
 mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error* error) {
   const int64_t source = stage->bodies[body].settings.source;
+  stage->bodies[body].held = stage->bodies[body].count;
   if (source == SOURCE_BOX) {
     return MPM_OK;
   }
@@ -83,7 +88,7 @@ static double speed_of_box_corner(const mpm_stage* stage, const mpm_stage_body* 
                                                    mpm_length(body->cells) / 2;
 }
 
-void mpm_stage_settle(mpm_stage* stage, int32_t n) {
+mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error) {
   mpm_stage_body* body = &stage->bodies[n];
   const mpm_domain* domain = &stage->domain;
   if (body->settings.source == SOURCE_BOX) {
@@ -92,47 +97,54 @@ void mpm_stage_settle(mpm_stage* stage, int32_t n) {
           (body->settings.origin[a] - domain->lower[a]) / domain->cell_size + body->cells[a] / 2;
     }
     body->top_speed = speed_of_box_corner(stage, body);
-    return;
+    return MPM_OK;
   }
+  MPM_TRY(body->spread ? mpm_ranks_before(stage->ranks, body->held, &body->first_held, error)
+                       : MPM_OK);
   double* places = body->places.data;
-  double moment[3] = {0, 0, 0};
-  double mass = 0;
-  for (int64_t i = 0; i < body->count; i++) {
+  double moment[4] = {0, 0, 0, 0}; /* and last the mass */
+  for (int64_t i = 0; i < body->held; i++) {
     for (int a = 0; a < 3; a++) {
       places[3 * i + a] = (places[3 * i + a] - domain->lower[a]) / domain->cell_size;
     }
-    const mpm_seed seed = mpm_stage_seed(stage, n, i);
+    const mpm_seed seed = mpm_stage_seed(stage, n, body->first_held + i);
     for (int a = 0; a < 3; a++) {
       moment[a] += seed.mass * seed.place[a];
     }
-    mass += seed.mass;
+    moment[3] += seed.mass;
     body->least_volume =
         fmin(body->least_volume, seed.mass / body->settings.material.parameters[MPM_DENSITY]);
   }
+  MPM_TRY(body->spread ? mpm_ranks_add(stage->ranks, moment, 4, error) : MPM_OK);
   for (int a = 0; a < 3; a++) {
-    body->centre[a] = moment[a] / mass;
+    body->centre[a] = moment[a] / moment[3];
   }
   double squared = 0;
-  for (int64_t i = 0; i < body->count; i++) {
-    const mpm_seed seed = mpm_stage_seed(stage, n, i);
+  for (int64_t i = 0; i < body->held; i++) {
+    const mpm_seed seed = mpm_stage_seed(stage, n, body->first_held + i);
     const double* v = seed.velocity;
     squared = fmax(squared, v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
   }
-  body->top_speed = sqrt(squared);
+  double most[2] = {sqrt(squared), 1 / body->least_volume};
+  MPM_TRY(mpm_ranks_raise(stage->ranks, most, 2, error));
+  body->top_speed = most[0];
+  body->least_volume = body->spread ? 1 / most[1] : body->least_volume;
+  return MPM_OK;
 }
 
 mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n) {
   const mpm_stage_body* body = &stage->bodies[number];
   const mpm_body_settings* settings = &body->settings;
   const mpm_domain* domain = &stage->domain;
-  const int64_t given = body->indices.data ? ((const int32_t*)body->indices.data)[n] : n;
+  const int64_t held = n - body->first_held;
+  const int64_t given = body->indices.data ? ((const int32_t*)body->indices.data)[held] : n;
   const double* velocities = body->velocities.data;
   const double* volumes = body->volumes.data;
   mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] *
                            (volumes ? volumes[given] : body->volume_each)};
   for (int a = 0; a < domain->dimension; a++) {
     const double place =
-        body->places.data ? ((const double*)body->places.data)[3 * n + a]
+        body->places.data ? ((const double*)body->places.data)[3 * held + a]
                           : (settings->origin[a] - domain->lower[a] +
                              settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
                                 domain->cell_size;

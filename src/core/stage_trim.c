@@ -69,13 +69,13 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
   }
 }
 
-static int64_t count_inside(const trimming* job) {
-  mpm_parallel_for(job->threads, job->body->count, find_inside, job);
-  int64_t count = 0;
-  for (int64_t i = 0; i < job->body->count; i++) {
-    count += job->inside[i];
+static mpm_status count_inside(const trimming* job, int64_t* count, mpm_error* error) {
+  mpm_parallel_for(job->threads, job->body->held, find_inside, job);
+  *count = 0;
+  for (int64_t i = 0; i < job->body->held; i++) {
+    *count += job->inside[i];
   }
-  return count;
+  return stage_total(job->stage, job->body, count, error);
 }
 
 /* Takes out the particles on one side. `where` and `what` say where that is. */
@@ -84,13 +84,15 @@ static mpm_status take_out(const trimming* job, bool inside, const char* where, 
   mpm_stage_body* body = job->body;
   int32_t* indices = body->indices.data;
   int64_t kept = 0;
-  for (int64_t i = 0; i < body->count; i++) {
+  for (int64_t i = 0; i < body->held; i++) {
     places_of(job)[kept] = places_of(job)[i];
     if (indices) {
       indices[kept] = indices[i];
     }
     kept += job->inside[i] != inside;
   }
+  body->held = kept;
+  MPM_TRY(stage_total(job->stage, body, &kept, error));
   const char* quote = *what ? "\"" : "";
   if (kept == 0) {
     return MPM_FAIL(error, MPM_INVALID, "All of it is %s%s%s%s. Move one of them.", where, quote,
@@ -129,7 +131,9 @@ static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error*
   }
   job->shape = &stage->shapes[n];
   job->pose = AT_REST;
-  return count_inside(job) > 0 ? take_out(job, true, "in body ", other->name.text, error) : MPM_OK;
+  int64_t inside = 0;
+  MPM_TRY(count_inside(job, &inside, error));
+  return inside > 0 ? take_out(job, true, "in body ", other->name.text, error) : MPM_OK;
 }
 
 /* Moves each particle straight out of the collider's voxels, on its own side. */
@@ -163,7 +167,8 @@ static mpm_status trim_by_collider(trimming* job, const mpm_stage_collider* coll
   job->box = grown(mpm_stage_collider_box(collider), job->reach);
   job->shape = &collider->shape;
   job->pose = collider_pose(&collider->motion, 0);
-  const int64_t inside = collider->shape.closed ? count_inside(job) : 0;
+  int64_t inside = 0;
+  MPM_TRY(collider->shape.closed ? count_inside(job, &inside, error) : MPM_OK);
   if (inside > 0) {
     const bool contained = (double)inside >= CONTAINED_PART * (double)job->body->count;
     MPM_TRY(take_out(job, !contained,
@@ -171,7 +176,7 @@ static mpm_status trim_by_collider(trimming* job, const mpm_stage_collider* coll
                      collider->name.text, error));
   }
   if (job->body->settings.source == SOURCE_SURFACE) {
-    mpm_parallel_for(job->threads, job->body->count, clear_of_surface, job);
+    mpm_parallel_for(job->threads, job->body->held, clear_of_surface, job);
   }
   return MPM_OK;
 }
@@ -181,7 +186,8 @@ static mpm_status trim(trimming* job, int32_t own, mpm_error* error) {
   if (job->body->settings.source == SOURCE_POINTS) {
     /* Points saved in single precision may be flush with a wall only to a part of a cell. */
     job->box = grown(stage_box(stage), 1e-3 * stage->domain.cell_size);
-    count_inside(job);
+    int64_t inside = 0;
+    MPM_TRY(count_inside(job, &inside, error));
     MPM_TRY(take_out(job, false, "outside Bounds", "", error));
   }
   /* Colliders first, so that what a container holds is judged on the whole body. */
@@ -200,7 +206,7 @@ mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error
     return MPM_OK;
   }
   mpm_buffer inside = {0};
-  if (!mpm_buffer_allocate(&stage->memory, &inside, (size_t)stage->bodies[body].count)) {
+  if (!mpm_buffer_allocate(&stage->memory, &inside, (size_t)stage->bodies[body].held)) {
     return mpm_memory_failure(&stage->memory, error);
   }
   trimming job = {.stage = stage,

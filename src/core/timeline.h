@@ -9,7 +9,8 @@
 #include "support/memory.h"
 
 typedef struct {
-  int64_t particle_count;
+  int64_t particle_count;       /* on all ranks, as the rest is */
+  int64_t own_count;            /* in this rank's checkpoint */
   int64_t steps;                /* since time 0 */
   double time_step;             /* the last taken */
   double top_speed, wave_speed; /* which set the next */

@@ -9,12 +9,21 @@ typedef struct {
   mpm_buffer points; /* x, y, z of each, as doubles */
   int64_t count;
   double each;
+  double whole; /* the volume that all the parts of an inside stand for */
   bool clipped; /* the shape reaches out of the box, by more than a hundredth of a spacing */
 } mpm_filling;
 
 typedef struct {
   double low[3], high[3];
 } mpm_box;
+
+/* Which of several consecutive parts of the points to make. Any count of them gives the same points
+ * in the same order, in parts of about one size. */
+typedef struct {
+  int number, count;
+} mpm_part;
+
+#define MPM_WHOLE ((mpm_part){0, 1})
 
 /* To a few per cent, in milliseconds: what of the inside lies in the box, or all of it if the box
  * is NULL. A thin shell is not missed. In 2D, an area. */
@@ -28,8 +37,8 @@ double mpm_shape_rough_shadow(const mpm_shape* shape, const double direction[3])
  * seed but 0 moves each point by up to a quarter of a spacing, within the shape. There may be none.
  */
 mpm_status mpm_fill_inside(const mpm_shape* shape, const mpm_box* box, double spacing,
-                           uint64_t seed, int threads, mpm_memory* memory, mpm_filling* filling,
-                           mpm_error* error);
+                           uint64_t seed, mpm_part part, int threads, mpm_memory* memory,
+                           mpm_filling* filling, mpm_error* error);
 
 /* The same for its shadow along a unit direction: each point is where a line of the lattice last
  * leaves the shape, and `each` is the shadow's area over the count. */

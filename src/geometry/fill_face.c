@@ -89,8 +89,8 @@ mpm_status mpm_fill_face(const mpm_shape* shape, const mpm_box* box, const doubl
           seen.frame.axes[MPM_ALONG]);
     const mpm_box bounds = bounds_across(&seen, &seen.box);
     const mpm_chooser chooser = {judge, wants, place, &seen};
-    MPM_TRY(mpm_lattice_span(shape->dimension - 1, &bounds, spacing, area, memory, &seen.lattice,
-                             error));
+    MPM_TRY(mpm_lattice_span(shape->dimension - 1, &bounds, spacing, area, MPM_WHOLE, memory,
+                             &seen.lattice, error));
     MPM_TRY(mpm_lattice_fill(&seen.lattice, &chooser, 1, memory, filling, error));
   }
   double* points = filling->points.data;

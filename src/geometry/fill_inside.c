@@ -46,17 +46,18 @@ static void place(const void* context, const int32_t index[3], bool is_deep, dou
 }
 
 mpm_status mpm_fill_inside(const mpm_shape* shape, const mpm_box* box, double spacing,
-                           uint64_t seed, int threads, mpm_memory* memory, mpm_filling* filling,
-                           mpm_error* error) {
+                           uint64_t seed, mpm_part part, int threads, mpm_memory* memory,
+                           mpm_filling* filling, mpm_error* error) {
   *filling = (mpm_filling){0};
   const mpm_box overlap = mpm_shape_overlap(shape, box);
   const double volume = mpm_shape_volume(shape, box, MPM_FINE_SAMPLES);
   interior inside = {.shape = shape, .seed = seed};
   const mpm_chooser chooser = {judge, wants, place, &inside};
-  MPM_TRY(mpm_lattice_span(shape->dimension, &overlap, spacing, volume, memory, &inside.lattice,
-                           error));
+  MPM_TRY(mpm_lattice_span(shape->dimension, &overlap, spacing, volume, part, memory,
+                           &inside.lattice, error));
   MPM_TRY(mpm_lattice_fill(&inside.lattice, &chooser, threads, memory, filling, error));
   filling->each = filling->count > 0 ? volume / (double)filling->count : 0;
+  filling->whole = volume;
   filling->clipped = mpm_shape_overhang(shape, box) > MPM_FLUSH * spacing;
   return MPM_OK;
 }

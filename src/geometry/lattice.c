@@ -6,6 +6,8 @@
 #include "support/parallel.h"
 
 enum { BRICK_BITS = 6, BRICK_POINTS = 1 << BRICK_BITS, MOST_ALONG_AXIS = 1 << 30 };
+/* With this many blocks each, parts come out nearly even. */
+enum { BLOCKS_A_PART = 1024 };
 
 typedef struct {
   int32_t first[3];
@@ -20,6 +22,7 @@ typedef struct {
   mpm_buffer blocks;
   int64_t count;
   int32_t side;
+  bool parted;
   double* points;
 } level;
 
@@ -31,8 +34,9 @@ static mpm_status too_many(double count, mpm_error* error) {
 }
 
 mpm_status mpm_lattice_span(int rank, const mpm_box* box, double spacing, double measure,
-                            const mpm_memory* memory, mpm_lattice* lattice, mpm_error* error) {
-  *lattice = (mpm_lattice){.rank = rank, .counts = {1, 1, 1}};
+                            mpm_part part, const mpm_memory* memory, mpm_lattice* lattice,
+                            mpm_error* error) {
+  *lattice = (mpm_lattice){.rank = rank, .counts = {1, 1, 1}, .part = part};
   double expected = measure;
   double longest = 0;
   for (int a = 0; a < rank; a++) {
@@ -52,7 +56,7 @@ mpm_status mpm_lattice_span(int rank, const mpm_box* box, double spacing, double
   if (expected > MPM_MAX_PARTICLES || longest > MOST_ALONG_AXIS) {
     return too_many(greater(expected, longest), error);
   }
-  const double bytes = (double)memory->used + expected * 3 * sizeof(double);
+  const double bytes = (double)memory->used + expected / part.count * 3 * sizeof(double);
   if (bytes > (double)memory->limit) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "Its %.3g particles would need about %.1f MiB of memory for their places "
@@ -144,6 +148,26 @@ static bool halve(level* at, mpm_memory* memory) {
   return true;
 }
 
+/* Gives up the blocks of other parts, once there are enough to share or they will get no smaller.
+ */
+static void keep_own_part(level* at, bool last_level) {
+  const mpm_part part = at->lattice->part;
+  block* blocks = at->blocks.data;
+  int64_t live = 0;
+  for (int64_t b = 0; b < at->count; b++) {
+    live += blocks[b].verdict != MPM_NONE;
+  }
+  if (at->parted || (!last_level && live < (int64_t)BLOCKS_A_PART * part.count)) {
+    return;
+  }
+  at->parted = true;
+  for (int64_t b = 0, n = 0; b < at->count; b++) {
+    if (blocks[b].verdict != MPM_NONE && n++ * part.count / live != part.number) {
+      blocks[b] = (block){.verdict = MPM_NONE};
+    }
+  }
+}
+
 static void place_points(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const level* at = context;
@@ -173,11 +197,13 @@ static mpm_status fill(level* at, int threads, mpm_memory* memory, mpm_filling* 
   *(block*)at->blocks.data = (block){.verdict = MPM_SOME};
   mpm_parallel_for(threads, at->count, judge_blocks, at);
   while (at->side > brick_side) {
+    keep_own_part(at, false);
     if (!halve(at, memory)) {
       return mpm_memory_failure(memory, error);
     }
     mpm_parallel_for(threads, at->count, judge_blocks, at);
   }
+  keep_own_part(at, true);
   int64_t count = 0;
   for (int64_t b = 0; b < at->count; b++) {
     block* brick = (block*)at->blocks.data + b;

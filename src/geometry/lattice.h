@@ -11,6 +11,7 @@ typedef struct {
   int rank; /* the number of axes */
   int32_t counts[3];
   double low[3], step[3];
+  mpm_part part; /* to fill */
 } mpm_lattice;
 
 typedef enum { MPM_SOME, MPM_NONE, MPM_ALL } mpm_verdict;
@@ -27,7 +28,8 @@ typedef struct {
 /* Spans the box with whole spacings. `measure` is the volume, area or length to be filled: it fails
  * if the points for that would be too many. A count is 0 if the box is under half a spacing. */
 mpm_status mpm_lattice_span(int rank, const mpm_box* box, double spacing, double measure,
-                            const mpm_memory* memory, mpm_lattice* lattice, mpm_error* error);
+                            mpm_part part, const mpm_memory* memory, mpm_lattice* lattice,
+                            mpm_error* error);
 
 void mpm_lattice_point(const mpm_lattice* lattice, const int32_t index[3], double point[3]);
 /* Where `wants` is asked about a point: a hair aside, so that if it lies exactly on a facet the

@@ -73,6 +73,7 @@ typedef struct mpm_error {
 #define MPM_MAX_NAME 200              /* bytes */
 #define MPM_MAX_PATH 4000             /* bytes */
 #define MPM_MAX_THREADS 1024
+#define MPM_MAX_RANKS 65536
 /* Every quantity is within this magnitude, and one that must be positive is at least its inverse.
  */
 #define MPM_MAX_MAGNITUDE 1e15
@@ -284,6 +285,39 @@ typedef struct mpm_sim mpm_sim;
 MPM_API mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error);
 MPM_API void mpm_sim_destroy(mpm_sim* sim);
 
+typedef enum mpm_reduction { MPM_REDUCE_SUM = 0, MPM_REDUCE_MAX = 1 } mpm_reduction;
+
+typedef struct mpm_message {
+  void* data;
+  size_t bytes; /* 0 is no message */
+} mpm_message;
+
+/* The processes that share a simulation, and how they talk. parampm_mpi.h fills it from an
+ * MPI_Comm. All ranks make each of the two calls together, and neither may fail. */
+typedef struct mpm_ranks_def {
+  size_t size;
+  int64_t rank, rank_count; /* (0, 1) */
+  /* The same among those on this machine, which share its cores, memory and GPUs (0, 1). */
+  int64_t machine_rank, machine_rank_count;
+  void* context; /* is passed to both */
+  /* Makes each value the sum, or the most, of what all the ranks have there. */
+  void (*reduce)(void* context, mpm_reduction how, int64_t* values, int64_t count);
+  /* Sends sends[r] to each rank r, and fills receives[r] from it. The lengths match. */
+  void (*exchange)(void* context, const mpm_message* sends, const mpm_message* receives);
+} mpm_ranks_def;
+
+MPM_API void mpm_ranks_def_init(mpm_ranks_def* def, size_t size);
+
+/* Makes one rank's handle on a simulation that they all share. Each holds and reads only its own
+ * particles, while the history is of them all. A frame's bits then depend on the rank count too.
+ *
+ * Every rank must call this, and all that configures, seeks, reads particles, saves or loads, in
+ * the same order and with the same scene and settings. If such a call fails on one rank it fails on
+ * all, with one status and message. Threads and the limits on memory are each rank's own. A rank
+ * that looks for a GPU makes the one of its machine_rank its thread's current CUDA device. */
+MPM_API mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim,
+                                         mpm_error* error);
+
 /* Checks the settings and limits, fills the bodies and chooses the backend. The scene may then be
  * destroyed. One with the same content as the last is not filled again. Frames already computed are
  * kept if they would come out the same, as when nothing changed but threads, the limits, or the
@@ -342,6 +376,10 @@ typedef struct mpm_info {
   /* 1 once frames have been read that another backend, instruction set, rank count or release
    * computed. The bits may then differ from those of an unbroken run. */
   int64_t loaded_from_elsewhere;
+  int64_t rank, rank_count;
+  /* Where ranks share it, a current frame's particle_count and all bytes are this rank's own. */
+  int64_t total_particle_count;
+  int64_t halo_bytes; /* of grid nodes sent to other ranks, in all the steps computed so far */
 } mpm_info;
 
 /* Pass sizeof *info. */

@@ -30,7 +30,8 @@ void free_shape(mpm_shape shape) {
 mpm_filling fill_of(const mpm_shape* shape, const mpm_box* box, double spacing, uint64_t seed) {
   mpm_error error;
   mpm_filling filling;
-  require(mpm_fill_inside(shape, box, spacing, seed, 1, &test_memory, &filling, &error), &error);
+  require(mpm_fill_inside(shape, box, spacing, seed, MPM_WHOLE, 1, &test_memory, &filling, &error),
+          &error);
   return filling;
 }
 

@@ -58,8 +58,9 @@ static void a_fill_that_is_too_large_is_refused_at_once(setup given) {
   const double spacings[] = {5e-4, 1e-15, 0.01};
   const char* words[] = {"about 8e+09 particles", "Raise CellSize", "MemoryLimit allows 1 MiB"};
   for (int n = 0; n < 3; n++) {
-    CHECK_FAILURE(mpm_fill_inside(&cube, NULL, spacings[n], 0, 1, &memory, &filling, &error),
-                  MPM_OVER_LIMIT, &error, words[n]);
+    CHECK_FAILURE(
+        mpm_fill_inside(&cube, NULL, spacings[n], 0, MPM_WHOLE, 1, &memory, &filling, &error),
+        MPM_OVER_LIMIT, &error, words[n]);
   }
   CHECK_FAILURE(mpm_fill_face(&cube, NULL, XYZ(1, 0, 0), 1e-6, &memory, &filling, &error),
                 MPM_OVER_LIMIT, &error, "about 1e+12 particles");
@@ -74,7 +75,7 @@ static mpm_status attempt(job which, const mpm_mesh* mesh, const mpm_shape* cube
   mpm_shape shape = {0};
   mpm_filling filling = {0};
   const mpm_status status =
-      which == INSIDE ? mpm_fill_inside(cube, NULL, 0.1, 0, 1, memory, &filling, error)
+      which == INSIDE ? mpm_fill_inside(cube, NULL, 0.1, 0, MPM_WHOLE, 1, memory, &filling, error)
       : which == FACE ? mpm_fill_face(cube, NULL, XYZ(1, 0, 0), 0.05, memory, &filling, error)
       : which == CLOUD
           ? mpm_shape_of_points(mesh->points, mesh->point_count, 3, memory, &shape, error)

@@ -93,7 +93,8 @@ static void jitter_is_small_inside_and_the_same_on_any_threads(setup given) {
   mpm_filling threaded;
   fenv_t host;
   arithmetic_enter(&host);
-  CHECK(mpm_fill_inside(&ball, NULL, 0.08, 7, 3, &test_memory, &threaded, NULL) == MPM_OK);
+  CHECK(mpm_fill_inside(&ball, NULL, 0.08, 7, MPM_WHOLE, 3, &test_memory, &threaded, NULL) ==
+        MPM_OK);
   arithmetic_leave(&host);
   const size_t bytes = (size_t)still.count * 3 * sizeof(double);
   CHECK(threaded.count == still.count && threaded.each == jittered.each &&

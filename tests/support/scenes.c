@@ -66,10 +66,17 @@ double seconds_now(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static _Thread_local const mpm_ranks_def* sharers;
+
+void share_new_sims(const mpm_ranks_def* ranks) {
+  sharers = ranks;
+}
+
 mpm_sim* new_sim(void) {
   mpm_error error;
   mpm_sim* sim = NULL;
-  require(mpm_sim_create(&sim, &error), &error);
+  require(sharers ? mpm_sim_create_shared(sharers, &sim, &error) : mpm_sim_create(&sim, &error),
+          &error);
   return sim;
 }
 

@@ -23,6 +23,8 @@ void* allocate(size_t count, size_t size);
 double seconds_now(void);
 
 mpm_sim* new_sim(void);
+/* Has this thread's new simulations shared among these ranks, until it is given NULL. */
+void share_new_sims(const mpm_ranks_def* ranks);
 mpm_status configure_block(mpm_sim* sim, const setup* given, mpm_error* error);
 /* What comes of configuring a new simulation and seeking a frame. */
 mpm_status setup_status(const setup* given, int64_t frame, mpm_error* error);

@@ -40,6 +40,8 @@ static void survey(const void* context, int64_t begin, int64_t end, int thread) 
 static void update_ghosts(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
+  mpm_node_report ignored;
+  report_begin(&ignored);
   for (int64_t slot = begin * CONTACT_CHUNK_BLOCKS;
        slot < end * CONTACT_CHUNK_BLOCKS && slot < pass->contact.count; slot++) {
     mpm_node_report* report = &pass->reports[slot / CONTACT_CHUNK_BLOCKS];
@@ -51,7 +53,8 @@ static void update_ghosts(const void* context, int64_t begin, int64_t end, int t
     const ghost_step step =
         ghost_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
     contact_update_block(&step, &((surveyed_block*)pass->contact.blocks)[slot].nodes,
-                         (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS, report);
+                         (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS,
+                         pass->uncounted && pass->uncounted[grid] ? &ignored : report);
   }
 }
 
@@ -155,6 +158,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
 
 const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)) = {
     .block_bytes = sizeof(surveyed_block),
+    .ghosts_offset = offsetof(surveyed_block, nodes.ghosts),
     .find_near = find_near,
     .survey = survey,
     .update_ghosts = update_ghosts,

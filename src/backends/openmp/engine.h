@@ -2,6 +2,7 @@
 #ifndef MPM_BACKENDS_OPENMP_ENGINE_H
 #define MPM_BACKENDS_OPENMP_ENGINE_H
 
+#include "backends/halo.h"
 #include "backends/loan.h"
 #include "backends/openmp/kernels.h"
 
@@ -31,5 +32,10 @@ bool mpm_engine_rebin(mpm_engine* engine);
 /* Finds room for the coming grid update to write to. */
 bool mpm_engine_house_velocity(mpm_engine* engine);
 bool mpm_engine_return_loan(mpm_engine* engine);
+
+/* Where ranks share the simulation, these tell the halo of a new layout, and add to the grid what
+ * the other ranks have scattered: for a step, or else for smoothing. */
+void mpm_engine_share_layout(mpm_engine* engine);
+mpm_status mpm_engine_share_scatter(mpm_engine* engine, bool for_step, mpm_error* error);
 
 #endif

@@ -43,6 +43,7 @@ typedef struct {
   const int32_t* former_grid;
   mpm_seat* seats;
   mpm_node_report* reports; /* by chunk */
+  const uint8_t* uncounted; /* by grid block: whether another rank reports it. NULL is none. */
   mpm_collider_set colliders;
   /* Of the coming scatter, and of the last, which is numbered as `velocity` is. */
   mpm_contact_grid contact, last_contact;
@@ -64,7 +65,7 @@ typedef struct {
 
 /* What goes a particle or a node at a time, and so is built apart, by contact.c. */
 typedef struct {
-  size_t block_bytes;
+  size_t block_bytes, ghosts_offset;
   mpm_range_task find_near;     /* over grid blocks: sets each slot to 0 or -1 */
   mpm_range_task survey;        /* over contact blocks */
   mpm_range_task update_ghosts; /* over chunks of them */

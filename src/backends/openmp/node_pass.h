@@ -51,6 +51,12 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
   }
 }
 
+static __attribute__((noinline)) void
+update_uncounted_block(const mpm_pass* pass, const node_step* step, int64_t block, unsigned walls) {
+  node_tally ignored = node_tally_zero();
+  update_block(pass, step, block, walls, &ignored);
+}
+
 static inline void update_chunk(const mpm_pass* pass, const node_step* step, int64_t chunk) {
   const mpm_block_table* keys = &pass->layout->grid_keys;
   node_tally tally = node_tally_zero();
@@ -59,6 +65,10 @@ static inline void update_chunk(const mpm_pass* pass, const node_step* step, int
   for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
     const coordinates at = block_coordinates(block_table_key(keys, block));
     const unsigned walls = walls_reached(&pass->model->domain, &at);
+    if (pass->uncounted && pass->uncounted[block]) {
+      update_uncounted_block(pass, step, block, walls);
+      continue;
+    }
     update_block(pass, step, block, walls, &tally);
     any_walls |= walls;
   }

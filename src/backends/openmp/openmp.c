@@ -129,14 +129,16 @@ static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
   engine_run(engine, task, engine->layout.group_keys.count);
 }
 
-static void smooth_pressure(mpm_engine* engine) {
+static mpm_status smooth_pressure(mpm_engine* engine, mpm_error* error) {
   static const mpm_smoothing_kernels* const variants[2][2] = MPM_VARIANT_TABLE(mpm_smoothing);
   const mpm_model* model = engine->setup.model;
   const mpm_smoothing_kernels* kernels = variants[model->domain.dimension - 2][model->precision];
   run_by_colour(engine, kernels->scatter);
+  MPM_TRY(mpm_engine_share_scatter(engine, false, error));
   run_on_all_groups(engine, kernels->gather);
   memset(engine->pass.momentum, 0,
          (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
+  return MPM_OK;
 }
 
 static bool scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
@@ -152,7 +154,7 @@ static int64_t chunks_of(int64_t blocks, int each) {
   return (blocks + each - 1) / each;
 }
 
-static bool update_grid(mpm_engine* engine, double wave_speed_squared, mpm_leg_work* work) {
+static bool update_grid(mpm_engine* engine, mpm_leg_work* work, double* top_speed) {
   const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
   const int64_t ghost_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
   if (!mpm_engine_house_velocity(engine) ||
@@ -165,8 +167,7 @@ static bool update_grid(mpm_engine* engine, double wave_speed_squared, mpm_leg_w
   engine->pass.reports += chunks;
   engine_run(engine, engine->kernels->contact->update_ghosts, ghost_chunks);
   engine->pass.last_contact = engine->pass.contact;
-  reports_end_step(engine->reports.data, chunks + ghost_chunks, wave_speed_squared, work);
-  place_colliders(engine);
+  *top_speed = reports_add_up(engine->reports.data, chunks + ghost_chunks, work);
   return true;
 }
 
@@ -183,43 +184,58 @@ static mpm_thread_report take_reports(mpm_engine* engine) {
   return most;
 }
 
-static bool step(mpm_engine* engine, mpm_leg_work* work) {
-  const mpm_clock* clock = &work->clock;
-  if (clock->steps == 0) {
-    place_colliders(engine);
-    if (!mpm_engine_bin_by_id(engine) || !scatter_by_colour(engine, engine->kernels->open_leg)) {
-      return false;
-    }
-  }
-  const mpm_thread_report scattered = take_reports(engine);
-  if (!update_grid(engine, scattered.wave_speed_squared, work)) {
+static bool open_leg(mpm_engine* engine) {
+  place_colliders(engine);
+  if (!mpm_engine_bin_by_id(engine)) {
     return false;
   }
-  if (engine->setup.model->smoothed && clock_smooths(clock)) {
-    smooth_pressure(engine);
-  }
+  mpm_engine_share_layout(engine);
+  return scatter_by_colour(engine, engine->kernels->open_leg);
+}
+
+/* And scatters for the next step, unless the leg is done. */
+static bool gather(mpm_engine* engine, double stray) {
+  const mpm_clock* clock = engine->pass.clock;
   if (clock->state == MPM_CLOCK_DONE) {
     if (!mpm_engine_return_loan(engine)) {
       return false;
     }
     run_on_all_groups(engine, engine->kernels->close_leg);
-  } else if (clock->state == MPM_CLOCK_RUNNING) {
-    if (must_rebin(clock, scattered.farthest_stray, engine->setup.model->domain.dimension) &&
-        !mpm_engine_rebin(engine)) {
+    return true;
+  }
+  if (must_rebin(clock, stray, engine->setup.model->domain.dimension)) {
+    if (!mpm_engine_rebin(engine)) {
       return false;
     }
-    return scatter_by_colour(engine, engine->kernels->fused_step);
+    mpm_engine_share_layout(engine);
   }
-  return true;
+  return scatter_by_colour(engine, engine->kernels->fused_step);
+}
+
+static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
+  return had ? MPM_OK : mpm_memory_failure(engine->setup.memory, error);
+}
+
+static mpm_status step(mpm_engine* engine, mpm_leg_work* work, mpm_error* error) {
+  mpm_clock* clock = &work->clock;
+  MPM_TRY(had_memory(engine, clock->steps > 0 || open_leg(engine), error));
+  const mpm_thread_report scattered = take_reports(engine);
+  mpm_step_news news = {0, scattered.wave_speed_squared, scattered.farthest_stray};
+  MPM_TRY(mpm_engine_share_scatter(engine, true, error));
+  MPM_TRY(had_memory(engine, update_grid(engine, work, &news.top_speed), error));
+  MPM_TRY(mpm_halo_tick(engine->setup.halo, clock, &news, error));
+  place_colliders(engine);
+  if (engine->setup.model->smoothed && clock_smooths(clock)) {
+    MPM_TRY(smooth_pressure(engine, error));
+  }
+  return had_memory(engine, clock_failed(clock) || gather(engine, news.stray), error);
 }
 
 static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error) {
   mpm_engine* engine = backend;
   engine->pass.clock = &work->clock;
   for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {
-    if (!step(engine, work)) {
-      return mpm_memory_failure(engine->setup.memory, error);
-    }
+    MPM_TRY(step(engine, work, error));
   }
   return MPM_OK;
 }

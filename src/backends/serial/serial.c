@@ -1,11 +1,15 @@
 /* The serial backend: the textbook step, and the reference for the others. */
+#include "backends/halo.h"
 #include "backends/serial/stages.h"
+
+_Static_assert(sizeof(ghost[BLOCK_NODES][2]) == HALO_GHOST_NUMBERS * sizeof(scalar),
+               "the halo adds all of a block's ghosts");
 
 typedef struct {
   mpm_backend_setup setup;
   sparse_grid grid;
   mpm_poses poses[MPM_MAX_COLLIDERS];
-  mpm_buffer marks;
+  mpm_buffer marks, contact_slots;
   mpm_buffer own; /* holds this struct */
 } serial_backend;
 
@@ -36,15 +40,70 @@ static void destroy(void* backend) {
   serial_backend self = *(serial_backend*)backend;
   grid_free(&self.grid);
   mpm_buffer_free(self.setup.memory, &self.marks);
+  mpm_buffer_free(self.setup.memory, &self.contact_slots);
   mpm_buffer_free(self.setup.memory, &self.own);
 }
 
-static bool take_step(serial_backend* self, mpm_leg_work* work) {
+/* Adds what other ranks have scattered to this one's blocks. */
+static mpm_status share_scatter(serial_backend* self, mpm_error* error) {
+  const sparse_grid* grid = &self->grid;
+  if (!mpm_buffer_reserve(grid->memory, &self->contact_slots,
+                          (size_t)grid->keys.count * sizeof(int32_t))) {
+    return mpm_memory_failure(grid->memory, error);
+  }
+  int32_t* slots = self->contact_slots.data;
+  for (int32_t n = 0; n < grid->keys.count; n++) {
+    slots[n] = grid_nth_block(grid, n)->contact;
+  }
+  contact_block* contacts = grid->contacts.data;
+  grid_block* first = grid_nth_block(grid, 0);
+  const mpm_halo_layer layers[] = {
+      {first->nodes, sizeof *first, sizeof first->nodes / sizeof(scalar), NULL},
+      {first->fill, sizeof *first, BLOCK_NODES, NULL},
+      {contacts ? contacts->ghosts : NULL, sizeof *contacts, HALO_GHOST_NUMBERS, slots}};
+  halo_set_blocks(self->setup.halo, grid->keys.keys.data, grid->keys.count);
+  MPM_TRY(mpm_halo_find(self->setup.halo, error));
+  return mpm_halo_add(self->setup.halo, layers, 3, error);
+}
+
+static mpm_status update_grid(serial_backend* self, const serial_step* step, double wave_squared,
+                              mpm_error* error) {
+  mpm_halo* halo = self->setup.halo;
+  MPM_TRY(halo ? share_scatter(self, error) : MPM_OK);
+  const uint8_t* uncounted = halo_uncounted(halo);
+  mpm_node_report report;
+  mpm_node_report ignored;
+  report_begin(&report);
+  report_begin(&ignored);
+  for (int64_t block = 0; block < self->grid.keys.count; block++) {
+    update(step, block, uncounted && uncounted[block] ? &ignored : &report);
+  }
+  mpm_step_news news = {reports_add_up(&report, 1, step->work), wave_squared, 0};
+  return mpm_halo_tick(halo, &step->work->clock, &news, error);
+}
+
+static mpm_status smooth_pressure(serial_backend* self, const serial_step* step, mpm_error* error) {
+  for (int64_t row = 0; row < step->particles->count; row++) {
+    smooth(step, row, true);
+  }
+  if (self->setup.halo) {
+    grid_block* first = grid_nth_block(&self->grid, 0);
+    const mpm_halo_layer sums = {first->smoothing, sizeof *first, (size_t)2 * BLOCK_NODES, NULL};
+    MPM_TRY(mpm_halo_find(self->setup.halo, error));
+    MPM_TRY(mpm_halo_add(self->setup.halo, &sums, 1, error));
+  }
+  for (int64_t row = 0; row < step->particles->count; row++) {
+    smooth(step, row, false);
+  }
+  return MPM_OK;
+}
+
+static mpm_status take_step(serial_backend* self, mpm_leg_work* work, mpm_error* error) {
   const mpm_model* model = self->setup.model;
   const int64_t count = self->setup.particles->count;
   if (model->collider_count > 0 && !mpm_buffer_reserve(self->setup.memory, &self->marks,
                                                        (size_t)count * sizeof(contact_marks))) {
-    return false;
+    return mpm_memory_failure(self->setup.memory, error);
   }
   const serial_step step = {model, self->setup.particles, work, &self->grid, self->marks.data};
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
@@ -52,34 +111,25 @@ static bool take_step(serial_backend* self, mpm_leg_work* work) {
   double wave_squared = 0;
   for (int64_t row = 0; row < count; row++) {
     if (!scatter(&step, row, &wave_squared)) {
-      return false;
+      return mpm_memory_failure(self->setup.memory, error);
     }
   }
-  mpm_node_report report;
-  report_begin(&report);
-  for (int64_t block = 0; block < self->grid.keys.count; block++) {
-    update(&step, block, &report);
-  }
-  reports_end_step(&report, 1, wave_squared, work);
-  for (int pass = 0; pass < 2 && model->smoothed && clock_smooths(&work->clock); pass++) {
-    for (int64_t row = 0; row < count; row++) {
-      smooth(&step, row, pass == 0);
-    }
+  MPM_TRY(update_grid(self, &step, wave_squared, error));
+  if (model->smoothed && clock_smooths(&work->clock)) {
+    MPM_TRY(smooth_pressure(self, &step, error));
   }
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
   const contact_step shared = contact_step_for(&self->grid.colliders, &model->domain, &work->clock);
   for (int64_t row = 0; row < count && !clock_failed(&work->clock); row++) {
     gather(&step, &shared, row);
   }
-  return true;
+  return MPM_OK;
 }
 
 static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error) {
   serial_backend* self = backend;
   for (int64_t step = 0; step < most_steps && work->clock.state == MPM_CLOCK_RUNNING; step++) {
-    if (!take_step(self, work)) {
-      return mpm_memory_failure(self->setup.memory, error);
-    }
+    MPM_TRY(take_step(self, work, error));
   }
   return MPM_OK;
 }
