@@ -1,0 +1,22 @@
+# What data/public records must keep working.
+
+set(environment "PARAMPM_LIBRARY=$<TARGET_FILE:parampm>" PYTHONDONTWRITEBYTECODE=1)
+set(tests "")
+
+# The layouts recorded are those of a 64-bit machine.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_test(NAME public.c COMMAND "${PARAMPM_PYTHON}" -m unittest --verbose test_c
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  list(APPEND tests public.c)
+endif()
+
+if(TARGET ParaMPM)
+  add_test(NAME public.plugin
+    COMMAND $<TARGET_FILE:ParaView::pvpython> --dr "${PROJECT_SOURCE_DIR}/tests/paraview/run.py"
+      test_plugin)
+  list(APPEND tests public.plugin)
+  list(APPEND environment "PARAMPM_PLUGIN=$<TARGET_FILE:ParaMPM>"
+    "PARAMPM_PROGRAMS=$<TARGET_FILE_DIR:ParaView::pvpython>" "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
+
+set_tests_properties(${tests} PROPERTIES LABELS public ENVIRONMENT "${environment}")
