@@ -1,4 +1,4 @@
-# Looks for ParaView and builds the plugin against it, as lib/ParaMPM/ParaMPM.so.
+# Looks for ParaView, builds the plugin against it, and installs it, as lib/ParaMPM/ParaMPM.so.
 
 include(CheckLanguage)
 check_language(CXX)
@@ -35,14 +35,27 @@ function(parampm_build_plugin)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(CMAKE_CXX_STANDARD 17)
   set(CMAKE_CXX_EXTENSIONS OFF)
-  include(GNUInstallDirs)
   paraview_plugin_scan(
     PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"
     PROVIDES_PLUGINS plugins
     ENABLE_BY_DEFAULT ON
     HIDE_PLUGINS_FROM_CACHE ON)
-  paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib)
+  paraview_plugin_build(PLUGINS ${plugins} LIBRARY_DESTINATION lib ADD_INSTALL_RPATHS OFF)
 endfunction()
 
 message(STATUS "Building the plugin for ParaView ${ParaView_VERSION}")
 parampm_build_plugin()
+
+# This sets aside ParaView's own rules, which would also install the plugin's parts and headers.
+set_property(DIRECTORY Plugin PROPERTY EXCLUDE_FROM_ALL ON)
+set_property(TARGET ParaMPM PROPERTY EXCLUDE_FROM_ALL OFF)
+install(TARGETS ParaMPM DESTINATION lib/ParaMPM COMPONENT plugin)
+install(DIRECTORY data/examples/ DESTINATION "${examples_dir}" COMPONENT plugin
+  PATTERN __pycache__ EXCLUDE)
+
+# Each of ParaView's programs loads what it finds in the folder "plugins" beside it. That is of use
+# only in ParaView's own prefix, so this link is installed only when its component is asked for.
+set(link "${PROJECT_BINARY_DIR}/autoload/ParaMPM.so")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/autoload")
+file(CREATE_LINK ../../lib/ParaMPM/ParaMPM.so "${link}" SYMBOLIC)
+install(FILES "${link}" DESTINATION bin/plugins COMPONENT autoload EXCLUDE_FROM_ALL)

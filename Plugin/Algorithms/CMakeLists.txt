@@ -1,5 +1,9 @@
+# The plugin is one file, with this module inside it.
+if(NOT PARAMPM_VTK)
+  set(linkage FORCE_STATIC)
+endif()
 vtk_module_add_module(ParaMPM::Algorithms
-  FORCE_STATIC
+  ${linkage}
   CLASSES
     vtkMPMAlgorithm vtkMPMBody vtkMPMCollider vtkMPMEmitter vtkMPMMaterial vtkMPMMaterialPart
     vtkMPMPart vtkMPMSimulation vtkMPMSolver

@@ -1,14 +1,14 @@
 # What data/public records must keep working.
 
-set(environment "PARAMPM_LIBRARY=$<TARGET_FILE:parampm>" PYTHONDONTWRITEBYTECODE=1)
-set(tests "")
-
-# The layouts recorded are those of a 64-bit machine.
-if(CMAKE_SIZEOF_VOID_P EQUAL 8)
-  add_test(NAME public.c COMMAND "${PARAMPM_PYTHON}" -m unittest --verbose test_c
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  list(APPEND tests public.c)
+# The layouts are those of a 64-bit machine, and Python must be able to load the library.
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8 OR CMAKE_CROSSCOMPILING OR PARAMPM_SANITIZE)
+  return()
 endif()
+
+set(environment "PARAMPM_LIBRARY=$<TARGET_FILE:parampm>" PYTHONDONTWRITEBYTECODE=1)
+set(tests public.c)
+add_test(NAME public.c COMMAND "${PARAMPM_PYTHON}" -m unittest --verbose test_c
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
 if(TARGET ParaMPM)
   add_test(NAME public.plugin
