@@ -1,15 +1,23 @@
+include(Help/Help.cmake)
+
 # The run properties are pasted into each proxy. Inherited, they would come first in its panel.
 set(xml_dir "${PROJECT_SOURCE_DIR}/xml")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  "${xml_dir}/RunProperties.xml" "${xml_dir}/WallKinds.xml")
+file(GLOB xml_files "${xml_dir}/*.xml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${xml_files})
 file(READ "${xml_dir}/WallKinds.xml" WALL_KINDS)
-function(parampm_paste_run_properties file SCENE_ARRAYS)
+function(parampm_prepare_xml file SCENE_ARRAYS)
   file(READ "${xml_dir}/RunProperties.xml" template)
   string(CONFIGURE "${template}" RUN_PROPERTIES @ONLY)
-  configure_file("${xml_dir}/${file}" ${file} @ONLY)
+  file(READ "${xml_dir}/${file}" proxies)
+  if(NOT "UI_RESOURCES" IN_LIST help_arguments)
+    # The GUI would warn of each icon that is missing.
+    string(REGEX REPLACE "<PipelineIcon name=\":[^>]*>" "" proxies "${proxies}")
+  endif()
+  file(CONFIGURE OUTPUT ${file} CONTENT "${proxies}" @ONLY)
 endfunction()
-parampm_paste_run_properties(MPMSimulation.xml 0)
-parampm_paste_run_properties(MPMSolver.xml 1)
+parampm_prepare_xml(Parts.xml 0)
+parampm_prepare_xml(MPMSimulation.xml 0)
+parampm_prepare_xml(MPMSolver.xml 1)
 
 paraview_add_plugin(ParaMPM
   VERSION "${PROJECT_VERSION}"
@@ -21,11 +29,10 @@ paraview_add_plugin(ParaMPM
     "${CMAKE_CURRENT_SOURCE_DIR}/Proxies/vtk.module"
   SERVER_MANAGER_XML
     "${xml_dir}/Materials.xml"
-    "${xml_dir}/Parts.xml"
+    "${CMAKE_CURRENT_BINARY_DIR}/Parts.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSimulation.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSolver.xml"
-  # ParaView's page generator passes over proxies that have a class of their own.
-  XML_DOCUMENTATION OFF)
+  ${help_arguments})
 
 foreach(module IN ITEMS ParaMPM::Algorithms ParaMPM::Proxies)
   vtk_module_compile_options(${module} PRIVATE -Wall -Wextra $<$<BOOL:${PARAMPM_WERROR}>:-Werror>)

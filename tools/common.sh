@@ -9,7 +9,7 @@ plugin_dir=$build/lib/ParaMPM
 # GUI's buttons are blank without libqt5svg5.
 build_packages=(
   gcc g++ make cmake paraview paraview-dev python3-paraview python3-numpy libqt5svg5
-  python3-dev libopenmpi-dev libglew-dev libfreetype-dev xvfb xauth libgl1-mesa-dri
+  python3-dev libopenmpi-dev libglew-dev libfreetype-dev xvfb xauth libgl1-mesa-dri qttools5-dev
 )
 lint_packages=(clang-format clang-tidy libomp-14-dev shellcheck python3-venv ca-certificates)
 

@@ -82,7 +82,9 @@
       @RUN_PROPERTIES@
 
       <Hints>
-        <ShowInMenu category="MPM"/>
+        <ShowInMenu category="MPM" icon=":/ParaMPM/MPMSimulation.svg"/>
+        <PipelineIcon name=":/ParaMPM/MPMSimulation.svg" port="0"/>
+        <PipelineIcon name="XYChartView" port="2"/>
         <View type="None" port="2"/>
       </Hints>
     </MPMSourceProxy>

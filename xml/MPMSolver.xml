@@ -146,7 +146,9 @@
       </PropertyGroup>
 
       <Hints>
-        <ShowInMenu category="MPM"/>
+        <ShowInMenu category="MPM" icon=":/ParaMPM/MPMSolver.svg"/>
+        <PipelineIcon name=":/ParaMPM/MPMSolver.svg" port="0"/>
+        <PipelineIcon name="XYChartView" port="2"/>
         <View type="None" port="2"/>
       </Hints>
     </MPMSolverProxy>

@@ -59,7 +59,8 @@
       </DoubleVectorProperty>
 
       <Hints>
-        <ShowInMenu category="MPM"/>
+        <ShowInMenu category="MPM" icon=":/ParaMPM/MPMBody.svg"/>
+        <PipelineIcon name=":/ParaMPM/MPMBody.svg"/>
       </Hints>
     </SourceProxy>
 
@@ -135,7 +136,8 @@
       </InputProperty>
 
       <Hints>
-        <ShowInMenu category="MPM"/>
+        <ShowInMenu category="MPM" icon=":/ParaMPM/MPMCollider.svg"/>
+        <PipelineIcon name=":/ParaMPM/MPMCollider.svg"/>
         <InitializationHelper class="vtkSMMPMInputUpdater"/>
       </Hints>
     </SourceProxy>
@@ -164,7 +166,8 @@
       </DoubleVectorProperty>
 
       <Hints>
-        <ShowInMenu category="MPM"/>
+        <ShowInMenu category="MPM" icon=":/ParaMPM/MPMEmitter.svg"/>
+        <PipelineIcon name=":/ParaMPM/MPMEmitter.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -93,8 +93,9 @@
   <Documentation>Where the walls stood at the last update.</Documentation>
 </DoubleVectorProperty>
 
-<DoubleVectorProperty name="ParticleRadius" command="GetParticleRadius" information_only="1"
-                      number_of_elements="1" default_values="0" panel_visibility="never">
+<DoubleVectorProperty name="ParticleRadius" label="Particle Radius" command="GetParticleRadius"
+                      information_only="1" number_of_elements="1" default_values="0"
+                      panel_visibility="advanced">
   <Documentation>
     The radius of a ball, or in 2D a disc, with a particle's mean initial volume, at the last
     update. Particles are drawn at this size.
@@ -194,6 +195,7 @@
 </PropertyGroup>
 <PropertyGroup label="Run">
   <Property name="Status"/>
+  <Property name="ParticleRadius"/>
   <Property name="Precision"/>
   <Property name="Threads"/>
   <Property name="CacheLimit"/>

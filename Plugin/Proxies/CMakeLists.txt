@@ -1,4 +1,4 @@
 vtk_module_add_module(ParaMPM::Proxies
   FORCE_STATIC
   CLASSES vtkSMMPMInputUpdater vtkSMMPMSolverProxy vtkSMMPMSourceProxy vtkSMMPMUnrecordedProperty
-  PRIVATE_CLASSES vtkSMMPMDisplay)
+  PRIVATE_CLASSES vtkSMMPMChartStyle vtkSMMPMDisplay vtkSMMPMParticleStyle)

@@ -1,9 +1,10 @@
 #include "vtkSMMPMDisplay.h"
 
 #include "vtkMPMAlgorithm.h"
+#include "vtkSMMPMChartStyle.h"
 #include "vtkSMMPMInGUI.h"
+#include "vtkSMMPMParticleStyle.h"
 
-#include "vtkBoundingBox.h"
 #include "vtkDataObject.h"
 #include "vtkMath.h"
 #include "vtkNew.h"
@@ -27,16 +28,19 @@ namespace {
 constexpr int ParticlesPort = vtkMPMAlgorithm::PARTICLES_PORT;
 constexpr int WallsPort = vtkMPMAlgorithm::WALLS_PORT;
 constexpr const char* Velocity = "Velocity";
-constexpr double PointSizeInPixels = 6;
 
 // An annotation survives state files and undo, so a representation is set up only once.
 constexpr const char* SetUpMark = "ParaMPM.SetUp";
 // After an error, or before a stream starts, there is no array to colour by.
 constexpr const char* AwaitsColourMark = "ParaMPM.AwaitsColour";
 
+vtkSMPVRepresentationProxy* Drawn(vtkSMProxy* proxy) {
+  return vtkSMPVRepresentationProxy::SafeDownCast(proxy);
+}
+
 // The port of `source` that `proxy` draws in a render view, or -1.
 int PortShown(vtkSMProxy* proxy, vtkSMProxy* source) {
-  if (!vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
+  if (!Drawn(proxy)) {
     return -1;
   }
   vtkSMPropertyHelper input(proxy, "Input");
@@ -60,13 +64,18 @@ bool IsColouredBySpeed(vtkSMProxy* representation) {
 } // namespace
 
 void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
+  if (proxy->HasAnnotation(SetUpMark)) {
+    return;
+  }
+  vtkSMMPMParticleStyle::Apply(proxy, this->Source);
+  vtkSMMPMChartStyle::Apply(proxy, this->Source);
   const int port = PortShown(proxy, this->Source);
-  if (port < 0 || proxy->HasAnnotation(SetUpMark)) {
+  if (port < 0) {
     return;
   }
   proxy->SetAnnotation(SetUpMark, "1");
   if (port == ParticlesPort) {
-    this->StyleParticles(proxy);
+    this->ColourParticles(proxy);
   } else if (port == WallsPort) {
     this->StyleColliders(proxy);
   }
@@ -82,6 +91,9 @@ void vtkSMMPMDisplay::SetUp(vtkSMProxy* proxy) {
 
 void vtkSMMPMDisplay::FollowScene() {
   this->ColourFirstParticles();
+  for (vtkSMProxy* representation : this->Representations()) {
+    vtkSMMPMParticleStyle::FollowRadius(representation, this->Source);
+  }
   if (!vtkSMMPMInGUI()) {
     return;
   }
@@ -97,7 +109,7 @@ void vtkSMMPMDisplay::FollowScene() {
     if (fit.FallSpeed != last.FallSpeed && IsColouredBySpeed(particles)) {
       this->FitColours(particles);
     }
-    if (fit.Dimension != last.Dimension && view) {
+    if (fit.NeedsAnotherViewThan(last) && view) {
       this->FitCamera(view);
     }
   }
@@ -124,29 +136,44 @@ vtkSMMPMDisplay::Fit vtkSMMPMDisplay::CurrentFit() const {
   for (int axis = 0; axis < dimension; ++axis) {
     work += std::abs(gravity.GetAsDouble(axis)) * box.GetLength(axis);
   }
-  return {dimension, std::sqrt(2 * work)};
+  // Maps and CAD models have z up.
+  const bool zUp =
+      dimension == 3 && std::abs(gravity.GetAsDouble(2)) > std::abs(gravity.GetAsDouble(1));
+  return {dimension, std::sqrt(2 * work), zUp, box};
 }
 
-std::vector<vtkSMProxy*> vtkSMMPMDisplay::ParticleRepresentations() const {
+// A wall that is dragged leaves the camera alone. A change of units would leave it in the dark.
+bool vtkSMMPMDisplay::Fit::NeedsAnotherViewThan(const Fit& last) const {
+  constexpr double MostGrowth = 4;
+  const double size = this->Walls.GetMaxLength();
+  const double lastSize = last.Walls.GetMaxLength();
+  return this->Dimension != last.Dimension || this->ZUp != last.ZUp ||
+         !this->Walls.Intersects(last.Walls) ||
+         std::max(size, lastSize) > MostGrowth * std::min(size, lastSize);
+}
+
+std::vector<vtkSMProxy*> vtkSMMPMDisplay::Representations() const {
   std::vector<vtkSMProxy*> found;
   vtkNew<vtkSMProxyIterator> all;
   all->SetSessionProxyManager(this->Source->GetSessionProxyManager());
   all->SetModeToOneGroup();
   for (all->Begin("representations"); !all->IsAtEnd(); all->Next()) {
-    if (PortShown(all->GetProxy(), this->Source) == ParticlesPort) {
-      found.push_back(all->GetProxy());
+    found.push_back(all->GetProxy());
+  }
+  return found;
+}
+
+std::vector<vtkSMProxy*> vtkSMMPMDisplay::ParticleRepresentations() const {
+  std::vector<vtkSMProxy*> found;
+  for (vtkSMProxy* representation : this->Representations()) {
+    if (PortShown(representation, this->Source) == ParticlesPort) {
+      found.push_back(representation);
     }
   }
   return found;
 }
 
-void vtkSMMPMDisplay::StyleParticles(vtkSMProxy* representation) const {
-  vtkSMPropertyHelper(representation, "PointSize").Set(PointSizeInPixels);
-  vtkSMPropertyHelper(representation, "RenderPointsAsSpheres").Set(1);
-  // Shaded in full, spheres this small look much darker than the legend.
-  vtkSMPropertyHelper(representation, "Ambient").Set(0.35);
-  vtkSMPropertyHelper(representation, "Diffuse").Set(0.8);
-  representation->UpdateVTKObjects();
+void vtkSMMPMDisplay::ColourParticles(vtkSMProxy* representation) const {
   if (this->Velocities()) {
     this->ColourBySpeed(representation);
   } else {
@@ -171,17 +198,17 @@ void vtkSMMPMDisplay::ColourFirstParticles() const {
     particles->RemoveAnnotation(AwaitsColourMark);
     // A trace would put this before the step in time that brought the particles.
     SM_SCOPED_TRACE(BlockTraceItems);
-    if (!vtkSMPVRepresentationProxy::GetUsingScalarColoring(particles)) {
+    if (!Drawn(particles)->GetUsingScalarColoring()) {
       this->ColourBySpeed(particles);
       if (vtkSMMPMInGUI()) {
-        vtkSMPVRepresentationProxy::SetScalarBarVisibility(particles, ViewOf(particles), true);
+        Drawn(particles)->SetScalarBarVisibility(ViewOf(particles), true);
       }
     }
   }
 }
 
 void vtkSMMPMDisplay::ColourBySpeed(vtkSMProxy* representation) const {
-  vtkSMPVRepresentationProxy::SetScalarColoring(representation, Velocity, vtkDataObject::POINT);
+  Drawn(representation)->SetScalarColoring(Velocity, vtkDataObject::POINT);
   // Every Velocity array shares one colour map. Keep a range that it already has.
   vtkSMProxy* colours = vtkSMPropertyHelper(representation, "LookupTable").GetAsProxy();
   if (!vtkSMPropertyHelper(colours, "ScalarRangeInitialized").GetAsInt()) {
@@ -229,9 +256,7 @@ void vtkSMMPMDisplay::FitCamera(vtkSMRenderViewProxy* view) const {
   const bool flat = this->CurrentFit().Dimension == 2;
   const double origin[3] = {0, 0, 0};
   const double front[3] = {0, 0, 1};
-  // Maps and CAD models have z up.
-  vtkSMPropertyHelper gravity(this->Source, "Gravity");
-  const bool zUp = !flat && std::abs(gravity.GetAsDouble(2)) > std::abs(gravity.GetAsDouble(1));
+  const bool zUp = this->CurrentFit().ZUp;
   const double oblique[3] = {0.45, zUp ? -1 : 0.3, zUp ? 0.3 : 1};
   const double up[3] = {0, zUp ? 0.0 : 1.0, zUp ? 1.0 : 0.0};
   vtkSMPropertyHelper(view, "InteractionMode").Set(flat ? "2D" : "3D");

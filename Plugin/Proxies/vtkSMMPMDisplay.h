@@ -1,10 +1,11 @@
 #ifndef vtkSMMPMDisplay_h
 #define vtkSMMPMDisplay_h
 
+#include "vtkBoundingBox.h"
+
 #include <optional>
 #include <vector>
 
-class vtkBoundingBox;
 class vtkPVArrayInformation;
 class vtkSMProxy;
 class vtkSMRenderViewProxy;
@@ -22,23 +23,28 @@ public:
   void SetUp(vtkSMProxy* proxy);
 
   /**
-   * After an update, colours the first particles to appear. In the GUI it also fits the camera to a
-   * new dimension, and the colours to a new fall.
+   * After an update, colours the first particles to appear, and keeps them at their true size. In
+   * the GUI it also fits the camera to a very different box, and the colours to a new fall.
    */
   void FollowScene();
 
 private:
-  /** What the display was fitted to. Both are 0 while there is no valid scene. */
+  /** What the display was fitted to. Dimension is 0 while there is no valid scene. */
   struct Fit {
     int Dimension = 0;
     double FallSpeed = 0;
+    bool ZUp = false;
+    vtkBoundingBox Walls;
+
+    bool NeedsAnotherViewThan(const Fit& last) const;
   };
 
   vtkPVArrayInformation* Velocities() const;
   vtkBoundingBox Walls() const;
   Fit CurrentFit() const;
+  std::vector<vtkSMProxy*> Representations() const;
   std::vector<vtkSMProxy*> ParticleRepresentations() const;
-  void StyleParticles(vtkSMProxy* representation) const;
+  void ColourParticles(vtkSMProxy* representation) const;
   void StyleColliders(vtkSMProxy* representation) const;
   void ColourFirstParticles() const;
   void ColourBySpeed(vtkSMProxy* representation) const;

@@ -30,15 +30,15 @@ simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")
 view.InteractionMode = "2D"
-shown = simple.Show(solver, view, Representation="Point Gaussian", GaussianRadius=0.4 * cell_size)
-shown.ShaderPreset = "Plain circle"
+# Flat, and larger than they are, so that a solid shows no gaps.
+shown = simple.Show(solver, view, ShaderPreset="Plain circle", GaussianRadius=0.4 * cell_size)
 simple.ColorBy(shown, ("POINTS", "PlasticStrain"))
 shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.1, 1, 0.7, 0, 0.2, 0.8, 0, 0]
 shown.LookupTable.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
 rubber = simple.Threshold(Input=solver)
 rubber.Scalars, rubber.LowerThreshold, rubber.UpperThreshold = ["POINTS", "Body"], 0, 0
-black = simple.Show(rubber, view, Representation="Point Gaussian", GaussianRadius=0.5 * cell_size)
+black = simple.Show(rubber, view, Ambient=0, GaussianRadius=0.5 * cell_size)
 black.ColorArrayName, black.DiffuseColor, black.Position = ["POINTS", ""], [0, 0, 0], [0, 0, 0.01]
 simple.Show(simple.OutputPort(solver, 1), view)
 simple.ResetCamera(view)

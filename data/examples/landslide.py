@@ -32,7 +32,7 @@ solver.FrameInterval = 0.2
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")
-shown = simple.Show(solver, view, PointSize=3)
+shown = simple.Show(solver, view)
 shown.LookupTable.RescaleTransferFunction(0, 20)
 shown.SetScalarBarVisibility(view, True)
 simple.Show(land, view, DiffuseColor=[0.7, 0.78, 0.55])

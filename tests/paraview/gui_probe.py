@@ -1,6 +1,7 @@
 """Runs in the GUI's Python shell during a replay, and writes down what it finds for test_gui.py."""
 
 import json
+import math
 import os
 from pathlib import Path
 
@@ -22,6 +23,10 @@ def note(name):
         "time_limit": source.TimeLimit,
         "mode": view.InteractionMode.GetData(),
         "focal_point": view.CameraFocalPoint[:],
+        "distance": math.dist(view.CameraPosition[:], view.CameraFocalPoint[:]),
+        "up": max(range(3), key=lambda axis: view.CameraViewUp[axis]),
+        "visible": display.Visibility,
+        "radius": display.GaussianRadius,
         "point_size": display.PointSize,
         "coloured_by": display.ColorArrayName[1],
         "legend": bool(display.IsScalarBarVisible(view.SMProxy)),
@@ -38,6 +43,19 @@ def note_scene(name):
         "walls_and_colliders": solver[1].GetDataInformation().GetBounds(),
     }
     (DIRECTORY / f"{name}.json").write_text(json.dumps(facts))
+
+
+def note_chart(name):
+    (shown,) = simple.GetViews("XYChartView")[0].Representations
+    (DIRECTORY / f"{name}.json").write_text(json.dumps(sorted(shown.SeriesVisibility)))
+
+
+def shrink_the_scene(times):
+    simple.FindSource("Sphere1").Radius /= times
+    solver = simple.FindSource("MPMSolver1")
+    solver.Bounds = [side / times for side in solver.Bounds]
+    solver.CellSize /= times
+    simple.Render()
 
 
 def picture(name):

@@ -3,6 +3,7 @@
 import json
 import math
 import runpy
+import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -63,6 +64,11 @@ def select(*rows):
     ]
 
 
+def expect(widget, name, value):
+    """The replay fails unless that Qt property has that value."""
+    return [(widget, f"?{name}", value)]
+
+
 def vcr(button):
     return click(f"VCRToolbar/actionVCR{button}")
 
@@ -71,10 +77,17 @@ def add_filter(name):
     return menu("menuFilters", "MPM", f"MPM{name}")
 
 
+def alphabetical(name):
+    return menu("menuFilters") + click("menubar/menuFilters/Alphabetical", name)
+
+
 ADD_SOURCE = menu("menuSources", "MPM", "MPMSimulation")
 SPHERE = menu("menuSources") + click("menubar/menuSources/Alphabetical", "SphereSource")
 WIDEN = [(f"{FIELDS}/InteractiveBox/scaleX", "set_string", "7")]
 APPLY = click(f"{PANEL}/Accept")
+HELP = click(f"{PANEL}/Help")
+HELP_PAGE = "pqHelpWindow/1QTextBrowser0"
+HAS_HELP = b'<PipelineIcon name=":/ParaMPM' in PLUGIN.read_bytes()
 CONTINUE = click(f"{FIELDS}/Continue/1QPushButton0")
 START = [
     *menu("menu_View", "Python Shell"),
@@ -88,8 +101,9 @@ class GUI(PluginTest):
         """Return what the probe noted, by name, and keep the errors and warnings shown."""
         script = ElementTree.Element("pqevents")
         for widget, command, arguments in (event for step in (START, *steps) for event in step):
-            event = {"object": f"pqClientMainWindow/{widget}", "command": command}
-            ElementTree.SubElement(script, "pqevent", event, arguments=arguments)
+            tag, key = ("pqcheck", "property") if command[0] == "?" else ("pqevent", "command")
+            event = {"object": f"pqClientMainWindow/{widget}", key: command.removeprefix("?")}
+            ElementTree.SubElement(script, tag, event, arguments=arguments)
         path = self.scratch / "events.xml"
         ElementTree.ElementTree(script).write(path)
         result = run_program(
@@ -102,7 +116,7 @@ class GUI(PluginTest):
             PQ_EVENT_PLAYBACK_DELAY=10,
         )
         self.assertEqual(result.returncode, 0, result.stdout)
-        self.assertNotIn("Traceback", result.stdout)
+        self.assertNotRegex(result.stdout, "Traceback|Could not find icon")
         self.errors += [line for line in result.stdout.splitlines() if " ERR| " in line]
         self.warnings += [line for line in result.stdout.splitlines() if " WARN| " in line]
         return {note.stem: json.loads(note.read_text()) for note in self.scratch.glob("*.json")}
@@ -189,6 +203,34 @@ class GUI(PluginTest):
         self.assert_well_shown(seen["3D"], 3)
         self.assert_well_shown(seen["moon"], 2, gravity=1.6)
         self.assertEqual((seen["undone"]["point_size"], seen["undone"]["time"]), (9, 0.01))
+
+    def test_the_camera_follows_new_units_and_cuts_and_charts_start_well(self):
+        seen = self.replay(
+            SPHERE + APPLY + add_filter("Body") + APPLY + add_filter("Solver"),
+            enter("CellSize", 0.25) + APPLY + note("metres"),
+            WIDEN + APPLY + note("widened"),
+            enter("Gravity", 0, 1) + enter("Gravity", -9.8, 2) + APPLY + note("z up"),
+            python("probe.shrink_the_scene(100)") + note("centimetres"),
+            python("probe.simple.Show(probe.simple.Threshold())") + note("scripted cut"),
+            select("/0:0/0:0/0:0/0:0/0:0") + alphabetical("Clip") + APPLY + note("cut"),
+            select("/0:0/0:0/0:0/0:0/2:0") + vcr("NextFrame") + alphabetical("PlotAttributes"),
+            APPLY + python("probe.note_chart('chart')"),
+        )
+        self.assertEqual(seen["widened"]["focal_point"], seen["metres"]["focal_point"])
+        self.assertEqual((seen["metres"]["up"], seen["z up"]["up"]), (1, 2))
+        self.assertAlmostEqual(seen["centimetres"]["distance"] / seen["z up"]["distance"], 0.01)
+        self.assertAlmostEqual(seen["centimetres"]["radius"] / seen["metres"]["radius"], 0.01)
+        self.assertEqual((seen["scripted cut"]["visible"], seen["cut"]["visible"]), (1, 0))
+        self.assertEqual(seen["chart"], ["KineticEnergy", "PotentialEnergy", "StrainEnergy"])
+
+    @unittest.skipUnless(HAS_HELP, "built without Qt's help tools")
+    def test_each_proxy_has_an_icon_and_a_page_in_help(self):
+        steps = [ADD_SOURCE + APPLY + HELP + expect(HELP_PAGE, "documentTitle", "MPM Simulation")]
+        for name in ("Collider", "Emitter", "Body", "Solver"):
+            steps += [SPHERE + APPLY] if name != "Solver" else []
+            steps += [add_filter(name) + HELP + expect(HELP_PAGE, "documentTitle", f"MPM {name}")]
+            steps += [APPLY] if name != "Solver" else []
+        self.replay(*steps)
 
     def test_each_ask_costs_one_time_limit(self):
         seen = self.replay(
