@@ -38,6 +38,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_BINARY_DIR}/=>")
 
+find_program(PARAMPM_PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH
+  DOC "The system's Python, for the Help pages and the tests that do not run in pvpython")
+
 add_subdirectory(src)
 
 if(PARAMPM_VTK AND PARAMPM_PLUGIN)
@@ -64,8 +67,6 @@ if(PARAMPM_TESTS)
   if(TARGET ParaMPM)
     add_subdirectory(tests/paraview)
   endif()
-  find_program(PARAMPM_PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH
-    DOC "The system's Python, for the tests that do not run in pvpython")
   if(PARAMPM_PYTHON)
     add_subdirectory(tests/public)
   endif()

@@ -1,4 +1,4 @@
-# What tools/run, tools/test, tools/lint and .ci/run share. They source this file.
+# What the scripts in tools/ and .ci/ share. They source this file.
 # shellcheck shell=bash disable=SC2034
 
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
@@ -11,6 +11,7 @@ build_packages=(
   gcc g++ make cmake paraview paraview-dev python3-paraview python3-numpy libqt5svg5
   python3-dev libopenmpi-dev libglew-dev libfreetype-dev xvfb xauth libgl1-mesa-dri qttools5-dev
 )
+test_packages=(dpkg-dev file git pkgconf python3-cffi)
 lint_packages=(clang-format clang-tidy libomp-14-dev shellcheck python3-venv ca-certificates)
 
 # Installs those of the packages named that are missing, and says so first.

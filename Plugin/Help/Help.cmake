@@ -7,7 +7,6 @@ if(PARAVIEW_QT_MAJOR_VERSION)
 endif()
 if(PARAVIEW_USE_QT)
   find_package(${qt} QUIET COMPONENTS Help OPTIONAL_COMPONENTS Tools)
-  find_program(PARAMPM_PYTHON python3)
 endif()
 
 if(NOT TARGET ${qt}::qhelpgenerator OR NOT PARAMPM_PYTHON)
