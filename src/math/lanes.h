@@ -44,8 +44,6 @@ typedef int64_t scalar_bits;
 #endif
 
 typedef scalar real __attribute__((vector_size(REGISTER_BYTES)));
-typedef scalar unaligned_real
-    __attribute__((vector_size(REGISTER_BYTES), aligned(MPM_SCALAR_BYTES)));
 typedef scalar_bits mask __attribute__((vector_size(REGISTER_BYTES)));
 typedef int32_t whole __attribute__((vector_size(LANES * 4)));
 
@@ -98,13 +96,12 @@ MPM_INLINE real real_sqrt(real value) {
 #endif
 }
 
-MPM_INLINE real lanes_load(const scalar* first) {
-  real loaded = *(const unaligned_real*)first;
+/* Holds a value in a register, where the compiler would load or multiply it again at each use. */
+MPM_INLINE real real_kept_apart(real value) {
 #ifdef X86_PREFIX
-  /* Or the compiler loads it again at each use, and one that straddles two lines costs double. */
-  __asm__("" : "+v"(loaded));
+  __asm__("" : "+v"(value));
 #endif
-  return loaded;
+  return value;
 }
 
 /* 0, 1, 2, ... */

@@ -6,7 +6,6 @@
 
 /* Cheap shuffles either stay within the 16-byte groups of a register, or move whole groups. */
 #define GROUP_LANES (16 / MPM_SCALAR_BYTES)
-#define GROUPS (LANES / GROUP_LANES)
 
 /* Each pattern gives the source of lane i among the lanes of a and then b. */
 #define SHUFFLE(a, b, pattern) __builtin_shufflevector(a, b, EACH_LANE(pattern))
@@ -17,45 +16,25 @@
 #define GROUP_START(i) ((i) / GROUP_LANES * GROUP_LANES)
 #define ZIP_GROUP_LOW(i) ((i) % 2 * LANES + GROUP_START(i) + (i) % GROUP_LANES / 2)
 #define ZIP_GROUP_HIGH(i) (ZIP_GROUP_LOW(i) + GROUP_LANES / 2)
-#define EVEN_GROUPS(i) (GROUP_START(i) + (i))
-#define ODD_GROUPS(i) (EVEN_GROUPS(i) + GROUP_LANES)
+#define PAIRS_LOW(i) ((i) / 2 % 2 * LANES + GROUP_START(i) + (i) % 2)
+#define PAIRS_HIGH(i) (PAIRS_LOW(i) + 2)
 #define SWAP_1(i) ((i) ^ 1)
 #define SWAP_2(i) (((i) ^ 2) % LANES)
 #define SWAP_4(i) (((i) ^ 4) % LANES)
 #define SWAP_8(i) (((i) ^ 8) % LANES)
 
-MPM_INLINE void transpose_within_groups(real v[LANES]) {
-  MPM_UNROLL
-  for (int round = 1; round < GROUP_LANES; round *= 2) {
-    real next[LANES];
-    MPM_UNROLL
-    for (int i = 0; i < LANES; i += 2) {
-      const int from = GROUP_START(i) + i % GROUP_LANES / 2;
-      next[i] = SHUFFLE(v[from], v[from + GROUP_LANES / 2], ZIP_GROUP_LOW);
-      next[i + 1] = SHUFFLE(v[from], v[from + GROUP_LANES / 2], ZIP_GROUP_HIGH);
-    }
-    MPM_UNROLL
-    for (int i = 0; i < LANES; i++) {
-      v[i] = next[i];
-    }
-  }
+#if GROUP_LANES == 4
+MPM_INLINE void transpose_within_groups(const real from[4], real to[4]) {
+  const real low[2] = {SHUFFLE(from[0], from[1], ZIP_GROUP_LOW),
+                       SHUFFLE(from[2], from[3], ZIP_GROUP_LOW)};
+  const real high[2] = {SHUFFLE(from[0], from[1], ZIP_GROUP_HIGH),
+                        SHUFFLE(from[2], from[3], ZIP_GROUP_HIGH)};
+  to[0] = SHUFFLE(low[0], low[1], PAIRS_LOW);
+  to[1] = SHUFFLE(low[0], low[1], PAIRS_HIGH);
+  to[2] = SHUFFLE(high[0], high[1], PAIRS_LOW);
+  to[3] = SHUFFLE(high[0], high[1], PAIRS_HIGH);
 }
-
-MPM_INLINE void transpose_groups(real v[LANES]) {
-  MPM_UNROLL
-  for (int round = 1; round < GROUPS; round *= 2) {
-    real next[LANES];
-    MPM_UNROLL
-    for (int i = 0; i < LANES / 2; i++) {
-      next[i] = SHUFFLE(v[EVEN_GROUPS(i)], v[ODD_GROUPS(i)], EVEN_GROUPS);
-      next[i + LANES / 2] = SHUFFLE(v[EVEN_GROUPS(i)], v[ODD_GROUPS(i)], ODD_GROUPS);
-    }
-    MPM_UNROLL
-    for (int i = 0; i < LANES; i++) {
-      v[i] = next[i];
-    }
-  }
-}
+#endif
 
 /* From LANES records of four numbers to one register for each of the four, and back. */
 MPM_INLINE void lanes_deinterleave(const real records[4], real parts[4]) {

@@ -4,12 +4,19 @@
 #define MPM_BACKENDS_OPENMP_PARTICLE_PASS_H
 
 #include "backends/openmp/id_order.h"
+#include "backends/openmp/lookahead.h"
 #include "backends/openmp/stencil.h"
 
 #define CONTACT_KERNELS MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS))
 extern const mpm_contact_kernels CONTACT_KERNELS;
 
 enum { PACKETS_AHEAD = 3 };
+
+typedef struct {
+  mpm_thread_report report;
+  lookahead ahead;
+  tile tile;
+} thread_scratch;
 
 /* What the packets of one bin share. */
 typedef struct {
@@ -73,7 +80,7 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
 
 MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
                                packet* k, int count, particle* p, const symmetric* stress) {
-  const whole start = stencil_locate_scatter(&k->place, &p->offset);
+  const stencil_rows rows = stencil_locate(&k->place, &p->offset);
   stencil_field momentum = particle_momentum(p, stress, &work->material, work->scatter_rate);
   const scalar* parted = NULL;
   if (contact) {
@@ -84,7 +91,7 @@ MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* c
       parted = (const scalar*)&marks[MARK_PARTED];
     }
   }
-  stencil_scatter(t, start, p, &momentum, parted, count);
+  stencil_scatter(t, rows, p, &momentum, parted, count);
 }
 
 /* `contact` is NULL far from colliders. */
@@ -142,6 +149,7 @@ MPM_INLINE void pass_bin(pass_kind kind, const mpm_pass* pass, const mpm_bin* bi
     }
     if (kind == FUSED_STEP) {
       prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
+      lookahead_fetch(&scratch->ahead);
     }
     for (int i = 0; contact && i < MARK_NUMBERS; i += CACHE_LINE_REALS) {
       __builtin_prefetch(packet_after(pass, k, PACKETS_AHEAD)->kept + model->state_numbers + i, 1);
@@ -181,6 +189,7 @@ MPM_INLINE void pass_block(pass_kind kind, const mpm_pass* pass, int32_t number,
       pass_bin(kind, pass, bin, kind != FUSED_STEP && near ? &contact : NULL, scratch, &box);
     }
     if (kind != CLOSE_LEG && (bin->next < 0 || pass->volumes)) {
+      lookahead_finish(&scratch->ahead);
       const double stray = (double)block_set_reach(block, &box);
       if (stray > scratch->report.farthest_stray) {
         scratch->report.farthest_stray = stray;
@@ -204,7 +213,7 @@ MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t first_
       tile_load_velocity(&scratch->tile, layout_block(pass->layout, order[i]), pass);
     }
     if (kind == FUSED_STEP && i + 1 < end) {
-      tile_prefetch(layout_block(pass->layout, order[i + 1]), pass);
+      lookahead_begin(&scratch->ahead, pass, layout_block(pass->layout, order[i + 1]));
     }
     pass_block(kind, pass, order[i], scratch);
   }

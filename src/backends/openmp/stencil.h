@@ -1,46 +1,46 @@
-/* A packet's sums over its stencils. Along x they run across the particles, one to a lane. A
- * transpose then gives each particle whole rows, and along y and z they run across those. */
+/* A packet's sums over its stencils. The weights are found across the particles, one to a lane. The
+ * sums run across each particle's rows of nodes. */
 #ifndef MPM_BACKENDS_OPENMP_STENCIL_H
 #define MPM_BACKENDS_OPENMP_STENCIL_H
 
 #include "backends/openmp/tile.h"
 
-enum { STENCIL_ROWS = MPM_DIM == 2 ? 3 : 9 };
+enum { STENCIL_PLANES = MPM_DIM == 2 ? 1 : 3, STENCIL_ROWS = 3 * STENCIL_PLANES };
 
-/* ROW_STRIDE numbers for each lane. As `by_number` [n] is number n of every lane. Transposed, as
- * `by_lane` [r][lane] is the rth register of that lane's row. */
-typedef union {
-  real by_number[ROW_STRIDE];
-  real by_lane[ROW_REALS][LANES];
-} packet_rows;
+/* Where each lane's stencil is in the tile. */
+typedef struct {
+  whole start; /* its first row, in numbers */
+  real shift;  /* its first node within that row: 0 or 1 */
+} stencil_rows;
 
-MPM_INLINE void rows_to_numbers(packet_rows* rows) {
+/* Also sets the offsets. */
+MPM_INLINE stencil_rows stencil_locate(const vector* place, vector* offset) {
+  const int strides[3] = {ROWS_APART ? LANES : ROW_STEP * NODE_NUMBERS, LINE_REALS * LANES,
+                          TILE_SIDE * LINE_REALS * LANES};
+  const real node = place_split(place->at[0], &offset->at[0]);
+  const real row = ROW_STEP == 1 ? node : real_floor(S(0.5) * node);
+  real start = row * S(strides[0]);
   MPM_UNROLL
-  for (int r = 0; r < ROW_REALS; r++) {
-    transpose_groups(rows->by_lane[r]);
-    transpose_within_groups(rows->by_lane[r]);
-  }
-}
-
-MPM_INLINE void numbers_to_rows(packet_rows* rows) {
-  MPM_UNROLL
-  for (int r = 0; r < ROW_REALS; r++) {
-    transpose_within_groups(rows->by_lane[r]);
-    transpose_groups(rows->by_lane[r]);
-  }
-}
-
-/* Splits places into offsets, and the position in the tile of each stencil's first row, where a
- * step along x is `x_stride` and a line is `line_stride`. */
-MPM_INLINE whole stencil_locate(const vector* place, int x_stride, int line_stride,
-                                vector* offset) {
-  const int strides[3] = {x_stride, line_stride, line_stride * TILE_SIDE};
-  real start = real_splat(0);
-  FOR_AXES(a) {
+  for (int a = 1; a < MPM_DIM; a++) {
     start += place_split(place->at[a], &offset->at[a]) * S(strides[a]);
   }
-  return real_truncate(start);
+  return (stencil_rows){real_truncate(start), ROW_STEP == 1 ? real_splat(0) : node - S(2) * row};
 }
+
+/* The weight along x of a row's nth node. */
+MPM_INLINE real row_weight(const weights* w, real shift, int n) {
+  const real none = real_splat(0);
+  const real unshifted = n < 3 ? w->at[0][n] : none;
+  return ROW_STEP == 1 ? unshifted
+                       : real_select(shift > S(0), n > 0 ? w->at[0][n - 1] : none, unshifted);
+}
+
+/* From a stencil's first row to another, in registers. */
+MPM_INLINE ptrdiff_t row_distance(int j, int k) {
+  return (ptrdiff_t)(k * TILE_SIDE + j) * LINE_REALS;
+}
+
+/* ---- Gather ---- */
 
 /* Over three values at steps -1, 0 and 1: sum w value, and sum w value step. */
 #define WEIGHTED_SUM(w, value) ((w)[0] * (value)[0] + (w)[2] * (value)[2] + (w)[1] * (value)[1])
@@ -48,16 +48,17 @@ MPM_INLINE whole stencil_locate(const vector* place, int x_stride, int line_stri
 
 /* One register of one lane's rows, summed along y and z: [0] is the sum, and [a] the slope along a.
  */
-MPM_INLINE void gather_lane(const scalar* first, const weights* w, int lane, real sums[MPM_DIM]) {
-  const scalar wy[3] = {w->at[1][0][lane], w->at[1][1][lane], w->at[1][2][lane]};
-  real planes[STENCIL_ROWS / 3];
-  real slopes[STENCIL_ROWS / 3];
+MPM_INLINE void gather_lane(const real* first, const weights* w, int lane, real sums[MPM_DIM]) {
+  const scalar(*own)[3][LANES] = (const void*)w;
+  const scalar wy[3] = {own[1][0][lane], own[1][1][lane], own[1][2][lane]};
+  real planes[STENCIL_PLANES];
+  real slopes[STENCIL_PLANES];
   MPM_UNROLL
-  for (int k = 0; k < STENCIL_ROWS / 3; k++) {
+  for (int k = 0; k < STENCIL_PLANES; k++) {
     real rows[3];
     MPM_UNROLL
     for (int j = 0; j < 3; j++) {
-      rows[j] = lanes_load(&first[(ptrdiff_t)(k * TILE_SIDE + j) * LINE_REALS * LANES]);
+      rows[j] = real_kept_apart(first[row_distance(j, k)]);
     }
     planes[k] = WEIGHTED_SUM(wy, rows);
     slopes[k] = WEIGHTED_SLOPE(wy, rows);
@@ -66,137 +67,181 @@ MPM_INLINE void gather_lane(const scalar* first, const weights* w, int lane, rea
   sums[0] = planes[0];
   sums[1] = slopes[0];
 #else
-  const scalar wz[3] = {w->at[2][0][lane], w->at[2][1][lane], w->at[2][2][lane]};
+  const scalar wz[3] = {own[2][0][lane], own[2][1][lane], own[2][2][lane]};
   sums[0] = WEIGHTED_SUM(wz, planes);
   sums[1] = WEIGHTED_SUM(wz, slopes);
   sums[2] = WEIGHTED_SLOPE(wz, planes);
 #endif
 }
 
-/* Sets the offsets, and returns what particle_advance takes. */
-MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vector* offset) {
-  const whole start = stencil_locate(place, NODE_NUMBERS, LINE_REALS * LANES, offset);
-  const weights w = weights_at(offset);
-  packet_rows rows[MPM_DIM];
+typedef struct {
+  stencil_rows rows;
+  weights w;
+  records along_x[ROW_NODES]; /* the weights */
+  records centre, slope[MPM_DIM];
+} gathering;
+
+/* Sets the ith register of the records. The slope along x is about the row's second node. */
+MPM_INLINE void gather_records(const tile* t, gathering* g, int i) {
+  real centre = real_splat(S(-0.0)); /* adding to minus zero is no operation, so it costs none */
+  vector slope = vector_splat(S(-0.0));
   MPM_UNROLL
-  for (int lane = 0; lane < LANES; lane++) {
+  for (int first = 0; first < ROW_NODES; first += RECORDS_PER_REAL) {
+    real nodes[MPM_DIM][RECORDS_PER_REAL];
     MPM_UNROLL
-    for (int r = 0; r < ROW_REALS; r++) {
+    for (int n = 0; n < RECORDS_PER_REAL; n++) {
+      const int lane = record_lane(i / REALS_PER_RECORD * RECORDS_PER_REAL + n);
+      const real* row =
+          (const real*)((const scalar*)t->velocity + ((int32_t*)&g->rows.start)[lane]);
       real sums[MPM_DIM];
-      gather_lane((const scalar*)t->velocity + start[lane] + (ptrdiff_t)r * LANES, &w, lane, sums);
+      gather_lane(row + first * NODE_NUMBERS / LANES + i % REALS_PER_RECORD, &g->w, lane, sums);
       FOR_AXES(b) {
-        rows[b].by_lane[r][lane] = sums[b];
+        nodes[b][n] = sums[b];
       }
     }
+    FOR_AXES(b) {
+      records_transpose(nodes[b]);
+      MPM_UNROLL
+      for (int n = 0; n < RECORDS_PER_REAL; n++) {
+        const real weighted = g->along_x[first + n].at[i] * nodes[b][n];
+        if (b > 0) {
+          slope.at[b] += weighted;
+        } else {
+          centre += weighted;
+          slope.at[0] = first + n == 1 ? slope.at[0] : slope.at[0] + S(first + n - 1) * weighted;
+        }
+      }
+    }
+  }
+  g->centre.at[i] = centre;
+  FOR_AXES(b) {
+    g->slope[b].at[i] = slope.at[b];
+  }
+}
+
+/* Sets the offsets, and returns what particle_advance takes. */
+MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vector* offset) {
+  gathering g;
+  g.rows = stencil_locate(place, offset);
+  g.w = weights_at(offset);
+  MPM_UNROLL
+  for (int n = 0; n < ROW_NODES; n++) {
+    g.along_x[n] = records_from_number(row_weight(&g.w, g.rows.shift, n));
+  }
+  _Pragma("GCC unroll 1") for (int i = 0; i < RECORD_NUMBERS; i++) {
+    gather_records(t, &g, i);
   }
 
   stencil_field field;
-  real fill = real_splat(0);
+  real centre[NODE_NUMBERS];
+  records_to_parts(&g.centre, centre);
   FOR_AXES(b) {
-    packet_rows turned = rows[b];
-    rows_to_numbers(&turned);
-    if (b == 0) {
-      const real nodes[3] = {turned.by_number[NODE_FILL],
-                             turned.by_number[NODE_NUMBERS + NODE_FILL],
-                             turned.by_number[2 * NODE_NUMBERS + NODE_FILL]};
-      fill = WEIGHTED_SUM(w.at[0], nodes);
-    }
+    real slope[NODE_NUMBERS];
+    records_to_parts(&g.slope[b], slope);
     FOR_AXES(a) {
-      const real nodes[3] = {turned.by_number[a], turned.by_number[NODE_NUMBERS + a],
-                             turned.by_number[2 * NODE_NUMBERS + a]};
-      if (b == 0) {
-        field.centre.at[a] = WEIGHTED_SUM(w.at[0], nodes);
-        field.slope.at[a][0] = WEIGHTED_SLOPE(w.at[0], nodes);
-      } else {
-        field.slope.at[a][b] = WEIGHTED_SUM(w.at[0], nodes);
-      }
+      field.centre.at[a] = centre[a];
+      field.slope.at[a][b] =
+          b == 0 && ROW_STEP > 1 ? slope[a] - g.rows.shift * centre[a] : slope[a];
     }
   }
-  return sums_far_from_colliders(field, fill);
+  return sums_far_from_colliders(field, centre[NODE_FILL]);
 }
 
-/* Weighted along x: for b = 0 the stencil's middle row, otherwise the change in a step along b. */
-MPM_INLINE packet_rows rows_to_scatter(const stencil_field* momentum, real mass, const weights* w,
-                                       int b) {
-  packet_rows rows;
-  MPM_UNROLL
-  for (int n = 0; n < ROW_STRIDE; n++) {
-    const int i = n / NODE_NUMBERS < 3 ? n / NODE_NUMBERS : 2;
-    const int a = n % NODE_NUMBERS;
-    if (a >= MPM_DIM) {
-      rows.by_number[n] = b == 0 && a == NODE_MASS ? w->at[0][i] * mass : real_splat(0);
-    } else if (b == 0) {
-      const real centre = momentum->centre.at[a];
-      const real slope = momentum->slope.at[a][0];
-      rows.by_number[n] =
-          w->at[0][i] * (i == 1 ? centre : (i == 0 ? centre - slope : centre + slope));
-    } else {
-      rows.by_number[n] = w->at[0][i] * momentum->slope.at[a][b];
+/* ---- Scatter ---- */
+
+typedef struct {
+  stencil_rows rows;
+  records centre, slope[MPM_DIM]; /* the centre is at the row's second node */
+  records along_x;                /* the weights */
+  real across_x[STENCIL_ROWS];
+} scattering;
+
+MPM_INLINE void scattering_prepare(scattering* s, const particle* p,
+                                   const stencil_field* momentum) {
+  const weights w = weights_at(&p->offset);
+  real parts[NODE_NUMBERS] = {0};
+  FOR_AXES(b) {
+    FOR_AXES(a) {
+      parts[a] = momentum->slope.at[a][b];
+    }
+    s->slope[b] = records_from_parts(parts);
+  }
+  FOR_AXES(a) {
+    parts[a] = momentum->centre.at[a];
+    if (ROW_STEP > 1) {
+      parts[a] -= s->rows.shift * momentum->slope.at[a][0];
     }
   }
-  numbers_to_rows(&rows);
-  return rows;
+  parts[NODE_MASS] = p->mass;
+  s->centre = records_from_parts(parts);
+  MPM_UNROLL
+  for (int n = 0; n < NODE_NUMBERS; n++) {
+    parts[n] = row_weight(&w, s->rows.shift, n);
+  }
+  s->along_x = records_from_parts(parts);
+  MPM_UNROLL
+  for (int row = 0; row < STENCIL_ROWS; row++) {
+    s->across_x[row] =
+        MPM_DIM == 2 ? w.at[1][row % 3] : w.at[1][row % 3] * w.at[MPM_DIM - 1][row / 3];
+  }
 }
 
 /* Clears the nodes whose bits are set in `parted`, in the rth register of a row. */
 MPM_INLINE real without_nodes(real row, uint32_t parted, int r) {
 #define NODE_BIT(lane) ((scalar_bits)1 << (r * LANES + (lane)) / NODE_NUMBERS)
   const mask bits = {EACH_LANE(NODE_BIT)};
-  return (real)((mask)row & ((bits & (scalar_bits)(parted & 7)) == 0));
+  return (real)((mask)row & ((bits & (scalar_bits)parted) == 0));
 }
 
-MPM_INLINE void scatter_lane(real* first, const packet_rows rows[MPM_DIM],
-                             const real row_weights[STENCIL_ROWS], int lane, uint32_t parted) {
+MPM_INLINE void scatter_lane(tile* t, const scattering* s, unsigned lane, uint32_t parted) {
+  real* const first = (real*)((scalar*)t->momentum + s->rows.start[lane]);
+  const int shift = (int)s->rows.shift[lane];
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r++) {
-    const real middle = rows[0].by_lane[r][lane];
-    const real along_y = rows[1].by_lane[r][lane];
+#define NODE_STEP(i) S((r * LANES + (i)) / NODE_NUMBERS - 1)
+    const real steps = {EACH_LANE(NODE_STEP)};
+    const real weight = record_stretched(record_of_lane(&s->along_x, lane), r);
+    vector slope;
+    FOR_AXES(b) {
+      slope.at[b] = record_repeated(record_of_lane(&s->slope[b], lane), r);
+    }
+    const real middle =
+        weight * (record_repeated(record_of_lane(&s->centre, lane), r) + steps * slope.at[0]);
+    const real along_y = real_kept_apart(weight * slope.at[1]);
 #if MPM_DIM == 2
-    const real planes[1] = {middle};
+    const real planes[1] = {real_kept_apart(middle)};
 #else
-    const real along_z = rows[2].by_lane[r][lane];
-    const real planes[3] = {middle - along_z, middle, middle + along_z};
+    const real along_z = real_kept_apart(weight * slope.at[2]);
+    const real mid = real_kept_apart(middle);
+    const real planes[3] = {mid - along_z, mid, mid + along_z};
 #endif
     MPM_UNROLL
-    for (int k = 0; k < STENCIL_ROWS / 3; k++) {
+    for (int k = 0; k < STENCIL_PLANES; k++) {
       const real values[3] = {planes[k] - along_y, planes[k], planes[k] + along_y};
       MPM_UNROLL
       for (int j = 0; j < 3; j++) {
-        first[(k * TILE_SIDE + j) * LINE_ROWS * ROW_REALS + r] +=
-            row_weights[3 * k + j][lane] * without_nodes(values[j], parted >> (9 * k + 3 * j), r);
+        first[row_distance(j, k) + r] +=
+            s->across_x[3 * k + j][lane] *
+            without_nodes(values[j], (parted >> (9 * k + 3 * j) & 7) << shift, r);
       }
     }
   }
 }
 
-/* Splits places into offsets, and what stencil_scatter takes as `start`. */
-MPM_INLINE whole stencil_locate_scatter(const vector* place, vector* offset) {
-  return stencil_locate(place, ROW_REALS, LINE_ROWS * ROW_REALS, offset);
-}
-
 /* Scatters the first `count` lanes. Each leaves out the nodes in its `parted`, unless that is NULL.
  */
-MPM_INLINE void stencil_scatter(tile* t, whole start, const particle* p,
+MPM_INLINE void stencil_scatter(tile* t, stencil_rows rows, const particle* p,
                                 const stencil_field* momentum, const scalar* parted, int count) {
-  const weights w = weights_at(&p->offset);
-  packet_rows rows[MPM_DIM];
-  FOR_AXES(b) {
-    rows[b] = rows_to_scatter(momentum, p->mass, &w, b);
-  }
-  real row_weights[STENCIL_ROWS];
-  MPM_UNROLL
-  for (int row = 0; row < STENCIL_ROWS; row++) {
-    row_weights[row] =
-        MPM_DIM == 2 ? w.at[1][row % 3] : w.at[1][row % 3] * w.at[MPM_DIM - 1][row / 3];
-  }
+  scattering s;
+  s.rows = rows;
+  scattering_prepare(&s, p, momentum);
   if (parted) {
     for (int lane = 0; lane < count; lane++) {
-      scatter_lane(t->momentum[0][0] + start[lane], rows, row_weights, lane,
-                   *(const uint32_t*)&parted[lane]);
+      scatter_lane(t, &s, (unsigned)lane, *(const uint32_t*)&parted[lane]);
     }
   } else {
     for (int lane = 0; lane < count; lane++) {
-      scatter_lane(t->momentum[0][0] + start[lane], rows, row_weights, lane, 0);
+      scatter_lane(t, &s, (unsigned)lane, 0);
     }
   }
 }

@@ -1,148 +1,147 @@
-/* A thread's private copy of the nodes around one block.
+/* A thread's private copy of the nodes around one block, in lines along x.
  *
- * A row is the three nodes
- * of a stencil along x, which is one register with AVX-512. */
+ * A stencil is read and written in rows, which are whole, aligned registers: a load that straddles
+ * two cache lines, or overlaps part of an earlier store, is slow. So where a register holds several
+ * nodes a row has four, and serves two stencils. Where it holds all four, a line keeps its rows
+ * apart, and so has most nodes twice. */
 #ifndef MPM_BACKENDS_OPENMP_TILE_H
 #define MPM_BACKENDS_OPENMP_TILE_H
 
 #include "backends/openmp/packet.h"
+#include "math/records.h"
 
 enum {
+  ROW_STEP = RECORDS_PER_REAL > 1 ? 2 : 1, /* in nodes, from one row to the next */
+  ROW_NODES = ROW_STEP + 2,
+  ROW_REALS = ROW_NODES * NODE_NUMBERS / LANES,
+  ROWS_APART = ROW_REALS == 1,
 
-  ROW_NUMBERS = 3 * NODE_NUMBERS,
-  ROW_REALS = (ROW_NUMBERS + LANES - 1) / LANES,
-  ROW_STRIDE = ROW_REALS * LANES, /* the numbers past ROW_NUMBERS mean nothing */
   GRID_BLOCK_REALS = BLOCK_NODES * NODE_NUMBERS / LANES,
   BLOCK_LINE_REALS = BLOCK_SIDE * NODE_NUMBERS / LANES,
-
-  TILE_LINES = MPM_DIM == 2 ? TILE_SIDE : TILE_SIDE * TILE_SIDE,
-  LINE_REALS = 2 * BLOCK_LINE_REALS,
-  LINE_ROWS = TILE_SIDE - 2
+  GRID_LINE_REALS = 2 * BLOCK_LINE_REALS,
+  LINE_REALS = ROWS_APART ? 2 * GRID_LINE_REALS - 1 : GRID_LINE_REALS,
+  TILE_LINES = MPM_DIM == 2 ? TILE_SIDE : TILE_SIDE * TILE_SIDE
 };
 
 typedef struct {
-  /* Lines of nodes along x. The spare one takes the overhang of the last row. */
-  real velocity[TILE_LINES + 1][LINE_REALS];
-  /* A row of its own for each first node. Rows that overlapped would stall the loads that follow
-   * each store. All zero between blocks. */
-  real momentum[TILE_LINES][LINE_ROWS][ROW_REALS];
+  real velocity[TILE_LINES][LINE_REALS];
+  real momentum[TILE_LINES][LINE_REALS]; /* all zero between blocks */
 } tile;
-
-typedef struct {
-  mpm_thread_report report;
-  tile tile;
-} thread_scratch;
-
-/* Where one of the tile's lines lies in the grid: in two blocks, from this corner and the next. */
-typedef struct {
-  int corner, start;
-} grid_line;
-
-MPM_INLINE grid_line grid_line_at(int y, int z) {
-  return (grid_line){(y >> BLOCK_SHIFT) * 2 + (z >> BLOCK_SHIFT) * 4,
-                     ((y & (BLOCK_SIDE - 1)) + (z & (BLOCK_SIDE - 1)) * BLOCK_SIDE) *
-                         BLOCK_LINE_REALS};
-}
-
-/* Where a line's ith register is in a grid. */
-MPM_INLINE int64_t line_part(const mpm_block* block, grid_line line, int i) {
-  return (int64_t)block->grid[line.corner + i / BLOCK_LINE_REALS] * GRID_BLOCK_REALS + line.start +
-         i % BLOCK_LINE_REALS;
-}
 
 /* A grid block's number at the last update. */
 MPM_INLINE int64_t grid_as_updated(const mpm_pass* pass, int64_t grid) {
   return pass->former_grid ? pass->former_grid[grid] : grid;
 }
 
-MPM_INLINE const real* velocity_block(const mpm_pass* pass, int64_t grid) {
-  return (const real*)pass->velocity + grid_as_updated(pass, grid) * GRID_BLOCK_REALS;
-}
+/* A tile's part of one grid. */
+typedef struct {
+  real* at[TILE_CORNERS];
+} tile_corners;
 
-/* Fetches the part of the grid that a block will soon read and write. */
-MPM_INLINE void tile_prefetch(const mpm_block* block, const mpm_pass* pass) {
-  for (int z = block->low[2]; z <= block->high[2]; z++) {
-    for (int y = block->low[1]; y <= block->high[1]; y++) {
-      const grid_line line = grid_line_at(y, z);
-      MPM_UNROLL
-      for (int i = 0; i < LINE_REALS; i += CACHE_LINE_REALS) {
-        const int64_t grid = block->grid[line.corner + i / BLOCK_LINE_REALS];
-        const int within = line.start + i % BLOCK_LINE_REALS;
-        __builtin_prefetch(velocity_block(pass, grid) + within, 0, 2);
-        __builtin_prefetch((const real*)pass->momentum + grid * GRID_BLOCK_REALS + within, 1, 2);
-      }
-    }
-  }
-}
-
-MPM_INLINE void tile_load_velocity(tile* t, const mpm_block* block, const mpm_pass* pass) {
-  const real* blocks[TILE_CORNERS];
+MPM_INLINE tile_corners corners_in(void* grid, const mpm_block* block) {
+  tile_corners corners;
   MPM_UNROLL
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
-    blocks[corner] = velocity_block(pass, block->grid[corner]);
+    corners.at[corner] = (real*)grid + (int64_t)block->grid[corner] * GRID_BLOCK_REALS;
   }
+  return corners;
+}
+
+MPM_INLINE tile_corners velocity_corners(const mpm_pass* pass, const mpm_block* block) {
+  mpm_block updated;
+  MPM_UNROLL
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    updated.grid[corner] = (int32_t)grid_as_updated(pass, block->grid[corner]);
+  }
+  return corners_in(pass->velocity, &updated);
+}
+
+/* One of a tile's lines lies in two blocks of the grid. */
+typedef struct {
+  real* halves[2];
+} grid_line;
+
+MPM_INLINE real* grid_line_part(grid_line line, int i) {
+  return line.halves[i / BLOCK_LINE_REALS] + i % BLOCK_LINE_REALS;
+}
+
+MPM_INLINE void line_load(real* line, grid_line from) {
+  real before = real_splat(0);
+  MPM_UNROLL
+  for (int i = 0; i < GRID_LINE_REALS; i++) {
+    const real nodes = *grid_line_part(from, i);
+    line[ROWS_APART ? 2 * i : i] = nodes;
+    if (ROWS_APART && i > 0) {
+      line[2 * i - 1] = lanes_between(before, nodes);
+    }
+    before = nodes;
+  }
+}
+
+MPM_INLINE void line_add(const real* line, scalar factor, grid_line to) {
+  const real none = real_splat(0);
+  MPM_UNROLL
+  for (int i = 0; i < GRID_LINE_REALS; i++) {
+    real nodes = line[ROWS_APART ? 2 * i : i];
+    if (ROWS_APART) {
+      nodes += lanes_between(i > 0 ? line[2 * i - 1] : none,
+                             i + 1 < GRID_LINE_REALS ? line[2 * i + 1] : none);
+    }
+    *grid_line_part(to, i) += factor * nodes;
+  }
+}
+
+MPM_INLINE void line_clear(real* line) {
+  MPM_UNROLL
+  for (int i = 0; i < LINE_REALS; i++) {
+    line[i] = real_splat(0);
+  }
+}
+
+typedef enum { LINE_LOAD, LINE_ADD, LINE_FLUSH } line_job;
+
+/* Does a job on each line that the block's particles reach. */
+MPM_INLINE void tile_lines(line_job job, tile* t, const mpm_block* block, tile_corners corners,
+                           scalar factor) {
   const mpm_block reach = *block;
   for (int z = reach.low[2]; z <= reach.high[2]; z++) {
-    for (int y = reach.low[1]; y <= reach.high[1]; y++) {
-      const grid_line from = grid_line_at(y, z);
-      MPM_UNROLL
-      for (int i = 0; i < LINE_REALS; i++) {
-        t->velocity[z * TILE_SIDE + y][i] =
-            blocks[from.corner + i / BLOCK_LINE_REALS][from.start + i % BLOCK_LINE_REALS];
+    real* const* slab = &corners.at[z / BLOCK_SIDE * 4];
+    const int plane = z % BLOCK_SIDE * BLOCK_SIDE * BLOCK_LINE_REALS;
+    real* const blocks[4] = {slab[0] + plane, slab[1] + plane, slab[2] + plane, slab[3] + plane};
+    MPM_UNROLL
+    for (int y = 0; y < TILE_SIDE; y++) {
+      if (y < reach.low[1] || y > reach.high[1]) {
+        continue;
+      }
+      const int corner = y / BLOCK_SIDE * 2;
+      const int start = y % BLOCK_SIDE * BLOCK_LINE_REALS;
+      const grid_line in_grid = {{blocks[corner] + start, blocks[corner + 1] + start}};
+      const int line = z * TILE_SIDE + y;
+      if (job == LINE_LOAD) {
+        line_load(t->velocity[line], in_grid);
+      } else {
+        line_add(t->momentum[line], factor, in_grid);
+      }
+      if (job == LINE_FLUSH) {
+        line_clear(t->momentum[line]);
       }
     }
   }
 }
 
-/* The `part`th register of a line of nodes, summed from the rows that overlap it. */
-MPM_INLINE real line_from_rows(const scalar* rows, int part) {
-  real sum = real_splat(S(-0.0)); /* adding to minus zero is no operation, so it costs none */
-  MPM_UNROLL
-  for (int row = 0; row < LINE_ROWS; row++) {
-    const int first = part * LANES - row * NODE_NUMBERS;
-    if (first > -LANES && first < ROW_NUMBERS) {
-      const real number = lanes_index() + S(first);
-      const mask in_row = (number >= S(0)) & (number < S(ROW_NUMBERS));
-      sum += (real)(in_row & (mask)lanes_load(rows + (row * ROW_STRIDE + first)));
-    }
-  }
-  return sum;
+MPM_OUT_OF_LINE void tile_load_velocity(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  tile_lines(LINE_LOAD, t, block, velocity_corners(pass, block), 0);
 }
 
 /* Adds the tile to the grid of volumes. It must hold one material. */
-static void tile_add_volumes(const tile* t, const mpm_block* block, const mpm_pass* pass,
-                             scalar fill_per_mass) {
-  real* const volumes = pass->volumes;
-  for (int z = block->low[2]; z <= block->high[2]; z++) {
-    for (int y = block->low[1]; y <= block->high[1]; y++) {
-      const grid_line to = grid_line_at(y, z);
-      MPM_UNROLL
-      for (int i = 0; i < LINE_REALS; i++) {
-        volumes[line_part(block, to, i)] +=
-            fill_per_mass * line_from_rows((const scalar*)t->momentum[z * TILE_SIDE + y], i);
-      }
-    }
-  }
+MPM_OUT_OF_LINE void tile_add_volumes(tile* t, const mpm_block* block, const mpm_pass* pass,
+                                      scalar fill_per_mass) {
+  tile_lines(LINE_ADD, t, block, corners_in(pass->volumes, block), fill_per_mass);
 }
 
 /* Adds the tile's momentum to the grid, and zeroes it. */
-MPM_INLINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_pass* pass) {
-  const mpm_block reach = *block;
-  real* const momentum = pass->momentum;
-  for (int z = reach.low[2]; z <= reach.high[2]; z++) {
-    for (int y = reach.low[1]; y <= reach.high[1]; y++) {
-      const grid_line to = grid_line_at(y, z);
-      real* rows = t->momentum[z * TILE_SIDE + y][0];
-      MPM_UNROLL
-      for (int i = 0; i < LINE_REALS; i++) {
-        momentum[line_part(&reach, to, i)] += line_from_rows((const scalar*)rows, i);
-      }
-      MPM_UNROLL
-      for (int i = 0; i < LINE_ROWS * ROW_REALS; i++) {
-        rows[i] = real_splat(0);
-      }
-    }
-  }
+MPM_OUT_OF_LINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  tile_lines(LINE_FLUSH, t, block, corners_in(pass->momentum, block), 1);
 }
 
 #endif
