@@ -7,6 +7,20 @@
 
 #include <string.h>
 
+/* Bits are kept as the first four bytes of a number, which is only ever copied. */
+MPM_INLINE uint32_t marks_bits(scalar number) {
+  uint32_t bits = 0;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+MPM_INLINE scalar marks_number(uint32_t bits) {
+  scalar number = 0;
+  memcpy(&number, &bits, sizeof bits);
+  return number;
+}
+
+#ifndef MPM_SIMD
 typedef struct {
   uint32_t parted; /* a bit for each node of the stencil that it takes a ghost for */
   uint32_t behind; /* which ghost */
@@ -21,19 +35,6 @@ MPM_INLINE contact_marks contact_marks_none(void) {
 
 MPM_INLINE bool contact_marks_any(const contact_marks* marks) {
   return marks->distance < S(COLLIDER_FAR);
-}
-
-/* Bits are kept as the first four bytes of a number, which is only ever copied. */
-MPM_INLINE uint32_t marks_bits(scalar number) {
-  uint32_t bits = 0;
-  memcpy(&bits, &number, sizeof bits);
-  return bits;
-}
-
-MPM_INLINE scalar marks_number(uint32_t bits) {
-  scalar number = 0;
-  memcpy(&number, &bits, sizeof bits);
-  return number;
 }
 
 MPM_INLINE contact_marks contact_marks_load(const scalar* first, int64_t stride) {
@@ -57,5 +58,6 @@ MPM_INLINE void contact_marks_store(scalar* first, int64_t stride, const contact
     first[(MARK_NORMAL + a) * stride] = marks->normal.at[a];
   }
 }
+#endif
 
 #endif

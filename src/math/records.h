@@ -105,6 +105,12 @@ MPM_INLINE real record_stretched(const scalar* record, int r) {
 #endif
 }
 
+/* The sum of a register's records, in each of them. */
+MPM_INLINE real records_sum(real v) {
+  v = LANES > 4 ? v + SHUFFLE(v, v, SWAP_4) : v;
+  return LANES > 8 ? v + SHUFFLE(v, v, SWAP_8) : v;
+}
+
 /* The second half of one register, and the first half of the next. */
 MPM_INLINE real lanes_between(real first, real next) {
 #define HALF_ON(i) ((i) + LANES / 2)

@@ -1,8 +1,7 @@
 /* Making the layout: from id order at the start of a leg, and from the last one within it. Seats
- * are claimed on one thread, so that no order depends on the thread count. */
-#include "backends/openmp/engine.h"
-
-#include <string.h>
+ * are claimed on one thread, a bin's worth at a time, so that no order depends on the thread count.
+ */
+#include "backends/openmp/census.h"
 
 static size_t packet_bytes(const mpm_engine* engine) {
   return (size_t)engine->layout.packet_count * (size_t)engine->pass.packet_numbers *
@@ -37,7 +36,7 @@ static bool house_momentum(mpm_engine* engine, bool is_zero) {
   engine->pass.momentum = engine->momentum.data;
   engine->pass.volumes = mixed ? (char*)engine->momentum.data + grid_bytes(engine) : NULL;
   if (!is_zero) {
-    memset(engine->momentum.data, 0, engine->momentum.bytes);
+    mpm_parallel_clear(engine->setup.threads, engine->momentum.data, engine->momentum.bytes);
   }
   return true;
 }
@@ -53,14 +52,16 @@ bool mpm_engine_house_velocity(mpm_engine* engine) {
 
 bool mpm_engine_return_loan(mpm_engine* engine) {
   if (engine->loan.grid_bytes > 0) {
-    engine->pass.velocity =
-        memcpy(engine->momentum.data, engine->pass.velocity, grid_bytes(engine));
+    mpm_parallel_copy(engine->setup.threads, engine->momentum.data, engine->pass.velocity,
+                      grid_bytes(engine));
+    engine->pass.velocity = engine->momentum.data;
   }
   if (engine->layout.packets == engine->loan.data) {
     if (!house_packets(engine, &engine->home)) {
       return false;
     }
-    memcpy(engine->layout.packets, engine->loan.data, packet_bytes(engine));
+    mpm_parallel_copy(engine->setup.threads, engine->layout.packets, engine->loan.data,
+                      packet_bytes(engine));
   }
   return true;
 }
@@ -71,31 +72,20 @@ static bool finish_layout(mpm_engine* engine) {
 }
 
 bool mpm_engine_bin_by_id(mpm_engine* engine) {
-  mpm_memory* memory = engine->setup.memory;
-  const int64_t count = engine->setup.particles->count;
-  const int dimension = engine->setup.model->domain.dimension;
-
   /* The momentum grid is not needed yet. */
-  if (!mpm_buffer_reserve(memory, &engine->momentum, (size_t)count * sizeof(mpm_seat))) {
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum,
+                          (size_t)engine->setup.particles->count * sizeof(mpm_seat))) {
     return false;
   }
-  mpm_seat* seats = engine->momentum.data;
   mpm_layout_clear(&engine->layout);
-  for (int64_t id = 0; id < count; id++) {
-    const mpm_site* site = &engine->setup.particles->sites[id];
-    const block_key key = block_key_of(block_of_node(site->node[0], dimension),
-                                       block_of_node(site->node[1], dimension),
-                                       block_of_node(site->node[2], dimension));
-    if (!mpm_layout_claim(&engine->layout, memory, key, site->body, 1, &seats[id])) {
-      return false;
-    }
+  mpm_census census;
+  const bool housed = mpm_census_take(&census, engine, engine->momentum.data) &&
+                      finish_layout(engine) && house_packets(engine, &engine->home);
+  if (housed) {
+    mpm_census_seat(&census);
   }
-  if (!finish_layout(engine) || !house_packets(engine, &engine->home)) {
-    return false;
-  }
-  engine->pass.seats = seats;
-  engine_run(engine, engine->kernels->seat_ids, count);
-  return house_momentum(engine, false);
+  mpm_census_free(&census);
+  return housed && house_momentum(engine, false);
 }
 
 static bool claim_moves(mpm_engine* engine, int dimension) {
@@ -108,11 +98,9 @@ static bool claim_moves(mpm_engine* engine, int dimension) {
       if (seats[d].rank == 0) {
         continue;
       }
-      const block_key step =
-          block_key_of(direction_step(d, 0, dimension), direction_step(d, 1, dimension),
-                       direction_step(d, 2, dimension));
-      if (!mpm_layout_claim(&engine->layout, engine->setup.memory, from + step, bin->body,
-                            seats[d].rank, &seats[d])) {
+      if (!mpm_layout_claim(&engine->layout, engine->setup.memory,
+                            from + direction_key(d, dimension), bin->body, seats[d].rank,
+                            &seats[d])) {
         return false;
       }
     }

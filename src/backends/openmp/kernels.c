@@ -3,6 +3,7 @@
 #include "backends/openmp/node_pass.h"
 #include "backends/openmp/particle_pass.h"
 #include "backends/openmp/seating.h"
+#include "backends/openmp/smoothing_pass.h"
 
 const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_INSTRUCTIONS)) = {
     .lanes = LANES,
@@ -13,8 +14,10 @@ const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_INSTRUCTIONS)) 
     .open_leg = open_leg,
     .fused_step = fused_step,
     .close_leg = close_leg,
+    .smooth_scatter = smooth_scatter,
+    .smooth_gather = smooth_gather,
     .update_grid = update_grid,
-    .seat_ids = seat_ids,
+
     .count_moves = count_moves,
     .move_particles = move_particles,
     .settle_blocks = settle_blocks,

@@ -34,9 +34,9 @@ typedef struct {
   const mpm_clock* clock;
   const mpm_layout* layout;
   const mpm_layout* former; /* the one that particles are moving from */
-  const int32_t* groups;    /* those to do, within the layout's group_start */
-  void* momentum;           /* by grid block; all zero between an update and the next scatter */
-  void* volumes;            /* likewise, if the model is mixed: the fill is in place of the mass */
+
+  void* momentum; /* by grid block; all zero between an update and the next scatter */
+  void* volumes;  /* likewise, if the model is mixed: the fill is in place of the mass */
   void* velocity;
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
    */
@@ -75,24 +75,19 @@ typedef struct {
                   void* momentum);
 } mpm_contact_kernels;
 
-/* Both are over `groups`, and are built by smoothing.c. */
-typedef struct {
-  mpm_range_task scatter, gather;
-} mpm_smoothing_kernels;
-
 typedef struct {
   int lanes;
   size_t register_bytes, grid_block_bytes, scratch_bytes;
   const mpm_contact_kernels* contact;
 
-  /* Over `groups`. */
-  mpm_range_task open_leg;   /* from the particles in id order, scatter */
-  mpm_range_task fused_step; /* gather, then scatter for the next step */
-  mpm_range_task close_leg;  /* gather, to the particles in id order */
+  /* Over groups. */
+  mpm_range_task open_leg;                      /* from the particles in id order, scatter */
+  mpm_range_task fused_step;                    /* gather, then scatter for the next step */
+  mpm_range_task close_leg;                     /* gather, to the particles in id order */
+  mpm_range_task smooth_scatter, smooth_gather; /* the sums borrow the momentum grid */
   /* Over chunks. */
   mpm_range_task update_grid;
-  /* Over ids: tells each of `seats` whose it is. */
-  mpm_range_task seat_ids;
+
   /* Over the bins of `former`, with `seats` by bin and direction. The first leaves in each rank the
    * count that goes that way, and the second takes there the first of their new seats. */
   mpm_range_task count_moves, move_particles;

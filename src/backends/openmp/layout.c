@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-/* Groups are as large as leaves this many to share among threads, and at most 2^shift blocks a
- * side. */
-enum { LEAST_GROUPS = 256, MOST_GROUP_SHIFT = 2 };
+/* Groups are as large as leaves this many to share among threads, and of at most 2^shift blocks. */
+enum { LEAST_GROUPS = 128, MOST_GROUP_SHIFT = 6 };
 
 void mpm_layout_clear(mpm_layout* layout) {
   mpm_block_table_clear(&layout->group_keys);
@@ -52,29 +51,22 @@ bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int
   return true;
 }
 
-static int colour_of(block_key group) {
-  int colour = 0;
-  for (int a = 0; a < 3; a++) {
-    colour |= (block_key_coordinate(group, a) & 1) << a;
-  }
-  return colour;
-}
-
 /* Leaves each group's size in its cursor. */
 static bool form_groups(mpm_layout* layout, mpm_memory* memory, int dimension) {
   const int32_t blocks = layout->block_keys.count;
-  int shift = 0;
-  while (shift < MOST_GROUP_SHIFT && blocks >> (dimension * (shift + 1)) >= LEAST_GROUPS) {
-    shift++;
+  int shifts[3] = {0};
+  for (int n = 0; n < MOST_GROUP_SHIFT && blocks >> (n + 1) >= LEAST_GROUPS; n++) {
+    shifts[n % dimension]++;
   }
   int32_t* sizes = layout->group_cursor.data;
   memset(sizes, 0, (size_t)blocks * sizeof *sizes);
   for (int32_t block = 0; block < blocks; block++) {
     const block_key key = block_table_key(&layout->block_keys, block);
-    const int32_t group = block_table_find_or_add(
-        &layout->group_keys, memory,
-        block_key_of(block_key_coordinate(key, 0) >> shift, block_key_coordinate(key, 1) >> shift,
-                     block_key_coordinate(key, 2) >> shift));
+    const int32_t group =
+        block_table_find_or_add(&layout->group_keys, memory,
+                                block_key_of(block_key_coordinate(key, 0) >> shifts[0],
+                                             block_key_coordinate(key, 1) >> shifts[1],
+                                             block_key_coordinate(key, 2) >> shifts[2]));
     if (group < 0) {
       return false;
     }
@@ -91,12 +83,11 @@ static void sort_by_colour(mpm_layout* layout) {
   start[0] = 0;
   for (int colour = 0; colour < MOST_COLOURS; colour++) {
     for (int32_t group = 0; group < layout->group_keys.count; group++) {
-      if (colour_of(block_table_key(&layout->group_keys, group)) == colour) {
+      if (group_colour(block_table_key(&layout->group_keys, group)) == colour) {
         start[sorted + 1] = start[sorted] + cursor[group];
         cursor[group] = start[sorted++];
       }
     }
-    layout->colour_start[colour + 1] = sorted;
   }
   for (int32_t block = 0; block < layout->block_keys.count; block++) {
     ((int32_t*)layout->order.data)[cursor[layout_block(layout, block)->group]++] = block;

@@ -1,12 +1,13 @@
 /* Where the OpenMP backend keeps each particle.
  *
- * Blocks are worked on in cubic groups, a group to a thread, so that the grid they share stays in
- * its cache. Groups of one colour, the parity of their coordinates, share no node, and so can be
- * added to the grid at once without atomics. */
+ * Blocks are worked on in boxes called groups, a group to a thread, so that the grid they share
+ * stays in its cache. Groups of one colour, the parity of their coordinates, share no node, and so
+ * can be added to the grid at once without atomics. */
 #ifndef MPM_BACKENDS_OPENMP_LAYOUT_H
 #define MPM_BACKENDS_OPENMP_LAYOUT_H
 
 #include "backends/block_table.h"
+#include "backends/tiling.h"
 
 enum { MOST_COLOURS = 8 };
 
@@ -31,8 +32,8 @@ typedef struct {
   mpm_buffer blocks, bins;
   mpm_buffer order;        /* int32_t: the blocks, by colour and then by group */
   mpm_buffer group_start;  /* int32_t: where in `order` each group begins, and the last ends */
-  mpm_buffer group_cursor; /* int32_t: for sorting */
-  int32_t colour_start[MOST_COLOURS + 1]; /* in group_start */
+  mpm_buffer group_cursor; /* int32_t: for sorting, and then for the schedule */
+
   int32_t bin_count;
   int64_t packet_count;
   void* packets; /* the engine finds room for them */
@@ -49,6 +50,25 @@ static inline mpm_block* layout_block(const mpm_layout* layout, int64_t number) 
 
 static inline mpm_bin* layout_bin(const mpm_layout* layout, int64_t number) {
   return (mpm_bin*)layout->bins.data + number;
+}
+
+static inline int64_t layout_group_start(const mpm_layout* layout, int64_t group) {
+  return ((const int32_t*)layout->group_start.data)[group];
+}
+
+/* From a block, or a group, to its neighbour. */
+static inline block_key direction_key(int direction, int dimension) {
+  return block_key_of(direction_step(direction, 0, dimension),
+                      direction_step(direction, 1, dimension),
+                      direction_step(direction, 2, dimension));
+}
+
+static inline int group_colour(block_key group) {
+  int colour = 0;
+  for (int a = 0; a < 3; a++) {
+    colour |= (block_key_coordinate(group, a) & 1) << a;
+  }
+  return colour;
 }
 
 /* A layout is made by clearing it, claiming seats for all particles and finishing it. The order of

@@ -5,37 +5,43 @@
 
 #include "backends/openmp/tile.h"
 
-/* A slice of a grid block: in 3D a plane. */
-enum { SLICES = 4, SLICE_REALS = GRID_BLOCK_REALS / SLICES, SLICE_DEPTH = BLOCK_SIDE / SLICES };
+enum { RECENT_BLOCKS = 256, SLICES = 4, SLICE_REALS = GRID_BLOCK_REALS / SLICES };
 
 typedef struct {
-  tile_corners velocity, momentum;
-  int slice, end; /* of the tile, along the last axis */
+  const real* velocity[TILE_CORNERS];
+  const real* momentum[TILE_CORNERS];
+  unsigned slices_left;
+  int32_t recent[RECENT_BLOCKS]; /* grid blocks that are likely to be in this core's cache */
 } lookahead;
 
 MPM_INLINE void lookahead_begin(lookahead* ahead, const mpm_pass* pass, const mpm_block* block) {
-  ahead->velocity = velocity_corners(pass, block);
-  ahead->momentum = corners_in(pass->momentum, block);
-  ahead->slice = block->low[MPM_DIM - 1] / SLICE_DEPTH * (TILE_CORNERS / 2);
-  ahead->end = (block->high[MPM_DIM - 1] / SLICE_DEPTH + 1) * (TILE_CORNERS / 2);
+  unsigned count = 0;
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const int64_t grid = block->grid[corner];
+    ahead->velocity[count] =
+        (const real*)pass->velocity + grid_as_updated(pass, grid) * GRID_BLOCK_REALS;
+    ahead->momentum[count] = (const real*)pass->momentum + grid * GRID_BLOCK_REALS;
+    int32_t* recent = &ahead->recent[(uint64_t)grid % RECENT_BLOCKS];
+    count += *recent != grid;
+    *recent = (int32_t)grid;
+  }
+  ahead->slices_left = count * SLICES;
 }
 
 MPM_INLINE void lookahead_fetch(lookahead* ahead) {
-  if (ahead->slice < ahead->end) {
-    const unsigned n = (unsigned)ahead->slice++;
-    const unsigned depth = n / (TILE_CORNERS / 2);
-    const unsigned corner = n % (TILE_CORNERS / 2) + depth / SLICES * (TILE_CORNERS / 2);
-    const size_t start = (size_t)(depth % SLICES) * SLICE_REALS;
+  if (ahead->slices_left > 0) {
+    const size_t slice = --ahead->slices_left;
+    const size_t start = slice % SLICES * SLICE_REALS;
     MPM_UNROLL
     for (int i = 0; i < SLICE_REALS; i += CACHE_LINE_REALS) {
-      __builtin_prefetch(ahead->velocity.at[corner] + start + i, 0, 2);
-      __builtin_prefetch(ahead->momentum.at[corner] + start + i, 1, 2);
+      __builtin_prefetch(ahead->velocity[slice / SLICES] + start + i, 0, 2);
+      __builtin_prefetch(ahead->momentum[slice / SLICES] + start + i, 1, 2);
     }
   }
 }
 
 MPM_INLINE void lookahead_finish(lookahead* ahead) {
-  while (ahead->slice < ahead->end) {
+  while (ahead->slices_left > 0) {
     lookahead_fetch(ahead);
   }
 }

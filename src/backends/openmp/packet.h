@@ -29,6 +29,18 @@ static inline packet* bin_packets(const mpm_pass* pass, const mpm_layout* layout
   return packet_after(pass, layout->packets, bin->first_packet);
 }
 
+enum { PACKETS_AHEAD = 3 };
+
+MPM_INLINE void prefetch_packet(const packet* k, int state_numbers) {
+  MPM_UNROLL
+  for (int i = 1; i <= PACKET_FIXED_NUMBERS; i += CACHE_LINE_REALS) {
+    __builtin_prefetch((const real*)k + i, 1);
+  }
+  for (int i = 1; i < state_numbers; i += CACHE_LINE_REALS) {
+    __builtin_prefetch(k->kept + i, 1);
+  }
+}
+
 MPM_INLINE int lanes_in_use(int64_t particles_left) {
   return particles_left < LANES ? (int)particles_left : LANES;
 }

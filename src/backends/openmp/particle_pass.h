@@ -4,19 +4,11 @@
 #define MPM_BACKENDS_OPENMP_PARTICLE_PASS_H
 
 #include "backends/openmp/id_order.h"
-#include "backends/openmp/lookahead.h"
+#include "backends/openmp/scratch.h"
 #include "backends/openmp/stencil.h"
 
 #define CONTACT_KERNELS MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS))
 extern const mpm_contact_kernels CONTACT_KERNELS;
-
-enum { PACKETS_AHEAD = 3 };
-
-typedef struct {
-  mpm_thread_report report;
-  lookahead ahead;
-  tile tile;
-} thread_scratch;
 
 /* What the packets of one bin share. */
 typedef struct {
@@ -27,16 +19,6 @@ typedef struct {
   scalar gather_rate, scatter_rate;
   real wave_modulus; /* the most so far */
 } bin_work;
-
-MPM_INLINE void prefetch_packet(const packet* k, int state_numbers) {
-  MPM_UNROLL
-  for (int i = 1; i <= PACKET_FIXED_NUMBERS; i += CACHE_LINE_REALS) {
-    __builtin_prefetch((const real*)k + i, 1);
-  }
-  for (int i = 1; i < state_numbers; i += CACHE_LINE_REALS) {
-    __builtin_prefetch(k->kept + i, 1);
-  }
-}
 
 static inline void* contact_block_at(const mpm_contact_grid* contact, int64_t grid) {
   const int32_t slot = contact->slots[grid];
@@ -80,7 +62,8 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
 
 MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
                                packet* k, int count, particle* p, const symmetric* stress) {
-  const stencil_rows rows = stencil_locate(&k->place, &p->offset);
+  row_weights w;
+  row_weights_at(&k->place, &p->offset, &w);
   stencil_field momentum = particle_momentum(p, stress, &work->material, work->scatter_rate);
   const scalar* parted = NULL;
   if (contact) {
@@ -91,7 +74,7 @@ MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* c
       parted = (const scalar*)&marks[MARK_PARTED];
     }
   }
-  stencil_scatter(t, rows, p, &momentum, parted, count);
+  stencil_scatter(t, &w, &momentum, p->mass, parted, count);
 }
 
 /* `contact` is NULL far from colliders. */
@@ -206,9 +189,9 @@ MPM_INLINE void pass_block(pass_kind kind, const mpm_pass* pass, int32_t number,
 MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t first_group,
                             int64_t end_group, int thread) {
   const int32_t* order = pass->layout->order.data;
-  const int64_t end = pass->groups[end_group];
+  const int64_t end = layout_group_start(pass->layout, end_group);
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
-  for (int64_t i = pass->groups[first_group]; i < end; i++) {
+  for (int64_t i = layout_group_start(pass->layout, first_group); i < end; i++) {
     if (kind != OPEN_LEG) {
       tile_load_velocity(&scratch->tile, layout_block(pass->layout, order[i]), pass);
     }

@@ -13,16 +13,6 @@ static inline packet* seat_packet(const mpm_pass* pass, uint64_t position) {
   return packet_after(pass, pass->layout->packets, (int64_t)(position / LANES));
 }
 
-static void seat_ids(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const mpm_pass* pass = context;
-
-  for (int64_t id = begin; id < end; id++) {
-    const uint64_t position = seat_position(pass->layout, pass->seats[id]);
-    seat_packet(pass, position)->row[position % LANES] = (scalar_bits)id;
-  }
-}
-
 static void count_moves(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
@@ -67,24 +57,25 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
   }
 }
 
+/* Fills each bin's idle lanes. Every particle is now in its block's core. */
 static void settle_blocks(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
   const mpm_layout* layout = pass->layout;
-  for (int64_t block = begin; block < end; block++) {
-    spread box = spread_empty();
-    for (int32_t n = layout_block(layout, block)->first_bin; n >= 0;
-         n = layout_bin(layout, n)->next) {
+  for (int64_t number = begin; number < end; number++) {
+    mpm_block* block = layout_block(layout, number);
+    for (int32_t n = block->first_bin; n >= 0; n = layout_bin(layout, n)->next) {
       const mpm_bin* bin = layout_bin(layout, n);
-      packet* k = bin_packets(pass, layout, bin);
-      for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
-        for (int lane = lanes_in_use(left); lane < LANES; lane++) {
-          packet_copy_lane(pass->packet_numbers, k, lane, k, &k->place, (int)left - 1);
-        }
-        spread_include(&box, &k->place);
+      packet* k = packet_after(pass, bin_packets(pass, layout, bin), (bin->count - 1) / LANES);
+      const int last = (bin->count - 1) % LANES;
+      for (int lane = last + 1; lane < LANES; lane++) {
+        packet_copy_lane(pass->packet_numbers, k, lane, k, &k->place, last);
       }
     }
-    block_set_reach(layout_block(layout, block), &box);
+    FOR_AXES(a) {
+      block->low[a] = BLOCK_SIDE - CORE_REACH - 1;
+      block->high[a] = BLOCK_SIDE + CORE_REACH;
+    }
   }
 }
 

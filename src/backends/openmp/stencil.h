@@ -4,6 +4,7 @@
 #define MPM_BACKENDS_OPENMP_STENCIL_H
 
 #include "backends/openmp/tile.h"
+#include "colliders/marks.h"
 
 enum { STENCIL_PLANES = MPM_DIM == 2 ? 1 : 3, STENCIL_ROWS = 3 * STENCIL_PLANES };
 
@@ -149,71 +150,83 @@ MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vecto
 
 /* ---- Scatter ---- */
 
+/* A node's weight is its row's times its own within that. */
 typedef struct {
   stencil_rows rows;
-  records centre, slope[MPM_DIM]; /* the centre is at the row's second node */
-  records along_x;                /* the weights */
+  records along_x;
   real across_x[STENCIL_ROWS];
-} scattering;
+} row_weights;
 
-MPM_INLINE void scattering_prepare(scattering* s, const particle* p,
-                                   const stencil_field* momentum) {
-  const weights w = weights_at(&p->offset);
+/* Also sets the offsets. */
+MPM_INLINE void row_weights_at(const vector* place, vector* offset, row_weights* found) {
+  found->rows = stencil_locate(place, offset);
+  const weights w = weights_at(offset);
+  real parts[NODE_NUMBERS];
+  MPM_UNROLL
+  for (int n = 0; n < NODE_NUMBERS; n++) {
+    parts[n] = row_weight(&w, found->rows.shift, n);
+  }
+  found->along_x = records_from_parts(parts);
+  MPM_UNROLL
+  for (int row = 0; row < STENCIL_ROWS; row++) {
+    found->across_x[row] =
+        MPM_DIM == 2 ? w.at[1][row % 3] : w.at[1][row % 3] * w.at[MPM_DIM - 1][row / 3];
+  }
+}
+
+/* Momentum and mass, at a row's second node. */
+typedef struct {
+  records centre, slope[MPM_DIM];
+} record_field;
+
+MPM_INLINE void record_field_of(const stencil_field* momentum, real mass, real shift,
+                                record_field* field) {
   real parts[NODE_NUMBERS] = {0};
   FOR_AXES(b) {
     FOR_AXES(a) {
       parts[a] = momentum->slope.at[a][b];
     }
-    s->slope[b] = records_from_parts(parts);
+    field->slope[b] = records_from_parts(parts);
   }
   FOR_AXES(a) {
     parts[a] = momentum->centre.at[a];
     if (ROW_STEP > 1) {
-      parts[a] -= s->rows.shift * momentum->slope.at[a][0];
+      parts[a] -= shift * momentum->slope.at[a][0];
     }
   }
-  parts[NODE_MASS] = p->mass;
-  s->centre = records_from_parts(parts);
-  MPM_UNROLL
-  for (int n = 0; n < NODE_NUMBERS; n++) {
-    parts[n] = row_weight(&w, s->rows.shift, n);
-  }
-  s->along_x = records_from_parts(parts);
-  MPM_UNROLL
-  for (int row = 0; row < STENCIL_ROWS; row++) {
-    s->across_x[row] =
-        MPM_DIM == 2 ? w.at[1][row % 3] : w.at[1][row % 3] * w.at[MPM_DIM - 1][row / 3];
-  }
+  parts[NODE_MASS] = mass;
+  field->centre = records_from_parts(parts);
 }
 
-/* Clears the nodes whose bits are set in `parted`, in the rth register of a row. */
-MPM_INLINE real without_nodes(real row, uint32_t parted, int r) {
-#define NODE_BIT(lane) ((scalar_bits)1 << (r * LANES + (lane)) / NODE_NUMBERS)
+/* Of the rth register of one of a lane's rows, clears the nodes whose bits are set in `parted`. */
+MPM_INLINE real without_nodes(real nodes, const row_weights* w, unsigned lane, uint32_t parted,
+                              int row, int r) {
+#define NODE_BIT(i) ((scalar_bits)1 << (r * LANES + (i)) / NODE_NUMBERS)
   const mask bits = {EACH_LANE(NODE_BIT)};
-  return (real)((mask)row & ((bits & (scalar_bits)parted) == 0));
+  const uint32_t in_row = (parted >> 3 * row & 7) << (int)w->rows.shift[lane];
+  return (real)((mask)nodes & ((bits & (scalar_bits)in_row) == 0));
 }
 
-MPM_INLINE void scatter_lane(tile* t, const scattering* s, unsigned lane, uint32_t parted) {
-  real* const first = (real*)((scalar*)t->momentum + s->rows.start[lane]);
-  const int shift = (int)s->rows.shift[lane];
+MPM_INLINE void scatter_lane(tile* t, const row_weights* w, const record_field* field,
+                             unsigned lane, uint32_t parted) {
+  real* const first = (real*)((scalar*)t->momentum + w->rows.start[lane]);
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r++) {
-#define NODE_STEP(i) S((r * LANES + (i)) / NODE_NUMBERS - 1)
-    const real steps = {EACH_LANE(NODE_STEP)};
-    const real weight = record_stretched(record_of_lane(&s->along_x, lane), r);
+#define NODE_STEP(i) ((r * LANES + (i)) / NODE_NUMBERS - 1)
+    const real steps = __builtin_convertvector((whole){EACH_LANE(NODE_STEP)}, real);
+    const real weight = record_stretched(record_of_lane(&w->along_x, lane), r);
+    const real centre = record_repeated(record_of_lane(&field->centre, lane), r);
     vector slope;
     FOR_AXES(b) {
-      slope.at[b] = record_repeated(record_of_lane(&s->slope[b], lane), r);
+      slope.at[b] = record_repeated(record_of_lane(&field->slope[b], lane), r);
     }
-    const real middle =
-        weight * (record_repeated(record_of_lane(&s->centre, lane), r) + steps * slope.at[0]);
+    const real middle = real_kept_apart(weight * (centre + steps * slope.at[0]));
     const real along_y = real_kept_apart(weight * slope.at[1]);
 #if MPM_DIM == 2
-    const real planes[1] = {real_kept_apart(middle)};
+    const real planes[1] = {middle};
 #else
     const real along_z = real_kept_apart(weight * slope.at[2]);
-    const real mid = real_kept_apart(middle);
-    const real planes[3] = {mid - along_z, mid, mid + along_z};
+    const real planes[3] = {middle - along_z, middle, middle + along_z};
 #endif
     MPM_UNROLL
     for (int k = 0; k < STENCIL_PLANES; k++) {
@@ -221,8 +234,7 @@ MPM_INLINE void scatter_lane(tile* t, const scattering* s, unsigned lane, uint32
       MPM_UNROLL
       for (int j = 0; j < 3; j++) {
         first[row_distance(j, k) + r] +=
-            s->across_x[3 * k + j][lane] *
-            without_nodes(values[j], (parted >> (9 * k + 3 * j) & 7) << shift, r);
+            w->across_x[3 * k + j][lane] * without_nodes(values[j], w, lane, parted, 3 * k + j, r);
       }
     }
   }
@@ -230,18 +242,17 @@ MPM_INLINE void scatter_lane(tile* t, const scattering* s, unsigned lane, uint32
 
 /* Scatters the first `count` lanes. Each leaves out the nodes in its `parted`, unless that is NULL.
  */
-MPM_INLINE void stencil_scatter(tile* t, stencil_rows rows, const particle* p,
-                                const stencil_field* momentum, const scalar* parted, int count) {
-  scattering s;
-  s.rows = rows;
-  scattering_prepare(&s, p, momentum);
+MPM_INLINE void stencil_scatter(tile* t, const row_weights* w, const stencil_field* momentum,
+                                real mass, const scalar* parted, int count) {
+  record_field field;
+  record_field_of(momentum, mass, w->rows.shift, &field);
   if (parted) {
     for (int lane = 0; lane < count; lane++) {
-      scatter_lane(t, &s, (unsigned)lane, *(const uint32_t*)&parted[lane]);
+      scatter_lane(t, w, &field, (unsigned)lane, marks_bits(parted[lane]));
     }
   } else {
     for (int lane = 0; lane < count; lane++) {
-      scatter_lane(t, &s, (unsigned)lane, 0);
+      scatter_lane(t, w, &field, (unsigned)lane, 0);
     }
   }
 }
