@@ -48,6 +48,7 @@ parampm_add_objects(parampm_core
   backends/openmp/openmp.c
   backends/openmp/sharing.c
   core/bricks_samples.c
+  core/bricks_twins.c
   core/bricks_voxels.c
   core/check.c
   core/defs.c

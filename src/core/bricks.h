@@ -28,5 +28,7 @@ typedef struct {
 bool mpm_bricks_fill_facet(building* job, const polygon* facet);
 /* Makes the list, and the samples of the bricks that are near enough. */
 bool mpm_bricks_sample(building* job, int64_t threads);
+/* Has bricks of the list whose samples or voxels are the same share them. */
+bool mpm_bricks_share_twins(building* job);
 
 #endif

@@ -7,6 +7,8 @@ enum { SAMPLE_COST = 64 };
 
 /* In cells. Nearer than this, rounding would choose a sample's direction. */
 #define ON_SURFACE 1e-4F
+/* A shorter way is noise, which would keep the bricks of a flat face from being the same. */
+#define ROUNDING 1e-10
 /* A surface that curves no more than a ball of three cells' radius is within both of these. */
 #define CREASE_COSINE 0.75F
 #define CREASE_HEIGHT 0.4F
@@ -29,7 +31,8 @@ static mpm_sample sample_at(const building* job, const double local[3], double r
                                                  : mpm_shape_winding(shape, point) > 0);
   mpm_sample sample = {{0, 0, 0, (float)((inner ? -distance : distance) / domain->cell_size)}};
   for (int a = 0; a < 3; a++) {
-    sample.at[a] = (float)((point[a] - nearest[a]) / domain->cell_size);
+    const double way = (point[a] - nearest[a]) / domain->cell_size;
+    sample.at[a] = fabs(way) < ROUNDING ? 0 : (float)way;
   }
   return sample;
 }

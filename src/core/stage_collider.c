@@ -133,7 +133,8 @@ mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t th
                   .brick_rows = solid ? BRICK_VOXELS * BRICK_VOXELS : BRICK_VOXELS,
                   .brick_samples =
                       (int64_t)BRICK_SAMPLES * BRICK_SAMPLES * (solid ? BRICK_SAMPLES : 1)};
-  const bool built = find_bricks(&job) && mpm_bricks_sample(&job, threads) && make_table(&job);
+  const bool built = find_bricks(&job) && mpm_bricks_sample(&job, threads) &&
+                     mpm_bricks_share_twins(&job) && make_table(&job);
   mpm_block_table_free(&job.keys, &stage->memory);
   mpm_buffer_free(&stage->memory, &job.list);
   return built ? MPM_OK : mpm_memory_failure(&stage->memory, error);
