@@ -43,9 +43,11 @@ parampm_add_objects(parampm_core
   backends/block_table.c
   backends/halo.c
   backends/openmp/binning.c
+  backends/openmp/census.c
   backends/openmp/dispatch.c
   backends/openmp/layout.c
   backends/openmp/openmp.c
+  backends/openmp/schedule.c
   backends/openmp/sharing.c
   core/bricks_samples.c
   core/bricks_twins.c
@@ -92,7 +94,7 @@ target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C)
 set(parts parampm_core)
 
 parampm_add_variants(parts parampm_scalar
-  SOURCES backends/openmp/smoothing.c backends/serial/serial.c core/particles.c
+  SOURCES backends/serial/serial.c core/measures.c core/particles.c
   OPTIONS -Wdouble-promotion)
 
 set(instruction_sets baseline)

@@ -8,10 +8,6 @@ static particle* state_of(const mpm_population* all, int64_t row) {
   return particles_row(&all->particles, row);
 }
 
-static material material_of(const mpm_population* all, int64_t row) {
-  return material_from(&all->plan->model.substances[all->particles.sites[row].body]);
-}
-
 static mpm_tag tag_of(const mpm_population* all, int64_t row) {
   const int64_t first = all->stage->bodies[all->particles.sites[row].body].first_id;
   return all->tags ? all->tags[row] : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
@@ -68,11 +64,16 @@ static int64_t remove_gone(const mpm_population* all) {
 }
 
 static void add_to_sums(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums) {
+  enum { BATCH = 256 };
+  double energies[BATCH];
   mpm_sums own = *sums;
-  for (int64_t row = begin; row < end; row++) {
-    const material m = material_of(all, row);
-    particle_add_to_sums(state_of(all, row), row_state(state_of(all, row)),
-                         &all->particles.sites[row], &m, &own);
+  for (int64_t first = begin; first < end; first += BATCH) {
+    const int64_t last = first + BATCH < end ? first + BATCH : end;
+    MPM_OF_VARIANT(mpm_measures).energies(all, first, last, energies);
+    for (int64_t row = first; row < last; row++) {
+      particle_add_with_energy(state_of(all, row), &all->particles.sites[row],
+                               energies[row - first], &own);
+    }
   }
   *sums = own;
 }
@@ -108,55 +109,6 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
   return value + 3;
 }
 
-static double* read_stress(const mpm_population* all, int64_t row, mpm_field field, double* value) {
-  const material m = material_of(all, row);
-  const symmetric kirchhoff =
-      material_response(&m, row_state(state_of(all, row)), &state_of(all, row)->affine).stress;
-  const double to_cauchy = 1 / (double)material_volume_ratio(&m, row_state(state_of(all, row)));
-  double s[6];
-  for (int i = 0; i < 6; i++) {
-    s[i] = to_cauchy * (double)kirchhoff.at[i];
-  }
-  if (field == MPM_FIELD_PRESSURE) {
-    *value++ = 0 - (s[0] + s[1] + s[2]) / 3;
-  } else if (field == MPM_FIELD_VON_MISES) {
-    double sum = 0;
-    for (int a = 0; a < 3; a++) {
-      const double difference = s[a] - s[(a + 1) % 3];
-      sum += difference * difference / 2 + 3 * s[3 + a] * s[3 + a];
-    }
-    *value++ = sqrt(sum);
-  } else {
-    for (int i = 0; i < 6; i++) {
-      *value++ = s[i];
-    }
-  }
-  return value;
-}
-
-static double read_wear(const mpm_population* all, int64_t row, mpm_field field) {
-  const material m = material_of(all, row);
-  const wear worn = material_wear(&m, row_state(state_of(all, row)));
-  if (field == MPM_FIELD_PLASTIC_STRAIN) {
-    return (double)worn.plastic_strain;
-  }
-  return (double)(field == MPM_FIELD_DAMAGE ? worn.damage : worn.temperature);
-}
-
-static double* read_deformation(const mpm_population* all, int64_t row, double* value) {
-  const material m = material_of(all, row);
-  const matrix h = material_deformation(&m, row_state(state_of(all, row)));
-  for (int n = 0; n < 9; n++) {
-    value[n] = n % 4 == 0;
-  }
-  FOR_AXES(a) {
-    FOR_AXES(b) {
-      value[3 * a + b] += (double)h.at[a][b];
-    }
-  }
-  return value + 9;
-}
-
 static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                        double* values) {
   for (int64_t row = begin; row < end; row++) {
@@ -166,24 +118,6 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
     case MPM_FIELD_DISPLACEMENT:
       values = read_vector(all, row, field, values);
       break;
-    case MPM_FIELD_PRESSURE:
-    case MPM_FIELD_STRESS:
-    case MPM_FIELD_VON_MISES:
-      values = read_stress(all, row, field, values);
-      break;
-    case MPM_FIELD_PLASTIC_STRAIN:
-    case MPM_FIELD_DAMAGE:
-    case MPM_FIELD_TEMPERATURE:
-      *values++ = read_wear(all, row, field);
-      break;
-    case MPM_FIELD_DEFORMATION_GRADIENT:
-      values = read_deformation(all, row, values);
-      break;
-    case MPM_FIELD_VOLUME_RATIO: {
-      const material m = material_of(all, row);
-      *values++ = (double)material_volume_ratio(&m, row_state(state_of(all, row)));
-      break;
-    }
     case MPM_FIELD_MASS:
       *values++ = all->plan->unit_mass * (double)state_of(all, row)->mass;
       break;
@@ -196,6 +130,9 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
     case MPM_FIELD_POINT_INDEX:
       *values++ = (double)origin_at(all, row).point_index;
       break;
+    default:
+      MPM_OF_VARIANT(mpm_measures).read(all, begin, end, field, values);
+      return;
     }
   }
 }

@@ -48,6 +48,16 @@ typedef struct {
 
 MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);
 
+/* The part of those last two that asks the materials. It is built by measures.c. */
+typedef struct {
+  void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+               double* values);
+  /* Of strain, in a unit of mass. */
+  void (*energies)(const mpm_population* all, int64_t begin, int64_t end, double* values);
+} mpm_measure_ops;
+
+MPM_DECLARE_VARIANTS(mpm_measure_ops, mpm_measures);
+
 static inline const mpm_particle_ops* mpm_particle_ops_for(const mpm_model* model) {
   static const mpm_particle_ops* const variants[2][2] = MPM_VARIANT_TABLE(mpm_particles);
   return variants[model->domain.dimension - 2][model->precision];

@@ -2,8 +2,6 @@
 
 #include "support/parallel.h"
 
-#include <string.h>
-
 /* In a buffer of population_bytes. */
 static mpm_population population_in(const mpm_sim* sim, const void* data, int64_t capacity) {
   mpm_site* sites = (mpm_site*)data;
@@ -18,14 +16,17 @@ static mpm_population population_in(const mpm_sim* sim, const void* data, int64_
 }
 
 static void copy_particles(mpm_population* to, const mpm_population* from) {
+  const int threads = to->plan->threads;
   const size_t count = (size_t)from->particles.count;
   to->particles.count = from->particles.count;
   if (count > 0) {
-    memcpy(to->particles.sites, from->particles.sites, count * sizeof(mpm_site));
-    memcpy(to->particles.rows, from->particles.rows, count * from->particles.row_bytes);
+    mpm_parallel_copy(threads, to->particles.sites, from->particles.sites,
+                      count * sizeof(mpm_site));
+    mpm_parallel_copy(threads, to->particles.rows, from->particles.rows,
+                      count * from->particles.row_bytes);
   }
   if (count > 0 && to->tags && from->tags) {
-    memcpy(to->tags, from->tags, count * sizeof(mpm_tag));
+    mpm_parallel_copy(threads, to->tags, from->tags, count * sizeof(mpm_tag));
   }
 }
 

@@ -5,8 +5,9 @@
 #include "kernels/domain.h"
 #include "kernels/particle.h"
 
-MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const mpm_site* site,
-                                     const material* m, mpm_sums* sums) {
+/* `energy` is of strain, in a unit of mass. */
+MPM_INLINE void particle_add_with_energy(const particle* p, const mpm_site* site, double energy,
+                                         mpm_sums* sums) {
   const double mass = (double)p->mass;
   FOR_AXES(a) {
     const double place = (double)(site->node[a] - MPM_FIRST_NODE) + (double)p->offset.at[a];
@@ -25,7 +26,12 @@ MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const
   }
   sums->at[MPM_SUM_MASS] += mass;
   sums->at[MPM_SUM_GONE] += mass == 0;
-  sums->at[MPM_SUM_STRAIN_ENERGY] += mass * (double)(material_energy(m, state) / m->density);
+  sums->at[MPM_SUM_STRAIN_ENERGY] += mass * energy;
+}
+
+MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const mpm_site* site,
+                                     const material* m, mpm_sums* sums) {
+  particle_add_with_energy(p, site, (double)material_energy_per_mass(m, state), sums);
 }
 
 #endif

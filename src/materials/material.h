@@ -98,6 +98,10 @@ MPM_INLINE real material_energy(const material* m, const real* state) {
                                 : inelastic_energy(m->kind, m->constants, state);
 }
 
+MPM_INLINE real material_energy_per_mass(const material* m, const real* state) {
+  return material_energy(m, state) / m->density;
+}
+
 MPM_INLINE wear material_wear(const material* m, const real* state) {
   return material_is_liquid(m) || material_is_elastic(m)
              ? wear_none()

@@ -26,6 +26,9 @@ static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t c
   mpm_parallel_for(engine->setup.threads, count, task, &engine->pass);
 }
 
+/* Runs a task that adds to the grid on every group. */
+void mpm_engine_scatter(mpm_engine* engine, mpm_range_task task);
+
 /* Both leave a zeroed momentum grid for the new layout. False means want of memory. */
 bool mpm_engine_bin_by_id(mpm_engine* engine);
 bool mpm_engine_rebin(mpm_engine* engine);

@@ -14,7 +14,10 @@ typedef struct {
   int32_t recent[RECENT_BLOCKS]; /* grid blocks that are likely to be in this core's cache */
 } lookahead;
 
-MPM_INLINE void lookahead_begin(lookahead* ahead, const mpm_pass* pass, const mpm_block* block) {
+MPM_INLINE void lookahead_begin(lookahead* ahead, const mpm_pass* pass, int32_t number) {
+  const mpm_block* block = layout_block(pass->layout, number);
+  __builtin_prefetch(layout_bin(pass->layout, block->first_bin));
+  __builtin_prefetch((const block_key*)pass->layout->block_keys.keys.data + number);
   unsigned count = 0;
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
     const int64_t grid = block->grid[corner];

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-MPM_DECLARE_VARIANTS(mpm_smoothing_kernels, mpm_smoothing);
-
 static int32_t packet_numbers(const mpm_model* model) {
   return model->domain.dimension + 2 + model_kept_numbers(model);
 }
@@ -116,36 +114,25 @@ static void place_colliders(mpm_engine* engine) {
   colliders_place(model->colliders, model->collider_count, engine->pass.clock, engine->poses);
 }
 
-static void run_by_colour(mpm_engine* engine, mpm_range_task task) {
-  const int32_t* start = engine->layout.colour_start;
-  for (int colour = 0; colour < MOST_COLOURS; colour++) {
-    engine->pass.groups = (const int32_t*)engine->layout.group_start.data + start[colour];
-    engine_run(engine, task, start[colour + 1] - start[colour]);
-  }
-}
-
 static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
-  engine->pass.groups = engine->layout.group_start.data;
+
   engine_run(engine, task, engine->layout.group_keys.count);
 }
 
 static mpm_status smooth_pressure(mpm_engine* engine, mpm_error* error) {
-  static const mpm_smoothing_kernels* const variants[2][2] = MPM_VARIANT_TABLE(mpm_smoothing);
-  const mpm_model* model = engine->setup.model;
-  const mpm_smoothing_kernels* kernels = variants[model->domain.dimension - 2][model->precision];
-  run_by_colour(engine, kernels->scatter);
+  mpm_engine_scatter(engine, engine->kernels->smooth_scatter);
   MPM_TRY(mpm_engine_share_scatter(engine, false, error));
-  run_on_all_groups(engine, kernels->gather);
-  memset(engine->pass.momentum, 0,
-         (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
+  run_on_all_groups(engine, engine->kernels->smooth_gather);
+  mpm_parallel_clear(engine->setup.threads, engine->pass.momentum,
+                     (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
   return MPM_OK;
 }
 
-static bool scatter_by_colour(mpm_engine* engine, mpm_range_task task) {
+static bool scatter(mpm_engine* engine, mpm_range_task task) {
   if (engine->setup.model->collider_count > 0 && !survey(engine)) {
     return false;
   }
-  run_by_colour(engine, task);
+  mpm_engine_scatter(engine, task);
   engine->pass.former_grid = NULL;
   return true;
 }
@@ -190,7 +177,7 @@ static bool open_leg(mpm_engine* engine) {
     return false;
   }
   mpm_engine_share_layout(engine);
-  return scatter_by_colour(engine, engine->kernels->open_leg);
+  return scatter(engine, engine->kernels->open_leg);
 }
 
 /* And scatters for the next step, unless the leg is done. */
@@ -209,7 +196,7 @@ static bool gather(mpm_engine* engine, double stray) {
     }
     mpm_engine_share_layout(engine);
   }
-  return scatter_by_colour(engine, engine->kernels->fused_step);
+  return scatter(engine, engine->kernels->fused_step);
 }
 
 static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {

@@ -196,7 +196,8 @@ MPM_INLINE void pass_blocks(pass_kind kind, const mpm_pass* pass, int64_t first_
       tile_load_velocity(&scratch->tile, layout_block(pass->layout, order[i]), pass);
     }
     if (kind == FUSED_STEP && i + 1 < end) {
-      lookahead_begin(&scratch->ahead, pass, layout_block(pass->layout, order[i + 1]));
+      lookahead_begin(&scratch->ahead, pass, order[i + 1]);
+      __builtin_prefetch(layout_block(pass->layout, order[i + 2 < end ? i + 2 : i]));
     }
     pass_block(kind, pass, order[i], scratch);
   }
