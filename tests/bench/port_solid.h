@@ -6,6 +6,7 @@
 #include "core/materials.h"
 #include "kernels/clock.h"
 #include "kernels/smoothing.h"
+#include "kernels/walls.h"
 #include "support/scenes.h"
 
 typedef struct {
