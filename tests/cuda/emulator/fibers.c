@@ -13,7 +13,8 @@ enum {
   LANES = 32,
   /* Not a power of two, or all the stacks would share a few cache sets. */
   STACK_BYTES = (1 << 17) + 1600,
-  SHUFFLE_TABLES = 61
+  SHUFFLE_TABLES = 61,
+  MOST_SHARED_SIZES = 64
 };
 
 typedef struct {
@@ -45,6 +46,19 @@ static struct {
 #define OPAQUE __attribute__((noinline))
 #endif
 
+#ifdef __x86_64__
+/* The same as below, in the same words, but with no call that never returns. After such a call the
+ * processor guesses each return wrongly. */
+OPAQUE static void switch_to(resume_point* from, resume_point* to) {
+  __asm__ volatile("lea 1f(%%rip), %%rax\n"
+                   "mov %%rbp, 0(%0); mov %%rax, 8(%0); mov %%rsp, 16(%0)\n"
+                   "mov 0(%1), %%rbp; mov 16(%1), %%rsp; jmp *8(%1)\n"
+                   "1:"
+                   : "+D"(from), "+S"(to)
+                   :
+                   : "rax", "rbx", "r12", "r13", "r14", "r15", "memory");
+}
+#else
 OPAQUE static void resume(resume_point* point) {
   __builtin_longjmp(point->words, 1);
 }
@@ -54,6 +68,7 @@ OPAQUE static void switch_to(resume_point* from, resume_point* to) {
     resume(to);
   }
 }
+#endif
 
 static void diverged(void) {
   (void)fprintf(stderr, "The lanes of a warp did not all reach a barrier.\n");
@@ -142,17 +157,30 @@ void fibers_launch(void (*lane)(const void* context), const void* context, int w
   for (int64_t n = 0; n < warps; n++) {
     fibers_now.warp = (int)((n + (order != FORWARD)) * stride % warps);
     switch_to(&fibers.host, begin_round());
-    free(fibers.shared);
     fibers.shared = NULL;
   }
 }
 
+/* One for each size, so that ASan guards its ends. To free it after each warp is slow there. */
+static void* block_of(size_t bytes) {
+  static struct {
+    size_t bytes;
+    void* data;
+  } blocks[MOST_SHARED_SIZES];
+  for (int i = 0; i < MOST_SHARED_SIZES; i++) {
+    if (!blocks[i].data && posix_memalign(&blocks[i].data, 16, bytes) == 0) {
+      blocks[i].bytes = bytes;
+    }
+    if (blocks[i].bytes == bytes) {
+      return blocks[i].data;
+    }
+  }
+  abort();
+}
+
 void* fibers_shared(size_t bytes) {
   if (!fibers.shared) {
-    if (posix_memalign(&fibers.shared, 16, bytes) != 0) {
-      abort();
-    }
-    memset(fibers.shared, 0xff, bytes);
+    fibers.shared = memset(block_of(bytes), 0xff, bytes);
   }
   return fibers.shared;
 }
