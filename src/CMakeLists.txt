@@ -103,6 +103,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(flags_avx2 -mavx2 -mfma)
   set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
   target_compile_definitions(parampm_core PRIVATE MPM_HAS_AVX)
+  if(PARAMPM_SANITIZE)
+    list(APPEND flags_avx512 -O1) # it is run little there, and compiles much sooner so
+  endif()
 endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.

@@ -62,7 +62,8 @@ target_compile_definitions(test_choice PRIVATE WITH_CUDA=$<BOOL:${with_cuda}>)
 option(PARAMPM_SIDE_BUILDS "Test too the builds that emulate a GPU, are sanitized, or are for Arm" ON)
 if(PARAMPM_SIDE_BUILDS)
   add_subdirectory(cuda)
-  include(side_builds.cmake)
+  # Once all the tests are known.
+  cmake_language(DEFER CALL include side_builds.cmake)
 endif()
 
 include(ranks/ranks.cmake)

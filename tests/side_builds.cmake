@@ -2,26 +2,42 @@
 include(ProcessorCount)
 ProcessorCount(cores)
 
+# The programs of the tests whose names match. Each is named for one half of its test's name.
+function(parampm_programs_of into tests)
+  get_property(suites DIRECTORY PROPERTY TESTS)
+  get_property(geometry DIRECTORY geometry PROPERTY TESTS)
+  list(APPEND suites ${geometry})
+  list(FILTER suites INCLUDE REGEX "${tests}")
+  list(TRANSFORM suites REPLACE "^geometry[.]" "")
+  list(TRANSFORM suites REPLACE "^([^.]+).*" "test_\\1")
+  list(REMOVE_DUPLICATES suites)
+  set(${into} ${suites} PARENT_SCOPE)
+endfunction()
+
 # Three tests, since ctest --build-and-test would build on one core.
-function(parampm_add_side_build name tests)
+function(parampm_add_side_build name run_cores tests)
   set(directory "${PROJECT_BINARY_DIR}/${name}")
   add_test(NAME ${name}.configure COMMAND "${CMAKE_COMMAND}"
     -S "${PROJECT_SOURCE_DIR}" -B "${directory}" -G "${CMAKE_GENERATOR}"
     -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF
     -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN})
-  add_test(NAME ${name}.build COMMAND "${CMAKE_COMMAND}" --build "${directory}" --parallel ${cores})
+  parampm_programs_of(programs "${tests}")
+  add_test(NAME ${name}.build COMMAND "${CMAKE_COMMAND}" --build "${directory}" --parallel ${cores}
+    --target ${programs})
   add_test(NAME ${name}.run COMMAND "${CMAKE_CTEST_COMMAND}" --test-dir "${directory}"
-    --parallel ${cores} --output-on-failure --no-tests=error -R "${tests}")
+    --parallel ${run_cores} --output-on-failure --no-tests=error -R "${tests}")
   set_tests_properties(${name}.configure PROPERTIES FIXTURES_SETUP ${name}_configured)
   set_tests_properties(${name}.build PROPERTIES
     FIXTURES_REQUIRED ${name}_configured FIXTURES_SETUP ${name}_built)
   set_tests_properties(${name}.run PROPERTIES FIXTURES_REQUIRED ${name}_built)
   set_tests_properties(${name}.configure ${name}.build ${name}.run PROPERTIES
-    LABELS side TIMEOUT 1500 PROCESSORS ${cores})
+    LABELS side TIMEOUT 1500 COST 1000) # the costly start first, so no core idles at the end
+  set_tests_properties(${name}.build PROPERTIES PROCESSORS ${cores})
+  set_tests_properties(${name}.run PROPERTIES PROCESSORS ${run_cores})
 endfunction()
 
 # Hard scenes run at every width, and the rest at one. The long runs take no path of their own.
-parampm_add_side_build(sanitized
+parampm_add_side_build(sanitized ${cores}
   "[.]avx2|^(hard|random)_scenes|^(api|bodies|motion|point|timeline|geometry|streams)[.]|^memory.serial"
   "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2 -g1"
   -DCMAKE_BUILD_TYPE=RelWithDebInfo -DPARAMPM_SANITIZE=ON)
@@ -29,7 +45,8 @@ parampm_add_side_build(sanitized
 find_program(PARAMPM_ARM_COMPILER aarch64-linux-gnu-gcc)
 find_program(PARAMPM_ARM_EMULATOR qemu-aarch64)
 if(PARAMPM_ARM_COMPILER AND PARAMPM_ARM_EMULATOR)
-  parampm_add_side_build(arm "^(oracle|balances|api).baseline"
+  # Most of the run is one test, so it takes one core and leaves the rest to others.
+  parampm_add_side_build(arm 1 "^(oracle|balances|api).baseline"
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
     "-DCMAKE_C_COMPILER=${PARAMPM_ARM_COMPILER}"
     "-DCMAKE_CROSSCOMPILING_EMULATOR=${PARAMPM_ARM_EMULATOR}")

@@ -38,6 +38,17 @@ install_missing() {
     apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+# Makes a virtual environment of a requirements file, unless it is already of that.
+install_requirements() {
+  local requirements=$1 venv=$2
+  if ! cmp --silent "$requirements" "$venv/requirements.txt"; then
+    echo "Installing with pip, into $venv: $(xargs < "$requirements")"
+    /usr/bin/python3 -m venv --clear "$venv"
+    "$venv/bin/python" -m pip install --quiet --requirement "$requirements"
+    cp "$requirements" "$venv/requirements.txt"
+  fi
+}
+
 # Arguments go to CMake.
 configure() {
   cmake -S "$root" -B "$build" -DPARAMPM_PLUGIN=ON --log-level=WARNING "$@"

@@ -5,6 +5,7 @@ Usage: tidy.py BUILD_DIRECTORY
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,13 +24,18 @@ CLANG_ARGUMENTS = [
 
 
 def entries_to_lint(build: Path) -> list[Entry]:
-    """Of a file that is compiled many times over, take the first and the last variant."""
-    variants: dict[Path, list[Entry]] = defaultdict(list)
+    """Of a file that is compiled many times over, take the first and the last variant that differ.
+
+    The C++ comes first, since it takes longest.
+    """
+    variants: dict[Path, dict[str, Entry]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
         if source.suffix in {".c", ".cxx"} and not source.is_relative_to(build):
-            variants[source].append(entry)
-    return [entry for found in variants.values() for entry in found[:1] + found[1:][-1:]]
+            variants[source][re.sub(r" -o \S+", "", entry["command"])] = entry
+    distinct = [list(found.values()) for found in variants.values()]
+    entries = [entry for found in distinct for entry in found[:1] + found[1:][-1:]]
+    return sorted(entries, key=lambda entry: entry["file"].endswith(".c"))
 
 
 def lint(entry: Entry) -> bool:

@@ -18,6 +18,7 @@ foreach(name IN LISTS tests_that_render other_tests)
     "PARAMPM_PLUGIN=$<TARGET_FILE:ParaMPM>"
     "PARAMPM_LIBRARY=$<TARGET_FILE:parampm>"
     "PARAMPM_PROGRAMS=$<TARGET_FILE_DIR:ParaView::pvpython>"
+    OMP_WAIT_POLICY=passive # tests run side by side, so no thread should spin
     PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(paraview.${name} PROPERTIES
     LABELS paraview TIMEOUT 600 ENVIRONMENT "${environment}")

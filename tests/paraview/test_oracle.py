@@ -1,5 +1,7 @@
 """The properties reach the physics: the source follows the oracle from its own frame 0."""
 
+import functools
+
 import numpy as np
 from fluid_oracle import Fluid
 from paraview import simple
@@ -28,8 +30,13 @@ SCENE = {
 
 
 def oracle(start, stiffness=SCENE["Stiffness"]):
+    return run_oracle(tuple(map(tuple, start)), stiffness)
+
+
+@functools.cache
+def run_oracle(start, stiffness):
     fluid = Fluid(start, SCENE["GridResolution"], STEP, stiffness, -SCENE["Gravity"][1])
-    fluid.velocity[:] = SCENE["Velocity"][: start.shape[1]]
+    fluid.velocity[:] = SCENE["Velocity"][: len(start[0])]
     for _ in range(STEPS):
         fluid.step()
     return fluid
