@@ -238,7 +238,30 @@ static void forces_explain_all_change_of_momentum(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(ONCE(no_drop_hangs_on_a_surface), SINGLE(a_sheet_parts_water_from_jelly),
+/* The same plate is askew in the second run, where no two of its bricks are alike. */
+static void a_flat_face_takes_little_memory(setup given) {
+  int64_t bytes[2];
+  given.block.dimension = 3;
+  for (int askew = 0; askew < 2; askew++) {
+    const mpm_scene_def def = room(&given, 1, 1, 1, 0.01);
+    mpm_scene* scene = open_scene(&def);
+    add_made_of(scene, body_of(box_mesh(0.02, 0.02, 0.02)), WATER);
+    const mpm_mesh plate = moved(partition(0.8, 0.8), 0.5, 0.1, 0.1);
+    for (int64_t n = 0; askew && n < plate.point_count; n++) {
+      double* point = (double*)plate.points + 3 * n;
+      point[0] += 0.0137 * point[1] + 0.0071 * point[2];
+    }
+    add_collider(scene, collider_of(plate));
+    const mpm_run_def run = frames_of(&given, 1e-4, 1);
+    mpm_sim* sim = start_scene(scene, &run);
+    bytes[askew] = info_of(sim).memory_bytes;
+    mpm_sim_destroy(sim);
+  }
+  CHECK(3 * bytes[0] < bytes[1]);
+}
+
+TEST_MAIN(ONCE(a_flat_face_takes_little_memory), ONCE(no_drop_hangs_on_a_surface),
+          SINGLE(a_sheet_parts_water_from_jelly),
           EACH(a_slanted_wall_half_a_cell_thick_stops_a_jet),
           SINGLE(a_cup_keeps_its_water_until_it_pours),
           EACH(a_leap_keeps_speeds_and_memory_bounded),
