@@ -37,8 +37,10 @@ function(parampm_add_variants into name)
   set(${into} ${${into}} PARENT_SCOPE)
 endfunction()
 
+include(core/disk/disk.cmake)
 include(geometry/geometry.cmake)
 parampm_add_objects(parampm_core
+  ${disk_sources}
   ${geometry_sources}
   backends/block_table.c
   backends/halo.c
@@ -90,7 +92,7 @@ parampm_add_objects(parampm_core
   support/parallel.c
   support/ranks.c)
 target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C ${disk_libraries})
 set(parts parampm_core)
 
 parampm_add_variants(parts parampm_scalar
@@ -129,7 +131,8 @@ set_target_properties(parampm PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 foreach(library parampm parampm_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
   # package/install.cmake names these again for the installed static library.
-  target_link_libraries(${library} PRIVATE "$<BUILD_INTERFACE:OpenMP::OpenMP_C;m;${cuda_libraries}>")
+  target_link_libraries(${library} PRIVATE
+    "$<BUILD_INTERFACE:OpenMP::OpenMP_C;m;${disk_libraries};${cuda_libraries}>")
   add_library(ParaMPM::${library} ALIAS ${library})
 endforeach()
 target_link_options(parampm PRIVATE ${cuda_link_options})

@@ -34,8 +34,8 @@ static mpm_status count_particles(mpm_sim* sim, int64_t* count, mpm_error* error
   return mpm_ranks_total(&sim->ranks, count, 1, error);
 }
 
-static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, mpm_load* loads,
-                               mpm_error* error) {
+static mpm_status record_frame(mpm_sim* sim, int64_t frame, mpm_frame_record* record,
+                               mpm_load* loads, mpm_error* error) {
   if (sim->host_behind) {
     MPM_TRY(sim->plan.ops->sum(sim->backend, &record->sums, error));
   } else {
@@ -50,7 +50,7 @@ static mpm_status record_frame(mpm_sim* sim, mpm_frame_record* record, mpm_load*
       mpm_ranks_add(&sim->ranks, (double*)loads, (int64_t)(load_bytes / sizeof(double)), error));
   MPM_TRY(count_particles(sim, &record->particle_count, error));
   record->particle_count -= (int64_t)record->sums.at[MPM_SUM_GONE];
-  return mpm_timeline_append(&sim->timeline, &sim->memory, record, loads)
+  return mpm_timeline_set(&sim->timeline, &sim->memory, frame, record, loads)
              ? MPM_OK
              : mpm_memory_failure(&sim->memory, error);
 }
@@ -83,7 +83,7 @@ mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
     mpm_frame_record first = {.time_step = plan->clock.dt,
                               .top_speed = plan->clock.top_speed,
                               .wave_speed = plan->clock.wave_speed};
-    MPM_TRY(record_frame(sim, &first, none, error));
+    MPM_TRY(record_frame(sim, 0, &first, none, error));
   }
   sim->frame = frame;
   return MPM_OK;
@@ -230,14 +230,13 @@ static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error
   clock->wave_speed = before->wave_speed;
   clock->last_dt = before->time_step;
   MPM_TRY(step_through_frame(sim, frame, error));
-  if (frame->from + 1 == sim->timeline.count) {
-    record.steps += frame->steps;
-    record.time_step = clock->last_dt;
-    record.top_speed = clock->top_speed;
-    record.wave_speed = clock->wave_speed;
-    record.grid_mass = frame->work.grid_mass;
-    MPM_TRY(record_frame(sim, &record, frame->work.loads, error));
-  }
+  record.steps += frame->steps;
+  record.time_step = clock->last_dt;
+  record.top_speed = clock->top_speed;
+  record.wave_speed = clock->wave_speed;
+  record.grid_mass = frame->work.grid_mass;
+  /* Even if it has a record, since one from a file may be another backend's. */
+  MPM_TRY(record_frame(sim, frame->from + 1, &record, frame->work.loads, error));
   mpm_particles* particles = &sim->population.particles;
   int64_t count = 0;
   MPM_TRY(count_particles(sim, &count, error));

@@ -53,6 +53,8 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
   }
   ours.rank = sim ? sim->ranks.rank : 0;
   ours.rank_count = sim ? sim->ranks.count : 1;
+  ours.loaded_frame = sim && sim->disk.has_loaded ? sim->disk.loaded_frame : MPM_NO_FRAME;
+  ours.loaded_from_elsewhere = sim && *sim->disk.other_maker.text;
   mpm_def_export(info, size, &ours, sizeof ours);
 }
 
@@ -65,9 +67,20 @@ static double steps_a_frame(const mpm_sim* sim) {
                   timeline_record(&sim->timeline, sim->frame - 1)->steps);
 }
 
+static const char* const BACKENDS[] = {"Auto", "Serial", "OpenMP", "CUDA"};
+static const char* const INSTRUCTIONS[] = {"Auto", "baseline", "AVX2", "AVX-512"};
+
+mpm_maker mpm_sim_maker(const mpm_sim* sim) {
+  const bool tuned = sim->plan.backend == MPM_BACKEND_OPENMP;
+  mpm_maker maker;
+  (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s%s%s, %d rank%s", mpm_version(),
+                 BACKENDS[sim->plan.backend], tuned ? ", " : "",
+                 tuned ? INSTRUCTIONS[sim->plan.instruction_set] : "", sim->ranks.count,
+                 sim->ranks.count == 1 ? "" : "s");
+  return maker;
+}
+
 const char* mpm_sim_describe(mpm_sim* sim) {
-  static const char* const backends[] = {"Auto", "Serial", "OpenMP", "CUDA"};
-  static const char* const instructions[] = {"Auto", "baseline", "AVX2", "AVX-512"};
   if (!sim || !sim->stage) {
     return "Not configured";
   }
@@ -99,13 +112,14 @@ const char* mpm_sim_describe(mpm_sim* sim) {
       "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
       "Time %.6g after %lld steps, time step %.4g\n"
       "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
-      backends[info.backend], on_gpu ? sim->gpu.gpu.name : instructions[info.instruction_set],
+      BACKENDS[info.backend], on_gpu ? sim->gpu.gpu.name : INSTRUCTIONS[info.instruction_set],
       ranks, (int)info.threads, info.threads == 1 ? "" : "s",
       sim->plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0], bounds[1],
       bounds[2], info.cell_size, (long long)info.total_particle_count, steps_a_frame(sim),
       steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps, info.time_step,
       (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
       *reason ? "\nChosen by Auto: " : "", reason);
+  mpm_disk_describe(sim);
   return sim->description;
 }
 

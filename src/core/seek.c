@@ -1,4 +1,4 @@
-/* Getting to a frame: back to the nearest checkpoint if need be, then forward a frame at a time. */
+/* Getting to a frame: to the nearest checkpoint in memory or on disk, then a frame at a time. */
 #include "core/check.h"
 #include "core/defs.h"
 #include "core/frames.h"
@@ -33,6 +33,13 @@ static mpm_status report(const void* context, double frame, mpm_error* error) {
                    : MPM_OK;
 }
 
+static mpm_status go_to_nearest(mpm_sim* sim, int64_t to, mpm_error* error) {
+  int64_t cached = 0;
+  MPM_TRY(mpm_frame_nearest(sim, to, &cached, error));
+  MPM_TRY(mpm_disk_resume(sim, cached, to, error));
+  return sim->frame < cached || sim->frame > to ? mpm_frame_restore(sim, cached, error) : MPM_OK;
+}
+
 static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
   const bool playing = llabs(trip->to - sim->last_sought) == 1 || llabs(trip->to - sim->frame) == 1;
   const double limit = playing ? 0 : trip->options.time_limit;
@@ -42,11 +49,7 @@ static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
     return mpm_clock_failure(&sim->plan, &sim->dead_end.clock, sim->dead_end.frame, error);
   }
 
-  int64_t checkpoint = 0;
-  MPM_TRY(mpm_frame_nearest(sim, trip->to, &checkpoint, error));
-  if (sim->frame < checkpoint || sim->frame > trip->to) {
-    MPM_TRY(mpm_frame_restore(sim, checkpoint, error));
-  }
+  MPM_TRY(go_to_nearest(sim, trip->to, error));
   trip->from = sim->frame;
   while (sim->frame < trip->to) {
     if (sim->frame > trip->from && limit > 0 && seconds_now() - started > limit) {
@@ -59,8 +62,14 @@ static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
     }
     MPM_TRY(report(trip, (double)sim->frame, error));
     MPM_TRY(mpm_frame_compute_next(sim, report, trip, error));
+    MPM_TRY(mpm_disk_keep(sim, error));
+    /* That may have closed a gap in the history on disk, beyond which there are checkpoints. */
+    if (sim->frame % HISTORY_FILE_ROWS == 0) {
+      MPM_TRY(go_to_nearest(sim, trip->to, error));
+      trip->from = sim->frame < trip->from ? sim->frame : trip->from;
+    }
   }
-  return MPM_OK;
+  return mpm_disk_catch_up(sim, error);
 }
 
 static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options, const fenv_t* host,

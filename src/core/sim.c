@@ -170,6 +170,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   }
   MPM_IMPORT(mpm_run_def, given, run, error);
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
+  MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
   mpm_plan plan;
   mpm_stage* fresh = NULL;
@@ -198,6 +199,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   sim->plan = plan;
   sim->memory.limit = plan.memory_limit;
   mpm_timeline_set_limit(&sim->timeline, plan.cache_limit);
+  mpm_disk_configure(sim, scene, &given);
   sim->frame = sim->frame < plan.frame_count ? sim->frame : MPM_NO_FRAME;
   return MPM_OK;
 }

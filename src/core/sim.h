@@ -2,6 +2,7 @@
 #define MPM_CORE_SIM_H
 
 #include "backends/halo.h"
+#include "core/disk/disk.h"
 #include "core/particles.h"
 #include "core/timeline.h"
 
@@ -14,6 +15,7 @@ struct mpm_sim {
   mpm_gpu_record gpu;
   mpm_memory memory, device_memory;
   mpm_timeline timeline;
+  mpm_disk disk;
   mpm_halo halo;
 
   mpm_population population; /* this rank's, of the current frame */
@@ -41,6 +43,7 @@ void mpm_sim_drop_backend(mpm_sim* sim);
 /* Ends a public call that ranks make together, as mpm_ranks_conclude does. After a failure it
  * leaves them with the same records, and the same frame or none. */
 mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error);
+mpm_maker mpm_sim_maker(const mpm_sim* sim);
 /* Fails if the simulation is NULL, or in the middle of a seek. */
 mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error);
 /* Fails too unless a frame is current. */

@@ -2,15 +2,19 @@
 
 #include <string.h>
 
-bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory, const mpm_frame_record* record,
-                         const mpm_load* loads) {
+bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
+                      const mpm_frame_record* record, const mpm_load* loads) {
   const size_t bytes = timeline_record_bytes(timeline->collider_count);
-  if (!mpm_buffer_grow(memory, &timeline->records, (size_t)(timeline->count + 1) * bytes)) {
+  if (frame < timeline->count) {
+    mpm_buffer_free(&timeline->cache, &timeline_record(timeline, frame)->checkpoint);
+  } else if (mpm_buffer_grow(memory, &timeline->records, (size_t)(frame + 1) * bytes)) {
+    timeline->count++;
+  } else {
     return false;
   }
-  mpm_frame_record* added = timeline_record(timeline, timeline->count++);
-  *added = *record;
-  memcpy(added->loads, loads, bytes - sizeof *record);
+  mpm_frame_record* kept = timeline_record(timeline, frame);
+  *kept = *record;
+  memcpy(kept->loads, loads, bytes - sizeof *record);
   return true;
 }
 

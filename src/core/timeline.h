@@ -37,9 +37,10 @@ static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, in
                              (size_t)frame * timeline_record_bytes(timeline->collider_count));
 }
 
-/* Records the next frame. False means want of memory. */
-bool mpm_timeline_append(mpm_timeline* timeline, mpm_memory* memory, const mpm_frame_record* record,
-                         const mpm_load* loads);
+/* Records the next frame, or an earlier one anew, which drops its checkpoint. False means want of
+ * memory for the next. */
+bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
+                      const mpm_frame_record* record, const mpm_load* loads);
 /* Whether a recorded frame lacks a checkpoint that it should have. */
 bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes);
 /* Where to write a checkpoint of a recorded frame. NULL unless it is one to keep and there is room.

@@ -5,6 +5,9 @@ include(CMakePackageConfigHelpers)
 # What a program links beside the static library. Plain names serve CMake and pkg-config alike, and
 # do not ask that the program's project has the language C.
 set(static_needs ${OpenMP_C_LIB_NAMES} m)
+if(ZLIB_FOUND)
+  list(APPEND static_needs z)
+endif()
 if(with_cuda)
   # The device code needs the runtime that it was compiled for, and the toolkit may be gone by then.
   install(FILES $<TARGET_FILE:CUDA::cudart_static> DESTINATION "${CMAKE_INSTALL_LIBDIR}"

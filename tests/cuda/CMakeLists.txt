@@ -21,7 +21,7 @@ list(APPEND parts parampm_fibers)
 get_property(cpu_objects GLOBAL PROPERTY PARAMPM_CPU_OBJECTS)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
 add_library(parampm_emulated STATIC ${cpu_objects} ${parts})
-target_link_libraries(parampm_emulated PRIVATE OpenMP::OpenMP_C m)
+target_link_libraries(parampm_emulated PRIVATE OpenMP::OpenMP_C m $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB>)
 target_link_options(parampm_emulated INTERFACE ${sanitizers})
 
 foreach(source IN LISTS backend_suites ITEMS parity/agreement.c parity/yielding.c cuda/emulated.c)
