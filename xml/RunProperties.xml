@@ -137,6 +137,25 @@
   </Documentation>
 </DoubleVectorProperty>
 
+<!-- It has no FileListDomain, with which ParaView would take it for a data file of a state. -->
+<StringVectorProperty name="CheckpointDirectory" label="Checkpoint Directory"
+                      command="SetCheckpointDirectory" number_of_elements="1" default_values=""
+                      panel_visibility="advanced">
+  <Documentation>
+    A directory on the server, made if need be, where each frame is kept as it is computed. The same
+    scene then goes on from there in a later session, and going back reads what Cache Limit has no
+    room for. Empty keeps nothing on disk.
+  </Documentation>
+</StringVectorProperty>
+
+<DoubleVectorProperty name="DiskLimit" label="Disk Limit" command="SetDiskLimit"
+                      number_of_elements="1" default_values="10240" panel_visibility="advanced">
+  <Documentation>
+    MiB that the checkpoints of all scenes may take in Checkpoint Directory. Past it they are
+    thinned evenly. It must hold two frames and the history. 0 reads the directory and writes nothing.
+  </Documentation>
+</DoubleVectorProperty>
+
 <DoubleVectorProperty name="MemoryLimit" label="Memory Limit" command="SetMemoryLimit"
                       number_of_elements="1" default_values="0" panel_visibility="advanced">
   <Documentation>
@@ -199,6 +218,8 @@
   <Property name="Precision"/>
   <Property name="Threads"/>
   <Property name="CacheLimit"/>
+  <Property name="CheckpointDirectory"/>
+  <Property name="DiskLimit"/>
   <Property name="MemoryLimit"/>
   <Property name="OutputArrays"/>
 </PropertyGroup>

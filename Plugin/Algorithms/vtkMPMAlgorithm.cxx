@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
@@ -52,6 +53,12 @@ int ReportProgress(double fraction, void* userData) {
   auto* algorithm = static_cast<vtkAlgorithm*>(userData);
   algorithm->UpdateProgress(fraction);
   return algorithm->CheckAbort() ? 1 : 0;
+}
+
+// People type this in the panel, where no shell expands it.
+std::string ExpandHome(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home && (path == "~" || path.rfind("~/", 0) == 0) ? home + path.substr(1) : path;
 }
 
 void AttachStatus(vtkDataObject* output, const std::string& text) {
@@ -177,6 +184,7 @@ void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
   run->frame_interval = this->FrameInterval;
   run->threads = this->Threads;
   run->cache_limit = this->CacheLimit;
+  run->disk_limit = this->DiskLimit;
   run->memory_limit = this->MemoryLimit;
 }
 
@@ -201,6 +209,8 @@ void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
 
   mpm_run_def run;
   this->DescribeRun(&run);
+  const std::string directory = ExpandHome(this->CheckpointDirectory);
+  run.checkpoint_directory = directory.c_str();
   const vtkMPMCore::Scene scene(this->CreateScene(inputs), mpm_scene_destroy);
   if (!this->Simulation) {
     vtkMPMCore::Call(mpm_sim_create, &this->Simulation);

@@ -52,6 +52,10 @@ public:
   vtkGetMacro(RandomSeed, int);
   vtkSetMacro(CacheLimit, double);
   vtkGetMacro(CacheLimit, double);
+  vtkSetStdStringFromCharMacro(CheckpointDirectory);
+  vtkGetCharFromStdStringMacro(CheckpointDirectory);
+  vtkSetMacro(DiskLimit, double);
+  vtkGetMacro(DiskLimit, double);
   vtkSetMacro(MemoryLimit, double);
   vtkGetMacro(MemoryLimit, double);
   vtkSetMacro(TimeLimit, double);
@@ -111,6 +115,8 @@ protected:
   int Threads = 0;
   int RandomSeed = 0;
   double CacheLimit = 1024;
+  std::string CheckpointDirectory;
+  double DiskLimit = 10240;
   double MemoryLimit = 0;
   double TimeLimit = 0;
 

@@ -4,6 +4,10 @@ find_program(PARAMPM_XVFB_RUN xvfb-run)
 set(tests_that_render display examples files gui images tools)
 set(other_tests
   bad_input bad_scenes bodies interrupt manual motion oracle outputs properties solver timeline)
+find_package(ZLIB 1.2.9 QUIET)
+if(ZLIB_FOUND)
+  list(APPEND other_tests batch checkpoints)
+endif()
 
 foreach(name IN LISTS tests_that_render other_tests)
   set(display "")

@@ -25,6 +25,8 @@ OUT_OF_RANGE = {
     "FrameInterval": [nan, inf, -0.01],
     "Threads": [-1, 100000],
     "CacheLimit": [nan, -1],
+    "CheckpointDirectory": ["x" * 5000],
+    "DiskLimit": [nan, -1],
     "MemoryLimit": [nan, -1],
     "TimeLimit": [nan, inf, -1],
 }

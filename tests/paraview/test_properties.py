@@ -31,6 +31,8 @@ RUN = {
     "Precision": "Single",
     "Threads": 0,
     "CacheLimit": 1024,
+    "CheckpointDirectory": "",
+    "DiskLimit": 10240,
     "MemoryLimit": 0,
 }
 DEFAULTS = {
