@@ -29,7 +29,7 @@ def make_solver(cell_size: float) -> Any:
     )
 
 
-def save(path: Path, port: Any, moment: float, **settings: str) -> None:
+def save(path: Path, port: Any, moment: float, **settings: Any) -> None:
     """ParaView raises no exception when a writer fails, so this listens for its errors."""
     errors = []
     window = vtkOutputWindow.GetInstance()
@@ -75,7 +75,7 @@ def run(solver: Any, directory: Path) -> None:
     solver.CheckpointDirectory = str(directory / "checkpoints")
     if failed(solver, 0):
         sys.exit(solver.Status)
-    # Frames are filed under the checkpoints' key, so those of a changed scene are not taken for done.
+    # Frames are filed under the scene's key, so those of a changed scene are not taken for done.
     folder = re.findall("parampm-[0-9a-f]+", solver.Status)[0]
     (directory / folder).mkdir(parents=True, exist_ok=True)
     index = directory / "series.pvd"
@@ -94,7 +94,7 @@ def run(solver: Any, directory: Path) -> None:
         write_series(index, series)
         show_progress(frame, len(times) - 1, (time.monotonic() - started) / (frame + 1 - done))
     reached = times[min(len(series), len(times)) - 1]
-    save(directory / "history.csv", simple.OutputPort(solver, 2), reached)
+    save(directory / "history.csv", simple.OutputPort(solver, 2), reached, Precision=17)
     if failure:
         sys.exit(failure)
     print(solver.Status)

@@ -1,0 +1,94 @@
+"""The examples in data/examples/batch, run as a user would run them."""
+
+import csv
+import os
+import re
+import runpy
+import signal
+import subprocess
+
+import numpy as np
+from matplotlib.image import imread
+from paraview import simple
+
+from support import PLUGIN, PROGRAMS, ROOT, PluginTest, history, particles
+
+LONG_JOB = ROOT / "data/examples/batch/long_job.py"
+SWEEP = LONG_JOB.with_name("sweep.py")
+CELL_SIZE, FRAMES = 0.1, 30
+SMALL = ["--cell-size", CELL_SIZE, "--duration", FRAMES / 100]
+
+
+def start(script, *arguments):
+    # Those of MPI are pvpython's own.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
+    return subprocess.Popen(
+        [str(word) for word in (PROGRAMS / "pvbatch", "--dr", script, *arguments)],
+        env={**environment, "PV_PLUGIN_PATH": str(PLUGIN.parent)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    )
+
+
+def by_id(found):
+    return {name: values[np.argsort(found["Id"])] for name, values in sorted(found.items())}
+
+
+def read_columns(path):
+    with path.open() as table:
+        names, *rows = csv.reader(table)
+    return dict(zip(names, np.array(rows, dtype=float).T, strict=True))
+
+
+class Batch(PluginTest):
+    def finish(self, job, fails=False):
+        printed = job.communicate()[0]
+        self.assertEqual(job.returncode != 0, fails, printed)
+        self.assertTrue(fails or not re.search("ERR|WARN", printed), printed)
+        return printed
+
+    def kill_after(self, job, words):
+        with job:
+            self.assertTrue(any(words in line for line in job.stdout))
+            os.killpg(job.pid, signal.SIGKILL)
+
+    def test_the_long_job_goes_on_after_a_kill_with_the_same_bits(self):
+        self.kill_after(start(LONG_JOB, self.scratch, *SMALL[:2]), "Frame 3 of 200")
+        printed = self.finish(start(LONG_JOB, self.scratch, *SMALL))
+        self.assertNotIn("Frame 3 of", printed)
+        self.assertIn(f"Frame {FRAMES} of {FRAMES}, 0:00:00 left", printed)
+        self.assertIn("Resumed from disk", printed)
+
+        unbroken = runpy.run_path(str(LONG_JOB))["make_solver"](CELL_SIZE)
+        series = simple.OpenDataFile(str(self.scratch / "series.pvd"))
+        self.assert_close(series.TimestepValues[: FRAMES + 1], np.arange(FRAMES + 1) / 100, 1e-15)
+        for time in (0, 0.03, 0.04, 0.05, FRAMES / 100):
+            self.assert_same_bits(by_id(particles(series, time)), by_id(particles(unbroken, time)))
+        written = read_columns(self.scratch / "history.csv")
+        np.testing.assert_array_equal(written["KineticEnergy"], history(unbroken)["KineticEnergy"])
+        self.assertIn("Force Obstacle:0", written)
+
+    def test_a_changed_scene_starts_afresh_and_a_failure_is_the_exit_status(self):
+        index = '<VTKFile><DataSet timestep="0" file="parampm-0123456789abcdef/0.pvtp"/></VTKFile>'
+        (self.scratch / "series.pvd").write_text(index)
+        # At this step the water is stable until it strikes the block.
+        unstable = 'TimeStepping="Fixed", TimeStep=0.00167, Gravity=[3000, 0, 0], FrameInterval'
+        script = self.scratch / "unstable.py"
+        script.write_text(LONG_JOB.read_text().replace("FrameInterval", unstable))
+        printed = self.finish(start(script, self.scratch, *SMALL), fails=True)
+        self.assertRegex(printed, "Error: .*diverged")
+        frames = len(re.findall("Frame . of", printed))
+        self.assertGreater(frames, 1)
+        self.assertEqual((self.scratch / "series.pvd").read_text().count(".pvtp"), frames)
+        self.assertEqual(len(read_columns(self.scratch / "history.csv")["Time"]), frames)
+
+    def test_the_sweep_finds_that_rougher_sand_runs_out_less(self):
+        self.finish(start(SWEEP, self.scratch, "--angles", 20, 40, "--cell-size", 0.025))
+        angle, runout, height = read_columns(self.scratch / "sweep.csv").values()
+        self.assertEqual(list(angle), [20, 40])
+        self.assertTrue(runout[0] > runout[1] > 0 and height[0] < height[1] < 0.3)
+        picture = imread(self.scratch / "sweep.png")
+        blueness = picture[..., 2] - picture[..., 0]
+        self.assertTrue((blueness > 0.4).sum() > 400 < (blueness < -0.4).sum(), "two curves")
