@@ -52,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
     parser.add_argument("--angles", type=float, nargs="+", default=[20, 25, 30, 35, 40, 45])
-    parser.add_argument("--cell-size", type=float, default=0.005)
+    parser.add_argument("--cell-size", type=float, default=0.01)
     options = parser.parse_args()
     options.directory.mkdir(parents=True, exist_ok=True)
     rows = collapse(options.angles, options.cell_size, options.directory / "checkpoints")
