@@ -68,7 +68,7 @@ if(PARAMPM_SIDE_BUILDS)
 endif()
 
 include(ranks/ranks.cmake)
-add_subdirectory(checkpoints)
+include(checkpoints/checkpoints.cmake)
 add_subdirectory(geometry)
 include(materials/materials.cmake)
 add_subdirectory(bench)

@@ -9,7 +9,7 @@ if(NOT ZLIB_FOUND)
   return()
 endif()
 
-add_library(parampm_test_files OBJECT files.c)
+add_library(parampm_test_files OBJECT checkpoints/files.c)
 target_link_libraries(parampm_test_files PUBLIC parampm_test_support ZLIB::ZLIB)
 set(libraries parampm_test_files parampm_static)
 parampm_add_suite(checkpoints/resuming.c LIBRARY "${libraries}" TARGETS serial avx2 avx512 cuda)
@@ -27,7 +27,7 @@ parampm_add_suite(checkpoints/resuming.c LIBRARY "parampm_test_files;parampm_emu
   TARGETS cuda AS emulated)
 
 # Clang builds the code for files alone, and links it with the rest as that was built.
-add_library(parampm_fuzz_entry OBJECT fuzz.c)
+add_library(parampm_fuzz_entry OBJECT checkpoints/fuzz.c)
 target_link_libraries(parampm_fuzz_entry PRIVATE parampm_test_files)
 find_program(PARAMPM_CLANG clang)
 if(PARAMPM_CLANG AND NOT PARAMPM_SANITIZE)
