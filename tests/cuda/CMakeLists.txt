@@ -24,6 +24,7 @@ add_library(parampm_emulated STATIC ${cpu_objects} ${parts})
 target_link_libraries(parampm_emulated PRIVATE OpenMP::OpenMP_C m $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB>)
 target_link_options(parampm_emulated INTERFACE ${sanitizers})
 
-foreach(source IN LISTS backend_suites ITEMS parity/agreement.c parity/yielding.c cuda/emulated.c)
+foreach(source IN LISTS backend_suites ITEMS parity/agreement.c parity/yielding.c cuda/emulated.c
+    cuda/shared.c ranks/sharing.c)
   parampm_add_suite(${source} LIBRARY parampm_emulated TARGETS cuda AS emulated)
 endforeach()

@@ -84,6 +84,7 @@ static bool make_grid(mpm_gpu_engine* engine, bool within_leg) {
   if (momentum->bytes != zeroed) {
     mpm_device_zero(&engine->device, momentum->data, momentum->bytes);
   }
+  mpm_gpu_share_grid(engine);
   return engine_read_control(engine);
 }
 

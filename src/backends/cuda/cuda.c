@@ -127,6 +127,9 @@ static void destroy(void* backend) {
     mpm_device_free(&engine->device, &engine->buffers[buffer]);
   }
   mpm_device_close(&engine->device);
+  for (int buffer = 0; buffer < HOST_BUFFERS; buffer++) {
+    mpm_buffer_free(engine->setup.memory, &engine->on_host[buffer]);
+  }
   mpm_buffer own = engine->own;
   mpm_buffer_free(engine->setup.memory, &own);
 }

@@ -27,6 +27,9 @@ mpm_status mpm_device_find(mpm_gpu* gpu, mpm_error* why) {
   struct cudaDeviceProp properties;
   cudaError_t result = cudaGetDeviceCount(&count);
   result = result == cudaSuccess && count == 0 ? cudaErrorNoDevice : result;
+  if (result == cudaSuccess && gpu->wanted > 0) {
+    result = cudaSetDevice((gpu->wanted - 1) % count);
+  }
   result = result == cudaSuccess ? cudaGetDevice(&number) : result;
   result = result == cudaSuccess ? cudaGetDeviceProperties(&properties, number) : result;
   if (result != cudaSuccess) {

@@ -3,13 +3,15 @@
 #define MPM_BACKENDS_CUDA_ENGINE_H
 
 #include "backends/cuda/device.h"
+#include "backends/halo.h"
 #include "backends/loan.h"
 
 enum {
   /* Enough to fill a large GPU. It is fixed, and not the device's, as it sets the order of sums. */
   MOST_WARPS = 2048,
   /* Two keys and two values. The spare key's room then serves the scans. */
-  SORT_ITEM_BYTES = 24
+  SORT_ITEM_BYTES = 24,
+  HALO_LAYERS = 3 /* nodes, volumes and ghosts */
 };
 
 /* The device's buffers. Binning swaps those that come in pairs with the one that follows. */
@@ -41,14 +43,25 @@ enum {
   BUFFER_COLLIDER_LOADS,
   BUFFER_EVEN_CONTACT,
   BUFFER_ODD_CONTACT,
-  BUFFERS
+  BUFFER_UNCOUNTED,
+  BUFFER_STAGED, /* by layer */
+  BUFFERS = BUFFER_STAGED + HALO_LAYERS
+};
+
+/* The host's, where ranks share the simulation. */
+enum {
+  HOST_KEYS,
+  HOST_NEAR,
+  HOST_SLOTS,
+  HOST_STAGED = HOST_SLOTS + HALO_LAYERS,
+  HOST_BUFFERS = HOST_STAGED + HALO_LAYERS
 };
 
 typedef struct {
   mpm_backend_setup setup;
   const mpm_gpu_kernels* kernels;
   mpm_device device;
-  mpm_buffer buffers[BUFFERS];
+  mpm_buffer buffers[BUFFERS], on_host[HOST_BUFFERS];
   mpm_loan loan;
   mpm_gpu_pass pass;
   mpm_gpu_control control; /* as last seen */
@@ -94,5 +107,12 @@ size_t mpm_gpu_sort_bytes(int64_t count);
  * failed. */
 bool mpm_gpu_bin_by_id(mpm_gpu_engine* engine);
 bool mpm_gpu_rebin(mpm_gpu_engine* engine);
+
+/* Where ranks share the simulation, these tell the halo of a new grid; add what the others have
+ * scattered, for a step or else for smoothing; and stand in for the tick, leaving `control`
+ * current. A failure, of any rank, becomes the device's. */
+void mpm_gpu_share_grid(mpm_gpu_engine* engine);
+void mpm_gpu_share_scatter(mpm_gpu_engine* engine, bool for_step);
+void mpm_gpu_share_tick(mpm_gpu_engine* engine);
 
 #endif

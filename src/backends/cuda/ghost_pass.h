@@ -48,6 +48,15 @@ GPU_FUNCTION void update_some_ghosts(const mpm_gpu_pass* pass, const ghost_step*
   }
 }
 
+GPU_FUNCTION void update_uncounted_ghosts(const ghost_step* step, contact_block* contact,
+                                          const gpu_node* nodes, int first) {
+  const int n = first + gpu_lane();
+  node_tally ignored = node_tally_zero();
+  if (ghosts_in_use(contact, n)) {
+    ghosts_update(step, contact, n, nodes[n].at, &ignored);
+  }
+}
+
 /* Follows update_grid, with as many warps. */
 GPU_KERNEL(update_ghosts) {
   if (pass.control->paused) {
@@ -61,9 +70,14 @@ GPU_KERNEL(update_ghosts) {
       const coordinates block = grid_key_block(&pass, pass.grid.keys[number]);
       const ghost_step step =
           ghost_step_for(&pass.colliders, &pass.domain, &pass.control->clock, &block);
+      contact_block* ghosts = (contact_block*)contact.blocks + number;
+      const gpu_node* nodes = (const gpu_node*)pass.velocity + number * BLOCK_NODES;
       for (int first = 0; first < BLOCK_NODES; first += WARP) {
-        update_some_ghosts(&pass, &step, (contact_block*)contact.blocks + number,
-                           (const gpu_node*)pass.velocity + number * BLOCK_NODES, first, &tally);
+        if (is_counted(&pass, number)) {
+          update_some_ghosts(&pass, &step, ghosts, nodes, first, &tally);
+        } else {
+          update_uncounted_ghosts(&step, ghosts, nodes, first);
+        }
       }
       walls |= step.walls;
     }

@@ -3,6 +3,7 @@
 #include "backends/cuda/particle_pass.h"
 #include "backends/cuda/seating.h"
 #include "backends/cuda/smoothing_pass.h"
+#include "backends/cuda/staging_pass.h"
 #include "kernels/measure.h"
 
 /* Leaves a part of the history's sums for each warp. */
@@ -31,6 +32,7 @@ extern "C"
         .scalar_bytes = sizeof(scalar),
         .grid_block_bytes = BLOCK_NODES * sizeof(gpu_node),
         .contact_block_bytes = sizeof(contact_block),
+        .ghosts_offset = offsetof(contact_block, ghosts),
         .open_leg = open_leg,
         .fused_step = fused_step,
         .close_leg = close_leg,
@@ -45,6 +47,8 @@ extern "C"
         .survey = survey,
         .update_ghosts = update_ghosts,
         .sum_particles = sum_particles,
+        .stage_blocks = stage_blocks,
+        .unstage_blocks = unstage_blocks,
         .key_particles = key_particles,
         .key_tiles = key_tiles,
         .mark_runs = mark_runs,

@@ -21,6 +21,10 @@ typedef struct {
   int32_t colour_start[9]; /* in bins */
 } mpm_gpu_control;
 
+MPM_INLINE bool gpu_must_pause(const mpm_clock* clock, double stray, int dimension) {
+  return must_rebin(clock, stray, dimension) || clock->state != MPM_CLOCK_RUNNING;
+}
+
 /* Each warp of the grid update keeps its own, and the host adds them in order. */
 typedef struct {
   mpm_load walls[MPM_WALLS]; /* over the leg */
@@ -53,6 +57,15 @@ typedef struct {
   int32_t* near; /* whether each is in use */
 } mpm_gpu_contact;
 
+/* Some numbers of some grid blocks, and room for them end to end. */
+typedef struct {
+  void* first;
+  size_t stride; /* in bytes */
+  int32_t numbers, count;
+  int32_t* blocks;
+  void* staged;
+} mpm_gpu_staging;
+
 /* Every kernel's one argument. All pointers are to the device. */
 typedef struct {
   mpm_domain domain;
@@ -83,6 +96,9 @@ typedef struct {
   mpm_gpu_contact even_contact, odd_contact; /* for the scatter after so many steps */
   mpm_load* collider_loads;                  /* by warp and collider, as with the tallies */
 
+  uint8_t* uncounted; /* by grid block: whether another rank reports it. NULL is none. */
+  mpm_gpu_staging staging;
+
   mpm_gpu_items items;
   int32_t* moves; /* by former bin and direction: how many go, and then where; or NULL */
   mpm_gpu_tally* tallies;
@@ -96,7 +112,7 @@ MPM_INLINE int gpu_colour_shift(const mpm_gpu_pass* pass) {
 typedef void (*mpm_gpu_kernel)(mpm_gpu_pass pass);
 
 typedef struct {
-  size_t scalar_bytes, grid_block_bytes, contact_block_bytes;
+  size_t scalar_bytes, grid_block_bytes, contact_block_bytes, ghosts_offset;
 
   /* A warp for each bin. */
   mpm_gpu_kernel open_leg, fused_step, close_leg, smoothing_scatter, smoothing_gather;
@@ -105,7 +121,7 @@ typedef struct {
   /* One warp. */
   mpm_gpu_kernel tick, find_colours, place_colliders;
   /* Any number of warps. */
-  mpm_gpu_kernel update_grid, survey, update_ghosts, sum_particles;
+  mpm_gpu_kernel update_grid, survey, update_ghosts, sum_particles, stage_blocks, unstage_blocks;
   mpm_gpu_kernel key_particles, key_tiles, mark_runs, make_bins, make_grid;
 } mpm_gpu_kernels;
 

@@ -5,6 +5,10 @@
 #include "backends/cuda/storage.h"
 #include "kernels/node.h"
 
+GPU_FUNCTION bool is_counted(const mpm_gpu_pass* pass, int64_t number) {
+  return !pass->uncounted || !pass->uncounted[number];
+}
+
 /* Returns the walls that the block reaches. */
 GPU_FUNCTION unsigned update_block(const mpm_gpu_pass* pass, const node_step* step, int64_t number,
                                    node_tally* tally) {
@@ -64,7 +68,12 @@ GPU_KERNEL(update_grid) {
   node_tally tally = node_tally_zero();
   unsigned walls = 0;
   for (int64_t number = gpu_warp(); number < pass.grid.count; number += gpu_warps()) {
-    walls |= update_block(&pass, &step, number, &tally);
+    if (is_counted(&pass, number)) {
+      walls |= update_block(&pass, &step, number, &tally);
+    } else {
+      node_tally ignored = node_tally_zero();
+      update_block(&pass, &step, number, &ignored);
+    }
   }
   if (gpu_lane() == 0) {
     pass.tallies[gpu_warp()].mass = 0;
@@ -77,8 +86,7 @@ GPU_KERNEL(tick) {
   if (gpu_lane() == 0 && !control->paused) {
     clock_tick(&control->clock, sqrt(take_most(&control->top_speed_squared)),
                take_most(&control->wave_speed_squared));
-    control->paused = must_rebin(&control->clock, take_most(&control->stray), MPM_DIM) ||
-                      control->clock.state != MPM_CLOCK_RUNNING;
+    control->paused = gpu_must_pause(&control->clock, take_most(&control->stray), MPM_DIM);
   }
 }
 

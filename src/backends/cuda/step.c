@@ -38,6 +38,7 @@ static void launch_by_colour(mpm_gpu_engine* engine, mpm_gpu_kernel kernel) {
 static void smooth_pressure_if(mpm_gpu_engine* engine, bool due) {
   if (due && engine->setup.model->smoothed) {
     launch_by_colour(engine, engine->kernels->smoothing_scatter);
+    mpm_gpu_share_scatter(engine, false);
     engine_launch(engine, engine->kernels->smoothing_gather, engine->pass.bins.count);
     mpm_device_zero(&engine->device, engine->pass.momentum, engine_grid_bytes(engine));
   }
@@ -82,10 +83,16 @@ static bool queue_steps(mpm_gpu_engine* engine, int64_t steps) {
   const int32_t warps = update_warps(engine);
   engine->tallies_used = warps > engine->tallies_used ? warps : engine->tallies_used;
   for (int64_t step = 0; step < steps; step++) {
+    mpm_gpu_share_scatter(engine, true);
     engine_launch(engine, engine->kernels->update_grid, warps);
     launch_for_colliders(engine, engine->kernels->update_ghosts, warps);
-    engine_launch(engine, engine->kernels->tick, 1);
-    smooth_pressure_if(engine, step_smooths(engine->control.clock.steps + step + 1));
+    if (engine->setup.halo) {
+      mpm_gpu_share_tick(engine);
+      smooth_pressure_if(engine, !engine->control.paused && clock_smooths(&engine->control.clock));
+    } else {
+      engine_launch(engine, engine->kernels->tick, 1);
+      smooth_pressure_if(engine, step_smooths(engine->control.clock.steps + step + 1));
+    }
     scatter_by_colour(engine, engine->kernels->fused_step);
   }
   return engine_read_control(engine);
@@ -166,8 +173,8 @@ mpm_status mpm_gpu_advance(void* backend, mpm_leg_work* work, int64_t most_steps
   bool working = clock->steps > 0 || open_leg(engine, clock);
   while (working && clock->state == MPM_CLOCK_RUNNING && clock->steps < last_step) {
     const double wanted = fmin((double)(last_step - clock->steps), clock_steps_left(clock));
-    working = queue_steps(engine,
-                          (int64_t)fmin(wanted, fmin((double)engine->queue_length, LONGEST_QUEUE)));
+    const double most = engine->setup.halo ? 1 : fmin((double)engine->queue_length, LONGEST_QUEUE);
+    working = queue_steps(engine, (int64_t)fmin(wanted, most));
     *clock = engine->control.clock;
     if (working && !engine->control.paused) {
       engine->queue_length +=

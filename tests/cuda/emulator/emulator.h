@@ -9,6 +9,7 @@
 typedef struct {
   fiber_order order;
   int driver_version, devices, compute_capability;
+  bool second_is_old; /* too old to use, whatever the others are */
   size_t total_bytes;
   size_t others_bytes; /* taken by other programs */
   int calls_left;      /* until the one that fails; negative for none */

@@ -23,6 +23,7 @@ static struct {
 } allocations[MOST_ALLOCATIONS];
 static bool poisoned;
 static cudaError_t last_error;
+static _Thread_local int current_device;
 
 static void insist(bool condition, const char* what) {
   if (!condition) {
@@ -95,15 +96,21 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
+  *device = current_device;
+  return begin_call();
+}
+
+cudaError_t cudaSetDevice(int device) {
+  insist(device >= 0 && device < emulator.devices, "no such device");
+  current_device = device;
   return begin_call();
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device) {
-  insist(device == 0, "no such device");
-  *properties =
-      (struct cudaDeviceProp){"emulated GPU", emulator.total_bytes,
-                              emulator.compute_capability / 10, emulator.compute_capability % 10};
+  insist(device == current_device, "asking about another device");
+  const int capability = device == 1 && emulator.second_is_old ? 50 : emulator.compute_capability;
+  *properties = (struct cudaDeviceProp){"emulated GPU", emulator.total_bytes, capability / 10,
+                                        capability % 10};
   return begin_call();
 }
 
