@@ -126,6 +126,7 @@ static void* work(void* context) {
 }
 
 void on_ranks(int count, void (*job)(int rank, void* context), void* context) {
+  insist(count >= 1 && count <= MOST_CREW, "there are too many, or none");
   crew all = {.lock = PTHREAD_MUTEX_INITIALIZER, .count = count, .job = job, .context = context};
   for (int rank = 0; rank < count; rank++) {
     all.members[rank] = (member){.all = &all, .rank = rank, .woken = PTHREAD_COND_INITIALIZER};

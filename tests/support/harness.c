@@ -1,5 +1,7 @@
 #include "support/harness.h"
 
+#include "support/crew.h"
+
 enum { SKIPPED = 77 };
 
 static int failures;
@@ -36,12 +38,28 @@ void check_failure_at(const char* file, int line, mpm_status status, mpm_status 
   }
 }
 
+typedef struct {
+  const test_case* test;
+  setup given;
+} shared_case;
+
+static void run_as_rank(int rank, void* context) {
+  (void)rank;
+  const shared_case* job = context;
+  job->test->run(job->given);
+}
+
 static void run_case(const test_case* test, setup given, int variant) {
   given.block.dimension = 2 + variant / 2;
   given.run.precision = variant % 2 ? MPM_DOUBLE : MPM_SINGLE;
   const int before = failures;
   const double started = seconds_now();
-  test->run(given);
+  const char* ranks = getenv("MPM_TEST_RANKS");
+  if (ranks) {
+    on_ranks((int)strtol(ranks, NULL, 10), run_as_rank, &(shared_case){test, given});
+  } else {
+    test->run(given);
+  }
   printf("%s %s, %dD %s (%.2f s)\n", failures == before ? "ok    " : "FAILED", test->name,
          (int)given.block.dimension, variant % 2 ? "double" : "single", seconds_now() - started);
   (void)fflush(stdout);

@@ -3,7 +3,8 @@
  *   program serial|baseline|avx2|avx512|cuda [part of a case's name]
  *
  * Each case runs in 2D and 3D and in both precisions, unless it is listed with SINGLE, which
- * leaves out double, or with ONCE. tools/validate sets MPM_FINENESS, and runs each once. */
+ * leaves out double, or with ONCE. tools/validate sets MPM_FINENESS, and runs each once.
+ * MPM_TEST_RANKS has that many ranks run each together. */
 #ifndef MPM_TESTS_HARNESS_H
 #define MPM_TESTS_HARNESS_H
 

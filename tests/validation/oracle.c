@@ -30,14 +30,16 @@ static double error_at_step(mpm_sim* sim, int step) {
   CHECK(info_of(sim).steps == step);
   double* expected = read_positions(info_of(sim).dimension, name);
   double* ours = read_field(sim, MPM_FIELD_POSITION);
+  double* ids = read_field(sim, MPM_FIELD_ID);
   double largest = 0;
-  for (int i = 0; i < 3 * ORACLE_PARTICLES; i++) {
-    largest = fmax(largest, fabs(ours[i] - expected[i]));
+  for (int i = 0; i < 3 * info_of(sim).particle_count; i++) {
+    largest = fmax(largest, fabs(ours[i] - expected[3 * (int)ids[i / 3] + i % 3]));
   }
-  CHECK(frame_is_sound(sim));
+  CHECK(frame_is_sound(sim) && info_of(sim).total_particle_count == ORACLE_PARTICLES);
   printf("       step %d: largest position error %.2g\n", step, largest);
   free(expected);
   free(ours);
+  free(ids);
   return largest;
 }
 
@@ -81,7 +83,7 @@ static void ten_steps_are_free_fall(setup given) {
   CHECK_NEAR(info_of(sim).grid_mass / pow(0.3, (double)given.block.dimension), 1, 2e-6);
   double* velocity = read_field(sim, MPM_FIELD_VELOCITY);
   double* displacement = read_field(sim, MPM_FIELD_DISPLACEMENT);
-  for (int64_t i = 0; i < given.block.particle_count; i++) {
+  for (int64_t i = 0; i < info_of(sim).particle_count; i++) {
     CHECK_NEAR(velocity[3 * i + 1], -9.8 * 2e-4 * 10, 2e-5);
     CHECK_NEAR(displacement[3 * i], 0, 2e-6);
     CHECK_NEAR(displacement[3 * i + 1], -9.8 * 2e-4 * 2e-4 * 55, 2e-6);
