@@ -88,6 +88,7 @@ static mpm_status read_field(const reading* job, size_t capacity, mpm_error* err
   MPM_TRY(mpm_check_capacity(name, job->values, capacity, count * FIELDS[job->field].components,
                              error));
   mpm_sim* sim = job->sim;
+  MPM_TRY(mpm_ranks_check_same(&sim->ranks, job->field, "fields to read", error));
   mpm_buffer origins = {0};
   const bool from_seeds =
       job->field == MPM_FIELD_DISPLACEMENT || job->field == MPM_FIELD_POINT_INDEX;

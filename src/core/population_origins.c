@@ -79,19 +79,19 @@ static void write_questions(const inquiry* job, const int64_t* counts, int64_t* 
   }
 }
 
-static mpm_status answer(inquiry* job, const int64_t* out_counts, int64_t* in_counts,
+static mpm_status answer(inquiry* job, const int64_t* asked_of, int64_t* asked_by,
                          mpm_error* error) {
   mpm_sim* sim = job->sim;
   mpm_buffer* buffers = job->buffers;
-  MPM_TRY(mpm_ranks_deal(&sim->ranks, out_counts, NULL, in_counts, NULL, sizeof *in_counts, error));
+  MPM_TRY(mpm_ranks_deal(&sim->ranks, asked_of, NULL, asked_by, NULL, sizeof *asked_by, error));
   int64_t heard = 0;
   for (int rank = 0; rank < sim->ranks.count; rank++) {
-    heard += in_counts[rank];
+    heard += asked_by[rank];
   }
   MPM_TRY(allocate(sim, &buffers[HEARD], heard, sizeof(question), error));
   MPM_TRY(allocate(sim, &buffers[ANSWERS], heard, sizeof(mpm_origin), error));
-  MPM_TRY(mpm_ranks_deal(&sim->ranks, buffers[ASKED].data, out_counts, buffers[HEARD].data,
-                         in_counts, sizeof(question), error));
+  MPM_TRY(mpm_ranks_deal(&sim->ranks, buffers[ASKED].data, asked_of, buffers[HEARD].data, asked_by,
+                         sizeof(question), error));
   for (int64_t i = 0; i < heard; i++) {
     const question asked = ((const question*)buffers[HEARD].data)[i];
     ((mpm_origin*)buffers[ANSWERS].data)[i] = mpm_origin_of(sim->stage, asked.body, asked.seed);
@@ -100,8 +100,8 @@ static mpm_status answer(inquiry* job, const int64_t* out_counts, int64_t* in_co
   mpm_buffer_free(&sim->memory, &buffers[HEARD]);
   MPM_TRY(
       allocate(sim, &buffers[REPLIES], sim->population.particles.count, sizeof(mpm_origin), error));
-  return mpm_ranks_deal(&sim->ranks, buffers[ANSWERS].data, in_counts, buffers[REPLIES].data,
-                        out_counts, sizeof(mpm_origin), error);
+  return mpm_ranks_deal(&sim->ranks, buffers[ANSWERS].data, asked_by, buffers[REPLIES].data,
+                        asked_of, sizeof(mpm_origin), error);
 }
 
 static mpm_status inquire(inquiry* job, mpm_buffer* origins, mpm_error* error) {

@@ -81,6 +81,7 @@ static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
   }
   MPM_TRY(mpm_check_range("TimeLimit", trip.options.time_limit, 0, MPM_MAX_MAGNITUDE, error));
   MPM_TRY(mpm_check_range("The frame", (double)frame, 0, (double)sim->plan.frame_count - 1, error));
+  MPM_TRY(mpm_ranks_check_same(&sim->ranks, frame, "frames to seek", error));
   sim->seeking = true;
   const mpm_status status = travel(sim, &trip, error);
   sim->seeking = false;

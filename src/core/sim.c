@@ -27,7 +27,7 @@ static mpm_status create(const mpm_ranks_def* def, mpm_sim** sim, mpm_error* err
   mpm_ranks ranks;
   mpm_status status = mpm_ranks_open(&ranks, def, error);
   status = mpm_ranks_conclude(&ranks, status == MPM_OK ? allocate_sim(sim, error) : status, error);
-  if (status == MPM_OK) {
+  if (status == MPM_OK && sim && *sim) {
     (*sim)->ranks = ranks;
     return MPM_OK;
   }
@@ -155,12 +155,7 @@ static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_ru
                              run->frame_interval};
   const int64_t own = (int64_t)mpm_key_array(
       scene->hash, mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
-  int64_t most[2] = {own, ~own};
-  MPM_TRY(mpm_ranks_most(&sim->ranks, most, 2, error));
-  return most[0] == ~most[1] ? MPM_OK
-                             : MPM_FAIL(error, MPM_INVALID,
-                                        "The ranks were given different scenes or run settings. "
-                                        "Give each the same.");
+  return mpm_ranks_check_same(&sim->ranks, own, "scenes or run settings", error);
 }
 
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,

@@ -114,6 +114,15 @@ mpm_status mpm_ranks_most(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_
   return MPM_OK;
 }
 
+mpm_status mpm_ranks_check_same(mpm_ranks* ranks, int64_t own, const char* what, mpm_error* error) {
+  int64_t most[2] = {own, ~own};
+  MPM_TRY(mpm_ranks_most(ranks, most, 2, error));
+  return most[0] == ~most[1]
+             ? MPM_OK
+             : MPM_FAIL(error, MPM_INVALID,
+                        "The ranks were given different %s. Give each the same.", what);
+}
+
 static void reverse_order(int64_t* values, int64_t count) {
   for (int64_t i = 0; i < count; i++) {
     values[i] = ~values[i];

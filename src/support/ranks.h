@@ -39,6 +39,9 @@ void mpm_ranks_close(mpm_ranks* ranks);
 mpm_status mpm_ranks_conclude(mpm_ranks* ranks, mpm_status status, mpm_error* error);
 mpm_status mpm_ranks_agree(mpm_ranks* ranks, mpm_error* error);
 
+/* Fails unless all have one value. `what` is plural, and says what the values stand for. */
+mpm_status mpm_ranks_check_same(mpm_ranks* ranks, int64_t own, const char* what, mpm_error* error);
+
 /* Each value becomes the most, the least or the sum of the ranks' own. */
 mpm_status mpm_ranks_most(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
 mpm_status mpm_ranks_least(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);

@@ -120,6 +120,9 @@ static void misbehave(int rank, void* context) {
   CHECK_FAILURE(mpm_sim_read(sim, MPM_FIELD_DISPLACEMENT, MPM_FLOAT64, room,
                              rank == 1 ? 1 : sizeof room / sizeof *room, &error),
                 MPM_INVALID, &error, "On rank 1: Displacement");
+  CHECK_FAILURE(mpm_sim_read(sim, rank == 1 ? MPM_FIELD_ID : MPM_FIELD_DISPLACEMENT, MPM_FLOAT64,
+                             room, sizeof room / sizeof *room, &error),
+                MPM_INVALID, &error, "different fields");
   CHECK(hash_frame(sim) == before);
   mpm_sim_destroy(sim);
 }
