@@ -11,18 +11,6 @@
 /* With fewer particles a cell, material tears as soon as it stretches. */
 enum { FEW_PER_CELL = 4 };
 
-static mpm_box empty_box(void) {
-  const double far = (double)INFINITY;
-  return (mpm_box){{far, far, far}, {-far, -far, -far}};
-}
-
-static void box_include(mpm_box* box, const double point[3]) {
-  for (int a = 0; a < 3; a++) {
-    box->low[a] = fmin(box->low[a], point[a]);
-    box->high[a] = fmax(box->high[a], point[a]);
-  }
-}
-
 mpm_box mpm_stage_body_box(const mpm_stage* stage, int32_t body) {
   const mpm_body_settings* settings = &stage->bodies[body].settings;
   const mpm_shape* shape = &stage->shapes[body];
@@ -38,7 +26,7 @@ mpm_box mpm_stage_body_box(const mpm_stage* stage, int32_t body) {
 mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider) {
   const mpm_pose pose = collider_pose(&collider->motion, 0);
   const mpm_facet* facets = collider->shape.facets.data;
-  mpm_box box = empty_box();
+  mpm_box box = box_of_nothing();
   for (int64_t i = 0; i < collider->shape.count * collider->shape.corners; i++) {
     const double* corner = facets[i / collider->shape.corners].at[i % collider->shape.corners];
     box_include(&box, pose_to_world(&pose, (mpm_point){{corner[0], corner[1], corner[2]}}).at);
@@ -51,7 +39,7 @@ static double largest_extent(const double* low, const double* high) {
 }
 
 static mpm_status choose_bounds(const mpm_stage* stage, mpm_scene_def* def, mpm_error* error) {
-  mpm_box all = empty_box();
+  mpm_box all = box_of_nothing();
   for (int32_t n = 0; n < stage->body_count + stage->collider_count; n++) {
     const mpm_box box = n < stage->body_count
                             ? mpm_stage_body_box(stage, n)
@@ -251,7 +239,7 @@ static mpm_status estimate(mpm_stage* stage, int32_t n, double measured, mpm_err
 mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error) {
   mpm_scene_def def = stage->scene->def;
   MPM_TRY(scene_has_bounds(&def) ? MPM_OK : choose_bounds(stage, &def, error));
-  mpm_box box = empty_box();
+  mpm_box box = box_of_nothing();
   box_include(&box, def.lower);
   box_include(&box, def.upper);
   double measures[MPM_MAX_BODIES] = {0};

@@ -16,6 +16,19 @@ void mpm_draft_flip(mpm_draft* draft, int64_t facet) {
   }
 }
 
+void mpm_draft_sift(mpm_draft* draft) {
+  mpm_facet* facets = draft->shape.facets.data;
+  mpm_label* labels = draft->labels.data;
+  int64_t kept = 0;
+  for (int64_t f = 0; f < draft->shape.count; f++) {
+    if (labels[f].part != MPM_DROPPED) {
+      facets[kept] = facets[f];
+      labels[kept++] = labels[f];
+    }
+  }
+  draft->shape.count = kept;
+}
+
 mpm_facet* mpm_draft_room(mpm_draft* draft, int64_t more) {
   mpm_shape* shape = &draft->shape;
   const size_t bytes = (size_t)(shape->count + more + 1) * sizeof(mpm_facet);

@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_DRAFT_H
 #define MPM_GEOMETRY_DRAFT_H
 
-#include "geometry/scratch.h"
+#include "geometry/table.h"
 #include "geometry/tree.h"
 
 /* Points this near, as a part of the shape's diagonal, are one: some ten roundings of a float. */
@@ -52,6 +52,14 @@ static inline int ridge_sense(const mpm_label* label, int corners, int corner) {
 /* In the order of their first facets. There are none if memory ran out. */
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch);
+
+typedef struct {
+  int64_t loose;  /* ridges of one facet */
+  int64_t forked; /* of three, five and so on */
+  int64_t all;
+} mpm_ridge_census;
+
+bool mpm_draft_take_census(const mpm_draft* draft, mpm_ridge_census* census);
 
 void mpm_draft_free(mpm_draft* draft);
 void mpm_draft_flip(mpm_draft* draft, int64_t facet);

@@ -2,6 +2,7 @@
 #ifndef MPM_GEOMETRY_FILL_H
 #define MPM_GEOMETRY_FILL_H
 
+#include "geometry/box.h"
 #include "geometry/shape.h"
 
 /* Points that each stand for the same volume, or area. All zero is empty. */
@@ -12,10 +13,6 @@ typedef struct {
   double whole; /* the volume that all the parts of an inside stand for */
   bool clipped; /* the shape reaches out of the box, by more than a hundredth of a spacing */
 } mpm_filling;
-
-typedef struct {
-  double low[3], high[3];
-} mpm_box;
 
 /* Which of several consecutive parts of the points to make. Any count of them gives the same points
  * in the same order, in parts of about one size. */

@@ -1,6 +1,6 @@
 #include "geometry/lattice.h"
 #include "geometry/measure.h"
-#include "geometry/scratch.h"
+#include "geometry/table.h"
 #include "support/error.h"
 
 typedef struct {

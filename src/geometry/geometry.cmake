@@ -7,15 +7,18 @@ set(geometry_sources
   geometry/lattice.c
   geometry/line.c
   geometry/measure.c
+  geometry/mesh_check.c
   geometry/nearest.c
   geometry/outline.c
   geometry/outward.c
+  geometry/repeats.c
   geometry/ridges.c
   geometry/rim.c
   geometry/samples.c
   geometry/scratch.c
   geometry/shape.c
   geometry/spacing.c
+  geometry/table.c
   geometry/tree.c
   geometry/weld.c
   geometry/winding.c)

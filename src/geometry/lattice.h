@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_LATTICE_H
 #define MPM_GEOMETRY_LATTICE_H
 
-#include "geometry/vector.h"
+#include "geometry/fill.h"
 
 /* What reaches out of the box by less than this part of a spacing is flush with it. */
 #define MPM_FLUSH 0.01

@@ -3,7 +3,7 @@
 #ifndef MPM_GEOMETRY_LINE_H
 #define MPM_GEOMETRY_LINE_H
 
-#include "geometry/vector.h"
+#include "geometry/facet.h"
 
 enum { MPM_ALONG = 2 };
 

@@ -2,8 +2,10 @@
  */
 #include "geometry/measure.h"
 
+#include "geometry/fill.h"
 #include "geometry/line.h"
 #include "geometry/samples.h"
+#include "math/angle.h"
 
 /* The part of the light from a shape's inner side that may escape, if it is to be called closed.
  * For a convex shape it is the holes' area over the facets': 1/11 for a cube that lacks one of its

@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_MEASURE_H
 #define MPM_GEOMETRY_MEASURE_H
 
-#include "geometry/vector.h"
+#include "geometry/facet.h"
 
 enum { MPM_ROUGH_SAMPLES = 2048, MPM_FINE_SAMPLES = 16384 };
 

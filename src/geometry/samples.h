@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_SAMPLES_H
 #define MPM_GEOMETRY_SAMPLES_H
 
-#include "geometry/vector.h"
+#include "geometry/facet.h"
 
 /* A sample's place in its share: the very middle could be just where two facets meet. */
 #define MPM_NEARLY_HALF 0.4817

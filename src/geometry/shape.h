@@ -32,6 +32,8 @@ typedef enum { MPM_AS_REGION, MPM_AS_BOUNDARY } mpm_mesh_use;
 /* Checks the counts, pointers, indices and coordinates, and that there are facets of a kind that
  * this dimension uses. */
 mpm_status mpm_mesh_check(const mpm_mesh* mesh, int dimension, mpm_error* error);
+/* Checks the count and the pointer alone. */
+mpm_status mpm_points_check(const double* points, int64_t count, mpm_error* error);
 
 /* From a checked mesh. It fails if no facet has any size. On failure the shape is empty. */
 mpm_status mpm_shape_make(const mpm_mesh* mesh, int dimension, mpm_mesh_use use, mpm_memory* memory,

@@ -1,5 +1,7 @@
 /* The volume that a point stands for, from the neighbours of a few of the points. */
+#include "geometry/fill.h"
 #include "geometry/samples.h"
+#include "math/angle.h"
 
 enum {
   SAMPLES = 63,

@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_TREE_H
 #define MPM_GEOMETRY_TREE_H
 
-#include "geometry/vector.h"
+#include "geometry/facet.h"
 
 /* No tree is deeper, so a walk needs no more stack. */
 enum { MPM_TREE_DEPTH = 100 };

@@ -1,8 +1,13 @@
-/* Finding which facets share points and ridges, and dropping those that add nothing. */
+/* Finding which facets share points, and dropping those that have no size. */
 #include "geometry/draft.h"
 
 /* In tolerances. Wide enough that few points must look in a second cell. */
 enum { CELL_WIDTH = 12 };
+
+enum {
+  FEW_FACETS = 2000,
+  WIDEST_WELD = 1000 /* tolerances */
+};
 
 typedef struct {
   mpm_table cells;
@@ -71,19 +76,6 @@ static bool has_size(const mpm_facet* facet, int corners, double diagonal) {
   return corners == 2 ? longest > 0 : facet_area(facet, 3) > 3e-9 * diagonal * sqrt(longest);
 }
 
-void mpm_draft_sift(mpm_draft* draft) {
-  mpm_facet* facets = draft->shape.facets.data;
-  mpm_label* labels = draft->labels.data;
-  int64_t kept = 0;
-  for (int64_t f = 0; f < draft->shape.count; f++) {
-    if (labels[f].part != MPM_DROPPED) {
-      facets[kept] = facets[f];
-      labels[kept++] = labels[f];
-    }
-  }
-  draft->shape.count = kept;
-}
-
 bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
   mpm_shape* shape = &draft->shape;
   mpm_facet* facets = shape->facets.data;
@@ -115,4 +107,28 @@ bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
     mpm_draft_sift(draft);
   }
   return mpm_scratch_free(&scratch) && ready;
+}
+
+/* The winding number would span the cracks, but fifty times more slowly than if they were welded.
+ */
+bool mpm_draft_close_cracks(mpm_draft* draft) {
+  double most_loose = 0.6; /* a ribbon has half */
+  for (int times = 10; times <= WIDEST_WELD && draft->shape.count > FEW_FACETS; times *= 10) {
+    /* Each facet that has come apart has vertices of its own. */
+    if (draft->vertex_count <= most_loose * (double)draft->shape.count) {
+      return true;
+    }
+    mpm_ridge_census census;
+    if (!mpm_draft_take_census(draft, &census)) {
+      return false;
+    }
+    if ((double)census.loose <= most_loose * (double)census.all) {
+      return true;
+    }
+    if (!mpm_draft_weld(draft, times * MPM_WELD_TOLERANCE)) {
+      return false;
+    }
+    most_loose = 0.05;
+  }
+  return true;
 }

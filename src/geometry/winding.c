@@ -4,6 +4,7 @@
 #include "geometry/line.h"
 #include "geometry/rim.h"
 #include "geometry/tree.h"
+#include "math/angle.h"
 
 /* Returns the distance from the origin less the distance along the ray, without cancellation. A
  * point on the ray is moved off it, the way that line_turn takes it to lie. */

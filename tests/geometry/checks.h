@@ -2,8 +2,10 @@
 #ifndef MPM_TESTS_GEOMETRY_CHECKS_H
 #define MPM_TESTS_GEOMETRY_CHECKS_H
 
+#include "geometry/facet.h"
+#include "geometry/fill.h"
 #include "geometry/meshes.h"
-#include "geometry/vector.h"
+#include "math/angle.h"
 #include "support/harness.h"
 
 #define XYZ(x, y, z) ((const double[3]){x, y, z})

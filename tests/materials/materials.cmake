@@ -2,8 +2,10 @@
 set(probes)
 parampm_add_variants(probes parampm_scalar_probe SOURCES materials/probe.c OPTIONS -O1)
 parampm_add_variants(probes parampm_simd_probe SOURCES materials/probe.c OPTIONS -O1 -DMPM_SIMD)
-parampm_add_suite(materials/point.c LIBRARY "parampm_static;${probes}" TARGETS serial baseline)
-foreach(target IN LISTS probes ITEMS test_point)
+foreach(source materials/point.c materials/laws.c)
+  parampm_add_suite(${source} LIBRARY "parampm_static;${probes}" TARGETS serial baseline)
+endforeach()
+foreach(target IN LISTS probes ITEMS test_point test_laws)
   target_include_directories(${target} PRIVATE . ../src)
 endforeach()
 

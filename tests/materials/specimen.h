@@ -1,5 +1,8 @@
 /* A material point in a testing machine. It is loaded along axes that are turned against x, y and
- * z, so that every component of its tensors is at work. */
+ * z, so that every component of its tensors is at work.
+ *
+ * Stresses are Kirchhoff's, and strains logarithmic. A suite's target is serial, for one number, or
+ * baseline, for SIMD. */
 #ifndef MPM_TESTS_SPECIMEN_H
 #define MPM_TESTS_SPECIMEN_H
 
@@ -8,6 +11,9 @@
 #include "materials/probe.h"
 #include "materials/recipe.h"
 #include "support/harness.h"
+
+#define CHECK_CLOSE(value, expected, part)                                                         \
+  CHECK_NEAR(value, expected, (part)*fabs((double)(expected)))
 
 MPM_DECLARE_VARIANTS(probe, scalar_probe);
 MPM_DECLARE_VARIANTS(probe, simd_probe);
