@@ -1,4 +1,4 @@
-# The benchmark. ctest checks only that its yardstick computes the same thing, and times nothing.
+# The benchmarks. ctest checks tools/bench on small scenes, and times nothing.
 
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-march=native PARAMPM_HAS_MARCH_NATIVE)
@@ -29,10 +29,6 @@ parampm_add_port(solid_3d MPM_DIM=3 MPM_SCALAR_BYTES=4 PORT_SOLID)
 set_target_properties(parampm_test_support parampm_test_meshes PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
 
-add_executable(bench_cpu cpu.c)
-target_link_libraries(bench_cpu PRIVATE parampm_splash parampm_test_support parampm
-  parampm_port_fluid_2d parampm_port_fluid_3d OpenMP::OpenMP_C)
-
 function(parampm_add_bench name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE parampm_splash parampm_test_support ${library})
@@ -42,7 +38,7 @@ parampm_add_bench(bench_materials parampm materials.c)
 parampm_add_bench(bench_scenes parampm scenes.c)
 if(with_cuda)
   enable_language(CUDA)
-  parampm_add_bench(bench_gpu parampm gpu.c port.cu)
+  parampm_add_bench(bench_gpu parampm beside_port.c gpu.c port.cu)
   parampm_add_bench(bench_device_memory parampm device_memory.c)
   target_compile_definitions(bench_device_memory PRIVATE SPLASH_TARGET="cuda")
 endif()

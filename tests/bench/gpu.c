@@ -1,6 +1,7 @@
 /* The GPU benchmark. M/s is millions of particle-steps a second.
  *
  *   bench_gpu [probe]     probe only says what would run, or why nothing can */
+#include "bench/beside_port.h"
 #include "bench/splash.h"
 
 #include <stdio.h>
@@ -43,7 +44,6 @@ static void time_playing(void) {
 }
 
 int main(int argc, char** argv) {
-  static const char* const targets[] = {"cuda", NULL};
   (void)argv;
   (void)setvbuf(stdout, NULL, _IOLBF, 0);
   if (!probe()) {
@@ -52,10 +52,10 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     return EXIT_SUCCESS;
   }
-  if (!port_agrees(port_run_cuda, 3, "cuda")) {
+  if (!port_agrees(port_run_cuda, "cuda")) {
     return EXIT_FAILURE;
   }
-  compare_through_splash(3, (int64_t)8 * MILLION, SPLASH_SECONDS, targets, 0, port_run_cuda, 20);
+  compare_through_splash(port_run_cuda, "cuda", (int64_t)8 * MILLION);
   time_playing();
   return EXIT_SUCCESS;
 }

@@ -1,8 +1,7 @@
-/* The benchmark's scene, and timing it beside a direct port. */
+/* The scene of the benchmarks that are in C, and timing it. */
 #ifndef MPM_TESTS_BENCH_SPLASH_H
 #define MPM_TESTS_BENCH_SPLASH_H
 
-#include "bench/port.h"
 #include "support/scenes.h"
 
 enum { MILLION = 1000000 };
@@ -27,17 +26,5 @@ static inline double millions_a_second(timing took) {
 
 /* Seeks, and adds the work and the time to `took`. */
 void timed_seek(mpm_sim* sim, int64_t frame, timing* took);
-
-typedef double (*port_runner)(const port_scene* scene, int steps);
-
-/* Whether a port leaves particles where we do, after 100 steps of a small splash. Prints how near.
- */
-bool port_agrees(port_runner port, int dimension, const char* target);
-
-/* Runs the splash for `duration` on each target in turn, a part at a time, with the port after each
- * part, and prints a table. Targets that cannot run are left out. */
-void compare_through_splash(int dimension, int64_t count, double duration,
-                            const char* const* targets, int threads, port_runner port,
-                            int port_steps);
 
 #endif

@@ -72,7 +72,7 @@ class Driver(unittest.TestCase):
 
     def test_each_other_command_ends_its_rows_with_a_figure(self):
         small = "--sizes", "1e3", "--rounds", "1", "--steps", "200", "--cells", "64"
-        for command in "threads", "tenfold", "long", "paraview", "stamping":
+        for command in "threads", "tenfold", "long", "default", "paraview", "stamping":
             with self.subTest(command):
                 last = list(rows_of(command, *small)[-1].values())[-1]
                 self.assertTrue(math.isfinite(float(last.split()[-1].replace(",", ""))))

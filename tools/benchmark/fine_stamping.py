@@ -60,4 +60,4 @@ def print_stamping(engine: Engine, cells: int, rounds: int) -> None:
     info = simulation.info()
     table = Table("Stamping", "Particles", "Set-up, s", "Steps", "M/s", "Peak in the core, MB")
     counts = f"{info.particle_count:,}", figure(setting_up), info.steps
-    table.add(f"{cells}³ cells", *counts, spread(rates), figure(1e-6 * info.peak_memory_bytes))
+    table.add(f"{cells}³ cells", *counts, spread(rates), figure(simulation.peak_megabytes()))

@@ -66,6 +66,15 @@ class ColliderDef(ctypes.Structure):
     )
 
 
+class BlockDef(ctypes.Structure):
+    _fields_ = (
+        *(("size", c_size_t), ("dimension", c_int64), ("stiffness", c_double)),
+        *members(c_int64, "particle_count grid_resolution"),
+        *members(Vector, "block_origin block_size velocity gravity"),
+        ("random_seed", ctypes.c_uint64),
+    )
+
+
 class RunDef(ctypes.Structure):
     _fields_ = (
         ("size", c_size_t),
@@ -142,10 +151,14 @@ class Surface:
 
 class Scene:
     def __init__(self, library: Library, **settings: Any) -> None:
+        """With no settings it is the falling block, as ParaView's source has it."""
         self.library, self.handle = library, c_void_p()
-        library.call(
-            "scene_create", library.define(SceneDef, "scene", **settings), byref(self.handle)
-        )
+        if settings:
+            box = library.define(SceneDef, "scene", **settings)
+            library.call("scene_create", box, byref(self.handle))
+        else:
+            block = library.define(BlockDef, "block")
+            library.call("scene_create_block", block, byref(self.handle))
 
     def __del__(self) -> None:
         self.library.c.mpm_scene_destroy(self.handle)
@@ -201,6 +214,9 @@ class Simulation:
         self.seek(before.frame + frames)
         seconds = time.perf_counter() - started
         return float(1e-6 * before.particle_count * (self.info().steps - before.steps) / seconds)
+
+    def peak_megabytes(self) -> float:
+        return float(1e-6 * self.info().peak_memory_bytes)
 
     def read(self, name: str) -> Array:
         shape = self.info().particle_count, self.library.c.mpm_field_components(FIELDS[name])

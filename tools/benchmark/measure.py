@@ -11,6 +11,7 @@ the most after it. The commands are:
   threads   many threads beside one, also with all particles in a corner; and the serial part
   tenfold   ten times the particles
   long      the end of a long splash beside its start
+  default   a frame of ParaView's default scene
   paraview  pvpython's frames beside the bare steps
   stamping  the rate and the memory of the stamping example on a fine 3D grid
 """
@@ -32,16 +33,7 @@ from splash import KINDS, Splash
 
 # Those with rivals run every scene unless told which, and the others the 3D fluid.
 WITH_RIVALS = ["taichi", "port", "agree"]
-COMMANDS = [
-    *WITH_RIVALS,
-    "examples",
-    "widths",
-    "threads",
-    "tenfold",
-    "long",
-    "paraview",
-    "stamping",
-]
+COMMANDS = re.findall(r"^  (\w+)", __doc__, re.MULTILINE)
 ROUNDS = {"tenfold": 3, "stamping": 3, "examples": 21}
 # With fewer particles the block does not fit between the walls.
 LEAST_SIZE = 1000
@@ -119,6 +111,8 @@ def run(options: argparse.Namespace, engine: Engine) -> None:
             playing.print_playing(options.build / "lib/ParaMPM/ParaMPM.so", engine, size, rounds)
     elif command == "stamping":
         fine_stamping.print_stamping(engine, options.cells, rounds)
+    elif command == "default":
+        targets.print_default(engine, rounds)
     elif command == "long":
         targets.print_long(splashes, engine, rounds, options.steps)
     elif command == "widths":

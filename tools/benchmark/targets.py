@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from library import Engine, Simulation, UnavailableError
-from report import Table, ratios, spread
+from library import Engine, Scene, Simulation, UnavailableError
+from report import Table, figure, ratios, spread
 from splash import FRAME_STEPS, Splash
 
 # The block takes up a few parts in ten thousand of such a box.
@@ -40,7 +40,9 @@ def in_corner(splash: Splash) -> Splash:
 def print_threads(splashes: Sequence[Splash], engine: Engine, rounds: int) -> None:
     """The serial part is the time outside parallel regions, over that of one thread."""
     many = f"{engine.threads} threads"
-    table = Table("Scene", "Particles", "One thread, M/s", f"{many}, times that", "Serial part, %")
+    table = Table(
+        "Scene", "Particles", "One thread, M/s", f"{many}, times that", "Serial part, %", "MB"
+    )
     for splash in [*splashes, *(in_corner(each) for each in splashes if not each.kind.ball)]:
         alone, together = splash.start(replace(engine, threads=1)), splash.start(engine)
         slow, fast, serial = [], [], []
@@ -52,7 +54,7 @@ def print_threads(splashes: Sequence[Splash], engine: Engine, rounds: int) -> No
             serial.append(100 * outside * 1e6 * slow[-1] / (splash.count * FRAME_STEPS))
         title = splash.kind.title + (", in a corner" if splash.in_corner else "")
         figures = spread(slow), spread(ratios(fast, slow)), spread(serial)
-        table.add(title, f"{splash.count:,}", *figures)
+        table.add(title, f"{splash.count:,}", *figures, figure(together.peak_megabytes()))
 
 
 def print_tenfold(splashes: Sequence[Splash], engine: Engine, rounds: int) -> None:
@@ -67,7 +69,9 @@ def print_tenfold(splashes: Sequence[Splash], engine: Engine, rounds: int) -> No
 
 def print_long(splashes: Sequence[Splash], engine: Engine, rounds: int, steps: int | None) -> None:
     """The block has no eddies here, since they would slow its start too."""
-    table = Table("Scene", "Particles", "Steps", "First frame, M/s", "After those steps, % of that")
+    table = Table(
+        "Scene", "Particles", "Steps", "First frame, M/s", "After those steps, % of that", "MB"
+    )
     for splash in splashes:
         calm = replace(splash, eddy_speed=0)
         early, late = calm.start(engine), calm.start(engine)
@@ -80,4 +84,24 @@ def print_long(splashes: Sequence[Splash], engine: Engine, rounds: int, steps: i
             first.append(early.advance())
             last.append(late.advance())
         figures = spread(first), spread(ratios(last, first, 100))
-        table.add(splash.kind.title, f"{splash.count:,}", f"{taken:,}", *figures)
+        table.add(
+            splash.kind.title,
+            f"{splash.count:,}",
+            f"{taken:,}",
+            *figures,
+            figure(late.peak_megabytes()),
+        )
+
+
+def print_default(engine: Engine, rounds: int) -> None:
+    engines = replace(engine, threads=1), engine
+    milliseconds: list[list[float]] = [[], []]
+    for _ in range(rounds):
+        for each, times in zip(engines, milliseconds, strict=True):
+            simulation = Simulation(each, Scene(each.library), time_step=2e-4)
+            frames = simulation.info().frame_count - 1
+            started = time.perf_counter()
+            simulation.seek(frames)
+            times.append(1e3 * (time.perf_counter() - started) / frames)
+    table = Table("Scene", "One thread, ms a frame", f"{engine.threads} threads")
+    table.add("The falling block", *map(spread, milliseconds))
