@@ -15,6 +15,7 @@ static specimen make_specimen(setup given, int64_t particle_count) {
   specimen made = {.directory = new_directory()};
   made.given = small_run(given, &made.directory);
   made.given.block.particle_count = particle_count;
+  made.given.block.block_origin[1] = 2.0 / 64; /* on the floor, so that the history has forces */
   run_through(&made.given, 2);
   made.path = checkpoint_of(&made.directory, 2);
   made.whole = read_file(made.path.text);

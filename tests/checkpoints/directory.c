@@ -137,19 +137,20 @@ static void files_of_others_are_never_touched(setup given) {
   given = small_run(given, &directory);
   given.run.disk_limit = 2.5 * make_heavy(&given);
   const char* const names[] = {"notes.txt", "parampm-0123456789abcdef-000001.checkpoint",
+                               "parampm-0123456789abcdef-000002.checkpoint",
                                "parampm-0123456789abcdef-000002.checkpoint.bak",
                                "parampm-0123456789abcdef-000003.checkpoint.mine.part"};
-  for (int n = 0; n < 4; n++) {
+  for (int n = 0; n < 5; n++) {
     write_file(path_in(&directory, names[n]).text, "Mine", 4);
   }
   const file_name link = path_in(&directory, "parampm-0123456789abcdef-000005.checkpoint");
   const file_name pipe = path_in(&directory, "parampm-0123456789abcdef-000007.checkpoint");
   CHECK(symlink(names[0], link.text) == 0 && mkfifo(pipe.text, 0600) == 0);
   run_through(&given, 6);
-  for (int n = 0; n < 4; n++) {
+  for (int n = 0; n < 5; n++) {
     CHECK(file_holds(path_in(&directory, names[n]).text, "Mine", 4));
   }
-  CHECK(files_in(&directory, "").count == 8);
+  CHECK(files_in(&directory, "").count == 9);
 
   mpm_error error;
   mpm_sim* sim = start_block(&given);
@@ -160,7 +161,7 @@ static void files_of_others_are_never_touched(setup given) {
                   "may replace");
     CHECK(mpm_sim_load(sim, refused[n].text, NULL) == MPM_FILE_FAILURE);
   }
-  CHECK(file_holds(link.text, "Mine", 4) && files_in(&directory, "").count == 8);
+  CHECK(file_holds(link.text, "Mine", 4) && files_in(&directory, "").count == 9);
   mpm_sim_destroy(sim);
   remove_directory(&directory);
 }

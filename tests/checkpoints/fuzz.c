@@ -28,6 +28,7 @@ static void make_scene(int n) {
     tap.velocity[0] = -10;
     add_emitter(scenes[n], tap, (stuff){"Fluid", 1, 1, 0});
   }
+  add_collider(scenes[n], collider_of(moved(partition(0.5, 0.5), 0.6, 0, 0)));
   /* Fixed, or the speeds in a file could ask for a million steps. */
   runs[n] = frames_of(&given, 0.01, 5);
   runs[n].time_stepping = MPM_FIXED;
@@ -35,10 +36,12 @@ static void make_scene(int n) {
   runs[n].threads = 1;
 }
 
+/* Another step drops the frames, and keeps the scene as it was filled. */
 static void restart(int n) {
   mpm_error error;
-  mpm_sim_destroy(sims[n]);
-  sims[n] = new_sim();
+  mpm_run_def other = runs[n];
+  other.time_step /= 2;
+  require(mpm_sim_configure(sims[n], scenes[n], &other, &error), &error);
   require(mpm_sim_configure(sims[n], scenes[n], &runs[n], &error), &error);
 }
 
@@ -47,6 +50,7 @@ int LLVMFuzzerInitialize(int* argc, char*** argv) {
   (void)mkdir("corpus", 0777);
   for (int n = 0; n < SCENES; n++) {
     make_scene(n);
+    sims[n] = new_sim();
     restart(n);
     for (int frame = 0; frame <= 2; frame += 2) {
       char name[32];
