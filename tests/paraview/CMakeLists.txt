@@ -1,9 +1,9 @@
 # Each test_NAME.py is a unittest module that pvpython runs.
 
 find_program(PARAMPM_XVFB_RUN xvfb-run)
-set(tests_that_render display examples files gui images tools)
+set(tests_that_render display examples files gui images manual tools)
 set(other_tests
-  bad_input bad_scenes bodies interrupt manual motion oracle outputs properties solver timeline)
+  bad_input bad_scenes bodies interrupt motion oracle outputs properties solver timeline)
 find_package(ZLIB 1.2.9 QUIET)
 if(ZLIB_FOUND)
   list(APPEND other_tests batch checkpoints)
