@@ -36,6 +36,12 @@ LEGEND_BELOW_THE_SCENE = {
 }
 
 
+def set_properties(proxy: Any, values: dict[str, Any]) -> None:
+    """ParaView 5 and 6 each have a call for this that the other lacks or warns of."""
+    for name, value in values.items():
+        setattr(proxy, name, value)
+
+
 def screenshot(view: Any, pixels: list[int]) -> Any:
     view.ViewSize = pixels
     with tempfile.TemporaryDirectory() as directory:
@@ -59,7 +65,7 @@ def main(example: str, picture: str) -> None:
     simple.Show(caption, view, WindowLocation="Upper Center", FontSize=18)
     legends = [shown for shown in view.Representations if "ScalarBar" in shown.GetXMLName()]
     for legend in legends:
-        simple.SetProperties(legend, **LEGEND_BELOW_THE_SCENE)
+        set_properties(legend, LEGEND_BELOW_THE_SCENE)
 
     row = vtkImageAppend()
     for time in times:
@@ -75,7 +81,7 @@ def main(example: str, picture: str) -> None:
     if charts := simple.GetViews("XYChartView"):
         below = vtkImageAppend()
         for chart in charts:
-            simple.SetProperties(chart, **CHART_LABELS)
+            set_properties(chart, CHART_LABELS)
             width = PANELS * PANEL_PIXELS[0] // len(charts)
             below.AddInputData(screenshot(chart, [width, CHART_HEIGHT]))
         page.AddInputConnection(below.GetOutputPort())

@@ -34,12 +34,15 @@ view.InteractionMode = "2D"
 shown = simple.Show(solver, view, ShaderPreset="Plain circle", GaussianRadius=0.4 * cell_size)
 simple.ColorBy(shown, ("POINTS", "PlasticStrain"))
 shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.1, 1, 0.7, 0, 0.2, 0.8, 0, 0]
+shown.LookupTable.ColorSpace = "Diverging"
 shown.LookupTable.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
 rubber = simple.Threshold(Input=solver)
 rubber.Scalars, rubber.LowerThreshold, rubber.UpperThreshold = ["POINTS", "Body"], 0, 0
-black = simple.Show(rubber, view, Ambient=0, GaussianRadius=0.5 * cell_size)
-black.ColorArrayName, black.DiffuseColor, black.Position = ["POINTS", ""], [0, 0, 0], [0, 0, 0.01]
+in_front = simple.Transform(Input=rubber)
+in_front.Transform.Translate = [0, 0, 0.01]
+black = simple.Show(in_front, view, Ambient=0, GaussianRadius=0.5 * cell_size)
+black.ColorArrayName, black.DiffuseColor = ["POINTS", ""], [0, 0, 0]
 simple.Show(simple.OutputPort(solver, 1), view)
 simple.ResetCamera(view)
 

@@ -50,6 +50,7 @@ view.InteractionMode = "2D"
 shown = simple.Show(solver, view, ShaderPreset="Plain circle", GaussianRadius=0.4 * cell_size)
 simple.ColorBy(shown, ("POINTS", "Damage"))
 shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.5, 1, 0.7, 0, 1, 0.5, 0, 0]
+shown.LookupTable.ColorSpace = "Diverging"
 shown.SetScalarBarVisibility(view, True)
 simple.Show(simple.OutputPort(solver, 1), view)
 simple.ResetCamera(view)

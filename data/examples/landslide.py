@@ -38,9 +38,9 @@ shown.SetScalarBarVisibility(view, True)
 simple.Show(land, view, DiffuseColor=[0.7, 0.78, 0.55])
 contours = simple.Contour(simple.Calculator(land, Function="coordsZ"), ContourBy="Result")
 contours.Isosurfaces = list(range(5, 100, 5))
-simple.ColorBy(
-    simple.Show(contours, view, DiffuseColor=[0.3, 0.33, 0.2], Position=[0, 0, 0.3]), None
-)
+lifted = simple.Transform(Input=contours)
+lifted.Transform.Translate = [0, 0, 0.3]
+simple.ColorBy(simple.Show(lifted, view, DiffuseColor=[0.3, 0.33, 0.2]), None)
 simple.Render(view)  # The first would move the camera.
 view.CameraViewUp = [0, 0, 1]
 view.CameraFocalPoint = [90, 0, 12]

@@ -46,6 +46,7 @@ view.InteractionMode = "2D"
 shown = simple.Show(solver, view, ShaderPreset="Plain circle", GaussianRadius=0.4 * cell_size)
 simple.ColorBy(shown, ("POINTS", "PlasticStrain"))
 shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.15, 1, 0.7, 0, 0.3, 0.8, 0, 0]
+shown.LookupTable.ColorSpace = "Diverging"
 shown.LookupTable.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
 simple.Show(simple.OutputPort(solver, 1), view, DiffuseColor=[0.5, 0.7, 1], LineWidth=1, Opacity=1)

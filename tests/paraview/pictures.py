@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-from paraview import simple
+from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 
 BASELINES = Path(__file__).resolve().parents[2] / "data" / "baselines"
+# ParaView 6 draws the rims of balls differently, so it has its own pictures of some scenes.
+OWN_BASELINES = BASELINES / f"paraview-{servermanager.vtkSMProxyManager.GetVersionMajor()}"
 # Pixels are counted here because vtkImageDifference averages, and is nearly blind to small points.
 CHANNEL_TOLERANCE = 16
 MOST_WRONG_PIXELS = 20
@@ -43,6 +45,8 @@ def wrong_pixels(picture, other):
 
 
 def assert_matches(path, baseline):
-    wrong = wrong_pixels(read(path), read(BASELINES / f"{baseline}.png"))
+    name = f"{baseline}.png"
+    expected = (OWN_BASELINES if (OWN_BASELINES / name).exists() else BASELINES) / name
+    wrong = wrong_pixels(read(path), read(expected))
     if wrong > MOST_WRONG_PIXELS:
         raise AssertionError(f"{Path(path).resolve()} differs from {baseline} in {wrong} pixels")

@@ -16,6 +16,7 @@ from vtkmodules.vtkCommonCore import vtkOutputWindow
 ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ["PARAMPM_PLUGIN"])
 PROGRAMS = Path(os.environ["PARAMPM_PROGRAMS"])
+MAJOR_VERSION = servermanager.vtkSMProxyManager.GetVersionMajor()
 PARTICLES, WALLS, HISTORY = range(3)
 # Every frame takes longer than this, so a jump gains exactly one frame each time it is asked.
 NO_TIME = 1e-9

@@ -54,11 +54,13 @@ class BadInput(PluginTest):
     def changed(self, **changes):
         """Change properties, and check that the source works again once they are back."""
         values = {name: self.source.GetProperty(name).GetData() for name in changes}
-        simple.SetProperties(self.source, **changes)
+        for name, value in changes.items():
+            setattr(self.source, name, value)
         try:
             yield
         finally:
-            simple.SetProperties(self.source, **values)
+            for name, value in values.items():
+                setattr(self.source, name, value)
         self.assert_same_bits(particles(self.source, 0.02), self.expected)
         self.assertNotIn("Error", self.source.Status)
 

@@ -25,6 +25,7 @@ class TrueSize(PluginTest):
             simple.MPMSimulation(ParticleCount=1, BlockSize=[0.2, 0.3, 1], GridResolution=16)
         )
         view = simple.Render()
+        simple.ResetCamera(view)
         view.CameraParallelProjection, view.CameraParallelScale = True, 0.5
         pictures.take(view, self.scratch / "one.png")
         pixels = pictures.read(self.scratch / "one.png")

@@ -105,7 +105,8 @@ def make(name):
 def materials_of(part):
     for name in part.GetProperty("Material").Available:
         part.Material = name
-        yield name, part.Material
+        # ParaView 5 offers labels, and 6 offers names.
+        yield part.Material.GetXMLLabel(), part.Material
 
 
 def properties(source):

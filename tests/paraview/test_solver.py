@@ -103,7 +103,7 @@ class Colliders(PluginTest):
 class Emitters(PluginTest):
     def test_the_stream_runs_from_start_to_stop_at_density_area_speed(self):
         tap = simple.MPMEmitter(Input=sheet(0.8, 0.2), Velocity=[0, -2, 0], Material="Fluid")
-        simple.SetProperties(tap, StartTime=0.1, StopTime=0.3)
+        tap.StartTime, tap.StopTime = 0.1, 0.3
         tap.Material.Density = DENSITY / 2
         solver = solve(tap)
         self.assertEqual(len(particles(solver, 0.08)["Id"]), 0)
