@@ -59,13 +59,15 @@ class Fluid:
             return np.bincount(index.ravel(), (self.particle_mass * values).ravel(), size)
 
         mass = scatter(weight)
-        grid = np.stack([scatter(weight * carried[..., a]) for a in range(dim)], axis=1)
-        occupied = mass > 0
-        grid[occupied] /= mass[occupied, None]
-        grid[occupied, 1] -= self.dt * self.gravity
-        node = np.stack(np.unravel_index(np.arange(size), (self.cells,) * dim), axis=1)
-        grid[(node < WALL_NODES) & (grid < 0)] = 0
-        grid[(node >= self.cells - WALL_NODES) & (grid > 0)] = 0
+        occupied = np.flatnonzero(mass > 0)
+        momentum = [scatter(weight * carried[..., a])[occupied] for a in range(dim)]
+        velocity = np.stack(momentum, axis=1) / mass[occupied, None]
+        velocity[:, 1] -= self.dt * self.gravity
+        node = np.stack(np.unravel_index(occupied, (self.cells,) * dim), axis=1)
+        velocity[(node < WALL_NODES) & (velocity < 0)] = 0
+        velocity[(node >= self.cells - WALL_NODES) & (velocity > 0)] = 0
+        grid = np.zeros((size, dim))
+        grid[occupied] = velocity
 
         weighted = weight[..., None] * grid[index]
         self.velocity = weighted.sum(axis=1)
