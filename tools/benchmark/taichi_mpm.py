@@ -84,6 +84,7 @@ class TaichiProgram:
         self.plastic = self.material in {"Sand", "Metal"}
         self.is_sand = self.material == "Sand"
         self.flow = self.sand_flow if self.is_sand else self.metal_flow
+        self.on_gpu = ti.cfg.arch == ti.cuda
         self.neighbours = (3,) * dim
 
         self.x = ti.Vector.field(dim, float, splash.count)
@@ -133,21 +134,31 @@ class TaichiProgram:
 
     @ti.kernel
     def substep(self):  # type: ignore[no-untyped-def]
-        first, beyond = self.first[None], self.beyond[None]
-        last = ti.static(self.dim - 1)
-        for row in ti.grouped(ti.ndrange(*[(first[a], beyond[a]) for a in range(last)])):
-            for k in range(first[last], beyond[last]):
-                self.grid[row, k] = 0
+        self.visit_nodes(self.clear)
         for p in self.x:
             self.scatter(p)
-        for row in ti.grouped(ti.ndrange(*[(first[a], beyond[a]) for a in range(last)])):
-            for k in range(first[last], beyond[last]):
-                if self.grid[row, k][self.dim] > 0:
-                    self.update(joined(row, k))
+        self.visit_nodes(self.update)
         for p in self.x:
             self.gather(p)
         if ti.static(self.has_ball):
             self.ball[None] += self.dt * ti.Vector(BALL_VELOCITY)
+
+    @ti.func
+    def visit_nodes(self, task: Value) -> None:
+        """Those in reach. A GPU's thread takes one, and a processor's takes a row."""
+        first, beyond = self.first[None], self.beyond[None]
+        last = ti.static(self.dim - 1)
+        if ti.static(self.on_gpu):
+            for node in ti.grouped(ti.ndrange(*[(first[a], beyond[a]) for a in range(self.dim)])):
+                task(node)
+        else:
+            for row in ti.grouped(ti.ndrange(*[(first[a], beyond[a]) for a in range(last)])):
+                for k in range(first[last], beyond[last]):
+                    task(joined(row, k))
+
+    @ti.func
+    def clear(self, node: Value) -> None:
+        self.grid[node] = 0
 
     @ti.func
     def scatter(self, p: Value) -> None:
@@ -162,15 +173,16 @@ class TaichiProgram:
     @ti.func
     def update(self, node: Value) -> None:
         mass = self.grid[node][self.dim]
-        v = self.grid[node][: self.dim] / mass
-        v[1] -= self.dt * GRAVITY
-        v = ti.select((node <= 2) & (v < 0) | (node >= self.cells - 3) & (v > 0), 0, v)
-        if ti.static(self.has_ball):
-            outward = node / self.cells - self.ball[None]
-            leaving = outward.dot(v - ti.Vector(BALL_VELOCITY))
-            if outward.norm_sqr() < BALL_RADIUS**2 and leaving < 0:
-                v -= leaving / outward.norm_sqr() * outward
-        self.grid[node] = joined(v, mass)
+        if mass > 0:
+            v = self.grid[node][: self.dim] / mass
+            v[1] -= self.dt * GRAVITY
+            v = ti.select((node <= 2) & (v < 0) | (node >= self.cells - 3) & (v > 0), 0, v)
+            if ti.static(self.has_ball):
+                outward = node / self.cells - self.ball[None]
+                leaving = outward.dot(v - ti.Vector(BALL_VELOCITY))
+                if outward.norm_sqr() < BALL_RADIUS**2 and leaving < 0:
+                    v -= leaving / outward.norm_sqr() * outward
+            self.grid[node] = joined(v, mass)
 
     @ti.func
     def gather(self, p: Value) -> None:
