@@ -2,6 +2,7 @@
 
 #include "vtkMPMCore.h"
 #include "vtkMPMOutputs.h"
+#include "vtkMPMRanks.h"
 
 #include "vtkFieldData.h"
 #include "vtkInformation.h"
@@ -18,30 +19,13 @@
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 namespace {
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 constexpr const char* ErrorPrefix = "Error: ";
-
-// Runs `work`, and returns the message of its failure or an empty string.
-template <typename Work> std::string Attempt(Work work) {
-  try {
-    work();
-    return {};
-  } catch (const std::bad_alloc&) {
-    return "Out of memory for the outputs or the inputs' meshes. Use fewer particles or "
-           "OutputArrays, or a lower CacheLimit.";
-  } catch (const std::runtime_error& failure) {
-    return failure.what();
-  }
-}
-
-// Only the port that started this update is sure to carry its time and piece.
-vtkInformation* AskingPort(vtkInformation* request, vtkInformationVector* outputs) {
-  return outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
-}
 
 void ClearOutputs(vtkInformationVector* outputs) {
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
@@ -102,6 +86,11 @@ void vtkMPMAlgorithm::SetHoldAbort(bool hold) {
   }
 }
 
+vtkInformation* vtkMPMAlgorithm::AskingPort(vtkInformation* request,
+                                            vtkInformationVector* outputs) {
+  return outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
+}
+
 int vtkMPMAlgorithm::FillOutputPortInformation(int port, vtkInformation* info) {
   info->Set(vtkDataObject::DATA_TYPE_NAME(), port == HISTORY_PORT ? "vtkTable" : "vtkPolyData");
   return 1;
@@ -122,6 +111,7 @@ int vtkMPMAlgorithm::RequestInformation(vtkInformation*, vtkInformationVector**,
   }
   for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
     vtkInformation* output = outputs->GetInformationObject(port);
+    output->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
     // The pipeline has copied these from the first input.
     output->Remove(Pipeline::WHOLE_EXTENT());
     output->Remove(Pipeline::TIME_STEPS());
@@ -141,27 +131,35 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
                                  vtkInformationVector* outputs) {
   // The pipeline has copied the first input's field data, too.
   ClearOutputs(outputs);
-  if (AskingPort(request, outputs)->Get(Pipeline::UPDATE_PIECE_NUMBER()) > 0) {
+  vtkInformation* asked = AskingPort(request, outputs);
+  const vtkMPMRanks ranks(asked);
+  if (!ranks.AreMany() && asked->Get(Pipeline::UPDATE_PIECE_NUMBER()) > 0) {
     return 1;
   }
 
   this->CutShort = false;
   std::string failure;
-  if (this->HasChanged(inputs)) {
+  const bool regrouped = std::exchange(this->Shared, ranks.AreMany()) != ranks.AreMany();
+  if (regrouped) {
+    mpm_sim_destroy(std::exchange(this->Simulation, nullptr));
+  }
+  if (ranks.Any(regrouped || this->HasChanged(inputs))) {
     this->ConfigureTime.Modified();
-    failure = this->Refusal = Attempt([&] { this->Configure(inputs); });
+    failure = this->Refusal = vtkMPMRanks::Attempt([&] { this->Configure(ranks, inputs); });
   }
   if (this->Refusal.empty()) {
-    failure = Attempt([&] {
-      if (this->Seek(AskingPort(request, outputs)->Get(Pipeline::UPDATE_TIME_STEP()))) {
-        this->FillOutputs(outputs);
+    failure = vtkMPMRanks::Attempt([&] {
+      if (this->Seek(ranks, asked->Get(Pipeline::UPDATE_TIME_STEP()))) {
+        this->FillOutputs(ranks, outputs);
       }
     });
-    this->PassOnWarnings();
+    this->PassOnWarnings(ranks);
   }
   if (!failure.empty()) {
     this->Status = ErrorPrefix + failure;
-    vtkErrorMacro(<< failure);
+    if (ranks.Rank() == 0) {
+      vtkErrorMacro(<< failure);
+    }
     ClearOutputs(outputs);
   }
   for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
@@ -198,7 +196,7 @@ bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
   return newest > this->ConfigureTime;
 }
 
-void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
+void vtkMPMAlgorithm::Configure(const vtkMPMRanks& ranks, vtkInformationVector** inputs) {
   std::fill_n(this->WallBounds, 6, 0);
   this->ParticleRadius = 0;
   // The core sees these two only after a run, which may be long.
@@ -211,9 +209,9 @@ void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
   this->DescribeRun(&run);
   const std::string directory = ExpandHome(this->CheckpointDirectory);
   run.checkpoint_directory = directory.c_str();
-  const vtkMPMCore::Scene scene(this->CreateScene(inputs), mpm_scene_destroy);
+  const vtkMPMCore::Scene scene(this->CreateScene(ranks, inputs), mpm_scene_destroy);
   if (!this->Simulation) {
-    vtkMPMCore::Call(mpm_sim_create, &this->Simulation);
+    this->Simulation = ranks.CreateSimulation();
   }
   vtkMPMCore::Call(mpm_sim_configure, this->Simulation, scene.get(), &run);
 
@@ -225,7 +223,7 @@ void vtkMPMAlgorithm::Configure(vtkInformationVector** inputs) {
 }
 
 // Returns whether there is a frame to show, as there is unless the update was aborted.
-bool vtkMPMAlgorithm::Seek(double time) {
+bool vtkMPMAlgorithm::Seek(const vtkMPMRanks& ranks, double time) {
   mpm_seek_def options;
   mpm_seek_def_init(&options, sizeof options);
   options.progress = ReportProgress;
@@ -234,9 +232,12 @@ bool vtkMPMAlgorithm::Seek(double time) {
 
   mpm_error error;
   const int64_t frame = mpm_sim_frame_at(this->Simulation, time);
-  const mpm_status status =
-      this->CheckAbort() ? MPM_CANCELLED : mpm_sim_seek(this->Simulation, frame, &options, &error);
-  if (status == MPM_CANCELLED || this->GetAbortOutput()) {
+  const mpm_status status = ranks.Any(this->CheckAbort())
+                                ? MPM_CANCELLED
+                                : mpm_sim_seek(this->Simulation, frame, &options, &error);
+  if (ranks.Any(status == MPM_CANCELLED || this->GetAbortOutput())) {
+    // So that the pipeline asks every rank again, and not only the one that was aborted.
+    this->SetAbortOutput(true);
     this->Status = "Aborted. The next update goes on.";
     return false;
   }
@@ -251,19 +252,25 @@ bool vtkMPMAlgorithm::Seek(double time) {
     warning << "TimeLimit (" << this->TimeLimit << " s) stopped the jump to time " << time
             << ", so this is time " << vtkMPMCore::Info(this->Simulation).time
             << ". To go on, press Continue in the Properties panel, or call UpdatePipeline again.";
-    vtkWarningMacro(<< warning.str());
+    if (ranks.Rank() == 0) {
+      vtkWarningMacro(<< warning.str());
+    }
     this->Status = warning.str() + "\n" + this->Status;
   }
   return true;
 }
 
-void vtkMPMAlgorithm::FillOutputs(vtkInformationVector* outputs) {
+void vtkMPMAlgorithm::FillOutputs(const vtkMPMRanks& ranks, vtkInformationVector* outputs) {
   vtkPolyData* particles = vtkPolyData::GetData(outputs, PARTICLES_PORT);
-  vtkMPMOutputs::FillParticles(this->Simulation, this->OutputArrays,
+  vtkMPMOutputs::FillParticles(ranks, this->Simulation, this->OutputArrays,
                                static_cast<mpm_precision>(this->Precision), particles);
-  vtkMPMOutputs::AddCarriedArrays(this->Simulation, this->Carried, particles);
-  vtkMPMOutputs::FillWalls(this->Simulation, vtkPolyData::GetData(outputs, WALLS_PORT));
-  vtkMPMOutputs::FillHistory(this->Simulation, vtkTable::GetData(outputs, HISTORY_PORT));
+  vtkMPMOutputs::AddCarriedArrays(ranks, this->Simulation, this->Carried, particles);
+  ranks.Together([&] {
+    if (ranks.Rank() == 0) {
+      vtkMPMOutputs::FillWalls(this->Simulation, vtkPolyData::GetData(outputs, WALLS_PORT));
+      vtkMPMOutputs::FillHistory(this->Simulation, vtkTable::GetData(outputs, HISTORY_PORT));
+    }
+  });
 
   const double time = vtkMPMCore::Info(this->Simulation).time;
   for (int port = 0; port < NUMBER_OF_PORTS; ++port) {
@@ -273,8 +280,16 @@ void vtkMPMAlgorithm::FillOutputs(vtkInformationVector* outputs) {
   }
 }
 
-void vtkMPMAlgorithm::PassOnWarnings() {
-  while (const char* warning = mpm_sim_next_warning(this->Simulation)) {
-    vtkWarningMacro(<< warning);
+// Most are on every rank, and are shown once.
+void vtkMPMAlgorithm::PassOnWarnings(const vtkMPMRanks& ranks) {
+  std::set<std::string> shown;
+  const char* own = mpm_sim_next_warning(this->Simulation);
+  for (; ranks.Any(own != nullptr); own = mpm_sim_next_warning(this->Simulation)) {
+    for (const std::string& warning : ranks.Gather(own ? own : "")) {
+      if (ranks.Rank() == 0 && !warning.empty() &&
+          (shown.insert(warning).second || !ranks.AreMany())) {
+        vtkWarningMacro(<< warning);
+      }
+    }
   }
 }

@@ -5,6 +5,9 @@
  * It owns the run properties, time, progress and the outputs: the particles, the walls and the
  * history table. A subclass only describes its scene. Setters take any value, since the core checks
  * them all. A failed update reports one error, keeps it in Status and leaves the outputs empty.
+ *
+ * MPI ranks that are each asked for their own piece share one run. Each gives its own particles,
+ * and rank 0 also the walls, the history and any message.
  */
 #ifndef vtkMPMAlgorithm_h
 #define vtkMPMAlgorithm_h
@@ -17,6 +20,7 @@
 #include <string>
 #include <vector>
 
+class vtkMPMRanks;
 class vtkPointData;
 struct mpm_run_def;
 struct mpm_scene;
@@ -96,7 +100,10 @@ protected:
   ~vtkMPMAlgorithm() override;
 
   /** Returns a new scene for the caller to destroy, or throws std::runtime_error. */
-  virtual mpm_scene* CreateScene(vtkInformationVector** inputs) = 0;
+  virtual mpm_scene* CreateScene(const vtkMPMRanks& ranks, vtkInformationVector** inputs) = 0;
+
+  /** Only the port that started this update is sure to carry its time and piece. */
+  static vtkInformation* AskingPort(vtkInformation* request, vtkInformationVector* outputs);
 
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
@@ -129,12 +136,13 @@ private:
 
   void DescribeRun(mpm_run_def* run) const;
   bool HasChanged(vtkInformationVector** inputs);
-  void Configure(vtkInformationVector** inputs);
-  bool Seek(double time);
-  void FillOutputs(vtkInformationVector* outputs);
-  void PassOnWarnings();
+  void Configure(const vtkMPMRanks& ranks, vtkInformationVector** inputs);
+  bool Seek(const vtkMPMRanks& ranks, double time);
+  void FillOutputs(const vtkMPMRanks& ranks, vtkInformationVector* outputs);
+  void PassOnWarnings(const vtkMPMRanks& ranks);
 
   mpm_sim* Simulation = nullptr;
+  bool Shared = false;
   std::set<std::string> OutputArrays = {"Velocity", "VolumeRatio", "Pressure", "Mass"};
   std::string Status;
   double WallBounds[6] = {0, 0, 0, 0, 0, 0};

@@ -3,6 +3,8 @@
 #include "vtkMPMBody.h"
 #include "vtkMPMCore.h"
 #include "vtkMPMGeometry.h"
+#include "vtkMPMPieces.h"
+#include "vtkMPMRanks.h"
 #include "vtkMPMSettings.h"
 
 #include "vtkCompositeDataSet.h"
@@ -177,14 +179,18 @@ void AddCollider(mpm_scene* scene, const Part& part) {
   vtkMPMCore::Call(mpm_scene_add_collider, scene, &collider);
 }
 
-std::string KindOf(vtkDataObject* data) {
-  // A group takes the field data of its first member, and would pass for one part.
+// A group takes the field data of its first member, and would pass for one part.
+void RefuseGroup(vtkDataObject* data, const std::string& inputName) {
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data)) {
     if (block != data && vtkMPMSettings(block).Has("Kind")) {
-      throw vtkMPMInputError(
-          "is a group of parts. Give each to the solver as an input of its own.");
+      throw std::runtime_error(
+          "The input \"" + inputName +
+          "\" is a group of parts. Give each to the solver as an input of its own.");
     }
   }
+}
+
+std::string KindOf(vtkDataObject* data) {
   const vtkMPMSettings settings(data);
   std::string kind = settings.Has("Kind") ? settings.Text("Kind") : "";
   if (kind != "Body" && kind != "Collider" && kind != "Emitter") {
@@ -193,10 +199,9 @@ std::string KindOf(vtkDataObject* data) {
   }
   return kind;
 }
-} // namespace
 
-void vtkMPMInputs::Add(mpm_scene* scene, vtkDataObject* data, const std::string& inputName,
-                       int randomSeed, vtkMPMOutputs::CarriedArrays& carried) {
+void AddWhole(mpm_scene* scene, vtkDataObject* data, const std::string& inputName, int randomSeed,
+              vtkMPMOutputs::CarriedArrays& carried) {
   Part part{inputName, vtkMPMSettings(data), data, nullptr};
   try {
     const std::string kind = KindOf(data);
@@ -218,4 +223,13 @@ void vtkMPMInputs::Add(mpm_scene* scene, vtkDataObject* data, const std::string&
   } catch (const vtkMPMInputError& fault) {
     throw std::runtime_error("The input \"" + part.Name + "\" " + fault.what());
   }
+}
+} // namespace
+
+void vtkMPMInputs::Add(const vtkMPMRanks& ranks, mpm_scene* scene, vtkDataObject* data,
+                       const std::string& inputName, int randomSeed,
+                       vtkMPMOutputs::CarriedArrays& carried) {
+  ranks.Together([&] { RefuseGroup(data, inputName); });
+  const vtkSmartPointer<vtkDataObject> whole = vtkMPMPieces::Join(ranks, data);
+  ranks.Together([&] { AddWhole(scene, whole, inputName, randomSeed, carried); });
 }

@@ -1,6 +1,7 @@
 #include "vtkMPMOutputs.h"
 
 #include "vtkMPMCore.h"
+#include "vtkMPMRanks.h"
 
 #include "vtkCellArray.h"
 #include "vtkCellData.h"
@@ -61,11 +62,14 @@ ValueType TypeOf(mpm_field field, mpm_precision precision) {
   return {MPM_FLOAT32, VTK_FLOAT};
 }
 
-vtkSmartPointer<vtkDataArray> ReadField(mpm_sim* simulation, mpm_field field,
-                                        mpm_precision precision) {
+vtkSmartPointer<vtkDataArray> ReadField(const vtkMPMRanks& ranks, mpm_sim* simulation,
+                                        mpm_field field, mpm_precision precision) {
   const ValueType type = TypeOf(field, precision);
-  auto array = NewArray(type.VTK, mpm_field_name(field),
-                        vtkMPMCore::Info(simulation).particle_count, mpm_field_components(field));
+  vtkSmartPointer<vtkDataArray> array;
+  ranks.Together([&] {
+    array = NewArray(type.VTK, mpm_field_name(field), vtkMPMCore::Info(simulation).particle_count,
+                     mpm_field_components(field));
+  });
   vtkMPMCore::Call(mpm_sim_read, simulation, field, type.Core, array->GetVoidPointer(0),
                    array->GetNumberOfValues());
   return array;
@@ -164,48 +168,51 @@ void vtkMPMOutputs::CheckArrayNames(const std::set<std::string>& arrays) {
   }
 }
 
-void vtkMPMOutputs::FillParticles(mpm_sim* simulation, const std::set<std::string>& arrays,
-                                  mpm_precision precision, vtkPolyData* particles) {
+void vtkMPMOutputs::FillParticles(const vtkMPMRanks& ranks, mpm_sim* simulation,
+                                  const std::set<std::string>& arrays, mpm_precision precision,
+                                  vtkPolyData* particles) {
   vtkNew<vtkPoints> points;
-  points->SetData(ReadField(simulation, MPM_FIELD_POSITION, precision));
+  points->SetData(ReadField(ranks, simulation, MPM_FIELD_POSITION, precision));
   particles->SetPoints(points);
 
   const vtkIdType count = points->GetNumberOfPoints();
   vtkNew<vtkCellArray> vertices;
-  vertices->SetData(NewSequence(count + 1), NewSequence(count));
+  ranks.Together([&] { vertices->SetData(NewSequence(count + 1), NewSequence(count)); });
   particles->SetVerts(vertices);
 
   vtkPointData* data = particles->GetPointData();
   for (const mpm_field field : ArrayFields()) {
     if (field == MPM_FIELD_ID || arrays.count(mpm_field_name(field)) > 0) {
-      data->AddArray(ReadField(simulation, field, precision));
+      data->AddArray(ReadField(ranks, simulation, field, precision));
     }
   }
   data->SetActiveGlobalIds(mpm_field_name(MPM_FIELD_ID));
   data->SetActiveVectors(mpm_field_name(MPM_FIELD_VELOCITY));
 }
 
-void vtkMPMOutputs::AddCarriedArrays(mpm_sim* simulation, const CarriedArrays& carried,
-                                     vtkPolyData* particles) {
+void vtkMPMOutputs::AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulation,
+                                     const CarriedArrays& carried, vtkPolyData* particles) {
   const ArraysByName groups = GroupByName(carried);
-  if (groups.empty()) {
+  if (!ranks.Any(!groups.empty())) {
     return;
   }
-  const auto bodies = ReadField(simulation, MPM_FIELD_BODY, MPM_DOUBLE);
-  const auto points = ReadField(simulation, MPM_FIELD_POINT_INDEX, MPM_DOUBLE);
+  const auto bodies = ReadField(ranks, simulation, MPM_FIELD_BODY, MPM_DOUBLE);
+  const auto points = ReadField(ranks, simulation, MPM_FIELD_POINT_INDEX, MPM_DOUBLE);
   const auto* body = static_cast<const int32_t*>(bodies->GetVoidPointer(0));
   const auto* point = static_cast<const int32_t*>(points->GetVoidPointer(0));
   const vtkIdType count = particles->GetNumberOfPoints();
-  for (const auto& [name, sources] : groups) {
-    if (const auto array = NewBlankArray(sources, count)) {
-      for (vtkIdType particle = 0; particle < count; ++particle) {
-        if (vtkAbstractArray* source = sources[body[particle]]) {
-          array->SetTuple(particle, point[particle], source);
+  ranks.Together([&] {
+    for (const auto& [name, sources] : groups) {
+      if (const auto array = NewBlankArray(sources, count)) {
+        for (vtkIdType particle = 0; particle < count; ++particle) {
+          if (vtkAbstractArray* source = sources[body[particle]]) {
+            array->SetTuple(particle, point[particle], source);
+          }
         }
+        particles->GetPointData()->AddArray(array);
       }
-      particles->GetPointData()->AddArray(array);
     }
-  }
+  });
 }
 
 void vtkMPMOutputs::FillWalls(const mpm_sim* simulation, vtkPolyData* walls) {

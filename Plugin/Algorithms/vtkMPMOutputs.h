@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+class vtkMPMRanks;
 class vtkPointData;
 class vtkPolyData;
 class vtkTable;
@@ -21,11 +22,14 @@ using CarriedArrays = std::vector<vtkSmartPointer<vtkPointData>>;
 /** Throws if a name is not that of a particle array. */
 void CheckArrayNames(const std::set<std::string>& arrays);
 
-void FillParticles(mpm_sim* simulation, const std::set<std::string>& arrays,
-                   mpm_precision precision, vtkPolyData* particles);
+/** All ranks call this and the next together. */
+void FillParticles(const vtkMPMRanks& ranks, mpm_sim* simulation,
+                   const std::set<std::string>& arrays, mpm_precision precision,
+                   vtkPolyData* particles);
 
 /** A particle whose body lacks an array has NaN there, or 0 in an array of whole numbers. */
-void AddCarriedArrays(mpm_sim* simulation, const CarriedArrays& carried, vtkPolyData* particles);
+void AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulation, const CarriedArrays& carried,
+                      vtkPolyData* particles);
 
 /** The box's edges as lines, since faces would hide the particles, and then the colliders. */
 void FillWalls(const mpm_sim* simulation, vtkPolyData* walls);

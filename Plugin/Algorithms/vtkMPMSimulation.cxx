@@ -1,6 +1,7 @@
 #include "vtkMPMSimulation.h"
 
 #include "vtkMPMCore.h"
+#include "vtkMPMRanks.h"
 
 #include "vtkObjectFactory.h"
 
@@ -12,7 +13,7 @@ vtkMPMSimulation::vtkMPMSimulation() {
   this->TimeStep = 2e-4;
 }
 
-mpm_scene* vtkMPMSimulation::CreateScene(vtkInformationVector**) {
+mpm_scene* vtkMPMSimulation::CreateScene(const vtkMPMRanks& ranks, vtkInformationVector**) {
   mpm_block_def block;
   mpm_block_def_init(&block, sizeof block);
   block.dimension = this->Dimension;
@@ -25,7 +26,11 @@ mpm_scene* vtkMPMSimulation::CreateScene(vtkInformationVector**) {
   this->GetVelocity(block.velocity);
   this->GetGravity(block.gravity);
 
-  mpm_scene* scene = nullptr;
-  vtkMPMCore::Call(mpm_scene_create_block, &block, &scene);
-  return scene;
+  vtkMPMCore::Scene scene(nullptr, mpm_scene_destroy);
+  ranks.Together([&] {
+    mpm_scene* created = nullptr;
+    vtkMPMCore::Call(mpm_scene_create_block, &block, &created);
+    scene.reset(created);
+  });
+  return scene.release();
 }

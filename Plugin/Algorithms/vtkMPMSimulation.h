@@ -32,7 +32,7 @@ protected:
   vtkMPMSimulation();
   ~vtkMPMSimulation() override = default;
 
-  mpm_scene* CreateScene(vtkInformationVector** inputs) override;
+  mpm_scene* CreateScene(const vtkMPMRanks& ranks, vtkInformationVector** inputs) override;
 
 private:
   vtkMPMSimulation(const vtkMPMSimulation&) = delete;

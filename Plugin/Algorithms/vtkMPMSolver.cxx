@@ -2,6 +2,8 @@
 
 #include "vtkMPMCore.h"
 #include "vtkMPMInputs.h"
+#include "vtkMPMPieces.h"
+#include "vtkMPMRanks.h"
 
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
@@ -29,21 +31,26 @@ int vtkMPMSolver::FillInputPortInformation(int, vtkInformation* info) {
   return 1;
 }
 
-int vtkMPMSolver::RequestUpdateExtent(vtkInformation*, vtkInformationVector** inputs,
-                                      vtkInformationVector*) {
+int vtkMPMSolver::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                      vtkInformationVector* outputs) {
   using Pipeline = vtkStreamingDemandDrivenPipeline;
+  vtkInformation* asked = AskingPort(request, outputs);
+  const vtkMPMRanks ranks(asked);
   for (int index = 0; index < inputs[0]->GetNumberOfInformationObjects(); ++index) {
     vtkInformation* input = inputs[0]->GetInformationObject(index);
     const double* range = input->Get(Pipeline::TIME_RANGE());
     input->Set(Pipeline::UPDATE_TIME_STEP(), range ? range[0] : 0);
-    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
-    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+    const bool whole =
+        !ranks.AreMany() || vtkMPMPieces::ShouldAskForWhole(this->GetInputAlgorithm(0, index));
+    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), whole ? 0 : ranks.Rank());
+    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(),
+               whole ? 1 : asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()));
     input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
   }
   return 1;
 }
 
-mpm_scene* vtkMPMSolver::CreateScene(vtkInformationVector** inputs) {
+mpm_scene* vtkMPMSolver::CreateScene(const vtkMPMRanks& ranks, vtkInformationVector** inputs) {
   const size_t count = inputs[0]->GetNumberOfInformationObjects();
   if (count == 0) {
     throw std::runtime_error("The solver has no Input. Give it an MPM Body or an MPM Emitter.");
@@ -62,14 +69,18 @@ mpm_scene* vtkMPMSolver::CreateScene(vtkInformationVector** inputs) {
     (side % 2 ? box.upper : box.lower)[side / 2] = this->Bounds[side];
     box.walls[side] = static_cast<mpm_contact>(walls[side]);
   }
-  mpm_scene* created = nullptr;
-  vtkMPMCore::Call(mpm_scene_create, &box, &created);
-  vtkMPMCore::Scene scene(created, mpm_scene_destroy);
+  vtkMPMCore::Scene scene(nullptr, mpm_scene_destroy);
+  ranks.Together([&] {
+    mpm_scene* created = nullptr;
+    vtkMPMCore::Call(mpm_scene_create, &box, &created);
+    scene.reset(created);
+  });
 
   this->Carried.clear();
   for (size_t index = 0; index < count; ++index) {
     const bool named = index < this->InputNames.size() && !this->InputNames[index].empty();
-    vtkMPMInputs::Add(created, vtkDataObject::GetData(inputs[0], static_cast<int>(index)),
+    vtkMPMInputs::Add(ranks, scene.get(),
+                      vtkDataObject::GetData(inputs[0], static_cast<int>(index)),
                       named ? this->InputNames[index] : "Input" + std::to_string(index + 1),
                       this->RandomSeed, this->Carried);
   }

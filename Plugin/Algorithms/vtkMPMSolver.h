@@ -41,7 +41,7 @@ protected:
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
                           vtkInformationVector* outputs) override;
-  mpm_scene* CreateScene(vtkInformationVector** inputs) override;
+  mpm_scene* CreateScene(const vtkMPMRanks& ranks, vtkInformationVector** inputs) override;
 
 private:
   vtkMPMSolver(const vtkMPMSolver&) = delete;

@@ -1,0 +1,143 @@
+"""One script for any number of ranks: it runs some scenes, and keeps what came of them.
+
+pvbatch parallel_job.py FOLDER          or          pvpython parallel_job.py FOLDER PORT
+"""
+
+import os
+import pickle
+import sys
+from pathlib import Path
+
+from paraview import servermanager, simple
+
+if __name__ == "__main__" and len(sys.argv) > 2:
+    simple.Connect("localhost", int(sys.argv[2]))
+
+import pictures
+import test_oracle
+from scenes import cube, lattice, mesh, moved, sheet, solve
+
+from support import HISTORY, NO_TIME, PLUGIN, WALLS, arrays_of, particles
+
+
+def by_id(source, time):
+    """The particles in the order of their ids, with the rank that gave each."""
+    found = particles(simple.ProcessIdScalars(Input=source), time)
+    order = found["Id"].argsort(kind="stable")
+    return {name: values[order] for name, values in found.items()}
+
+
+def history(source):
+    return arrays_of(servermanager.Fetch(source, idx=HISTORY).GetRowData())
+
+
+def oracle():
+    def block():
+        return simple.MPMSimulation(Precision="Double", Dimension=3, **test_oracle.SCENE)
+
+    source, time = block(), test_oracle.STEPS * test_oracle.STEP
+    return {
+        "start": by_id(source, 0),
+        "end": by_id(source, time),
+        "again": by_id(block(), time),
+        "history": history(source),
+        "status": source.Status,
+    }
+
+
+def outcome(solver, time=0.06):
+    solver.Precision = "Double"
+    solver.OutputArrays = ["Velocity", "Mass", "Body", "Displacement"]
+    return {
+        "start": by_id(solver, 0),
+        "end": by_id(solver, time),
+        "history": history(solver),
+        "walls": servermanager.Fetch(solver, idx=WALLS).GetNumberOfCells(),
+    }
+
+
+def ordinary_inputs():
+    """ParaView cuts a sphere and a wavelet into pieces. A box and a plane are on rank 0 alone."""
+    ball = simple.MPMBody(Input=simple.Sphere(Radius=0.3), Velocity=[0, -4, 0])
+    grid = simple.Transform(Input=simple.Wavelet(WholeExtent=[0, 5] * 3))
+    grid.Transform.Scale = [0.05] * 3
+    grid.Transform.Translate = [0.4, -0.3, 0]
+    floor = simple.MPMCollider(Input=cube(0.6, (0, -0.7, 0)), Name="Floor")
+    tap = simple.MPMEmitter(Input=sheet(0.6, 0.1), Velocity=[0, -3, 0])
+    return outcome(solve(ball, simple.MPMBody(Input=grid, Fill="Points"), floor, tap))
+
+
+def distributed_inputs():
+    """Each rank has only a part of these, whatever it is asked for."""
+    ball = simple.RedistributeDataSet(Input=simple.Sphere(Radius=0.3))
+    ball = simple.MPMBody(Input=ball, Velocity=[0, -4, 0])
+    blade = simple.RedistributeDataSet(Input=cube(0.6, (0, -0.7, 0)))
+    blade = simple.MPMCollider(Input=blade, Center=[0.1, -0.7, 0], AngularVelocity=[0, 0, 2])
+    earlier = simple.MPMSimulation(Dimension=3, ParticleCount=300)
+    cloud = simple.MPMBody(Input=moved(earlier, (0, 0.1, 0)), Fill="Points")
+    return outcome(solve(ball, blade, cloud))
+
+
+def points_on_rank_0():
+    points = lattice(4)
+    return outcome(solve(simple.MPMBody(Input=mesh(points, Label=range(len(points))))))
+
+
+def interruptions():
+    source = simple.MPMSimulation(ParticleCount=1, Stiffness=-1)
+    source.UpdatePipeline(0)
+    refused = source.Status
+    source.Stiffness = 400
+    source.ParticleCount = 500
+    source.UpdatePipeline(0)
+    source.TimeLimit = NO_TIME
+    cut = by_id(source, 0.1)
+    rows = len(history(source)["Time"])
+    source.TimeLimit = 0
+    source.ParticleCount = 1
+    return {"refused": refused, "cut": cut, "rows": rows, "lone": by_id(source, 0.01)}
+
+
+def abort():
+    source = simple.MPMSimulation(ParticleCount=500, Precision="Double")
+    algorithm, pending = source.GetClientSideObject(), [True]
+
+    def stop_once(_algorithm, _event):
+        if 0.5 < algorithm.GetProgress() < 1 and pending:
+            algorithm.SetAbortExecute(pending.pop())
+
+    algorithm.AddObserver("ProgressEvent", stop_once)
+    source.UpdatePipeline(0.1)
+    count = source.GetDataInformation().GetNumberOfPoints()
+    return {"status": source.Status, "count": count, "end": by_id(source, 0.1)}
+
+
+def draw(path, **changes):
+    """As plain points, since ParaView's compositing leaves seams among Point Gaussian's."""
+    scene = {"Dimension": 3, "GridResolution": 20, "ParticleCount": 3000, "TimeStep": 8e-4}
+    source = simple.MPMSimulation(Precision="Double", **scene, **changes)
+    view = simple.CreateRenderView()
+    shown = simple.Show(source, view)
+    shown.Representation = "Points"
+    shown.PointSize = 2
+    simple.Show(source[WALLS], view)
+    simple.Render(view)
+    view.CameraFocalPoint = [0.5, 0.42, 0.5]
+    view.CameraPosition = [1.4, 1.2, 2.6]
+    view.ViewTime = 0.36
+    pictures.take(view, path)
+
+
+ON_ANY_SERVER = [oracle, ordinary_inputs, distributed_inputs, interruptions]
+# These reach into rank 0's own objects, which a client cannot.
+IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, abort]
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    jobs = IN_BATCH
+    if len(sys.argv) > 2:
+        jobs = ON_ANY_SERVER
+        simple.LoadPlugin(str(PLUGIN), remote=False)
+    (folder / "results").write_bytes(pickle.dumps({job.__name__: job() for job in jobs}))
+    if "DISPLAY" in os.environ:
+        draw(folder / "picture.png")
