@@ -10,21 +10,22 @@ import subprocess
 import numpy as np
 from matplotlib.image import imread
 from paraview import simple
+from test_parallel import CROWDED, OUTSIDE_MPI
 
 from support import PLUGIN, PROGRAMS, ROOT, PluginTest, history, particles
 
 LONG_JOB = ROOT / "data/examples/batch/long_job.py"
 SWEEP = LONG_JOB.with_name("sweep.py")
-CELL_SIZE, FRAMES = 0.1, 30
+CELL_SIZE, FRAMES = 0.1, 12
 SMALL = ["--cell-size", CELL_SIZE, "--duration", FRAMES / 100]
 
 
-def start(script, *arguments):
-    # Those of MPI are pvpython's own.
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_"))}
+def start(script, *arguments, ranks=1):
+    launcher = ["mpiexec", "-n", ranks] if ranks > 1 else []
+    environment = {**os.environ, **OUTSIDE_MPI, **CROWDED, "PV_PLUGIN_PATH": PLUGIN.parent}
     return subprocess.Popen(
-        [str(word) for word in (PROGRAMS / "pvbatch", "--dr", script, *arguments)],
-        env={**environment, "PV_PLUGIN_PATH": str(PLUGIN.parent)},
+        [str(word) for word in (*launcher, PROGRAMS / "pvbatch", "--dr", script, *arguments)],
+        env={name: str(value) for name, value in environment.items() if value is not None},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -55,7 +56,7 @@ class Batch(PluginTest):
             os.killpg(job.pid, signal.SIGKILL)
 
     def test_the_long_job_goes_on_after_a_kill_with_the_same_bits(self):
-        self.kill_after(start(LONG_JOB, self.scratch, *SMALL[:2]), "Frame 3 of 200")
+        self.kill_after(start(LONG_JOB, self.scratch, *SMALL[:3], 0.1), "Frame 3 of 10")
         printed = self.finish(start(LONG_JOB, self.scratch, *SMALL))
         self.assertNotIn("Frame 3 of", printed)
         self.assertIn(f"Frame {FRAMES} of {FRAMES}, 0:00:00 left", printed)
@@ -69,6 +70,31 @@ class Batch(PluginTest):
         written = read_columns(self.scratch / "history.csv")
         np.testing.assert_array_equal(written["KineticEnergy"], history(unbroken)["KineticEnergy"])
         self.assertIn("Force Obstacle:0", written)
+
+    def test_two_ranks_take_up_the_long_job(self):
+        # The job will find its checkpoints, but no series.
+        alone = runpy.run_path(str(LONG_JOB))["make_solver"](CELL_SIZE)
+        alone.CheckpointDirectory = str(self.scratch / "checkpoints")
+        alone.UpdatePipeline(0.02)
+        alone.CheckpointDirectory = ""
+        options = [*SMALL[:3], 0.04]
+        printed = self.finish(start(LONG_JOB, self.scratch, *options, ranks=2))
+        self.assertRegex(printed, "(?s)2 ranks of .*computed by .* 1 rank, so")
+        self.assertEqual(printed.count("Frame 4 of 4"), 1)
+        self.assertEqual(len(list(self.scratch.glob("*/000004/*.vtp"))), 2)
+        series = simple.OpenDataFile(str(self.scratch / "series.pvd"))
+        self.assert_same_bits(by_id(particles(series, 0.02)), by_id(particles(alone, 0.02)))
+        found, expected = by_id(particles(series, 0.04)), particles(alone, 0.04)
+        self.assert_close(found["Position"], expected["Position"], 1e-5 * CELL_SIZE)
+        self.assertEqual(len(read_columns(self.scratch / "history.csv")["Time"]), 5)
+
+        # The second rank alone cannot write the next frame.
+        (next(self.scratch.glob("*/000004")).with_name("000005") / "000005_1.vtp").mkdir(
+            parents=True
+        )
+        printed = self.finish(start(LONG_JOB, self.scratch, *SMALL, ranks=2), fails=True)
+        self.assertIn("000005.pvtp could not be written", printed)
+        self.assertNotIn("000005", (self.scratch / "series.pvd").read_text())
 
     def test_a_changed_scene_starts_afresh_and_a_failure_is_the_exit_status(self):
         index = '<VTKFile><DataSet timestep="0" file="parampm-0123456789abcdef/0.pvtp"/></VTKFile>'
@@ -85,7 +111,7 @@ class Batch(PluginTest):
         self.assertEqual(len(read_columns(self.scratch / "history.csv")["Time"]), frames)
 
     def test_the_sweep_finds_that_rougher_sand_runs_out_less(self):
-        self.finish(start(SWEEP, self.scratch, "--angles", 20, 40, "--cell-size", 0.025))
+        self.finish(start(SWEEP, self.scratch, "--angles", 20, 40, "--cell-size", 0.025, ranks=2))
         angle, runout, height = read_columns(self.scratch / "sweep.csv").values()
         self.assertEqual(list(angle), [20, 40])
         self.assertTrue(runout[0] > runout[1] > 0 and height[0] < height[1] < 0.3)

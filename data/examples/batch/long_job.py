@@ -41,6 +41,17 @@ def save(path: Path, port: Any, moment: float, **settings: Any) -> None:
         sys.exit(f"{path} could not be written.")
 
 
+def save_frame(path: Path, solver: Any, moment: float) -> None:
+    """The script does not hear of another rank's errors, so this reads the frame back."""
+    save(path, solver, moment, DataMode="Binary")
+    reader = simple.XMLPartitionedPolydataReader(FileName=[str(path)])
+    reader.UpdatePipeline()
+    counts = {each.GetDataInformation().GetNumberOfPoints() for each in (reader, solver)}
+    simple.Delete(reader)
+    if len(counts) > 1:
+        sys.exit(f"{path} could not be written whole.")
+
+
 def read_series(index: Path) -> Series:
     entries = ElementTree.parse(index).iter("DataSet") if index.exists() else []
     return [(float(entry.attrib["timestep"]), entry.attrib["file"]) for entry in entries]
@@ -59,11 +70,8 @@ def write_series(index: Path, series: Series) -> None:
 
 def show_progress(frame: int, last: int, seconds_each: float) -> None:
     left = timedelta(seconds=round(seconds_each * (last - frame)))
-    line = f"Frame {frame} of {last}, {left} left"
-    # pvbatch replaces sys.stdout with one that does not flush.
-    stream = sys.__stdout__ or sys.stdout
-    in_place = stream.isatty() and frame < last
-    print(line.ljust(40), end="\r" if in_place else "\n", file=stream, flush=True)
+    # pvbatch's own sys.stdout does not flush.
+    print(f"Frame {frame} of {last}, {left} left", file=sys.__stdout__, flush=True)
 
 
 def failed(solver: Any, moment: float) -> bool:
@@ -89,7 +97,7 @@ def run(solver: Any, directory: Path) -> None:
             failure = solver.Status
             break
         name = f"{folder}/{frame:06}.pvtp"
-        save(directory / name, solver, times[frame], DataMode="Binary")
+        save_frame(directory / name, solver, times[frame])
         series.append((times[frame], name))
         write_series(index, series)
         show_progress(frame, len(times) - 1, (time.monotonic() - started) / (frame + 1 - done))
