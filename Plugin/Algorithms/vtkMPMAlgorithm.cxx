@@ -59,6 +59,7 @@ vtkMPMAlgorithm::vtkMPMAlgorithm() {
 
 vtkMPMAlgorithm::~vtkMPMAlgorithm() {
   mpm_sim_destroy(this->Simulation);
+  mpm_sim_destroy(this->OtherSimulation);
 }
 
 void vtkMPMAlgorithm::SetOutputArrayStatus(const char* name, int enabled) {
@@ -141,7 +142,7 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
   std::string failure;
   const bool regrouped = std::exchange(this->Shared, ranks.AreMany()) != ranks.AreMany();
   if (regrouped) {
-    mpm_sim_destroy(std::exchange(this->Simulation, nullptr));
+    std::swap(this->Simulation, this->OtherSimulation);
   }
   if (ranks.Any(regrouped || this->HasChanged(inputs))) {
     this->ConfigureTime.Modified();

@@ -143,6 +143,8 @@ private:
 
   mpm_sim* Simulation = nullptr;
   bool Shared = false;
+  /** A filter may ask each rank for the whole while a view asks for pieces. Both runs are kept. */
+  mpm_sim* OtherSimulation = nullptr;
   std::set<std::string> OutputArrays = {"Velocity", "VolumeRatio", "Pressure", "Mass"};
   std::string Status;
   double WallBounds[6] = {0, 0, 0, 0, 0, 0};

@@ -139,7 +139,7 @@ static double stage_bytes(const mpm_stage* stage) {
   double places = 0;
   for (int32_t n = 0; stage->scene && n < stage->body_count; n++) {
     const int64_t source = stage->bodies[n].settings.source;
-    const double holders = source == SOURCE_SURFACE ? stage->ranks->count : 1;
+    const double holders = source == SOURCE_STREAM ? 1 : stage->ranks->count;
     places += source == SOURCE_BOX ? 0 : (double)stage->bodies[n].count / holders;
   }
   return (double)stage->memory.used + places * 3 * sizeof(double);

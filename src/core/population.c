@@ -35,7 +35,7 @@ mpm_status mpm_population_reserve(mpm_sim* sim, int64_t count, mpm_error* error)
     return MPM_OK;
   }
   const int64_t expected = sim->plan.model.expected_count;
-  const int64_t capacity = count <= expected ? expected : count + count / 4;
+  const int64_t capacity = count <= expected ? expected : count + (sim->state.data ? count / 4 : 0);
   mpm_sim_drop_backend(sim);
   mpm_buffer larger = {0};
   if (!mpm_buffer_allocate(&sim->memory, &larger, population_bytes(&sim->plan, capacity))) {

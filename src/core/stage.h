@@ -20,7 +20,8 @@ typedef struct {
    * A box has none. */
   mpm_buffer places;
   mpm_buffer indices;             /* int32_t: which of the points given each is */
-  mpm_buffer velocities, volumes; /* as given, if they were */
+  mpm_buffer velocities, volumes; /* as given, if they were, from point `first_given` on */
+  int64_t first_given;
   double volume_each, least_volume;
   double centre[3], cells[3]; /* of mass, and the extent, in cells */
   double top_speed;

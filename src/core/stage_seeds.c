@@ -5,23 +5,30 @@
 
 #include <string.h>
 
-static bool keep_copy(mpm_stage* stage, const double* values, int64_t count, mpm_buffer* copy) {
-  const size_t bytes = (size_t)count * sizeof *values;
-  return !values ||
-         (mpm_buffer_allocate(&stage->memory, copy, bytes) && memcpy(copy->data, values, bytes));
+/* Of the points that this rank holds. */
+static bool keep_copy(mpm_stage* stage, const mpm_stage_body* body, const double* values,
+                      int components, mpm_buffer* copy) {
+  const size_t bytes = (size_t)(body->held * components) * sizeof *values;
+  return !values || bytes == 0 ||
+         (mpm_buffer_allocate(&stage->memory, copy, bytes) &&
+          memcpy(copy->data, values + body->first_given * components, bytes));
 }
 
 static mpm_status take_points(mpm_stage* stage, int32_t n, mpm_error* error) {
   const mpm_scene_body* given = &stage->scene->bodies[n];
   mpm_stage_body* body = &stage->bodies[n];
-  if (!keep_copy(stage, given->positions, 3 * body->count, &body->places) ||
-      !keep_copy(stage, given->velocities, 3 * body->count, &body->velocities) ||
-      !keep_copy(stage, given->volumes, body->count, &body->volumes) ||
-      !mpm_buffer_allocate(&stage->memory, &body->indices, (size_t)body->count * sizeof(int32_t))) {
+  const mpm_ranks* ranks = stage->ranks;
+  body->spread = ranks_are_many(ranks);
+  body->first_given = ranks_share_start(ranks, body->count, ranks->rank);
+  body->held = ranks_share_start(ranks, body->count, ranks->rank + 1) - body->first_given;
+  if (!keep_copy(stage, body, given->positions, 3, &body->places) ||
+      !keep_copy(stage, body, given->velocities, 3, &body->velocities) ||
+      !keep_copy(stage, body, given->volumes, 1, &body->volumes) ||
+      !mpm_buffer_allocate(&stage->memory, &body->indices, (size_t)body->held * sizeof(int32_t))) {
     return mpm_memory_failure(&stage->memory, error);
   }
-  for (int64_t i = 0; i < body->count; i++) {
-    ((int32_t*)body->indices.data)[i] = (int32_t)i;
+  for (int64_t i = 0; i < body->held; i++) {
+    ((int32_t*)body->indices.data)[i] = (int32_t)(body->first_given + i);
     if (stage->domain.dimension == 2) {
       ((double*)body->places.data)[3 * i + 2] = 0;
     }
@@ -137,7 +144,8 @@ mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n) {
   const mpm_body_settings* settings = &body->settings;
   const mpm_domain* domain = &stage->domain;
   const int64_t held = n - body->first_held;
-  const int64_t given = body->indices.data ? ((const int32_t*)body->indices.data)[held] : n;
+  const int64_t given =
+      body->indices.data ? ((const int32_t*)body->indices.data)[held] - body->first_given : n;
   const double* velocities = body->velocities.data;
   const double* volumes = body->volumes.data;
   mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] *

@@ -148,21 +148,35 @@ static bool halve(level* at, mpm_memory* memory) {
   return true;
 }
 
+/* How many points it may come to have, as a block at the lattice's edge is cut short. */
+static double room_in(const level* at, const block* own) {
+  double room = own->verdict != MPM_NONE;
+  for (int a = 0; a < 3; a++) {
+    room *= lesser(at->side, at->lattice->counts[a] - own->first[a]);
+  }
+  return room;
+}
+
 /* Gives up the blocks of other parts, once there are enough to share or they will get no smaller.
  */
 static void keep_own_part(level* at, bool last_level) {
   const mpm_part part = at->lattice->part;
   block* blocks = at->blocks.data;
   int64_t live = 0;
+  double total = 0;
   for (int64_t b = 0; b < at->count; b++) {
     live += blocks[b].verdict != MPM_NONE;
+    total += room_in(at, &blocks[b]);
   }
   if (at->parted || (!last_level && live < (int64_t)BLOCKS_A_PART * part.count)) {
     return;
   }
   at->parted = true;
-  for (int64_t b = 0, n = 0; b < at->count; b++) {
-    if (blocks[b].verdict != MPM_NONE && n++ * part.count / live != part.number) {
+  double before = 0;
+  for (int64_t b = 0; b < at->count && live > 0; b++) {
+    const double number = lesser(floor(before / total * part.count), part.count - 1);
+    before += room_in(at, &blocks[b]);
+    if (number != part.number) {
       blocks[b] = (block){.verdict = MPM_NONE};
     }
   }

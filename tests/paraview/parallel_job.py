@@ -8,6 +8,7 @@ import pickle
 import sys
 from pathlib import Path
 
+import numpy as np
 from paraview import servermanager, simple
 
 if __name__ == "__main__" and len(sys.argv) > 2:
@@ -83,6 +84,18 @@ def points_on_rank_0():
     return outcome(solve(simple.MPMBody(Input=mesh(points, Label=range(len(points))))))
 
 
+def asked_for_whole():
+    """An interpolator asks every rank for all the particles, between two requests for pieces."""
+    source = simple.MPMSimulation(Dimension=3, ParticleCount=300, Precision="Double")
+    start = by_id(source, 0)
+    grid = simple.PointVolumeInterpolator(Input=source, Source="Bounded Volume")
+    grid.Source.Origin, grid.Source.Scale = [0.35] * 3, [0.3] * 3
+    grid.Source.Resolution = [4] * 3
+    grid.UpdatePipeline(0.02)
+    sampled = {"Velocity": np.array(grid.PointData["Velocity"].GetRange(1))}
+    return {"start": start, "end": by_id(source, 0.03), "history": sampled}
+
+
 def interruptions():
     source = simple.MPMSimulation(ParticleCount=1, Stiffness=-1)
     source.UpdatePipeline(0)
@@ -130,7 +143,7 @@ def draw(path, **changes):
 
 ON_ANY_SERVER = [oracle, ordinary_inputs, distributed_inputs, interruptions]
 # These reach into rank 0's own objects, which a client cannot.
-IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, abort]
+IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, asked_for_whole, abort]
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])

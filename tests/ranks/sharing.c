@@ -153,7 +153,8 @@ static void ranks_with_no_particles_keep_in_step(setup given) {
   free_whole(&many);
 }
 
-/* A ball, trimmed by a collider and by a cloud of points, and a box filled at random. */
+/* A ball, trimmed by a collider and by a line of points that runs out through a wall; a body of one
+ * point; and a box filled at random. */
 static mpm_sim* start_bodies(const setup* given) {
   const bool flat = given->block.dimension == 2;
   const mpm_scene_def def = room(given, 1, 1, 1, flat ? 0.004 : 0.04);
@@ -167,7 +168,11 @@ static mpm_sim* start_bodies(const setup* given) {
   }
   mpm_body_def cloud = body_of((mpm_mesh){0});
   cloud.positions = points[0];
+  cloud.velocities = points[0];
   cloud.count = 100;
+  add_body(scene, &cloud);
+  cloud.positions = (const double[]){0.9, 0.1, 0.1};
+  cloud.count = 1;
   add_body(scene, &cloud);
   mpm_parameter parameters[2];
   const mpm_body_def box = block_body(given, parameters);

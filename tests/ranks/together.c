@@ -3,30 +3,51 @@
 #include "support/crew.h"
 #include "support/harness.h"
 
-enum { FRAMES = 8 };
+typedef struct {
+  setup given;
+  int frames;
+  spread along[MOST_CREW]; /* the tank, at the end */
+  double halo_bytes;
+} flooding;
 
 static void flood(int rank, void* context) {
-  const setup* given = context;
-  const mpm_run_def run = frames_of(given, 0.1, FRAMES);
+  flooding* job = context;
+  const setup* given = &job->given;
+  const mpm_run_def run = frames_of(given, 0.8 / job->frames, job->frames);
   const bool flat = given->block.dimension == 2;
   mpm_sim* sim = start_scene(dam_break(given, flat ? 48 : 12, 1.2e5), &run);
-  for (int frame = 0; frame <= FRAMES; frame++) {
+  for (int frame = 0; frame <= job->frames; frame++) {
     seek(sim, frame);
     const mpm_info info = info_of(sim);
     CHECK(info.total_particle_count == (flat ? 96 * 96 : 24 * 24 * 24));
     CHECK_NEAR((double)(info.particle_count * info.rank_count) / (double)info.total_particle_count,
                1, 0.2);
   }
-  /* The last rank has followed the water to the far wall. */
-  const double front = spread_of(sim, MPM_FIELD_POSITION, 0, -1).most;
-  CHECK(rank + 1 < info_of(sim).rank_count || front > 3.5);
+  job->along[rank] = spread_of(sim, MPM_FIELD_POSITION, 0, -1);
+  job->halo_bytes += (double)info_of(sim).halo_bytes;
   mpm_sim_destroy(sim);
 }
 
 static void a_dam_break_stays_balanced(setup given) {
   for (int ranks = 2; ranks <= 4; ranks++) {
-    on_ranks(ranks, flood, &given);
+    flooding job = {.given = given, .frames = 8};
+    on_ranks(ranks, flood, &job);
+    /* The water has run to the far wall, and the lower ranks meet the rest in one row of blocks. */
+    const double block = given.block.dimension == 2 ? 8.0 / 48 : 4.0 / 12;
+    const int last = ranks - 1;
+    CHECK(fmax(job.along[last].most, job.along[last - 1].most) > 3.5);
+    CHECK(job.along[0].most < job.along[last].least + block);
   }
+}
+
+static void ranks_do_not_mingle_in_a_long_frame(setup given) {
+  flooding short_frames = {.given = given, .frames = 8};
+  flooding one_frame = {.given = given, .frames = 1};
+  on_ranks(4, flood, &short_frames);
+  on_ranks(4, flood, &one_frame);
+  printf("       the halo is %.2f times that of short frames\n",
+         one_frame.halo_bytes / short_frames.halo_bytes);
+  CHECK(one_frame.halo_bytes < 1.25 * short_frames.halo_bytes);
 }
 
 typedef struct {
@@ -42,7 +63,7 @@ static void weigh(int rank, void* context) {
   job->given.block.grid_resolution = 100;
   const mpm_run_def run = job->given.run = frames_of(&job->given, 1e-4, 2);
   mpm_sim* sim =
-      job->filled ? start_scene(dam_break(&job->given, 32, 1e6), &run) : start_block(&job->given);
+      job->filled ? start_scene(dam_break(&job->given, 34, 1e6), &run) : start_block(&job->given);
   seek(sim, 2);
   job->peak =
       info_of(sim).peak_memory_bytes > job->peak ? info_of(sim).peak_memory_bytes : job->peak;
@@ -163,7 +184,7 @@ static void bad_ranks_are_refused(setup given) {
   CHECK(!sim);
 }
 
-TEST_MAIN(SINGLE(a_dam_break_stays_balanced),
+TEST_MAIN(SINGLE(a_dam_break_stays_balanced), ONCE(ranks_do_not_mingle_in_a_long_frame),
           ONCE(no_rank_takes_much_more_than_its_share_of_memory),
           ONCE(the_time_limit_stops_all_at_one_frame), ONCE(a_cancel_on_one_rank_stops_all),
           ONCE(bad_input_on_one_rank_is_refused_on_all), ONCE(a_run_diverges_on_all),
