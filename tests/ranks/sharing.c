@@ -197,8 +197,8 @@ static void ids_and_first_places_do_not_depend_on_the_count(setup given) {
 static void scrub(int rank, void* context) {
   const trial* job = context;
   mpm_run_def run = workshop_frames(job->given);
-  /* So that the ranks keep different frames, or none. */
-  run.cache_limit = rank == 0 ? 100 : 0.012 * rank * (double)(job->given->block.dimension - 1);
+  /* Of three ranks all keep checkpoints, and otherwise all but one. */
+  run.cache_limit = rank == 1 && job->whole.infos[0].rank_count != 3 ? 0 : 100;
   mpm_sim* sim = start_scene(workshop(job->given), &run);
   const int64_t frames[] = {3, 1, 3, 2, 3};
   for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
