@@ -52,7 +52,7 @@ static mpm_status check_fits_run(const reading* job, mpm_error* error) {
 static mpm_status open_alone(reading* job, mpm_error* error) {
   job->chunk = malloc(FORMAT_CHUNK_BYTES);
   job->checksums = calloc((size_t)job->sim->ranks.count, sizeof *job->checksums);
-  job->record = malloc(sizeof *job->record);
+  job->record = calloc(1, sizeof *job->record);
   MPM_TRY(outcome(job, job->chunk && job->checksums && job->record, error));
   int64_t bytes = 0;
   job->file = mpm_file_open(job->path, O_RDONLY, &bytes);
