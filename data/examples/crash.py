@@ -8,16 +8,22 @@ cell_size = 0.00125  # Lower it to refine.
 
 speed = 15
 pad = simple.Plane(Origin=[0.001, -0.03, 0], Point1=[0.0175, -0.03, 0], Point2=[0.001, 0.03, 0])
-bumper = simple.MPMBody(Input=pad, Name="Bumper", Material="Rubber", Velocity=[-speed, 0, 0])
+bumper = simple.MPMBody(
+    Input=pad, registrationName="Bumper", Material="Rubber", Velocity=[-speed, 0, 0]
+)
 
 ring = simple.Disk(InnerRadius=0.035, OuterRadius=0.04, CircumferentialResolution=96)
 section = simple.Transform(Input=ring)
 section.Transform.Translate = [0.0575, 0, 0]
-tube = simple.MPMBody(Input=section, Name="Tube", Material="Metal", Velocity=[-speed, 0, 0])
+tube = simple.MPMBody(
+    Input=section, registrationName="Tube", Material="Metal", Velocity=[-speed, 0, 0]
+)
 
 # A dense plate stands for the vehicle behind the tube.
 plate = simple.Plane(Origin=[0.0975, -0.03, 0], Point1=[0.11, -0.03, 0], Point2=[0.0975, 0.03, 0])
-sled = simple.MPMBody(Input=plate, Name="Sled", Material="Metal", Velocity=[-speed, 0, 0])
+sled = simple.MPMBody(
+    Input=plate, registrationName="Sled", Material="Metal", Velocity=[-speed, 0, 0]
+)
 sled.Material.Density = 1e5
 
 solver = simple.MPMSolver(Input=[bumper, tube, sled], Dimension=2, CellSize=cell_size)
@@ -37,6 +43,8 @@ shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.1, 1, 0.7, 0, 0.2, 0.8, 0, 0]
 shown.LookupTable.ColorSpace = "Diverging"
 shown.LookupTable.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
+legend = simple.GetScalarBar(shown.LookupTable, view)
+legend.Orientation, legend.WindowLocation = "Horizontal", "Lower Center"
 rubber = simple.Threshold(Input=solver)
 rubber.Scalars, rubber.LowerThreshold, rubber.UpperThreshold = ["POINTS", "Body"], 0, 0
 in_front = simple.Transform(Input=rubber)
@@ -44,6 +52,7 @@ in_front.Transform.Translate = [0, 0, 0.01]
 black = simple.Show(in_front, view, Ambient=0, GaussianRadius=0.5 * cell_size)
 black.ColorArrayName, black.DiffuseColor = ["POINTS", ""], [0, 0, 0]
 simple.Show(simple.OutputPort(solver, 1), view)
+simple.SetActiveSource(solver)  # Or the GUI would fit the camera to the Transform's box.
 simple.ResetCamera(view)
 
 # A chart cannot draw a line of one point, so 0 / 0 leaves out time 0.

@@ -3,10 +3,10 @@
 from paraview import simple
 
 column = simple.Box(Center=[0.2, 0.25, 0.25], XLength=0.4, YLength=0.5, ZLength=0.5)
-water = simple.MPMBody(Input=column)
+water = simple.MPMBody(Input=column, registrationName="Water")
 
 block = simple.Box(Center=[1.05, 0.08, 0.25], XLength=0.12, YLength=0.2, ZLength=0.2)
-obstacle = simple.MPMCollider(Input=block, Name="Obstacle")
+obstacle = simple.MPMCollider(Input=block, registrationName="Obstacle")
 
 solver = simple.MPMSolver(Input=[water, obstacle], Bounds=[0, 1.5, 0, 0.75, 0, 0.5], CellSize=0.025)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()

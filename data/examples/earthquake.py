@@ -18,7 +18,7 @@ output.RowData.append(0.7 * 9.81 * shaking / abs(shaking).max(), "AccelerationX"
 """
 ground = simple.ProgrammableSource(OutputDataSetType="vtkTable", Script=ACCELEROGRAM)
 level = simple.Line(Point1=[-1, 0, 0], Point2=[5, 0, 0])
-base = simple.MPMCollider(Input=level, Name="Base", Contact="Stick", Motion=ground)
+base = simple.MPMCollider(Input=level, registrationName="Base", Contact="Stick", Motion=ground)
 
 
 def panel(left: float, right: float, bottom: float, top: float) -> Any:
@@ -28,14 +28,14 @@ def panel(left: float, right: float, bottom: float, top: float) -> Any:
 piers = [panel(x, x + 0.75, 0, 5) for x in (0, 1.625, 3.25)]
 beams = [panel(0, 4, bottom, top) for bottom, top in ((0, 0.5), (2, 3), (4.5, 5))]
 frame = simple.AppendGeometry(Input=piers + beams)
-wall = simple.MPMBody(Input=frame, Name="Wall", Material="Concrete")
+wall = simple.MPMBody(Input=frame, registrationName="Wall", Material="Concrete")
 wall.Material.Stiffness = 2e10
 wall.Material.TensileStrength = 1e6
 wall.Material.CompressiveStrength = 1.2e7
 wall.Material.FractureEnergy = 60
 
 # A dense elastic strip stands for the roof that the wall carries.
-roof = simple.MPMBody(Input=panel(0, 4, 5, 5.25), Name="Roof", Material="Jelly")
+roof = simple.MPMBody(Input=panel(0, 4, 5, 5.25), registrationName="Roof", Material="Jelly")
 roof.Material.Density = 6e4
 roof.Material.Stiffness = 2e10
 
@@ -52,6 +52,8 @@ simple.ColorBy(shown, ("POINTS", "Damage"))
 shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.5, 1, 0.7, 0, 1, 0.5, 0, 0]
 shown.LookupTable.ColorSpace = "Diverging"
 shown.SetScalarBarVisibility(view, True)
+legend = simple.GetScalarBar(shown.LookupTable, view)
+legend.Orientation, legend.WindowLocation = "Horizontal", "Lower Center"
 simple.Show(simple.OutputPort(solver, 1), view)
 simple.ResetCamera(view)
 

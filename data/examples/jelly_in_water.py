@@ -3,12 +3,14 @@
 from paraview import simple
 
 pool = simple.Plane(Origin=[0, 0, 0], Point1=[1, 0, 0], Point2=[0, 0.3, 0])
-water = simple.MPMBody(Input=pool)
+water = simple.MPMBody(Input=pool, registrationName="Water")
 
 ring = simple.Disk(InnerRadius=0.06, OuterRadius=0.13, CircumferentialResolution=48)
 raised = simple.Transform(Input=ring)
 raised.Transform.Translate = [0.45, 0.7, 0]
-jelly = simple.MPMBody(Input=raised, Material="Jelly", AngularVelocity=[0, 0, -5])
+jelly = simple.MPMBody(
+    Input=raised, registrationName="Ring", Material="Jelly", AngularVelocity=[0, 0, -5]
+)
 jelly.Material.Density = 700
 jelly.Material.Stiffness = 3e4
 

@@ -14,14 +14,14 @@ HEIGHT = """
 plan = simple.Plane(Origin=[0, -54, 0], Point1=[198, -54, 0], Point2=[0, 54, 0])
 plan.XResolution, plan.YResolution = 99, 54
 land = simple.Calculator(plan, CoordinateResults=True, Function=f"coords + kHat * ({HEIGHT})")
-terrain = simple.MPMCollider(Input=land, Name="Terrain", Friction=0.45)
+terrain = simple.MPMCollider(Input=land, registrationName="Terrain", Friction=0.45)
 
 dome = simple.Transform(Input=simple.Sphere(Radius=1, ThetaResolution=48, PhiResolution=49))
 dome.Transform.Scale = [22, 22, 10]
 dome.Transform.Translate = [28, 6, 0]
 heap = simple.Calculator(dome, CoordinateResults=True)
 heap.Function = f"coords + kHat * ({HEIGHT} - min(coordsZ, 0))"
-soil = simple.MPMBody(Input=heap, Name="Soil", Material="Sand")
+soil = simple.MPMBody(Input=heap, registrationName="Soil", Material="Sand")
 soil.Material.Stiffness = 3e6
 
 solver = simple.MPMSolver(Input=[soil, terrain], CellSize=cell_size, RandomSeed=1)

@@ -5,14 +5,16 @@ import math
 from paraview import simple
 
 tank = simple.Plane(Origin=[0, 0, 0], Point1=[1, 0, 0], Point2=[0, 0.25, 0])
-water = simple.MPMBody(Input=tank)
+water = simple.MPMBody(Input=tank, registrationName="Water")
 
 paddles = []
 for angle in (math.radians(degrees) for degrees in (20, 80, 140)):
     x, y = 0.22 * math.cos(angle), 0.22 * math.sin(angle)
     paddles.append(simple.Line(Point1=[0.5 - x, 0.32 - y, 0], Point2=[0.5 + x, 0.32 + y, 0]))
 spokes = simple.AppendGeometry(Input=paddles)
-wheel = simple.MPMCollider(Input=spokes, Name="Wheel", AngularVelocity=[0, 0, 2 * math.pi])
+wheel = simple.MPMCollider(
+    Input=spokes, registrationName="Wheel", AngularVelocity=[0, 0, 2 * math.pi]
+)
 
 solver = simple.MPMSolver(
     Input=[water, wheel], Dimension=2, Bounds=[0, 1, 0, 0.8, 0, 0], CellSize=0.01

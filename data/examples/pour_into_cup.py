@@ -6,14 +6,16 @@ disc = simple.Disk(InnerRadius=0, OuterRadius=0.012, CircumferentialResolution=2
 spout = simple.Transform(Input=disc)
 spout.Transform.Rotate = [90, 0, 0]
 spout.Transform.Translate = [-0.06, 0.17, 0]
-stream = simple.MPMEmitter(Input=spout, Velocity=[0.45, -0.6, 0], StopTime=1.2)
+stream = simple.MPMEmitter(
+    Input=spout, registrationName="Stream", Velocity=[0.45, -0.6, 0], StopTime=1.2
+)
 stream.Material.Stiffness = 2e5
 
 can = simple.Cylinder(Center=[0, 0.07, 0], Radius=0.045, Height=0.12, Resolution=32)
 open_can = simple.Clip(Input=can)
 open_can.ClipType.Origin = [0, 0.11, 0]
 open_can.ClipType.Normal = [0, 1, 0]
-cup = simple.MPMCollider(Input=open_can, Name="Cup")
+cup = simple.MPMCollider(Input=open_can, registrationName="Cup")
 
 solver = simple.MPMSolver(
     Input=[stream, cup], Bounds=[-0.1, 0.1, 0, 0.2, -0.08, 0.08], CellSize=0.005, WallYMin="Open"

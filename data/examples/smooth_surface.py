@@ -9,17 +9,19 @@ columns = [
     for x, z in ((0.075, 0.325), (0.325, 0.075))
 ]
 solver = simple.MPMSolver(Input=columns, Bounds=[0, 0.4, 0, 0.25, 0, 0.4], CellSize=cell_size)
-solver.OutputArrays = ["Velocity"]  # Each array is interpolated, and takes time.
+solver.OutputArrays = ["Mass"]  # Each array is interpolated, and takes time.
 solver.Duration = 1.5
 solver.FrameInterval = 0.01
+solver.UpdatePipeline(0)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
-# Each particle is blurred over its neighbours. The sum of the blurs is the same all through the
-# water and 0 outside it, so the surface is where it is half that. The grid reaches past the walls.
+# Each particle is blurred onto a grid that reaches past the walls. The sum is the same all through
+# the water and 0 outside it, so the surface is where it is half that.
 field = simple.SPHVolumeInterpolator(Input=solver, Kernel="SPHCubicKernel", Source="Bounded Volume")
+field.MassArray = field.DensityArray = "Mass"  # So that all count alike.
 field.Kernel.SpatialStep = 0.8 * cell_size
 field.Source.Origin, field.Source.Scale = [-0.02] * 3, [0.44, 0.29, 0.44]
-field.Source.RefinementMode, field.Source.CellSize = "Use cell-size", cell_size / 2
+field.Source.CellSize, field.Source.RefinementMode = cell_size / 2, "Use cell-size"
 field.UpdatePipeline(0)
 within = field.PointData["Shepard Summation"].GetRange()[1]
 surface = simple.Contour(field, ContourBy="Shepard Summation", Isosurfaces=[within / 2])

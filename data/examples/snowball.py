@@ -5,7 +5,9 @@ from paraview import simple
 cell_size = 0.004  # Lower it to refine.
 
 ball = simple.Sphere(Radius=0.045, Center=[0.06, 0.2, 0.06], ThetaResolution=32, PhiResolution=32)
-snow = simple.MPMBody(Input=ball, Name="Snowball", Material="Snow", Velocity=[10, 0, -6])
+snow = simple.MPMBody(
+    Input=ball, registrationName="Snowball", Material="Snow", Velocity=[10, 0, -6]
+)
 
 solver = simple.MPMSolver(Input=[snow], CellSize=cell_size, RandomSeed=1, WallZMin="Stick")
 solver.Bounds = [0, 0.5, 0, 0.4, 0, 0.3]

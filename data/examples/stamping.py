@@ -25,14 +25,14 @@ def pair(points: list[tuple[float, float]]) -> Any:
 
 
 blank = outline([(-48, 0), (48, 0), (48, 2), (-48, 2)])
-sheet = simple.MPMBody(Input=blank, Name="Sheet", Material="Metal")
+sheet = simple.MPMBody(Input=blank, registrationName="Sheet", Material="Metal")
 
 nose = outline([*corner(-9, 8, 180), *corner(9, 8, 270), (15, 32), (-15, 32)])
-punch = simple.MPMCollider(Input=nose, Name="Punch", Friction=0.1, Velocity=[0, -10, 0])
+punch = simple.MPMCollider(Input=nose, registrationName="Punch", Friction=0.1, Velocity=[0, -10, 0])
 blocks = pair([*corner(24.5, -6, 90), (18.5, -28), (50, -28), (50, 0)])
-die = simple.MPMCollider(Input=blocks, Name="Die", Friction=0.1)
+die = simple.MPMCollider(Input=blocks, registrationName="Die", Friction=0.1)
 clamps = pair([(20, 2.5), (50, 2.5), (50, 10), (20, 10)])
-holder = simple.MPMCollider(Input=clamps, Name="Holder", Friction=0.1)
+holder = simple.MPMCollider(Input=clamps, registrationName="Holder", Friction=0.1)
 
 solver = simple.MPMSolver(Input=[sheet, punch, die, holder], Dimension=2, CellSize=cell_size)
 solver.Bounds = [-0.05, 0.05, -0.028, 0.032, 0, 0]
@@ -49,6 +49,8 @@ shown.LookupTable.RGBPoints = [0, 0.9, 0.9, 0.9, 0.15, 1, 0.7, 0, 0.3, 0.8, 0, 0
 shown.LookupTable.ColorSpace = "Diverging"
 shown.LookupTable.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
+legend = simple.GetScalarBar(shown.LookupTable, view)
+legend.Orientation, legend.WindowLocation = "Horizontal", "Lower Center"
 simple.Show(simple.OutputPort(solver, 1), view, DiffuseColor=[0.5, 0.7, 1], LineWidth=1, Opacity=1)
 simple.ResetCamera(view)
 

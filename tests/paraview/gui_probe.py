@@ -24,6 +24,7 @@ def note(name):
         "mode": view.InteractionMode.GetData(),
         "focal_point": view.CameraFocalPoint[:],
         "distance": math.dist(view.CameraPosition[:], view.CameraFocalPoint[:]),
+        "half_height": view.CameraParallelScale,
         "up": max(range(3), key=lambda axis: view.CameraViewUp[axis]),
         "visible": display.Visibility,
         "radius": display.GaussianRadius,

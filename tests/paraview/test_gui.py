@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pictures
 from paraview import simple
 
-from support import NO_TIME, PLUGIN, PROGRAMS, PluginTest, particles, run_program
+from support import NO_TIME, PLUGIN, PROGRAMS, ROOT, PluginTest, particles, run_program
 
 PANEL = "propertiesDock/propertiesPanel"
 FIELDS = f"{PANEL}/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame"
@@ -116,7 +116,7 @@ class GUI(PluginTest):
             PQ_EVENT_PLAYBACK_DELAY=10,
         )
         self.assertEqual(result.returncode, 0, result.stdout)
-        self.assertNotRegex(result.stdout, "Traceback|Could not find icon")
+        self.assertNotRegex(result.stdout, "Traceback|Could not find icon|had to make up")
         self.errors += [line for line in result.stdout.splitlines() if " ERR| " in line]
         self.warnings += [line for line in result.stdout.splitlines() if " WARN| " in line]
         return {note.stem: json.loads(note.read_text()) for note in self.scratch.glob("*.json")}
@@ -231,6 +231,16 @@ class GUI(PluginTest):
             steps += [add_filter(name) + HELP + expect(HELP_PAGE, "documentTitle", f"MPM {name}")]
             steps += [APPLY] if name != "Solver" else []
         self.replay(*steps)
+
+    def test_examples_whose_filters_have_widgets_open_with_no_message_and_in_view(self):
+        surface, crash = (
+            (ROOT / f"data/examples/{name}.py").read_text() for name in ("smooth_surface", "crash")
+        )
+        script = self.scratch / "both.py"
+        script.write_text(f"{surface.replace('0.0125', '0.05')}\nsimple.HideAll(view)\n{crash}")
+        crash = self.replay(note("crash"), options=["--script", script])["crash"]
+        self.assert_close(crash["focal_point"], [0.06, 0, 0], 0.01)
+        self.assertLess(crash["half_height"], 0.12)
 
     def test_each_ask_costs_one_time_limit(self):
         seen = self.replay(

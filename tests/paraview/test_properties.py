@@ -72,6 +72,7 @@ DEFAULTS = {
     },
 }
 READ_ONLY = {"Status", "Continue", "CutShort", "TimestepValues", "WallBounds", "ParticleRadius"}
+READ_ONLY |= {"NoOutputArrays"}
 OTHERS = {
     "MPMSimulation": READ_ONLY,
     "MPMBody": {"Input", "Material"},
