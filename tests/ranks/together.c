@@ -85,6 +85,24 @@ static void no_rank_takes_much_more_than_its_share_of_memory(setup given) {
   }
 }
 
+static void use_threads(int rank, void* context) {
+  (void)rank;
+  setup given = *(const setup*)context;
+  uint64_t first = 0;
+  for (given.run.threads = 1; given.run.threads <= 3; given.run.threads += 2) {
+    const mpm_run_def run = frames_of(&given, 0.02, 2);
+    mpm_sim* sim = start_scene(dam_break(&given, given.block.dimension == 2 ? 80 : 15, 1e5), &run);
+    seek(sim, 2);
+    first = given.run.threads == 1 ? hash_frame(sim) : first;
+    CHECK(info_of(sim).threads == given.run.threads && hash_frame(sim) == first);
+    mpm_sim_destroy(sim);
+  }
+}
+
+static void threads_within_ranks_change_no_bit(setup given) {
+  on_ranks(2, use_threads, &given);
+}
+
 static void run_out_of_time(int rank, void* context) {
   mpm_sim* sim = start_block(context);
   mpm_seek_def options;
@@ -186,6 +204,6 @@ static void bad_ranks_are_refused(setup given) {
 
 TEST_MAIN(SINGLE(a_dam_break_stays_balanced), ONCE(ranks_do_not_mingle_in_a_long_frame),
           ONCE(no_rank_takes_much_more_than_its_share_of_memory),
-          ONCE(the_time_limit_stops_all_at_one_frame), ONCE(a_cancel_on_one_rank_stops_all),
-          ONCE(bad_input_on_one_rank_is_refused_on_all), ONCE(a_run_diverges_on_all),
-          ONCE(bad_ranks_are_refused))
+          SINGLE(threads_within_ranks_change_no_bit), ONCE(the_time_limit_stops_all_at_one_frame),
+          ONCE(a_cancel_on_one_rank_stops_all), ONCE(bad_input_on_one_rank_is_refused_on_all),
+          ONCE(a_run_diverges_on_all), ONCE(bad_ranks_are_refused))
