@@ -60,7 +60,7 @@ def outcome(solver, time=0.06):
 def ordinary_inputs():
     """ParaView cuts a sphere and a wavelet into pieces. A box and a plane are on rank 0 alone."""
     ball = simple.MPMBody(Input=simple.Sphere(Radius=0.3), Velocity=[0, -4, 0])
-    grid = simple.Transform(Input=simple.Wavelet(WholeExtent=[0, 5] * 3))
+    grid = simple.Transform(Input=simple.Wavelet(WholeExtent=[0, 7, 0, 4, 0, 4]))
     grid.Transform.Scale = [0.05] * 3
     grid.Transform.Translate = [0.4, -0.3, 0]
     floor = simple.MPMCollider(Input=cube(0.6, (0, -0.7, 0)), Name="Floor")
@@ -72,7 +72,7 @@ def distributed_inputs():
     """Each rank has only a part of these, whatever it is asked for."""
     ball = simple.RedistributeDataSet(Input=simple.Sphere(Radius=0.3))
     ball = simple.MPMBody(Input=ball, Velocity=[0, -4, 0])
-    blade = simple.RedistributeDataSet(Input=cube(0.6, (0, -0.7, 0)))
+    blade = simple.RedistributeDataSet(Input=simple.Sphere(Radius=0.3, Center=[0, -0.7, 0]))
     blade = simple.MPMCollider(Input=blade, Center=[0.1, -0.7, 0], AngularVelocity=[0, 0, 2])
     earlier = simple.MPMSimulation(Dimension=3, ParticleCount=300)
     cloud = simple.MPMBody(Input=moved(earlier, (0, 0.1, 0)), Fill="Points")
