@@ -19,7 +19,8 @@ static mpm_status check_array(const char* name, const void* array, int64_t count
                     (long long)count, name, (long long)most);
   }
   if (count > 0 && !array) {
-    return MPM_FAIL(error, MPM_INVALID, "It has %lld %s, but their array is NULL.",
+    return MPM_FAIL(error, MPM_INVALID,
+                    "It has %lld %s, but their array is NULL. Give it, or a count of 0.",
                     (long long)count, name);
   }
   return MPM_OK;
@@ -38,7 +39,8 @@ static mpm_status check_corners(const mpm_mesh* mesh, int dimension, int corners
   for (int64_t n = 0; n < count * corners; n++) {
     if (indices[n] < 0 || indices[n] >= mesh->point_count) {
       return MPM_FAIL(error, MPM_INVALID,
-                      "Its %s %lld uses point %lld, but its points are numbered from 0 to %lld.",
+                      "Its %s %lld uses point %lld, but its points are numbered from 0 to %lld. "
+                      "Correct that index.",
                       corners == 3 ? "triangle" : "segment", (long long)(n / corners),
                       (long long)indices[n], (long long)mesh->point_count - 1);
     }

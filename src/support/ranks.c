@@ -94,8 +94,8 @@ mpm_status mpm_ranks_open(mpm_ranks* ranks, const mpm_ranks_def* def, mpm_error*
   ranks->sends = calloc(2 * (size_t)ranks->count, sizeof(mpm_message));
   ranks->scratch = calloc((size_t)ranks->count, ADDED_AT_ONCE * sizeof(int64_t));
   if (!ranks->sends || !ranks->scratch) {
-    return MPM_FAIL(error, MPM_OUT_OF_MEMORY, "The system refused the memory to talk to %d ranks.",
-                    ranks->count);
+    return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
+                    "The system refused the memory to talk to %d ranks. Use fewer.", ranks->count);
   }
   ranks->receives = ranks->sends + ranks->count;
   return MPM_OK;

@@ -37,9 +37,10 @@ static mpm_status check_fits_run(const reading* job, mpm_error* error) {
   const mpm_header* found = &job->header;
   const mpm_header ours = mpm_format_header_for(&job->sim->plan, job->sim->disk.folder.key);
   if (found->key != ours.key) {
-    return MPM_FAIL(error, MPM_INVALID,
-                    "\"%s\" is of another scene, Precision, TimeStep or FrameInterval",
-                    mpm_path_tail(job->path));
+    return MPM_FAIL(
+        error, MPM_INVALID,
+        "\"%s\" is of another scene, Precision, TimeStep or FrameInterval. Use the same",
+        mpm_path_tail(job->path));
   }
   if (found->state_numbers > ours.state_numbers) {
     return mpm_file_fault(job->path, "has material state that needs a newer ParaMPM", error);

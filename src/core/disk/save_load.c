@@ -11,11 +11,13 @@ static mpm_status check_path(const char* path, mpm_error* error) {
   return mpm_checksum_check_build(error);
 }
 
-/* Ends the sentence that a file's fault begins. */
-static mpm_status pass_on(mpm_status status, const mpm_error* cause, mpm_error* error) {
-  return status == MPM_OK
-             ? status
-             : MPM_FAIL(error, status, "%s%s", cause->message, is_fault_of_file(status) ? "." : "");
+/* Ends the sentence that a file's fault begins, and adds the cure. */
+static mpm_status pass_on(mpm_status status, const mpm_error* cause, const char* cure,
+                          mpm_error* error) {
+  const char* end = is_fault_of_file(status) ? "." : "";
+  return status == MPM_OK ? status
+                          : MPM_FAIL(error, status, "%s%s%s", cause->message, end,
+                                     status == MPM_FILE_FAILURE ? cure : "");
 }
 
 static mpm_status save(mpm_sim* sim, const char* path, mpm_error* error) {
@@ -23,7 +25,7 @@ static mpm_status save(mpm_sim* sim, const char* path, mpm_error* error) {
   MPM_TRY(check_path(path, error));
   mpm_error cause;
   return pass_on(mpm_checkpoint_write(sim, path, mpm_checkpoint_header(sim, 0), &cause), &cause,
-                 error);
+                 " Choose another path.", error);
 }
 
 static mpm_status load(mpm_sim* sim, const char* path, mpm_error* error) {
@@ -32,7 +34,8 @@ static mpm_status load(mpm_sim* sim, const char* path, mpm_error* error) {
   }
   MPM_TRY(check_path(path, error));
   mpm_error cause;
-  return pass_on(mpm_checkpoint_read(sim, path, MPM_NO_FRAME, &cause), &cause, error);
+  return pass_on(mpm_checkpoint_read(sim, path, MPM_NO_FRAME, &cause), &cause,
+                 " Load another file.", error);
 }
 
 mpm_status mpm_sim_save(mpm_sim* sim, const char* path, mpm_error* error) {
