@@ -1,7 +1,10 @@
 # Each test_NAME.py is a unittest module that pvpython runs.
 
 find_program(PARAMPM_XVFB_RUN xvfb-run)
-set(tests_that_render display examples files gui images manual parallel tools)
+set(tests_that_render display examples files gui images manual tools)
+if(PARAVIEW_USE_MPI)
+  list(APPEND tests_that_render parallel)
+endif()
 set(other_tests
   bad_input bad_scenes bodies interrupt motion oracle outputs properties solver timeline)
 find_package(ZLIB 1.2.9 QUIET)

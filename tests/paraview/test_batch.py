@@ -6,6 +6,8 @@ import re
 import runpy
 import signal
 import subprocess
+import unittest
+from importlib.util import find_spec
 
 import numpy as np
 from matplotlib.image import imread
@@ -17,6 +19,7 @@ from support import PLUGIN, PROGRAMS, ROOT, PluginTest, history, particles
 LONG_JOB = ROOT / "data/examples/batch/long_job.py"
 SWEEP = LONG_JOB.with_name("sweep.py")
 CELL_SIZE, FRAMES = 0.1, 12
+WITH_MPI = find_spec("vtkmodules.vtkParallelMPI") is not None
 SMALL = ["--cell-size", CELL_SIZE, "--duration", FRAMES / 100]
 
 
@@ -71,6 +74,7 @@ class Batch(PluginTest):
         np.testing.assert_array_equal(written["KineticEnergy"], history(unbroken)["KineticEnergy"])
         self.assertIn("Force Obstacle:0", written)
 
+    @unittest.skipUnless(WITH_MPI, "This ParaView has no MPI")
     def test_two_ranks_take_up_the_long_job(self):
         # The job will find its checkpoints, but no series.
         alone = runpy.run_path(str(LONG_JOB))["make_solver"](CELL_SIZE)
@@ -111,7 +115,8 @@ class Batch(PluginTest):
         self.assertEqual(len(read_columns(self.scratch / "history.csv")["Time"]), frames)
 
     def test_the_sweep_finds_that_rougher_sand_runs_out_less(self):
-        self.finish(start(SWEEP, self.scratch, "--angles", 20, 40, "--cell-size", 0.025, ranks=2))
+        options = ["--angles", 20, 40, "--cell-size", 0.025]
+        self.finish(start(SWEEP, self.scratch, *options, ranks=2 if WITH_MPI else 1))
         angle, runout, height = read_columns(self.scratch / "sweep.csv").values()
         self.assertEqual(list(angle), [20, 40])
         self.assertTrue(runout[0] > runout[1] > 0 and height[0] < height[1] < 0.3)

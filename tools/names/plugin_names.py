@@ -20,10 +20,10 @@ def describe_values(held: Any) -> str:
     kinds = [kind for kind in ("Int", "Double", "String") if held.IsA(f"vtkSM{kind}VectorProperty")]
     if not kinds:
         return ""
-    if held.GetRepeatable():
+    if held.GetRepeatable() or held.GetInformationOnly():
         return f": {kinds[0]}[]"
     values = [held.GetElement(n) for n in range(held.GetNumberOfElements())]
-    return f": {kinds[0]}[{len(values)}]" + ("" if held.GetInformationOnly() else f" = {values}")
+    return f": {kinds[0]}[{len(values)}] = {values}"
 
 
 def describe_property(proxy: Any, key: str) -> Iterator[str]:
