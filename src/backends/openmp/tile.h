@@ -66,26 +66,22 @@ MPM_INLINE real* grid_line_part(grid_line line, int i) {
 }
 
 MPM_INLINE void line_load(real* line, grid_line from) {
-  real before = real_splat(0);
   MPM_UNROLL
   for (int i = 0; i < GRID_LINE_REALS; i++) {
-    const real nodes = *grid_line_part(from, i);
-    line[ROWS_APART ? 2 * i : i] = nodes;
+    line[ROWS_APART ? 2 * i : i] = *grid_line_part(from, i);
     if (ROWS_APART && i > 0) {
-      line[2 * i - 1] = lanes_between(before, nodes);
+      line[2 * i - 1] = lanes_between(line[2 * i - 2], line[(ptrdiff_t)2 * i]);
     }
-    before = nodes;
   }
 }
 
 MPM_INLINE void line_add(const real* line, scalar factor, grid_line to) {
-  const real none = real_splat(0);
   MPM_UNROLL
   for (int i = 0; i < GRID_LINE_REALS; i++) {
     real nodes = line[ROWS_APART ? 2 * i : i];
     if (ROWS_APART) {
-      nodes += lanes_between(i > 0 ? line[2 * i - 1] : none,
-                             i + 1 < GRID_LINE_REALS ? line[2 * i + 1] : none);
+      nodes += lanes_between(i > 0 ? line[2 * i - 1] : real_splat(0),
+                             i + 1 < GRID_LINE_REALS ? line[2 * i + 1] : real_splat(0));
     }
     *grid_line_part(to, i) += factor * nodes;
   }
@@ -105,7 +101,7 @@ MPM_INLINE void tile_lines(line_job job, tile* t, const mpm_block* block, tile_c
                            scalar factor) {
   const mpm_block reach = *block;
   for (int z = reach.low[2]; z <= reach.high[2]; z++) {
-    real* const* slab = &corners.at[z / BLOCK_SIDE * 4];
+    real* const* slab = &corners.at[z < BLOCK_SIDE ? 0 : TILE_CORNERS / 2];
     const int plane = z % BLOCK_SIDE * BLOCK_SIDE * BLOCK_LINE_REALS;
     real* const blocks[4] = {slab[0] + plane, slab[1] + plane, slab[2] + plane, slab[3] + plane};
     MPM_UNROLL
