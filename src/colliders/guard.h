@@ -83,6 +83,9 @@ MPM_INLINE mpm_point nudge_out(const mpm_collider* collider, mpm_point start) {
 MPM_INLINE bool colliders_guard(const mpm_collider_set* set, mpm_point from, mpm_point* to) {
   bool changed = false;
   for (int n = 0; n < set->count; n++) {
+    if (set->distant >> n & 1) {
+      continue;
+    }
     const mpm_collider* collider = &set->colliders[n];
     const mpm_point start = pose_to_local(&set->poses[n].was, from);
     const mpm_point way = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);

@@ -32,6 +32,7 @@ typedef struct {
   const mpm_collider* colliders;
   const mpm_poses* poses;
   int32_t count;
+  uint32_t distant; /* a bit for each that is known to be too far to matter */
 } mpm_collider_set;
 
 MPM_INLINE mpm_point pose_to_world(const mpm_pose* pose, mpm_point local) {

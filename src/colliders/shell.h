@@ -41,13 +41,14 @@ MPM_INLINE const mpm_brick* shell_brick(const mpm_collider* collider, mpm_point 
   return collider_brick(collider, block_key_of(brick[0], brick[1], brick[2]));
 }
 
-/* Whether a collider may have a known distance at any node of the block. */
-MPM_INLINE bool colliders_near_block(const mpm_collider_set* set, const coordinates* block) {
+/* A bit for each collider that may have a known distance at a node of the block. */
+MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coordinates* block) {
   const double half = 0.5 * (BLOCK_SIDE - 1);
   mpm_point middle = {{0, 0, 0}};
   FOR_AXES(a) {
     middle.at[a] = block->at[a] * BLOCK_SIDE - MPM_FIRST_NODE + half;
   }
+  uint32_t near = 0;
   for (int n = 0; n < set->count; n++) {
     const mpm_point local = pose_to_local(&set->poses[n].now, middle);
     coordinates cell;
@@ -58,12 +59,11 @@ MPM_INLINE bool colliders_near_block(const mpm_collider_set* set, const coordina
         const double off = cell.at[a] + (local.at[a] - floor(local.at[a])) - 0.5 * BRICK_SIDE;
         squared += off * off;
       }
-      if ((double)brick->distance - sqrt(squared) < COLLIDER_BAND + half * sqrt((double)MPM_DIM)) {
-        return true;
-      }
+      const double least = (double)brick->distance - sqrt(squared) - half * sqrt((double)MPM_DIM);
+      near |= (uint32_t)(least < COLLIDER_BAND) << n;
     }
   }
-  return false;
+  return near;
 }
 
 MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
@@ -229,6 +229,9 @@ MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) 
 MPM_INLINE bearing colliders_bearing(const mpm_collider_set* set, mpm_point point) {
   bearing nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
   for (int n = 0; n < set->count; n++) {
+    if (set->distant >> n & 1) {
+      continue;
+    }
     const mpm_pose* pose = &set->poses[n].now;
     const bearing found = shell_bearing(&set->colliders[n], pose_to_local(pose, point));
     if (found.distance < nearest.distance) {

@@ -22,9 +22,10 @@ MPM_INLINE real stencil_weight(const weights* w, int n) {
   return weight;
 }
 
-/* The same, for a node that the compiler does not know. It takes no branch, and no index that would
- * move the weights out of a device's registers. */
+/* The same, for a node that the compiler does not know. On a device it takes no branch, and no
+ * index that would move the weights out of registers. */
 MPM_INLINE real stencil_weight_at(const vector* offset, int n) {
+#ifdef MPM_DEVICE_CODE
   real weight = 1;
   FOR_AXES(a) {
     const real step = S(stencil_step(n, a));
@@ -33,6 +34,10 @@ MPM_INLINE real stencil_weight_at(const vector* offset, int n) {
     weight *= step * step * outer + (1 - step * step) * (S(0.75) - f * f);
   }
   return weight;
+#else
+  const weights w = weights_at(offset);
+  return stencil_weight(&w, n);
+#endif
 }
 
 /* The momentum and mass that a particle gives node n. */

@@ -11,6 +11,11 @@
 #define MPM_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+/* The emulator takes the device's paths too, so that they are tested. */
+#if defined(__CUDA_ARCH__) || defined(MPM_EMULATED_KERNELS)
+#define MPM_DEVICE_CODE
+#endif
+
 /* For a long function with several callers, of which the host keeps one copy. On a device a call
  * would take its arguments out of registers. */
 #ifdef __CUDACC__

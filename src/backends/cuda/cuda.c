@@ -90,7 +90,7 @@ static void set_up_colliders(mpm_gpu_engine* engine) {
       allocate(engine, BUFFER_COLLIDER_LOADS, count * MOST_WARPS * sizeof(mpm_load));
   pass->colliders =
       (mpm_collider_set){upload_new(engine, BUFFER_COLLIDERS, colliders, count * sizeof *colliders),
-                         pass->poses, model->collider_count};
+                         pass->poses, model->collider_count, 0};
 }
 
 static void set_up_pass(mpm_gpu_engine* engine) {

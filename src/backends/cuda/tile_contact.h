@@ -3,7 +3,7 @@
 #define MPM_BACKENDS_CUDA_TILE_CONTACT_H
 
 #include "backends/cuda/tile.h"
-#include "colliders/sides.h"
+#include "colliders/transfer.h"
 
 /* What the ghosts need of a posted particle, besides its parcel. */
 typedef struct {

@@ -7,7 +7,8 @@ enum { MOST_LANES = 16 };
 
 typedef struct {
   contact_block nodes;
-  uint64_t near; /* a bit for each node: what contact_is_near says of a stencil around it */
+  uint32_t colliders; /* a bit for each that is near */
+  uint64_t near;      /* a bit for each node: what contact_is_near says of a stencil around it */
 } surveyed_block;
 
 static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
@@ -29,7 +30,10 @@ static void survey(const void* context, int64_t begin, int64_t end, int thread) 
   for (int64_t slot = begin; slot < end; slot++) {
     const coordinates block = grid_coordinates(pass, pass->contact.owners[slot]);
     surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
-    contact_survey_block(&pass->colliders, &block, &contact->nodes);
+    contact->colliders = colliders_near_block(&pass->colliders, &block);
+    mpm_collider_set set = pass->colliders;
+    set.distant = ~contact->colliders;
+    contact_survey_block(&set, &block, &contact->nodes);
     contact->near = 0;
     for (int n = 0; n < BLOCK_NODES; n++) {
       contact->near |= (uint64_t)(contact->nodes.bearings[n].distance < S(CONTACT_REACH)) << n;
@@ -87,6 +91,16 @@ MPM_INLINE contact_tile tile_of(void* const* blocks) {
   return tile;
 }
 
+MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass, void* const* blocks) {
+  mpm_collider_set set = pass->colliders;
+  set.distant = UINT32_MAX;
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const surveyed_block* block = blocks[corner];
+    set.distant &= block ? ~block->colliders : UINT32_MAX;
+  }
+  return set;
+}
+
 static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
   const scalar* distances = (const scalar*)packet->marks + (ptrdiff_t)MARK_DISTANCE * packet->lanes;
   uint32_t marked = 0;
@@ -96,7 +110,8 @@ static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void*
   if (!marked) {
     return;
   }
-  const contact_step step = contact_step_for(&pass->colliders, &pass->model->domain, pass->clock);
+  const mpm_collider_set set = colliders_near_tile(pass, packet->last);
+  const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
   const contact_tile tile = tile_of(packet->last);
   for (; marked; marked &= marked - 1) {
     const int lane = lowest_bit(marked);
@@ -136,6 +151,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
                     void* all_momentum) {
   const material m = material_from(&pass->model->substances[packet->body]);
   const contact_tile tile = tile_of(packet->next);
+  const mpm_collider_set set = colliders_near_tile(pass, packet->next);
   bool any_parted = false;
   for (uint32_t near = lanes_near(packet); near; near &= near - 1) {
     const int lane = lowest_bit(near);
@@ -145,7 +161,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
     take_lane(&p, sizeof p, particles, packet->lanes, lane);
     take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
     scalar recoil = 0;
-    const contact_marks marks = contact_mark(&pass->colliders, &tile, &at, &p, &momentum, &recoil);
+    const contact_marks marks = contact_mark(&set, &tile, &at, &p, &momentum, &recoil);
     contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
     contact_scatter(&tile, &at, &marks, recoil, &momentum, p.mass, &m);
     if (is_squeezed(&marks)) {

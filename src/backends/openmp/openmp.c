@@ -72,7 +72,7 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
       .particles = setup->particles,
       .lanes = engine->kernels->lanes,
       .packet_numbers = packet_numbers(setup->model),
-      .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count},
+      .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count, 0},
       .layout = &engine->layout,
       .former = &engine->former,
       .scratch = engine->scratch.data};
@@ -115,7 +115,6 @@ static void place_colliders(mpm_engine* engine) {
 }
 
 static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
-
   engine_run(engine, task, engine->layout.group_keys.count);
 }
 

@@ -29,7 +29,7 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
   }
   serial_backend* self = own.data;
   const mpm_collider_set colliders = {setup->model->colliders, self->poses,
-                                      setup->model->collider_count};
+                                      setup->model->collider_count, 0};
   *self = (serial_backend){
       .setup = *setup, .grid = {.memory = setup->memory, .colliders = colliders}, .own = own};
   *backend = self;
