@@ -3,7 +3,6 @@
 import json
 import math
 import runpy
-import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -223,22 +222,20 @@ class GUI(PluginTest):
         self.assertEqual((seen["scripted cut"]["visible"], seen["cut"]["visible"]), (1, 0))
         self.assertEqual(seen["chart"], ["KineticEnergy", "PotentialEnergy", "StrainEnergy"])
 
-    @unittest.skipUnless(HAS_HELP, "built without Qt's help tools")
-    def test_each_proxy_has_an_icon_and_a_page_in_help(self):
-        steps = [ADD_SOURCE + APPLY + HELP + expect(HELP_PAGE, "documentTitle", "MPM Simulation")]
-        for name in ("Collider", "Emitter", "Body", "Solver"):
-            steps += [SPHERE + APPLY] if name != "Solver" else []
-            steps += [add_filter(name) + HELP + expect(HELP_PAGE, "documentTitle", f"MPM {name}")]
-            steps += [APPLY] if name != "Solver" else []
-        self.replay(*steps)
-
-    def test_examples_whose_filters_have_widgets_open_with_no_message_and_in_view(self):
+    def test_examples_open_quietly_and_in_view_and_each_proxy_has_its_icon_and_help(self):
         surface, crash = (
             (ROOT / f"data/examples/{name}.py").read_text() for name in ("smooth_surface", "crash")
         )
         script = self.scratch / "both.py"
         script.write_text(f"{surface.replace('0.0125', '0.05')}\nsimple.HideAll(view)\n{crash}")
-        crash = self.replay(note("crash"), options=["--script", script])["crash"]
+        pages = [
+            python(f"probe.simple.MPM{name}()")
+            + HELP
+            + expect(HELP_PAGE, "documentTitle", f"MPM {name}")
+            for name in ("Body", "Collider", "Emitter", "Solver", "Simulation")
+            if HAS_HELP
+        ]
+        crash = self.replay(note("crash"), *pages, options=["--script", script])["crash"]
         self.assert_close(crash["focal_point"], [0.06, 0, 0], 0.01)
         self.assertLess(crash["half_height"], 0.12)
 
