@@ -79,6 +79,7 @@ parampm_add_objects(parampm_core
   core/scene_block.c
   core/scene_body.c
   core/scene_collider.c
+  core/scene_pieces.c
   core/seek.c
   core/sim.c
   core/stage.c

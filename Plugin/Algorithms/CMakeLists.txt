@@ -7,5 +7,6 @@ vtk_module_add_module(ParaMPM::Algorithms
   CLASSES
     vtkMPMAlgorithm vtkMPMBody vtkMPMCollider vtkMPMEmitter vtkMPMMaterial vtkMPMMaterialPart
     vtkMPMPart vtkMPMSimulation vtkMPMSolver
-  PRIVATE_CLASSES vtkMPMGeometry vtkMPMInputs vtkMPMOutputs vtkMPMPieces vtkMPMRanks vtkMPMSettings)
+  PRIVATE_CLASSES
+    vtkMPMGeometry vtkMPMInputs vtkMPMOutputs vtkMPMPieces vtkMPMRanks vtkMPMSettings vtkMPMShares)
 vtk_module_link(ParaMPM::Algorithms PRIVATE parampm_static)

@@ -21,7 +21,7 @@
 #include <vector>
 
 class vtkMPMRanks;
-class vtkPointData;
+struct vtkMPMCarried;
 struct mpm_run_def;
 struct mpm_scene;
 struct mpm_sim;
@@ -127,8 +127,8 @@ protected:
   double MemoryLimit = 0;
   double TimeLimit = 0;
 
-  /** For each of the scene's bodies, the point arrays that its particles carry, or null. */
-  std::vector<vtkSmartPointer<vtkPointData>> Carried;
+  /** For each of the scene's bodies, the point arrays that its particles carry. */
+  std::vector<vtkMPMCarried> Carried;
 
 private:
   vtkMPMAlgorithm(const vtkMPMAlgorithm&) = delete;

@@ -23,6 +23,7 @@ struct Part {
   vtkMPMSettings Settings;
   vtkDataObject* Data;
   vtkSmartPointer<vtkPointSet> Geometry;
+  bool IsShare;
 };
 
 // Holds the text and numbers that a body's or an emitter's definition points to.
@@ -56,6 +57,11 @@ bool HasFacesOrLines(vtkPointSet* geometry) {
     }
   }
   return false;
+}
+
+bool TakesPoints(const vtkMPMSettings& settings, vtkPointSet* geometry) {
+  const int fill = settings.Choice("Fill", vtkMPMBody::POINTS);
+  return fill == vtkMPMBody::POINTS || (fill == vtkMPMBody::AUTO && !HasFacesOrLines(geometry));
 }
 
 // Triangulation drops a face with such a point, so the core would see only a hole.
@@ -104,9 +110,7 @@ vtkSmartPointer<vtkPointData> AddBody(mpm_scene* scene, const Part& part, int ra
   part.Settings.Read("Velocity", body.velocity, 3);
   part.Settings.Read("AngularVelocity", body.angular_velocity, 3);
 
-  const int fill = part.Settings.Choice("Fill", vtkMPMBody::POINTS);
-  if (fill == vtkMPMBody::INTERIOR ||
-      (fill == vtkMPMBody::AUTO && HasFacesOrLines(part.Geometry))) {
+  if (!TakesPoints(part.Settings, part.Geometry)) {
     const Surface surface = SurfaceOf(part, "Set its Fill to Points.");
     body.surface = surface.Mesh();
     vtkMPMCore::Call(mpm_scene_add_body, scene, &body);
@@ -117,6 +121,7 @@ vtkSmartPointer<vtkPointData> AddBody(mpm_scene* scene, const Part& part, int ra
   const std::vector<double> velocities = PointArray(part, "Velocity", 3);
   const std::vector<double> volumes = PointArray(part, "Volume", 1);
   body.count = part.Geometry->GetNumberOfPoints();
+  body.is_piece = part.IsShare;
   body.positions = positions.data();
   body.velocities = velocities.empty() ? nullptr : velocities.data();
   body.volumes = volumes.empty() ? nullptr : volumes.data();
@@ -200,20 +205,30 @@ std::string KindOf(vtkDataObject* data) {
   return kind;
 }
 
-void AddWhole(mpm_scene* scene, vtkDataObject* data, const std::string& inputName, int randomSeed,
-              vtkMPMOutputs::CarriedArrays& carried) {
-  Part part{inputName, vtkMPMSettings(data), data, nullptr};
+// What is wrong with the settings is reported once the pieces are joined.
+bool IsBodyOfPoints(vtkPointSet* piece) {
+  try {
+    return KindOf(piece) == "Body" && TakesPoints(vtkMPMSettings(piece), piece);
+  } catch (const vtkMPMInputError&) {
+    return false;
+  }
+}
+
+void AddPart(mpm_scene* scene, const vtkMPMPieces::Joined& input, const std::string& inputName,
+             int randomSeed, vtkMPMOutputs::CarriedArrays& carried) {
+  vtkDataObject* data = input.Data;
+  Part part{inputName, vtkMPMSettings(data), data, vtkPointSet::SafeDownCast(data), input.IsShare};
   try {
     const std::string kind = KindOf(data);
     const std::string name = part.Settings.Text("Name");
     part.Name = name.empty() ? inputName : name;
-    part.Geometry = vtkMPMGeometry::Merge(data);
-    if (part.Geometry->GetNumberOfPoints() == 0) {
+    part.Geometry = part.IsShare ? part.Geometry : vtkMPMGeometry::Merge(data);
+    if (!part.IsShare && part.Geometry->GetNumberOfPoints() == 0) {
       throw vtkMPMInputError("is empty. Correct the source or filter that it comes from, or take "
                              "it out of the solver's Input.");
     }
     if (kind == "Body") {
-      carried.push_back(AddBody(scene, part, randomSeed));
+      carried.push_back({AddBody(scene, part, randomSeed), part.IsShare});
     } else if (kind == "Emitter") {
       AddEmitter(scene, part);
       carried.emplace_back();
@@ -230,6 +245,6 @@ void vtkMPMInputs::Add(const vtkMPMRanks& ranks, mpm_scene* scene, vtkDataObject
                        const std::string& inputName, int randomSeed,
                        vtkMPMOutputs::CarriedArrays& carried) {
   ranks.Together([&] { RefuseGroup(data, inputName); });
-  const vtkSmartPointer<vtkDataObject> whole = vtkMPMPieces::Join(ranks, data);
-  ranks.Together([&] { AddWhole(scene, whole, inputName, randomSeed, carried); });
+  const vtkMPMPieces::Joined input = vtkMPMPieces::Join(ranks, data, IsBodyOfPoints);
+  ranks.Together([&] { AddPart(scene, input, inputName, randomSeed, carried); });
 }

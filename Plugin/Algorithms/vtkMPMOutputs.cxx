@@ -2,6 +2,7 @@
 
 #include "vtkMPMCore.h"
 #include "vtkMPMRanks.h"
+#include "vtkMPMShares.h"
 
 #include "vtkCellArray.h"
 #include "vtkCellData.h"
@@ -20,6 +21,7 @@
 #include <map>
 #include <new>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -99,10 +101,11 @@ using ArraysByName = std::map<std::string, std::vector<vtkAbstractArray*>>;
 ArraysByName GroupByName(const vtkMPMOutputs::CarriedArrays& carried) {
   ArraysByName groups;
   for (size_t body = 0; body < carried.size(); ++body) {
-    for (int index = 0; carried[body] && index < carried[body]->GetNumberOfArrays(); ++index) {
-      if (const char* name = carried[body]->GetArrayName(index)) {
+    vtkPointData* arrays = carried[body].Arrays;
+    for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index) {
+      if (const char* name = arrays->GetArrayName(index)) {
         groups[name].resize(carried.size());
-        groups[name][body] = carried[body]->GetAbstractArray(index);
+        groups[name][body] = arrays->GetAbstractArray(index);
       }
     }
   }
@@ -110,6 +113,27 @@ ArraysByName GroupByName(const vtkMPMOutputs::CarriedArrays& carried) {
     groups.erase(mpm_field_name(field));
   }
   return groups;
+}
+
+// Fetches the tuples that this rank's particles of a body carry, and points those at them.
+vtkMPMCarried FetchCarried(const vtkMPMRanks& ranks, const ArraysByName& groups, size_t number,
+                           const int32_t* body, int32_t* point, vtkIdType count) {
+  vtkNew<vtkPointData> share;
+  for (const auto& [name, sources] : groups) {
+    share->AddArray(sources[number]);
+  }
+  if (share->GetNumberOfArrays() == 0) {
+    return {};
+  }
+  std::vector<vtkIdType> wanted;
+  ranks.Together([&] {
+    for (vtkIdType particle = 0; particle < count; ++particle) {
+      if (static_cast<size_t>(body[particle]) == number) {
+        wanted.push_back(std::exchange(point[particle], static_cast<int32_t>(wanted.size())));
+      }
+    }
+  });
+  return {vtkMPMShares::Fetch(ranks, share, wanted)};
 }
 
 // An array that can hold the tuples of all of these, or null if their shapes differ.
@@ -199,10 +223,16 @@ void vtkMPMOutputs::AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulati
   const auto bodies = ReadField(ranks, simulation, MPM_FIELD_BODY, MPM_DOUBLE);
   const auto points = ReadField(ranks, simulation, MPM_FIELD_POINT_INDEX, MPM_DOUBLE);
   const auto* body = static_cast<const int32_t*>(bodies->GetVoidPointer(0));
-  const auto* point = static_cast<const int32_t*>(points->GetVoidPointer(0));
+  auto* point = static_cast<int32_t*>(points->GetVoidPointer(0));
   const vtkIdType count = particles->GetNumberOfPoints();
+  CarriedArrays here = carried;
+  for (size_t number = 0; number < here.size(); ++number) {
+    if (here[number].IsShare) {
+      here[number] = FetchCarried(ranks, groups, number, body, point, count);
+    }
+  }
   ranks.Together([&] {
-    for (const auto& [name, sources] : groups) {
+    for (const auto& [name, sources] : GroupByName(here)) {
       if (const auto array = NewBlankArray(sources, count)) {
         for (vtkIdType particle = 0; particle < count; ++particle) {
           if (vtkAbstractArray* source = sources[body[particle]]) {

@@ -15,9 +15,15 @@ class vtkPointData;
 class vtkPolyData;
 class vtkTable;
 
+/** The arrays of the points that a body was given. */
+struct vtkMPMCarried {
+  vtkSmartPointer<vtkPointData> Arrays; // or null
+  bool IsShare = false;                 // so the other ranks have the rest
+};
+
 namespace vtkMPMOutputs {
-/** For each body in turn, the arrays of the points that it was given, or null. */
-using CarriedArrays = std::vector<vtkSmartPointer<vtkPointData>>;
+/** For each body in turn. */
+using CarriedArrays = std::vector<vtkMPMCarried>;
 
 /** Throws if a name is not that of a particle array. */
 void CheckArrayNames(const std::set<std::string>& arrays);

@@ -4,6 +4,7 @@
 #include "vtkMPMGeometry.h"
 #include "vtkMPMRanks.h"
 #include "vtkMPMSettings.h"
+#include "vtkMPMShares.h"
 
 #include "vtkAlgorithmOutput.h"
 #include "vtkAppendFilter.h"
@@ -141,9 +142,10 @@ bool vtkMPMPieces::ShouldAskForWhole(vtkAlgorithm* producer) {
   return found.CutsPieces && !found.Simulates;
 }
 
-vtkSmartPointer<vtkDataObject> vtkMPMPieces::Join(const vtkMPMRanks& ranks, vtkDataObject* own) {
+vtkMPMPieces::Joined vtkMPMPieces::Join(const vtkMPMRanks& ranks, vtkDataObject* own,
+                                        bool (*isOnlyPoints)(vtkPointSet*)) {
   if (!ranks.AreMany()) {
-    return own;
+    return {own};
   }
   vtkSmartPointer<vtkPointSet> merged;
   std::string print;
@@ -154,21 +156,29 @@ vtkSmartPointer<vtkDataObject> vtkMPMPieces::Join(const vtkMPMRanks& ranks, vtkD
   });
   const std::vector<std::string> prints = ranks.Gather(print);
   if (std::set<std::string>(prints.begin(), prints.end()).size() == 1) {
-    return own;
+    return {own};
   }
 
-  std::vector<vtkSmartPointer<vtkPointSet>> pieces;
+  std::vector<int> holders;
   std::set<std::string> seen = {""};
   for (int rank = 0; rank < static_cast<int>(prints.size()); ++rank) {
     if (seen.insert(prints[rank]).second) {
-      pieces.push_back(merged);
-      if (rank != ranks.Rank()) {
-        pieces.back() = vtkSmartPointer<vtkUnstructuredGrid>::New();
-      }
-      ranks.Broadcast(pieces.back(), rank);
+      holders.push_back(rank);
     }
+  }
+  if (!ranks.Any(!print.empty() && !isOnlyPoints(merged))) {
+    return {vtkMPMShares::Divide(ranks, merged, holders), true};
+  }
+
+  std::vector<vtkSmartPointer<vtkPointSet>> pieces;
+  for (const int rank : holders) {
+    pieces.push_back(merged);
+    if (rank != ranks.Rank()) {
+      pieces.back() = vtkSmartPointer<vtkUnstructuredGrid>::New();
+    }
+    ranks.Broadcast(pieces.back(), rank);
   }
   vtkSmartPointer<vtkDataObject> whole = pieces.front();
   ranks.Together([&] { whole = pieces.size() > 1 ? Weld(pieces) : whole; });
-  return whole;
+  return {whole};
 }

@@ -1,4 +1,5 @@
-// Gives every rank the whole of an input, wherever its pieces are.
+// Gives every rank the whole of an input, or its share of a body of points, wherever the pieces
+// are.
 #ifndef vtkMPMPieces_h
 #define vtkMPMPieces_h
 
@@ -7,6 +8,7 @@
 class vtkAlgorithm;
 class vtkDataObject;
 class vtkMPMRanks;
+class vtkPointSet;
 
 namespace vtkMPMPieces {
 /**
@@ -16,8 +18,16 @@ namespace vtkMPMPieces {
  */
 bool ShouldAskForWhole(vtkAlgorithm* producer);
 
-/** The same on every rank: `own` if all have that, or else the ranks' pieces joined. */
-vtkSmartPointer<vtkDataObject> Join(const vtkMPMRanks& ranks, vtkDataObject* own);
+struct Joined {
+  vtkSmartPointer<vtkDataObject> Data;
+  bool IsShare = false;
+};
+
+/**
+ * `own` if all ranks have that. Or else the ranks' pieces joined, of which each gets just its share
+ * of the points if `isOnlyPoints` holds for every piece.
+ */
+Joined Join(const vtkMPMRanks& ranks, vtkDataObject* own, bool (*isOnlyPoints)(vtkPointSet*));
 } // namespace vtkMPMPieces
 
 #endif

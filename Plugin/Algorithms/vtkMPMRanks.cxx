@@ -15,6 +15,20 @@
 
 #include <algorithm>
 
+namespace {
+mpm_ranks_def Define([[maybe_unused]] vtkMultiProcessController* controller) {
+  mpm_ranks_def ranks;
+  mpm_ranks_def_init(&ranks, sizeof ranks);
+#if VTK_MODULE_ENABLE_VTK_ParallelMPI
+  if (controller) {
+    auto* communicator = vtkMPICommunicator::SafeDownCast(controller->GetCommunicator());
+    mpm_ranks_def_init_mpi(&ranks, sizeof ranks, *communicator->GetMPIComm()->GetHandle());
+  }
+#endif
+  return ranks;
+}
+} // namespace
+
 vtkMPMRanks::vtkMPMRanks([[maybe_unused]] vtkInformation* request) {
 #if VTK_MODULE_ENABLE_VTK_ParallelMPI
   using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -30,6 +44,10 @@ vtkMPMRanks::vtkMPMRanks([[maybe_unused]] vtkInformation* request) {
 
 int vtkMPMRanks::Rank() const {
   return this->Controller ? this->Controller->GetLocalProcessId() : 0;
+}
+
+int vtkMPMRanks::Count() const {
+  return this->Controller ? this->Controller->GetNumberOfProcesses() : 1;
 }
 
 std::string vtkMPMRanks::Attempt(const std::function<void()>& work) {
@@ -95,15 +113,29 @@ void vtkMPMRanks::Broadcast(vtkDataObject* data, int root) const {
   }
 }
 
-mpm_sim* vtkMPMRanks::CreateSimulation() const {
-  mpm_ranks_def ranks;
-  mpm_ranks_def_init(&ranks, sizeof ranks);
-#if VTK_MODULE_ENABLE_VTK_ParallelMPI
-  if (this->Controller) {
-    auto* communicator = vtkMPICommunicator::SafeDownCast(this->Controller->GetCommunicator());
-    mpm_ranks_def_init_mpi(&ranks, sizeof ranks, *communicator->GetMPIComm()->GetHandle());
+std::vector<size_t> vtkMPMRanks::Announce(const std::vector<mpm_message>& sends) const {
+  std::vector<mpm_message> out = sends;
+  std::vector<mpm_message> in = sends;
+  std::vector<size_t> bytes(sends.size());
+  for (size_t rank = 0; rank < sends.size(); ++rank) {
+    out[rank] = {const_cast<size_t*>(&sends[rank].bytes), sizeof(size_t)};
+    in[rank] = {&bytes[rank], sizeof(size_t)};
   }
-#endif
+  this->Exchange(out, in);
+  return bytes;
+}
+
+// VTK's controller has no call by which all ranks send to all.
+void vtkMPMRanks::Exchange(const std::vector<mpm_message>& sends,
+                           const std::vector<mpm_message>& receives) const {
+  if (this->Controller) {
+    const mpm_ranks_def ranks = Define(this->Controller);
+    ranks.exchange(ranks.context, sends.data(), receives.data());
+  }
+}
+
+mpm_sim* vtkMPMRanks::CreateSimulation() const {
+  const mpm_ranks_def ranks = Define(this->Controller);
   mpm_sim* simulation = nullptr;
   vtkMPMCore::Call(mpm_sim_create_shared, &ranks, &simulation);
   return simulation;

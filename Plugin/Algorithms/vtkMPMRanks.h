@@ -1,6 +1,8 @@
 #ifndef vtkMPMRanks_h
 #define vtkMPMRanks_h
 
+#include <parampm.h>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -8,7 +10,6 @@
 class vtkDataObject;
 class vtkInformation;
 class vtkMultiProcessController;
-struct mpm_sim;
 
 /**
  * The MPI ranks that take part in an update, or this process alone. All of them must make the same
@@ -23,6 +24,7 @@ public:
     return this->Controller;
   }
   int Rank() const;
+  int Count() const;
 
   /** Runs `work`, and returns the message of its failure or an empty string. */
   static std::string Attempt(const std::function<void()>& work);
@@ -34,10 +36,39 @@ public:
   /** Makes `data` what it is on `root`. */
   void Broadcast(vtkDataObject* data, int root) const;
 
+  /** Sends each of many ranks its list of plain values, and returns theirs for this one. */
+  template <typename Value>
+  std::vector<std::vector<Value>> Deal(std::vector<std::vector<Value>> out) const {
+    const std::vector<size_t> bytes = this->Announce(Messages(out));
+    std::vector<std::vector<Value>> in;
+    this->Together([&] {
+      for (const size_t each : bytes) {
+        in.emplace_back(each / sizeof(Value));
+      }
+    });
+    this->Exchange(Messages(out), Messages(in));
+    in[this->Rank()] = std::move(out[this->Rank()]);
+    return in;
+  }
+
   /** For the caller to destroy. */
   mpm_sim* CreateSimulation() const;
 
 private:
+  template <typename Value>
+  static std::vector<mpm_message> Messages(std::vector<std::vector<Value>>& lists) {
+    std::vector<mpm_message> messages;
+    messages.reserve(lists.size());
+    for (std::vector<Value>& list : lists) {
+      messages.push_back({list.data(), list.size() * sizeof(Value)});
+    }
+    return messages;
+  }
+  /** How many bytes each other rank has for this one. */
+  std::vector<size_t> Announce(const std::vector<mpm_message>& sends) const;
+  void Exchange(const std::vector<mpm_message>& sends,
+                const std::vector<mpm_message>& receives) const;
+
   vtkMultiProcessController* Controller = nullptr;
 };
 

@@ -2,7 +2,7 @@
  * @class vtkMPMSolver
  * @brief Runs the scene that its inputs make: any number of bodies, colliders and emitters.
  *
- * Each input is read whole, at its first time.
+ * Each input is read at its first time.
  */
 #ifndef vtkMPMSolver_h
 #define vtkMPMSolver_h

@@ -45,7 +45,7 @@ static uint64_t with_vector(uint64_t key, const char* name, const double values[
   return zero ? key : stir(with_name(key, name), mpm_key_sum(values, 0, 3));
 }
 
-uint64_t mpm_key_box(uint64_t key, const mpm_scene_def* def) {
+static uint64_t with_box(uint64_t key, const mpm_scene_def* def) {
   static const char* const walls[] = {MPM_WALL_NAMES("")};
   key = with_whole(key, "Dimension", (uint64_t)def->dimension);
   key = with_vector(key, "Lower", def->lower);
@@ -59,7 +59,7 @@ uint64_t mpm_key_box(uint64_t key, const mpm_scene_def* def) {
   return with_number(key, "WallFriction", def->wall_friction);
 }
 
-uint64_t mpm_key_body(uint64_t key, const mpm_body_settings* settings) {
+static uint64_t with_body(uint64_t key, const mpm_body_settings* settings) {
   static const char* const sources[] = {[SOURCE_SURFACE] = "Surface",
                                         [SOURCE_POINTS] = "Points",
                                         [SOURCE_BOX] = "Box",
@@ -80,13 +80,34 @@ uint64_t mpm_key_body(uint64_t key, const mpm_body_settings* settings) {
   return with_number(key, "StopTime", settings->stop_time);
 }
 
-uint64_t mpm_key_collider(uint64_t key, const mpm_scene_collider* collider) {
+static uint64_t with_collider(uint64_t key, const mpm_scene_collider* collider) {
   const mpm_collider* motion = &collider->motion;
   key = with_whole(with_name(key, "Collider"), "Contact", (uint64_t)motion->contact);
   key = with_number(key, "Friction", motion->friction);
   key = with_vector(key, "Velocity", motion->velocity);
   key = with_vector(key, "AngularVelocity", motion->angular_velocity);
   return collider->has_pivot ? with_vector(with_name(key, "Center"), "At", motion->pivot) : key;
+}
+
+static uint64_t with_arrays(uint64_t key, const uint64_t* sums, int count) {
+  for (int n = 0; n < count; n++) {
+    key = mpm_key_array(key, sums[n]);
+  }
+  return key;
+}
+
+uint64_t mpm_key_of_scene(const mpm_scene* scene) {
+  uint64_t key = with_box(0, &scene->def);
+  for (int32_t b = 0, c = 0; b < scene->body_count || c < scene->collider_count;) {
+    if (b < scene->body_count && scene->bodies[b].colliders_before == c) {
+      const mpm_scene_body* body = &scene->bodies[b++];
+      key = with_body(with_arrays(key, body->sums, MESH_ARRAYS + POINT_ARRAYS), &body->settings);
+    } else {
+      const mpm_scene_collider* collider = &scene->colliders[c++];
+      key = with_collider(with_arrays(key, collider->sums, MESH_ARRAYS + 1), collider);
+    }
+  }
+  return key;
 }
 
 /* What was chosen for the user, and so stands in for Duration and for the rules of a release. The
@@ -104,7 +125,7 @@ static uint64_t with_choices(uint64_t key, const mpm_stage* stage) {
 
 uint64_t mpm_key_of_run(const mpm_scene* scene, const mpm_stage* stage, const mpm_run_def* run,
                         double frame_interval) {
-  uint64_t key = with_choices(scene->hash, stage);
+  uint64_t key = with_choices(mpm_key_of_scene(scene), stage);
   key = with_whole(key, "Precision", run->precision);
   key = with_whole(key, "TimeStepping", run->time_stepping);
   key = with_number(key, "TimeStep", run->time_step);

@@ -11,11 +11,11 @@
 /* Of 8-byte numbers that stand in an array from index `first`. The parts of an array add up. */
 uint64_t mpm_key_sum(const void* numbers, int64_t first, int64_t count);
 
-/* Each returns `key` with one more thing in it. An array is given by its sum. */
+/* Returns `key` with one more array in it, which is given by its sum. */
 uint64_t mpm_key_array(uint64_t key, uint64_t sum);
-uint64_t mpm_key_box(uint64_t key, const mpm_scene_def* def);
-uint64_t mpm_key_body(uint64_t key, const mpm_body_settings* settings);
-uint64_t mpm_key_collider(uint64_t key, const mpm_scene_collider* collider);
+
+/* Of all its content, in the order in which that was added. Its pieces are joined. */
+uint64_t mpm_key_of_scene(const mpm_scene* scene);
 
 /* Of all that makes the frames what they are, whatever computes them. The stage is finished. */
 uint64_t mpm_key_of_run(const mpm_scene* scene, const mpm_stage* stage, const mpm_run_def* run,

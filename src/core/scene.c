@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static mpm_status refused(size_t bytes, mpm_error* error) {
+mpm_status mpm_scene_refused(size_t bytes, mpm_error* error) {
   return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
                   "The system refused an allocation: the scene needs %.1f MiB more memory. Use "
                   "coarser meshes or fewer points.",
@@ -127,10 +127,9 @@ static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error*
   MPM_TRY(take_def(&given, &taken, error));
   *scene = calloc(1, sizeof **scene);
   if (!*scene) {
-    return refused(sizeof **scene, error);
+    return mpm_scene_refused(sizeof **scene, error);
   }
   (*scene)->def = taken;
-  (*scene)->hash = mpm_key_box(0, &taken);
   (*scene)->memory.limit = (size_t)mpm_machine_bytes();
   return MPM_OK;
 }
@@ -156,13 +155,13 @@ static const void* array_data(const mpm_array* array) {
 }
 
 mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
-                          mpm_buffer* storage, mpm_error* error) {
+                          mpm_buffer* storage, uint64_t* sums, mpm_error* error) {
   size_t total = 0;
   for (size_t i = 0; i < count; i++) {
     total += array_data(&arrays[i]) ? arrays[i].bytes : 0;
   }
   if (!mpm_buffer_allocate(&scene->memory, storage, total)) {
-    return refused(total, error);
+    return mpm_scene_refused(total, error);
   }
   size_t used = 0;
   for (size_t i = 0; i < count; i++) {
@@ -170,7 +169,7 @@ mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t coun
     const void* copy =
         bytes > 0 ? memcpy((char*)storage->data + used, array_data(&arrays[i]), bytes) : NULL;
     memcpy(arrays[i].pointer, (const void*)&copy, sizeof copy);
-    scene->hash = mpm_key_array(scene->hash, mpm_key_sum(copy, 0, (int64_t)bytes / 8));
+    sums[i] = mpm_key_sum(copy, 0, (int64_t)bytes / 8);
     used += bytes;
   }
   return MPM_OK;

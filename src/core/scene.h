@@ -6,7 +6,7 @@
 #include "colliders/collider.h"
 #include "kernels/domain.h"
 #include "materials/catalogue.h"
-#include "support/memory.h"
+#include "support/ranks.h"
 
 /* How far a body may poke through a wall, in cells, as rounding makes one that is flush do. */
 #define MPM_WALL_TOLERANCE 1e-6
@@ -17,7 +17,7 @@
 
 typedef enum { SOURCE_SURFACE, SOURCE_POINTS, SOURCE_BOX, SOURCE_STREAM } mpm_source;
 
-/* Of a body or an emitter. Each of these is in mpm_key_body. */
+/* Of a body or an emitter. Each of these is in its key. */
 typedef struct {
   mpm_material material;
   int64_t source;
@@ -33,12 +33,22 @@ typedef struct {
   char text[MPM_MAX_NAME + 1];
 } mpm_name;
 
+/* A body's arrays are its mesh's, and then its points'. */
+enum { MESH_ARRAYS = 3, POINT_ARRAYS = 3 };
+
 typedef struct {
   mpm_name name;
   mpm_body_settings settings;
   mpm_mesh surface;
+  /* Of `held` points from `first` on, which are all of them unless it is a piece. Until a piece is
+   * joined its points are unchecked, and nothing is known of the whole. */
   const double *positions, *velocities, *volumes;
+  bool is_piece;
+  int64_t first, held;
+  double volume_sum;  /* of all the points' volumes, or 0 */
   mpm_buffer storage; /* of all that those point to */
+  uint64_t sums[MESH_ARRAYS + POINT_ARRAYS];
+  int32_t colliders_before; /* how many were added before it */
 } mpm_scene_body;
 
 typedef struct {
@@ -48,11 +58,11 @@ typedef struct {
   bool has_pivot;
   mpm_mesh surface;
   mpm_buffer storage;
+  uint64_t sums[MESH_ARRAYS + 1];
 } mpm_scene_collider;
 
 struct mpm_scene {
   mpm_scene_def def;
-  uint64_t hash; /* of all the content */
   mpm_memory memory;
   int32_t body_count, collider_count;
   mpm_scene_body bodies[MPM_MAX_BODIES];
@@ -89,10 +99,32 @@ typedef struct {
     &(mesh).segments, (size_t)(mesh).segment_count * 2 * sizeof(int64_t)                           \
   }
 
-/* Copies the arrays, which are of 8-byte numbers, into `storage`, points them there, and adds them
- * to the hash. On failure the scene is as it was. */
+/* Copies the arrays, which are of 8-byte numbers, into `storage`, points them there, and gives each
+ * one's mpm_key_sum. On failure the scene is as it was. */
 mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
-                          mpm_buffer* storage, mpm_error* error);
+                          mpm_buffer* storage, uint64_t* sums, mpm_error* error);
+/* The failure of an allocation for a scene. */
+mpm_status mpm_scene_refused(size_t bytes, mpm_error* error);
+
+/* What is gathered from a body's points in their order, on which its last bits depend. */
+typedef struct {
+  double least[3], most[3], volume;
+} mpm_tally;
+
+#define MPM_EMPTY_TALLY                                                                            \
+  ((mpm_tally){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0})
+
+/* These two are of the points that it holds. */
+mpm_status mpm_body_check_points(const mpm_scene_body* body, int64_t dimension, mpm_error* error);
+void mpm_body_tally(const mpm_scene_body* body, int64_t dimension, mpm_tally* tally);
+/* Takes the tally of all its points. */
+void mpm_body_take_tally(mpm_scene_body* body, int64_t dimension, const mpm_tally* tally);
+mpm_status mpm_body_check_count(int64_t count, mpm_error* error);
+
+/* All ranks call this. If the scene has pieces, `joined` becomes one that knows each whole body and
+ * holds this rank's even share of it. It borrows the rest. Destroy it, after a failure too. */
+mpm_status mpm_scene_join(const mpm_scene* scene, mpm_ranks* ranks, mpm_scene** joined,
+                          mpm_error* error);
 
 /* With no name given, it is the kind and the number. */
 mpm_status mpm_name_make(const char* given, const char* kind, int number, mpm_name* name,

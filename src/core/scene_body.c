@@ -1,7 +1,6 @@
 /* Checking a body or an emitter, and adding it to a scene. */
 #include "core/check.h"
 #include "core/defs.h"
-#include "core/key.h"
 #include "core/materials.h"
 #include "core/scene.h"
 #include "geometry/shape.h"
@@ -16,36 +15,63 @@ static mpm_status check_volume(const char* name, double volume, int64_t dimensio
                          pow(MPM_MAX_MAGNITUDE, (double)dimension), error);
 }
 
-static mpm_status check_point(const mpm_body_def* def, int64_t i, int64_t dimension,
+static mpm_status check_point(const mpm_scene_body* body, int64_t i, int64_t dimension,
                               mpm_error* error) {
-  MPM_TRY(mpm_check_vector("Position", &def->positions[3 * i], dimension, error));
-  if (def->velocities) {
-    MPM_TRY(mpm_check_vector("Velocity", &def->velocities[3 * i], dimension, error));
+  MPM_TRY(mpm_check_vector("Position", &body->positions[3 * i], dimension, error));
+  if (body->velocities) {
+    MPM_TRY(mpm_check_vector("Velocity", &body->velocities[3 * i], dimension, error));
   }
-  return def->volumes ? check_volume("Volume", def->volumes[i], dimension, error) : MPM_OK;
+  return body->volumes ? check_volume("Volume", body->volumes[i], dimension, error) : MPM_OK;
+}
+
+mpm_status mpm_body_check_points(const mpm_scene_body* body, int64_t dimension, mpm_error* error) {
+  for (int64_t i = 0; i < body->held; i++) {
+    mpm_error cause;
+    if (check_point(body, i, dimension, &cause) != MPM_OK) {
+      return MPM_FAIL(error, MPM_INVALID, "At point %lld, %s", (long long)(body->first + i),
+                      cause.message);
+    }
+  }
+  return MPM_OK;
+}
+
+void mpm_body_tally(const mpm_scene_body* body, int64_t dimension, mpm_tally* tally) {
+  for (int64_t i = 0; i < body->held; i++) {
+    for (int a = 0; a < dimension; a++) {
+      tally->least[a] = fmin(tally->least[a], body->positions[3 * i + a]);
+      tally->most[a] = fmax(tally->most[a], body->positions[3 * i + a]);
+    }
+    tally->volume += body->volumes ? body->volumes[i] : 0;
+  }
+}
+
+void mpm_body_take_tally(mpm_scene_body* body, int64_t dimension, const mpm_tally* tally) {
+  for (int a = 0; a < dimension; a++) {
+    body->settings.origin[a] = tally->least[a];
+    body->settings.size[a] = tally->most[a] - tally->least[a];
+  }
+  body->volume_sum = tally->volume;
+}
+
+mpm_status mpm_body_check_count(int64_t count, mpm_error* error) {
+  if (count == 0) {
+    return MPM_FAIL(error, MPM_INVALID, "It is empty. Give it a surface to fill, or some points.");
+  }
+  return mpm_check_range("ParticleCount", (double)count, 1, MPM_MAX_PARTICLES, error);
 }
 
 static mpm_status take_points(const mpm_body_def* def, int64_t dimension, mpm_scene_body* body,
                               mpm_error* error) {
-  for (int64_t i = 0; i < def->count; i++) {
-    mpm_error cause;
-    if (check_point(def, i, dimension, &cause) != MPM_OK) {
-      return MPM_FAIL(error, MPM_INVALID, "At point %lld, %s", (long long)i, cause.message);
-    }
-  }
-  for (int a = 0; a < dimension; a++) {
-    double least = (double)INFINITY;
-    double most = -least;
-    for (int64_t i = 0; i < def->count; i++) {
-      least = fmin(least, def->positions[3 * i + a]);
-      most = fmax(most, def->positions[3 * i + a]);
-    }
-    body->settings.origin[a] = least;
-    body->settings.size[a] = most - least;
-  }
   body->positions = def->positions;
   body->velocities = def->velocities;
   body->volumes = def->volumes;
+  body->held = def->count;
+  if (!body->is_piece) {
+    MPM_TRY(mpm_body_check_points(body, dimension, error));
+    mpm_tally tally = MPM_EMPTY_TALLY;
+    mpm_body_tally(body, dimension, &tally);
+    mpm_body_take_tally(body, dimension, &tally);
+  }
   return MPM_OK;
 }
 
@@ -70,21 +96,25 @@ static mpm_status take_body(const mpm_body_def* def, int64_t dimension, mpm_scen
   MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, settings->velocity, error));
   MPM_TRY(mpm_take_spin(def->angular_velocity, dimension, settings->angular_velocity, error));
   settings->random_seed = def->random_seed;
+  MPM_TRY(mpm_check_range("is_piece", (double)def->is_piece, 0, 1, error));
+  body->is_piece = def->is_piece;
+  if (body->is_piece && (def->surface.point_count != 0 || (def->count != 0 && !def->positions))) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "Only points can be given in pieces. Set is_piece to 0, and give every rank "
+                    "all of its surface or its box.");
+  }
   if (def->surface.point_count != 0) {
     settings->source = SOURCE_SURFACE;
     body->surface = def->surface;
     return mpm_mesh_check(&def->surface, (int)dimension, error);
   }
-  if (def->count == 0) {
-    return MPM_FAIL(error, MPM_INVALID, "It is empty. Give it a surface to fill, or some points.");
-  }
-  MPM_TRY(mpm_check_range("ParticleCount", (double)def->count, 1, MPM_MAX_PARTICLES, error));
+  MPM_TRY(body->is_piece && def->count == 0 ? MPM_OK : mpm_body_check_count(def->count, error));
   MPM_TRY(def->volume == 0 ? MPM_OK : check_volume("The volume", def->volume, dimension, error));
   settings->count = def->count;
   settings->volume = def->volume;
-  settings->source = def->positions ? SOURCE_POINTS : SOURCE_BOX;
-  return def->positions ? take_points(def, dimension, body, error)
-                        : take_box(def, dimension, settings, error);
+  settings->source = def->positions || body->is_piece ? SOURCE_POINTS : SOURCE_BOX;
+  return settings->source == SOURCE_POINTS ? take_points(def, dimension, body, error)
+                                           : take_box(def, dimension, settings, error);
 }
 
 static mpm_status take_emitter(const mpm_emitter_def* def, int64_t dimension, mpm_scene_body* body,
@@ -123,13 +153,14 @@ static mpm_status begin_body(const mpm_scene* scene, const char* name, mpm_scene
 }
 
 static mpm_status append(mpm_scene* scene, mpm_scene_body* body, mpm_error* error) {
-  const size_t bytes = (size_t)body->settings.count * sizeof(double);
+  const size_t bytes = (size_t)body->held * sizeof(double);
   const mpm_array arrays[] = {MPM_MESH_ARRAYS(body->surface),
                               {&body->positions, 3 * bytes},
                               {&body->velocities, 3 * bytes},
                               {&body->volumes, bytes}};
-  MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &body->storage, error));
-  scene->hash = mpm_key_body(scene->hash, &body->settings);
+  MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &body->storage, body->sums,
+                         error));
+  body->colliders_before = scene->collider_count;
   scene->bodies[scene->body_count++] = *body;
   return MPM_OK;
 }

@@ -1,7 +1,6 @@
 /* Checking a collider, and adding it to a scene. */
 #include "core/check.h"
 #include "core/defs.h"
-#include "core/key.h"
 #include "core/motion.h"
 #include "core/scene.h"
 #include "geometry/shape.h"
@@ -49,8 +48,8 @@ static mpm_status append(mpm_scene* scene, mpm_scene_collider* collider, const m
   const mpm_array arrays[] = {
       MPM_MESH_ARRAYS(collider->surface),
       {&motion->arrays[COLLIDER_ROWS].data, motion->arrays[COLLIDER_ROWS].bytes}};
-  MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &collider->storage, error));
-  scene->hash = mpm_key_collider(scene->hash, collider);
+  MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &collider->storage,
+                         collider->sums, error));
   scene->colliders[scene->collider_count++] = *collider;
   return MPM_OK;
 }

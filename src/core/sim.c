@@ -154,15 +154,12 @@ static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_ru
                              run->time_stepping, run->time_step,       run->duration,
                              run->frame_interval};
   const int64_t own = (int64_t)mpm_key_array(
-      scene->hash, mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
+      mpm_key_of_scene(scene), mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
   return mpm_ranks_check_same(&sim->ranks, own, "scenes or run settings", error);
 }
 
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                             mpm_error* error) {
-  if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
-  }
   MPM_IMPORT(mpm_run_def, given, run, error);
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
   MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
@@ -199,11 +196,23 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   return MPM_OK;
 }
 
+static mpm_status join_and_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                                     mpm_error* error) {
+  if (!scene) {
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
+  }
+  mpm_scene* joined = NULL;
+  mpm_status status = mpm_scene_join(scene, &sim->ranks, &joined, error);
+  status = status == MPM_OK ? configure(sim, joined ? joined : scene, run, error) : status;
+  mpm_scene_destroy(joined);
+  return status;
+}
+
 mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                              mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
   MPM_IN_OUR_ARITHMETIC(mpm_status,
-                        mpm_sim_conclude(sim, configure(sim, scene, run, error), error));
+                        mpm_sim_conclude(sim, join_and_configure(sim, scene, run, error), error));
 }
 
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {

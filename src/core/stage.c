@@ -12,10 +12,10 @@
 uint64_t mpm_stage_key(const mpm_scene* scene, double duration) {
   for (int32_t n = 0; n < scene->body_count && scene->def.cell_size == 0; n++) {
     if (scene->bodies[n].settings.source == SOURCE_STREAM) {
-      return mpm_key_array(scene->hash, mpm_key_sum(&duration, 0, 1));
+      return mpm_key_array(mpm_key_of_scene(scene), mpm_key_sum(&duration, 0, 1));
     }
   }
-  return scene->hash;
+  return mpm_key_of_scene(scene);
 }
 
 static mpm_status blame_body(const mpm_stage* stage, int32_t n, mpm_status status,

@@ -60,14 +60,21 @@ static mpm_status choose_bounds(const mpm_stage* stage, mpm_scene_def* def, mpm_
 }
 
 /* Of each of a body's given points, on average. 0 if nothing says. */
-static double point_volume(const mpm_scene_body* body, int dimension) {
+static mpm_status find_point_volume(mpm_stage* stage, int32_t n, mpm_error* error) {
+  const mpm_scene_body* body = &stage->scene->bodies[n];
   const mpm_body_settings* settings = &body->settings;
-  double sum = body->volumes ? 0 : settings->volume;
-  for (int64_t i = 0; body->volumes && i < settings->count; i++) {
-    sum += body->volumes[i];
+  const double sum = body->volume_sum > 0 ? body->volume_sum : settings->volume;
+  if (sum > 0) {
+    stage->bodies[n].volume_each = sum / (double)settings->count;
+    return MPM_OK;
   }
-  return sum > 0 ? sum / (double)settings->count
-                 : mpm_volume_by_spacing(body->positions, settings->count, dimension);
+  const mpm_cloud cloud = {body->positions,
+                           body->first,
+                           body->held,
+                           settings->count,
+                           (int)stage->scene->def.dimension,
+                           body->is_piece ? stage->ranks : NULL};
+  return mpm_volume_by_spacing(&cloud, &stage->memory, &stage->bodies[n].volume_each, error);
 }
 
 /* What is in the box: a surface's volume, or the area that a stream leaves by. */
@@ -84,7 +91,6 @@ static double measure(mpm_stage* stage, int32_t n, const mpm_box* box) {
     const double speed = body->top_speed;
     return mpm_shape_rough_shadow(shape, (double[]){v[0] / speed, v[1] / speed, v[2] / speed});
   }
-  body->volume_each = point_volume(&stage->scene->bodies[n], (int)stage->scene->def.dimension);
   stage->whole_volumes[n] = body->volume_each * (double)body->settings.count;
   return 0;
 }
@@ -244,6 +250,9 @@ mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error
   box_include(&box, def.upper);
   double measures[MPM_MAX_BODIES] = {0};
   for (int32_t n = 0; n < stage->body_count; n++) {
+    const int64_t source = stage->bodies[n].settings.source;
+    MPM_TRY(source == SOURCE_POINTS || source == SOURCE_BOX ? find_point_volume(stage, n, error)
+                                                            : MPM_OK);
     measures[n] = measure(stage, n, &box);
   }
   def.cell_size =

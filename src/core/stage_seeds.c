@@ -6,12 +6,14 @@
 #include <string.h>
 
 /* Of the points that this rank holds. */
-static bool keep_copy(mpm_stage* stage, const mpm_stage_body* body, const double* values,
-                      int components, mpm_buffer* copy) {
+static bool keep_copy(mpm_stage* stage, int32_t n, const double* values, int components,
+                      mpm_buffer* copy) {
+  const mpm_stage_body* body = &stage->bodies[n];
+  const int64_t skipped = body->first_given - stage->scene->bodies[n].first;
   const size_t bytes = (size_t)(body->held * components) * sizeof *values;
   return !values || bytes == 0 ||
          (mpm_buffer_allocate(&stage->memory, copy, bytes) &&
-          memcpy(copy->data, values + body->first_given * components, bytes));
+          memcpy(copy->data, values + skipped * components, bytes));
 }
 
 static mpm_status take_points(mpm_stage* stage, int32_t n, mpm_error* error) {
@@ -21,9 +23,9 @@ static mpm_status take_points(mpm_stage* stage, int32_t n, mpm_error* error) {
   body->spread = ranks_are_many(ranks);
   body->first_given = ranks_share_start(ranks, body->count, ranks->rank);
   body->held = ranks_share_start(ranks, body->count, ranks->rank + 1) - body->first_given;
-  if (!keep_copy(stage, body, given->positions, 3, &body->places) ||
-      !keep_copy(stage, body, given->velocities, 3, &body->velocities) ||
-      !keep_copy(stage, body, given->volumes, 1, &body->volumes) ||
+  if (!keep_copy(stage, n, given->positions, 3, &body->places) ||
+      !keep_copy(stage, n, given->velocities, 3, &body->velocities) ||
+      !keep_copy(stage, n, given->volumes, 1, &body->volumes) ||
       !mpm_buffer_allocate(&stage->memory, &body->indices, (size_t)body->held * sizeof(int32_t))) {
     return mpm_memory_failure(&stage->memory, error);
   }

@@ -20,7 +20,8 @@ typedef struct {
 
   /* What it is being tried against. */
   mpm_box box;
-  const mpm_shape* shape; /* NULL if the box is all there is */
+  const mpm_shape* shape;       /* NULL if the box is all there is */
+  const mpm_scene_body* pieces; /* in place of the shape, a cloud that no rank has whole; or NULL */
   mpm_pose pose;
   double reach; /* of each of a cloud's points */
 } trimming;
@@ -59,6 +60,9 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
   (void)thread;
   const trimming* job = context;
   for (int64_t i = begin; i < end; i++) {
+    if (job->inside[i]) {
+      continue;
+    }
     job->inside[i] = box_holds(&job->box, places_of(job)[i].at);
     if (job->inside[i] && job->shape) {
       const mpm_point local = pose_to_local(&job->pose, places_of(job)[i]);
@@ -69,8 +73,49 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
   }
 }
 
+/* Hears the share of a cloud that the rank so far behind this one holds, and tries that. */
+static mpm_status try_share(trimming job, int distance, mpm_buffer* heard, mpm_error* error) {
+  mpm_stage* stage = job.stage;
+  mpm_ranks* ranks = stage->ranks;
+  const int from = (ranks->rank + ranks->count - distance) % ranks->count;
+  const int64_t all = job.pieces->settings.count;
+  const int64_t count =
+      ranks_share_start(ranks, all, from + 1) - ranks_share_start(ranks, all, from);
+  if (!mpm_buffer_allocate(&stage->memory, heard, (size_t)count * sizeof(mpm_point))) {
+    return mpm_memory_failure(&stage->memory, error);
+  }
+  ranks->sends[(ranks->rank + distance) % ranks->count] =
+      (mpm_message){(void*)job.pieces->positions, (size_t)job.pieces->held * sizeof(mpm_point)};
+  ranks->receives[from] = (mpm_message){heard->data, (size_t)count * sizeof(mpm_point)};
+  MPM_TRY(mpm_ranks_exchange(ranks, error));
+  mpm_shape share;
+  MPM_TRY(mpm_shape_of_points(heard->data, count, stage->domain.dimension, &stage->memory, &share,
+                              error));
+  job.shape = &share;
+  mpm_parallel_for(job.threads, job.body->held, find_inside, &job);
+  mpm_shape_free(&share, &stage->memory);
+  return MPM_OK;
+}
+
+static mpm_status try_each_share(const trimming* job, mpm_error* error) {
+  mpm_buffer heard = {0};
+  mpm_status status = MPM_OK;
+  for (int distance = 0; distance < job->stage->ranks->count && status == MPM_OK; distance++) {
+    status = try_share(*job, distance, &heard, error);
+  }
+  mpm_buffer_free(&job->stage->memory, &heard);
+  return status;
+}
+
 static mpm_status count_inside(const trimming* job, int64_t* count, mpm_error* error) {
-  mpm_parallel_for(job->threads, job->body->held, find_inside, job);
+  for (int64_t i = 0; i < job->body->held; i++) {
+    job->inside[i] = false;
+  }
+  if (job->pieces) {
+    MPM_TRY(try_each_share(job, error));
+  } else {
+    mpm_parallel_for(job->threads, job->body->held, find_inside, job);
+  }
   *count = 0;
   for (int64_t i = 0; i < job->body->held; i++) {
     *count += job->inside[i];
@@ -125,7 +170,8 @@ static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error*
       !boxes_meet(&box, &job->box)) {
     return MPM_OK;
   }
-  if (cloud && stage->shapes[n].count == 0) {
+  job->pieces = other->is_piece ? other : NULL;
+  if (cloud && !job->pieces && stage->shapes[n].count == 0) {
     MPM_TRY(mpm_shape_of_points(other->positions, other->settings.count, dimension, &stage->memory,
                                 &stage->shapes[n], error));
   }

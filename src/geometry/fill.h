@@ -4,6 +4,7 @@
 
 #include "geometry/box.h"
 #include "geometry/shape.h"
+#include "support/ranks.h"
 
 /* Points that each stand for the same volume, or area. All zero is empty. */
 typedef struct {
@@ -43,9 +44,18 @@ mpm_status mpm_fill_face(const mpm_shape* shape, const mpm_box* box, const doubl
                          double spacing, mpm_memory* memory, mpm_filling* filling,
                          mpm_error* error);
 
+/* Of `count` points, the `held` from `first` on. The other ranks have the rest. */
+typedef struct {
+  const double* points;
+  int64_t first, held, count;
+  int dimension;
+  mpm_ranks* ranks; /* NULL if these are all */
+} mpm_cloud;
+
 /* The volume that each of some points stands for, judged by their spacing: exactly for a lattice,
  * roughly for a cloud. A sheet or a line of points is taken to be one spacing thick. 0 if they all
- * coincide. */
-double mpm_volume_by_spacing(const double* points, int64_t count, int dimension);
+ * coincide. It has the same bits however they are shared. */
+mpm_status mpm_volume_by_spacing(const mpm_cloud* cloud, mpm_memory* memory, double* volume,
+                                 mpm_error* error);
 
 #endif

@@ -154,6 +154,9 @@ typedef struct mpm_body_def {
   double volume;            /* of all `count`; 0 is the box's, or judged by the points' spacing */
   double box_origin[3];
   double box_size[3];
+  /* 1 if the `count` points are just this rank's piece of the body, which is all the ranks' pieces
+   * end to end. A piece may be empty. `volume` is still that of the whole body (0). */
+  int64_t is_piece;
 } mpm_body_def;
 
 typedef struct mpm_column {
@@ -312,9 +315,10 @@ MPM_API void mpm_ranks_def_init(mpm_ranks_def* def, size_t size);
  * particles, while the history is of them all. A frame's bits then depend on the rank count too.
  *
  * Every rank must call this, and all that configures, seeks, reads particles, saves or loads, in
- * the same order and with the same scene and settings. If such a call fails on one rank it fails on
- * all, with one status and message. Threads and the limits on memory are each rank's own. A rank
- * that looks for a GPU makes the one of its machine_rank its thread's current CUDA device. */
+ * the same order and with the same settings and scene, but for bodies in pieces. If such a call
+ * fails on one rank it fails on all, with one status and message. Threads and the limits on memory
+ * are each rank's own. A rank that looks for a GPU makes the one of its machine_rank its thread's
+ * current CUDA device. */
 MPM_API mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim,
                                          mpm_error* error);
 

@@ -123,6 +123,13 @@ static void a_cloud_knows_its_nearest_point(setup given) {
   free_shape(cloud);
 }
 
+static double volume_of_each(const double* points, int count, int dimension) {
+  const mpm_cloud cloud = {.points = points, .held = count, .count = count, .dimension = dimension};
+  double volume = -1;
+  CHECK(mpm_volume_by_spacing(&cloud, &test_memory, &volume, NULL) == MPM_OK);
+  return volume;
+}
+
 /* Of a turned lattice with these counts, whose steps are 0.1, 0.2 and 0.3, shaken by `noise`. */
 static double volume_by_spacing(int x, int y, int z, double noise, int dimension) {
   const int count = x * y * z;
@@ -135,7 +142,7 @@ static double volume_by_spacing(int x, int y, int z, double noise, int dimension
     const double w = 0.3 * (index[2] + (z > 1 ? noise * next_random(&state) : 0));
     copy3(XYZ(0.8 * u - 0.6 * v, 0.6 * u + 0.8 * v, dimension == 2 ? (double)NAN : w), points[p]);
   }
-  const double volume = mpm_volume_by_spacing((const double*)points, count, dimension);
+  const double volume = volume_of_each((const double*)points, count, dimension);
   free(points);
   return volume;
 }
@@ -152,7 +159,7 @@ static void points_stand_for_the_volume_between_them(setup given) {
   CHECK_NEAR(volume_by_spacing(40, 30, 20, 1, 3), 0.006, 0.001);
   CHECK_NEAR(volume_by_spacing(80, 50, 1, 1, 2), 0.02, 0.003);
   CHECK(volume_by_spacing(1, 1, 5, 0, 2) == 0);
-  CHECK(mpm_volume_by_spacing(NULL, 0, 3) == 0);
+  CHECK(volume_of_each(NULL, 0, 3) == 0);
 }
 
 TEST_MAIN(ONCE(winding_numbers_are_solid_angles), ONCE(the_sign_tells_the_sides_of_a_deep_cup),

@@ -46,12 +46,12 @@ def oracle():
     }
 
 
-def outcome(solver, time=0.06):
+def outcome(solver, time=0.06, shown=None):
     solver.Precision = "Double"
     solver.OutputArrays = ["Velocity", "Mass", "Body", "Displacement"]
     return {
-        "start": by_id(solver, 0),
-        "end": by_id(solver, time),
+        "start": by_id(shown or solver, 0),
+        "end": by_id(shown or solver, time),
         "history": history(solver),
         "walls": servermanager.Fetch(solver, idx=WALLS).GetNumberOfCells(),
     }
@@ -82,6 +82,68 @@ def distributed_inputs():
 def points_on_rank_0():
     points = lattice(4)
     return outcome(solve(simple.MPMBody(Input=mesh(points, Label=range(len(points))))))
+
+
+# Each rank makes its own piece of 216 points. With ids, they are dealt round and some are on every
+# rank. Without, the pieces are runs that overlap, and of three or more ranks the first has none.
+PIECE = """
+import numpy as np
+from vtkmodules.vtkCommonCore import vtkStringArray
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
+from vtkmodules.util.numpy_support import numpy_to_vtkIdTypeArray
+
+controller = vtkMultiProcessController.GetGlobalController()
+rank, ranks = controller.GetLocalProcessId(), controller.GetNumberOfProcesses()
+own = np.arange(216)
+if with_ids and ranks > 1:
+    own = own[(own % ranks == rank) | (own % 7 == 0)][::-1]
+elif ranks > 1:
+    idle = int(ranks > 2)
+    start, end = (216 * (rank - idle + side) // (ranks - idle) for side in (0, 1))
+    own = own[(own >= start - 9) & (own < end)]
+places = np.column_stack([own % 6, own // 6 % 6, own // 36]) + 0.3 * np.sin(own)[:, None]
+output.Initialize()
+if len(own):
+    output.Points = np.where(own[:, None] == spoilt, np.nan, 0.05 * places + corner)
+    output.PointData.append(np.column_stack([own, -own]).astype(np.int16), "Pair")
+    output.PointData.append(np.cos(places).astype(np.float32), "Velocity")
+    words = vtkStringArray()
+    words.SetName("Word")
+    for number in own:
+        words.InsertNextValue("é %" * (number % 5))
+    output.VTKObject.GetPointData().AddArray(words)
+if with_ids:
+    ids = numpy_to_vtkIdTypeArray(own << 33, deep=True)
+    ids.SetName("Serial")
+    output.VTKObject.GetPointData().SetGlobalIds(ids)
+    output.PointData.append(1e-4 + 1e-7 * own, "Volume")
+if rank == ranks - 1 and ranks > 2:
+    output.PointData.append(own, "NotInEveryPiece")
+"""
+# Fetch cuts ids to 32 bits, and the comparison takes only numbers.
+AS_NUMBERS = """
+import numpy as np
+
+output.ShallowCopy(inputs[0].VTKObject)
+words = inputs[0].VTKObject.GetPointData().GetAbstractArray("Word")
+lengths = [len(words.GetValue(row)) for row in range(words.GetNumberOfValues())]
+output.PointData.append(np.array(lengths, int), "Word")
+output.PointData.append(inputs[0].PointData["Serial"].astype(float), "Serial")
+"""
+
+
+def piece(with_ids, corner, spoilt=None):
+    script = f"{with_ids=}; {corner=}; {spoilt=}"
+    return simple.MPMBody(Input=simple.ProgrammableFilter(Input=cube(), Script=script + PIECE))
+
+
+def points_in_pieces():
+    """The spacing of the second sets the cell size."""
+    solver = solve(piece(True, 0), piece(False, 0.4), CellSize=0)
+    found = outcome(solver, shown=simple.ProgrammableFilter(Input=solver, Script=AS_NUMBERS))
+    spoilt = solve(piece(False, 0, spoilt=215))
+    spoilt.UpdatePipeline(0)
+    return {**found, "refused": spoilt.Status}
 
 
 def asked_for_whole():
@@ -142,8 +204,8 @@ def draw(path, **changes):
 
 
 ON_ANY_SERVER = [oracle, ordinary_inputs, distributed_inputs, interruptions]
-# These reach into rank 0's own objects, which a client cannot.
-IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, asked_for_whole, abort]
+# Most of these reach into rank 0's own objects, which a client cannot.
+IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, points_in_pieces, asked_for_whole, abort]
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])

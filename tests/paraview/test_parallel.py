@@ -39,6 +39,7 @@ class Parallel(PluginTest):
             self.skipTest("There is no mpiexec")
         if not Parallel.serial:
             Parallel.serial = {job.__name__: job() for job in parallel_job.IN_BATCH}
+            self.assertIn("At point 215", self.errors.pop())
             self.assertIn("Stiffness", self.take_one(self.errors))
             self.assertIn("TimeLimit", self.take_one(self.warnings))
 
@@ -73,6 +74,17 @@ class Parallel(PluginTest):
         expected = test_oracle.oracle(found["start"]["Position"]).position
         self.assert_close(found["end"]["Position"], expected, test_oracle.TOLERANCE["Double"])
 
+    def check_points_in_pieces(self, found, serial, ranks):
+        self.check_scene(found, serial, ranks)
+        for name in ("Mass", "Pair", "Word", "Serial"):
+            np.testing.assert_array_equal(found["end"][name], serial["end"][name])
+            self.assertEqual(found["end"][name].dtype, serial["end"][name].dtype)
+            self.assertGreater(len(np.unique(serial["end"][name])), 4)
+        # Only the last rank has that point.
+        self.assertEqual(
+            found["refused"], serial["refused"].replace("Error: ", f"Error: On rank {ranks - 1}: ")
+        )
+
     def check_interruptions(self, found, serial, _ranks):
         self.assertEqual(found["refused"], serial["refused"])
         self.assertEqual(found["rows"], serial["rows"])
@@ -87,7 +99,7 @@ class Parallel(PluginTest):
     def check_batch(self, ranks, **variables):
         command = ["mpiexec", "-n", ranks, PROGRAMS / "pvbatch", "--dr", JOB, self.scratch]
         said = self.check(command, ranks, **variables)
-        self.assertEqual((said.count("ERR|"), said.count("WARN|")), (1, 1), said)
+        self.assertEqual((said.count("ERR|"), said.count("WARN|")), (2, 1), said)
 
     def test_2_and_4_ranks_give_the_serial_results_and_say_each_thing_once(self):
         for ranks in (2, 4):

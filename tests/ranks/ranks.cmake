@@ -3,6 +3,9 @@ parampm_add_suite(ranks/sharing.c LIBRARY parampm_static TARGETS serial openmp c
 parampm_add_suite(ranks/together.c LIBRARY parampm_static TARGETS openmp)
 parampm_add_suite(ranks/shortage.c LIBRARY parampm_static TARGETS serial openmp)
 target_link_options(test_shortage PRIVATE LINKER:--wrap=aligned_alloc)
+parampm_add_suite(ranks/pieces.c LIBRARY parampm_static TARGETS openmp)
+target_include_directories(test_pieces PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_options(test_pieces PRIVATE LINKER:--wrap=aligned_alloc,--wrap=free)
 foreach(ranks 2 3 4)
   add_test(NAME oracle.${ranks}_ranks COMMAND test_oracle openmp)
   set_tests_properties(oracle.${ranks}_ranks PROPERTIES LABELS "core;openmp" TIMEOUT 900
