@@ -8,9 +8,9 @@
 
 static const int COMPONENTS[POINT_ARRAYS] = {3, 3, 1};
 
-static int64_t overlap(int64_t first, int64_t end, int64_t other_first, int64_t other_end) {
-  const int64_t length =
-      (end < other_end ? end : other_end) - (first > other_first ? first : other_first);
+/* How many of a piece's points are in a rank's share. */
+static int64_t overlap(int64_t start, int64_t stop, int64_t first, int64_t end) {
+  const int64_t length = (stop < end ? stop : end) - (start > first ? start : first);
   return length > 0 ? length : 0;
 }
 
