@@ -143,7 +143,7 @@
                       panel_visibility="advanced">
   <Documentation>
     A directory on the server, made if need be, where each frame is kept as it is computed. The same
-    scene then goes on from there in a later session, and going back reads what Cache Limit has no
+    scene then goes on from there in a later process, and going back reads what Cache Limit has no
     room for. Empty keeps nothing on disk.
   </Documentation>
 </StringVectorProperty>
