@@ -29,7 +29,6 @@ typedef struct {
 typedef struct {
   const mpm_model* model;
   const mpm_particles* particles;
-  int32_t lanes;
   int32_t packet_numbers; /* for each lane */
   const mpm_clock* clock;
   const mpm_layout* layout;

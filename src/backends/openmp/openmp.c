@@ -70,7 +70,6 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
   engine->pass = (mpm_pass){
       .model = setup->model,
       .particles = setup->particles,
-      .lanes = engine->kernels->lanes,
       .packet_numbers = packet_numbers(setup->model),
       .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count, 0},
       .layout = &engine->layout,
