@@ -1,7 +1,8 @@
 # Builds the algorithms against VTK with no ParaView, as a VTK module and the Python package parampm.
 
 enable_language(CXX)
-find_package(VTK 9.2 REQUIRED COMPONENTS FiltersGeometry ParallelCore WrappingPythonCore
+find_package(VTK 9.2 REQUIRED COMPONENTS
+  FiltersGeneral FiltersGeometry ParallelCore WrappingPythonCore
   OPTIONAL_COMPONENTS ParallelMPI)
 
 # A function, so that these settings do not reach the rest of the project.

@@ -64,6 +64,20 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="Units" label="Units" command="SetUnits"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="SI"/>
+          <Entry value="1" text="mm-t-s"/>
+          <Entry value="2" text="mm-kg-ms"/>
+        </EnumerationDomain>
+        <Documentation>
+          The set of units that the scene is in. The units in a table's header are converted to it,
+          and the panel and Status show it. It changes no other value: type Gravity and the
+          materials in that set.
+        </Documentation>
+      </IntVectorProperty>
+
       <PropertyGroup label="Simulation">
         <Property name="CellSize"/>
         <Property name="ParticlesPerCell"/>
@@ -71,6 +85,7 @@
       </PropertyGroup>
       <PropertyGroup label="Scene">
         <Property name="Dimension"/>
+        <Property name="Units"/>
       </PropertyGroup>
 
       @RUN_PROPERTIES@

@@ -62,6 +62,7 @@ mpm_scene* vtkMPMSolver::CreateScene(const vtkMPMRanks& ranks, vtkInformationVec
   box.cell_size = this->CellSize;
   box.particles_per_cell = this->ParticlesPerCell;
   box.wall_friction = this->WallFriction;
+  box.units = static_cast<mpm_units>(this->Units);
   this->GetGravity(box.gravity);
   const int walls[6] = {this->WallXMin, this->WallXMax, this->WallYMin,
                         this->WallYMax, this->WallZMin, this->WallZMax};

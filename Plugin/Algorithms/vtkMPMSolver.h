@@ -26,6 +26,7 @@ public:
   vtkSetMacro(WallZMin, int);
   vtkSetMacro(WallZMax, int);
   vtkSetMacro(WallFriction, double);
+  vtkSetMacro(Units, int);
   ///@}
 
   ///@{
@@ -57,6 +58,7 @@ private:
   int WallZMin = 0;
   int WallZMax = 0;
   double WallFriction = 0;
+  int Units = 0;
   std::vector<std::string> InputNames;
 };
 

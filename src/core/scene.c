@@ -104,7 +104,11 @@ static mpm_status take_def(const mpm_scene_def* given, mpm_scene_def* def, mpm_e
   MPM_TRY(mpm_check_zero_or_positive("CellSize", given->cell_size, error));
   MPM_TRY(mpm_check_range("ParticlesPerCell", (double)given->particles_per_cell, 0,
                           MPM_MAX_PARTICLES_PER_CELL, error));
+  if ((unsigned)given->units > MPM_UNITS_MM_KG_MS) {
+    return MPM_FAIL(error, MPM_INVALID, "Units must be SI, mm-t-s or mm-kg-ms.");
+  }
   *def = (mpm_scene_def){.dimension = given->dimension,
+                         .units = given->units,
                          .cell_size = given->cell_size,
                          .particles_per_cell = given->particles_per_cell > 0
                                                    ? given->particles_per_cell

@@ -189,6 +189,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   }
   mpm_stage_rename(sim->stage, scene);
   sim->plan = plan;
+  sim->units = scene->def.units;
   sim->memory.limit = plan.memory_limit;
   mpm_timeline_set_limit(&sim->timeline, plan.cache_limit);
   mpm_disk_configure(sim, scene, &given);

@@ -12,6 +12,7 @@ struct mpm_sim {
   mpm_ranks ranks;
   mpm_stage* stage; /* NULL until configured */
   mpm_plan plan;
+  mpm_units units;
   mpm_gpu_record gpu;
   mpm_memory memory, device_memory;
   mpm_timeline timeline;

@@ -49,7 +49,7 @@ typedef enum mpm_status {
   MPM_UNAVAILABLE = 4,    /* the backend or instruction set cannot run here */
   MPM_UNSTABLE = 5,       /* the time step is too long, or the run diverged */
   MPM_DEVICE_FAILURE = 6, /* a call to the GPU failed */
-  MPM_CANCELLED = 7,      /* the progress callback stopped a seek */
+  MPM_CANCELLED = 7,      /* a progress callback stopped the call */
   MPM_OUT_OF_TIME = 8,    /* the time limit stopped a seek */
   MPM_FILE_FAILURE = 9    /* a file cannot be written or read, is damaged, or is too new */
 } mpm_status;
@@ -92,6 +92,9 @@ typedef enum mpm_contact {
   MPM_OPEN = 3
 } mpm_contact;
 
+/* A consistent set of units: of length, mass and time. */
+typedef enum mpm_units { MPM_UNITS_SI = 0, MPM_UNITS_MM_T_S = 1, MPM_UNITS_MM_KG_MS = 2 } mpm_units;
+
 /* A box of walls, with a grid node on its lower corner. An extent that is not a whole number of
  * cells grows to the next. */
 typedef struct mpm_scene_def {
@@ -104,6 +107,9 @@ typedef struct mpm_scene_def {
   int64_t particles_per_cell; /* where a surface is filled or emits; 0 is 2^dimension (0) */
   mpm_contact walls[6];       /* XMin, XMax, YMin, YMax, ZMin, ZMax (Separate) */
   double wall_friction;       /* (0) */
+  /* What the units in a table's names are converted to, and what messages show. It changes no other
+   * value (SI). */
+  mpm_units units;
 } mpm_scene_def;
 
 /* One of a material's parameters, such as {"Stiffness", 400}. */
@@ -256,6 +262,11 @@ typedef enum mpm_precision { MPM_SINGLE = 0, MPM_DOUBLE = 1 } mpm_precision;
  * MPM_UNSTABLE. Both shorten the steps of a frame evenly to land on its end. */
 typedef enum mpm_time_stepping { MPM_ADAPTIVE = 0, MPM_FIXED = 1 } mpm_time_stepping;
 
+/* Called on the caller's thread, several times a second, with the part done, from 0 to 1. Return
+ * non-zero to cancel. It must not destroy the simulation, and is refused if it configures, seeks or
+ * reads it. */
+typedef int (*mpm_progress_callback)(double fraction, void* user_data);
+
 typedef struct mpm_run_def {
   size_t size;
   mpm_backend backend;
@@ -273,6 +284,9 @@ typedef struct mpm_run_def {
    * disk is a warning. A library built without zlib refuses one, with MPM_UNAVAILABLE. */
   const char* checkpoint_directory;
   double disk_limit; /* MiB that checkpoints may take there; 0 only reads them (10240) */
+  /* Of set-up: only mpm_sim_configure calls it. A seek has its own (NULL). */
+  mpm_progress_callback progress;
+  void* user_data;
 } mpm_run_def;
 
 MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);
@@ -329,10 +343,6 @@ MPM_API mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** s
 MPM_API mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                                      mpm_error* error);
 
-/* Called on the seeking thread with the part done, from 0 to 1. Return non-zero to cancel.
- * It must not destroy the simulation, and is refused if it configures, seeks or reads it. */
-typedef int (*mpm_progress_callback)(double fraction, void* user_data);
-
 typedef struct mpm_seek_def {
   size_t size;
   mpm_progress_callback progress;
@@ -384,6 +394,9 @@ typedef struct mpm_info {
   /* Where ranks share it, a current frame's particle_count and all bytes are this rank's own. */
   int64_t total_particle_count;
   int64_t halo_bytes; /* of grid nodes sent to other ranks, in all the steps computed so far */
+  /* Of real time, to compute every frame. It is rough until some have been, and then goes by those.
+   */
+  double estimated_seconds;
 } mpm_info;
 
 /* Pass sizeof *info. */

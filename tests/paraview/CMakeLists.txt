@@ -12,6 +12,10 @@ if(ZLIB_FOUND)
   list(APPEND other_tests batch checkpoints)
 endif()
 
+file(GLOB other_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
+list(TRANSFORM other_tests REPLACE "^test_(.*)\\.py$" "\\1")
+list(REMOVE_ITEM other_tests ${tests_that_render})
+
 foreach(name IN LISTS tests_that_render other_tests)
   set(display "")
   if(name IN_LIST tests_that_render)
