@@ -137,6 +137,10 @@ typedef struct mpm_mesh {
   int64_t segment_count;
 } mpm_mesh;
 
+/* Writes x, y, z of the velocity at each of `count` positions. Returns non-zero if it cannot. */
+typedef int (*mpm_velocity_callback)(const double* positions, int64_t count, double* velocities,
+                                     void* user_data);
+
 /* Particles of one material. They fill `surface` evenly if it has points; or else stand at `count`
  * `positions`; or if that is NULL, `count` of them are spread at random through the box.
  *
@@ -163,6 +167,12 @@ typedef struct mpm_body_def {
   /* 1 if the `count` points are just this rank's piece of the body, which is all the ranks' pieces
    * end to end. A piece may be empty. `volume` is still that of the whole body (0). */
   int64_t is_piece;
+  /* A velocity that varies through a filled `surface`, and adds to the body's. mpm_sim_configure
+   * calls it on the caller's thread, for a part of this rank's particles at a time (NULL). */
+  mpm_velocity_callback velocity_field;
+  void* user_data;
+  /* Stands for that field where scenes are compared: give another field another number. */
+  uint64_t velocity_field_key;
 } mpm_body_def;
 
 typedef struct mpm_column {
