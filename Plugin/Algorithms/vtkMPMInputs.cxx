@@ -222,6 +222,9 @@ void AddPart(mpm_scene* scene, const vtkMPMPieces::Joined& input, const std::str
     const std::string kind = KindOf(data);
     const std::string name = part.Settings.Text("Name");
     part.Name = name.empty() ? inputName : name;
+    if (part.Settings.Has("Fault")) {
+      throw vtkMPMInputError(part.Settings.Text("Fault"));
+    }
     part.Geometry = part.IsShare ? part.Geometry : vtkMPMGeometry::Merge(data);
     if (!part.IsShare && part.Geometry->GetNumberOfPoints() == 0) {
       throw vtkMPMInputError("is empty. Correct the source or filter that it comes from, or take "
