@@ -29,6 +29,7 @@ paraview_add_plugin(ParaMPM
     "${CMAKE_CURRENT_SOURCE_DIR}/Proxies/vtk.module"
   SERVER_MANAGER_XML
     "${xml_dir}/Materials.xml"
+    "${xml_dir}/MPMTable.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/Parts.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSimulation.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSolver.xml"

@@ -50,7 +50,8 @@ def paste(file: str, scene_arrays: int) -> Element:
 
 def read_proxies() -> dict[tuple[str, str], Element]:
     """By group and name."""
-    files = {"Parts.xml": 0, "MPMSolver.xml": 1, "MPMSimulation.xml": 0, "Materials.xml": 0}
+    files = {"Parts.xml": 0, "MPMSolver.xml": 1, "MPMSimulation.xml": 0}
+    files |= {"MPMTable.xml": 0, "Materials.xml": 0}
     return {
         (group.attrib["name"], proxy.attrib["name"]): proxy
         for file, scene_arrays in files.items()

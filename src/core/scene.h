@@ -56,6 +56,8 @@ typedef struct {
   /* In the user's coordinates, as though a cell were one unit. Its only array is the rows. */
   mpm_collider motion;
   bool has_pivot;
+  /* For each of mpm_units, a column of its table that would be converted otherwise there, or "". */
+  mpm_name differs_in[MPM_UNITS_MM_KG_MS + 1];
   mpm_mesh surface;
   mpm_buffer storage;
   uint64_t sums[MESH_ARRAYS + 1];

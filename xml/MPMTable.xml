@@ -1,0 +1,4 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="sources">
+  </ProxyGroup>
+</ServerManagerConfiguration>
