@@ -102,6 +102,7 @@ uint64_t mpm_key_of_scene(const mpm_scene* scene) {
     if (b < scene->body_count && scene->bodies[b].colliders_before == c) {
       const mpm_scene_body* body = &scene->bodies[b++];
       key = with_body(with_arrays(key, body->sums, MESH_ARRAYS + POINT_ARRAYS), &body->settings);
+      key = body->field.sample ? stir(with_name(key, "VelocityField"), body->field.key) : key;
     } else {
       const mpm_scene_collider* collider = &scene->colliders[c++];
       key = with_collider(with_arrays(key, collider->sums, MESH_ARRAYS + 1), collider);

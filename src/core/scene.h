@@ -29,6 +29,13 @@ typedef struct {
   double start_time, stop_time;
 } mpm_body_settings;
 
+/* As in mpm_body_def. All zero is none. */
+typedef struct {
+  mpm_velocity_callback sample;
+  void* user_data;
+  uint64_t key;
+} mpm_velocity_field;
+
 typedef struct {
   char text[MPM_MAX_NAME + 1];
 } mpm_name;
@@ -40,6 +47,7 @@ typedef struct {
   mpm_name name;
   mpm_body_settings settings;
   mpm_mesh surface;
+  mpm_velocity_field field;
   /* Of `held` points from `first` on, which are all of them unless it is a piece. Until a piece is
    * joined its points are unchecked, and nothing is known of the whole. */
   const double *positions, *velocities, *volumes;

@@ -103,6 +103,15 @@ static mpm_status take_body(const mpm_body_def* def, int64_t dimension, mpm_scen
                     "Only points can be given in pieces. Set is_piece to 0, and give every rank "
                     "all of its surface or its box.");
   }
+  if (def->velocity_field && def->surface.point_count == 0) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "Only a surface that is filled can have a velocity_field. Set it to NULL, and "
+                    "give points their velocities.");
+  }
+  if (def->velocity_field) {
+    body->field =
+        (mpm_velocity_field){def->velocity_field, def->user_data, def->velocity_field_key};
+  }
   if (def->surface.point_count != 0) {
     settings->source = SOURCE_SURFACE;
     body->surface = def->surface;

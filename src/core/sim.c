@@ -110,8 +110,8 @@ mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error) {
 mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
   if (!sim || sim->seeking) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation %s.",
-                    sim ? "is seeking, and cannot be used from its progress callback. Wait for the "
-                          "seek to return"
+                    sim ? "is seeking or being configured, and cannot be used from its callback. "
+                          "Wait for that call to return"
                         : "is NULL. Create one first");
   }
   return MPM_OK;
@@ -130,10 +130,11 @@ static mpm_status plan_stage(mpm_sim* sim, const mpm_stage* stage, const mpm_run
 }
 
 static mpm_status make_stage(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
-                             mpm_stage** stage, mpm_plan* plan, mpm_error* error) {
+                             const fenv_t* host, mpm_stage** stage, mpm_plan* plan,
+                             mpm_error* error) {
   size_t limit = 0;
   MPM_TRY(mpm_plan_memory_limit(run, &sim->ranks, &limit, error));
-  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, &sim->ranks, stage, error));
+  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, &sim->ranks, host, stage, error));
   MPM_TRY(plan_stage(sim, *stage, run, plan, error));
   MPM_TRY(mpm_stage_finish(*stage, mpm_plan_most_threads(run, &sim->ranks), error));
   return plan_stage(sim, *stage, run, plan, error);
@@ -159,16 +160,18 @@ static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_ru
 }
 
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
-                            mpm_error* error) {
+                            const fenv_t* host, mpm_error* error) {
   MPM_IMPORT(mpm_run_def, given, run, error);
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
   MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
   mpm_plan plan;
   mpm_stage* fresh = NULL;
+  sim->seeking = true;
   mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
                           ? plan_stage(sim, sim->stage, &given, &plan, error)
-                          : make_stage(sim, scene, &given, &fresh, &plan, error);
+                          : make_stage(sim, scene, &given, host, &fresh, &plan, error);
+  sim->seeking = false;
   status = status == MPM_OK ? mpm_ranks_agree(&sim->ranks, error) : status;
   if (status != MPM_OK) {
     mpm_stage_destroy(fresh);
@@ -198,13 +201,13 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
 }
 
 static mpm_status join_and_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
-                                     mpm_error* error) {
+                                     const fenv_t* host, mpm_error* error) {
   if (!scene) {
     return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
   }
   mpm_scene* joined = NULL;
   mpm_status status = mpm_scene_join(scene, &sim->ranks, &joined, error);
-  status = status == MPM_OK ? configure(sim, joined ? joined : scene, run, error) : status;
+  status = status == MPM_OK ? configure(sim, joined ? joined : scene, run, host, error) : status;
   mpm_scene_destroy(joined);
   return status;
 }
@@ -212,8 +215,8 @@ static mpm_status join_and_configure(mpm_sim* sim, const mpm_scene* scene, const
 mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                              mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
-  MPM_IN_OUR_ARITHMETIC(mpm_status,
-                        mpm_sim_conclude(sim, join_and_configure(sim, scene, run, error), error));
+  MPM_IN_OUR_ARITHMETIC(
+      mpm_status, mpm_sim_conclude(sim, join_and_configure(sim, scene, run, &host, error), error));
 }
 
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {

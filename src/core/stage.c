@@ -87,7 +87,8 @@ static mpm_status number_particles(mpm_stage* stage, mpm_error* error) {
 }
 
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_ranks* ranks, mpm_stage** made, mpm_error* error) {
+                           mpm_ranks* ranks, const fenv_t* host, mpm_stage** made,
+                           mpm_error* error) {
   if (scene->body_count == 0) {
     return MPM_FAIL(error, MPM_INVALID, "The scene has no body or emitter. Add one.");
   }
@@ -101,6 +102,7 @@ mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memor
   stage->ranks = ranks;
   stage->memory.limit = memory_limit;
   stage->scene = scene;
+  stage->host = host;
   stage->body_count = scene->body_count;
   stage->collider_count = scene->collider_count;
   mpm_stage_rename(stage, scene);
@@ -135,6 +137,7 @@ mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error)
     const int useful = mpm_useful_threads(threads, stage->bodies[n].count / stage->ranks->count);
     MPM_TRY(blame_body(stage, n, mpm_stage_fill(stage, n, useful, error), error));
     MPM_TRY(blame_body(stage, n, mpm_stage_trim(stage, n, useful, error), error));
+    MPM_TRY(blame_body(stage, n, mpm_stage_sample_field(stage, n, error), error));
     MPM_TRY(mpm_stage_settle(stage, n, error));
   }
   for (int32_t n = 0; n < stage->collider_count; n++) {

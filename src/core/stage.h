@@ -6,6 +6,7 @@
 #include "core/scene.h"
 #include "core/warnings.h"
 #include "geometry/fill.h"
+#include "support/arithmetic.h"
 #include "support/ranks.h"
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
    * A box has none. */
   mpm_buffer places;
   mpm_buffer indices;             /* int32_t: which of the points given each is */
-  mpm_buffer velocities, volumes; /* as given, if they were, from point `first_given` on */
+  mpm_buffer velocities, volumes; /* if any: of each held, or each point from `first_given` on */
   int64_t first_given;
   double volume_each, least_volume;
   double centre[3], cells[3]; /* of mass, and the extent, in cells */
@@ -52,6 +53,7 @@ typedef struct {
 
   /* Only until it is finished. */
   const mpm_scene* scene;
+  const fenv_t* host;
   mpm_shape shapes[MPM_MAX_BODIES];
   double whole_volumes[MPM_MAX_BODIES]; /* before any trimming, roughly */
 } mpm_stage;
@@ -62,7 +64,8 @@ uint64_t mpm_stage_key(const mpm_scene* scene, double duration);
 /* A stage is begun, which chooses the grid and estimates the counts, and then finished. So a run
  * that is too large is refused before it is filled. Destroy it after a failure of either. */
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_ranks* ranks, mpm_stage** made, mpm_error* error);
+                           mpm_ranks* ranks, const fenv_t* host, mpm_stage** made,
+                           mpm_error* error);
 /* `threads` is the user's. */
 mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error);
 void mpm_stage_destroy(mpm_stage* stage);
@@ -114,6 +117,8 @@ static inline mpm_status stage_total(const mpm_stage* stage, const mpm_stage_bod
 }
 /* Takes out what lies in a collider or a smaller body, or for points outside the walls. */
 mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+/* Asks the body's velocity field, if it has one, at each place. */
+mpm_status mpm_stage_sample_field(mpm_stage* stage, int32_t n, mpm_error* error);
 /* Takes the places to cells, and sets what follows from them. */
 mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error);
 /* Sets its frame and radius; and later builds its bricks. */

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Places that a velocity field is asked about at once. */
+enum { FIELD_BATCH = 4096 };
+
 /* Of the points that this rank holds. */
 static bool keep_copy(mpm_stage* stage, int32_t n, const double* values, int components,
                       mpm_buffer* copy) {
@@ -91,6 +94,43 @@ mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error
                                  : fill_surface(stage, body, threads, error);
 }
 
+static mpm_status sample_batch(const mpm_stage* stage, const mpm_velocity_field* field,
+                               const double* places, int64_t count, double* velocities,
+                               mpm_error* error) {
+  memset(velocities, 0, (size_t)count * 3 * sizeof *velocities);
+  arithmetic_leave(stage->host);
+  const int failed = field->sample(places, count, velocities, field->user_data);
+  fenv_t unused;
+  arithmetic_enter(&unused);
+  if (failed) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "Its velocity field gave no values. Mend the field, or take it away.");
+  }
+  for (int64_t i = 0; i < 3 * count; i += 3) {
+    mpm_error cause;
+    if (mpm_check_vector("Velocity", &velocities[i], stage->domain.dimension, &cause) != MPM_OK) {
+      return MPM_FAIL(error, MPM_INVALID, "At (%.6g, %.6g, %.6g), %s", places[i], places[i + 1],
+                      places[i + 2], cause.message);
+    }
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_stage_sample_field(mpm_stage* stage, int32_t n, mpm_error* error) {
+  const mpm_velocity_field* field = &stage->scene->bodies[n].field;
+  mpm_stage_body* body = &stage->bodies[n];
+  const int64_t count = field->sample ? body->held : 0;
+  if (!mpm_buffer_allocate(&stage->memory, &body->velocities, (size_t)count * 3 * sizeof(double))) {
+    return mpm_memory_failure(&stage->memory, error);
+  }
+  for (int64_t first = 0; first < count; first += FIELD_BATCH) {
+    MPM_TRY(sample_batch(stage, field, (const double*)body->places.data + 3 * first,
+                         count - first < FIELD_BATCH ? count - first : FIELD_BATCH,
+                         (double*)body->velocities.data + 3 * first, error));
+  }
+  return MPM_OK;
+}
+
 static double speed_of_box_corner(const mpm_stage* stage, const mpm_stage_body* body) {
   return mpm_length(body->settings.velocity) + mpm_length(body->settings.angular_velocity) *
                                                    stage->domain.cell_size *
@@ -147,7 +187,7 @@ mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n) {
   const mpm_domain* domain = &stage->domain;
   const int64_t held = n - body->first_held;
   const int64_t given =
-      body->indices.data ? ((const int32_t*)body->indices.data)[held] - body->first_given : n;
+      body->indices.data ? ((const int32_t*)body->indices.data)[held] - body->first_given : held;
   const double* velocities = body->velocities.data;
   const double* volumes = body->volumes.data;
   mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] *

@@ -1,4 +1,5 @@
 /* What a scene makes of the bodies that it is given. */
+#include "support/crew.h"
 #include "support/harness.h"
 #include "support/staging.h"
 
@@ -91,6 +92,72 @@ static void points_are_taken_as_they_are(setup given) {
   mpm_sim_destroy(sim);
 }
 
+/* A shear, of the rate given. It fails at a rate of 0. */
+static int shear(const double* positions, int64_t count, double* velocities, void* rate) {
+  for (int64_t i = 0; i < count; i++) {
+    velocities[3 * i] = *(double*)rate * positions[3 * i + 1];
+    velocities[3 * i + 1] = velocities[3 * i + 2] = 0;
+  }
+  return *(double*)rate == 0;
+}
+
+static mpm_scene* sheared(const setup* given, double* rate, uint64_t key) {
+  mpm_scene* scene = unit_room(given);
+  mpm_body_def body = body_of(cuboid(0.1, 0.2, 0.1, 0.9, 0.8, 0.5));
+  body.velocity[0] = 1;
+  body.velocity_field = shear;
+  body.user_data = rate;
+  body.velocity_field_key = key;
+  add_made_of(scene, body, WATER);
+  add_collider(scene, collider_of(cuboid(0.33, -1, -1, 0.52, 0.41, 2)));
+  return scene;
+}
+
+static void check_shear(int rank, void* context) {
+  (void)rank;
+  const setup* given = context;
+  const mpm_run_def run = frames_of(given, 0.01, 1);
+  mpm_sim* sim = new_sim();
+  for (uint64_t key = 0; key < 2; key++) {
+    double rate = 2 + (double)key;
+    mpm_error error;
+    mpm_scene* scene = sheared(given, &rate, key);
+    require(mpm_sim_configure(sim, scene, &run, &error), &error);
+    mpm_scene_destroy(scene);
+    seek(sim, 0);
+    double* positions = read_field(sim, MPM_FIELD_POSITION);
+    double* velocities = read_field(sim, MPM_FIELD_VELOCITY);
+    double worst = 0;
+    for (int64_t i = 0; i < info_of(sim).particle_count; i++) {
+      worst = fmax(worst, fabs(velocities[3 * i] - 1 - rate * positions[3 * i + 1]));
+    }
+    CHECK_NEAR(worst, 0, 1e-5);
+    free(positions);
+    free(velocities);
+  }
+  mpm_sim_destroy(sim);
+}
+
+static void a_velocity_field_moves_each_particle_that_is_kept(setup given) {
+  on_ranks(1, check_shear, &given);
+  on_ranks(3, check_shear, &given);
+}
+
+static void a_bad_velocity_field_is_refused(setup given) {
+  mpm_error error;
+  CHECK_FAILURE(scene_status(sheared(&given, &(double){0}, 0), &given.run, &error), MPM_INVALID,
+                &error, "velocity field gave no values");
+  CHECK_FAILURE(scene_status(sheared(&given, &(double){NAN}, 0), &given.run, &error), MPM_INVALID,
+                &error, "Velocity along x must");
+  mpm_scene* scene = unit_room(&given);
+  mpm_body_def point = body_of((mpm_mesh){0});
+  point.count = 1;
+  point.positions = (const double[]){0.5, 0.5, 0.5};
+  point.velocity_field = shear;
+  CHECK_FAILURE(mpm_scene_add_body(scene, &point, &error), MPM_INVALID, &error, "Only a surface");
+  mpm_scene_destroy(scene);
+}
+
 static void few_particles_a_cell_get_a_warning(setup given) {
   mpm_scene_def def = room(&given, 1, 1, 1, 0.05);
   def.particles_per_cell = 3;
@@ -177,5 +244,7 @@ static void units_and_origin_change_nothing(setup given) {
 }
 
 TEST_MAIN(EACH(a_ball_with_every_default), EACH(what_pokes_out_or_overlaps_is_trimmed),
-          EACH(points_are_taken_as_they_are), EACH(few_particles_a_cell_get_a_warning),
+          EACH(points_are_taken_as_they_are),
+          SINGLE(a_velocity_field_moves_each_particle_that_is_kept),
+          ONCE(a_bad_velocity_field_is_refused), EACH(few_particles_a_cell_get_a_warning),
           EACH(a_body_that_cannot_be_filled_is_named), EACH(units_and_origin_change_nothing))
