@@ -87,6 +87,12 @@ void vtkMPMAlgorithm::SetHoldAbort(bool hold) {
   }
 }
 
+void vtkMPMAlgorithm::CheckStop(const vtkMPMRanks& ranks) {
+  if (ranks.Any(ReportProgress(this->GetProgress(), this))) {
+    throw vtkMPMStopped();
+  }
+}
+
 vtkInformation* vtkMPMAlgorithm::AskingPort(vtkInformation* request,
                                             vtkInformationVector* outputs) {
   return outputs->GetInformationObject(std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0));
@@ -146,7 +152,13 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
   }
   if (ranks.Any(regrouped || this->HasChanged(inputs))) {
     this->ConfigureTime.Modified();
-    failure = this->Refusal = vtkMPMRanks::Attempt([&] { this->Configure(ranks, inputs); });
+    try {
+      failure = this->Refusal = vtkMPMRanks::Attempt([&] { this->Configure(ranks, inputs); });
+    } catch (const vtkMPMStopped&) {
+      this->ConfigureTime = vtkTimeStamp();
+      this->Refusal = this->Status = "Aborted. The next update goes on.";
+      this->SetAbortOutput(true);
+    }
   }
   if (this->Refusal.empty()) {
     failure = vtkMPMRanks::Attempt([&] {

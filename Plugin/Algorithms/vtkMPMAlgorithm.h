@@ -95,6 +95,11 @@ public:
    */
   void SetHoldAbort(bool hold);
 
+#ifndef __VTK_WRAP__
+  /** For the long steps of making a scene. All ranks call it, and throw if one should stop. */
+  void CheckStop(const vtkMPMRanks& ranks);
+#endif
+
 protected:
   vtkMPMAlgorithm();
   ~vtkMPMAlgorithm() override;

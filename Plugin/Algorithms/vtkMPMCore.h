@@ -7,6 +7,9 @@
 #include <memory>
 #include <stdexcept>
 
+/** Thrown when the user has stopped an update, which is no failure. */
+struct vtkMPMStopped {};
+
 namespace vtkMPMCore {
 using Scene = std::unique_ptr<mpm_scene, void (*)(mpm_scene*)>;
 
