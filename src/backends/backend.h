@@ -92,7 +92,15 @@ typedef struct {
   mpm_clock clock;
   mpm_load loads[MPM_MOST_SURFACES]; /* the walls, then the colliders */
   double grid_mass;                  /* in the last step */
+  /* Lets the caller report progress, or stop the leg with a failure. May be NULL. */
+  mpm_status (*poll)(void* context, mpm_error* error);
+  void* poll_context;
 } mpm_leg_work;
+
+/* A backend on the host calls it on the caller's thread: every step, and within a long one. */
+static inline mpm_status leg_poll(const mpm_leg_work* work, mpm_error* error) {
+  return work->poll ? work->poll(work->poll_context, error) : MPM_OK;
+}
 
 typedef struct {
   /* Host memory beyond the particles, of which the setup need have none. */

@@ -260,6 +260,7 @@ mpm_status mpm_halo_stand_by(mpm_halo* halo, const mpm_model* model, mpm_leg_wor
   halo_set_blocks(halo, NULL, 0);
   work->grid_mass = 0;
   while (work->clock.state == MPM_CLOCK_RUNNING) {
+    MPM_TRY(leg_poll(work, error));
     MPM_TRY(add_nothing(halo, error));
     MPM_TRY(mpm_halo_tick(halo, &work->clock, &(mpm_step_news){0}, error));
     MPM_TRY(model->smoothed && clock_smooths(&work->clock) ? add_nothing(halo, error) : MPM_OK);

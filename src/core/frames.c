@@ -3,14 +3,15 @@
 #include "core/population.h"
 #include "support/error.h"
 #include "support/parallel.h"
+#include "support/stopwatch.h"
 
 enum {
   /* Sums are made in this many parts, whatever the thread count. */
   SUM_PARTS = 64,
-  /* The work between two reports of progress, which make a device wait. */
-  PARTICLE_STEPS_A_REPORT = 1 << 24,
-  DEVICE_REPORT_FACTOR = 32
+  /* Between two reports of progress, which make a device wait. */
+  MOST_DEVICE_STEPS = 256
 };
+#define DEVICE_REPORT_SECONDS 0.1
 
 typedef struct {
   const mpm_population* all;
@@ -55,29 +56,38 @@ static mpm_status record_frame(mpm_sim* sim, int64_t frame, mpm_frame_record* re
              : mpm_memory_failure(&sim->memory, error);
 }
 
-mpm_status mpm_frame_nearest(mpm_sim* sim, int64_t to, int64_t* frame, mpm_error* error) {
+mpm_status mpm_frame_nearest(mpm_sim* sim, int64_t from, int64_t to, int64_t* frame,
+                             mpm_error* error) {
   *frame = to;
   do {
     to = *frame;
-    *frame = mpm_timeline_nearest(&sim->timeline, to);
+    *frame = mpm_timeline_nearest(&sim->timeline, from, to);
     MPM_TRY(mpm_ranks_least(&sim->ranks, frame, 1, error));
   } while (*frame != to);
   return MPM_OK;
 }
 
+mpm_status mpm_frame_restore_copy(mpm_sim* sim, int64_t frame, const void* copy, int64_t count,
+                                  mpm_error* error) {
+  MPM_TRY(mpm_population_reserve(sim, count, error));
+  mpm_population_restore(sim, copy, count);
+  sim->backend_rows = 0;
+  sim->host_behind = false;
+  sim->frame = frame;
+  return MPM_OK;
+}
+
 mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error) {
+  if (frame > 0) {
+    const mpm_frame_record* record = timeline_record(&sim->timeline, frame);
+    return mpm_frame_restore_copy(sim, frame, record->checkpoint.data, record->own_count, error);
+  }
   const mpm_plan* plan = &sim->plan;
-  const mpm_frame_record* record = frame > 0 ? timeline_record(&sim->timeline, frame) : NULL;
-  MPM_TRY(mpm_population_reserve(
-      sim, record ? record->own_count : mpm_population_seed_count(sim->stage), error));
+  MPM_TRY(mpm_population_reserve(sim, mpm_population_seed_count(sim->stage), error));
   sim->frame = MPM_NO_FRAME;
   sim->backend_rows = 0;
-  if (record) {
-    mpm_population_restore(sim, record->checkpoint.data, record->own_count);
-  } else {
-    mpm_population_seed(sim);
-    MPM_TRY(mpm_population_divide(sim, error));
-  }
+  mpm_population_seed(sim);
+  MPM_TRY(mpm_population_divide(sim, error));
   if (sim->timeline.count == 0) {
     mpm_load none[MPM_MOST_SURFACES] = {0};
     mpm_frame_record first = {.time_step = plan->clock.dt,
@@ -125,29 +135,41 @@ static mpm_status ready_backend(mpm_sim* sim, mpm_error* error) {
 /* A frame under way. */
 typedef struct {
   int64_t from;
+  double interval;
   mpm_leg_work work;
-  int64_t steps;      /* in the legs before this one */
-  int64_t unreported; /* particle-steps */
+  int64_t steps; /* in the legs before this one */
   mpm_reporter report;
-  const void* context;
+  void* context;
 } frame_work;
 
-static mpm_status advance(mpm_sim* sim, frame_work* frame, mpm_error* error) {
-  const mpm_plan* plan = &sim->plan;
-  mpm_clock* clock = &frame->work.clock;
-  const int64_t count = sim->population.particles.count;
+static mpm_status report_progress(void* context, mpm_error* error) {
+  const frame_work* frame = context;
+  const mpm_clock* clock = &frame->work.clock;
+  return frame->report(frame->context, (clock->end_time - clock->remaining) / frame->interval,
+                       error);
+}
+
+/* A device runs ahead of the host, so it is given as many steps as it takes between two reports. */
+static mpm_status advance_device(mpm_sim* sim, mpm_leg_work* work, mpm_error* error) {
+  const int64_t before = work->clock.steps;
+  const int64_t most = sim->device_steps > 0 ? sim->device_steps : 1;
+  const double started = stopwatch_seconds();
+  MPM_TRY(sim->plan.ops->advance(sim->backend, work, most, error));
+  const double rate = (double)(work->clock.steps - before) / (stopwatch_seconds() - started);
+  sim->device_steps = (int64_t)fmin(rate * DEVICE_REPORT_SECONDS, MOST_DEVICE_STEPS);
+  return MPM_OK;
+}
+
+static mpm_status advance(mpm_sim* sim, mpm_leg_work* work, mpm_error* error) {
+  if (sim->population.particles.count == 0) {
+    return mpm_halo_stand_by(&sim->halo, &sim->plan.model, work, error);
+  }
   MPM_TRY(ready_backend(sim, error));
-  const int64_t quota =
-      (int64_t)PARTICLE_STEPS_A_REPORT * (sim->host_behind ? DEVICE_REPORT_FACTOR : 1);
-  while (clock->state == MPM_CLOCK_RUNNING) {
-    if (frame->unreported >= quota) {
-      frame->unreported = 0;
-      MPM_TRY(frame->report(frame->context,
-                            (clock->end_time - clock->remaining) / plan->frame_interval, error));
-    }
-    const int64_t before = clock->steps;
-    MPM_TRY(plan->ops->advance(sim->backend, &frame->work, 1 + quota / count, error));
-    frame->unreported += (clock->steps - before) * count;
+  while (work->clock.state == MPM_CLOCK_RUNNING) {
+    MPM_TRY(sim->host_behind && work->poll
+                ? advance_device(sim, work, error)
+                : sim->plan.ops->advance(sim->backend, work, MPM_MAX_STEPS_PER_FRAME, error));
+    MPM_TRY(leg_poll(work, error));
   }
   return MPM_OK;
 }
@@ -155,9 +177,7 @@ static mpm_status advance(mpm_sim* sim, frame_work* frame, mpm_error* error) {
 static mpm_status take_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) {
   const mpm_plan* plan = &sim->plan;
   mpm_clock* clock = &frame->work.clock;
-  MPM_TRY(sim->population.particles.count > 0
-              ? advance(sim, frame, error)
-              : mpm_halo_stand_by(&sim->halo, &plan->model, &frame->work, error));
+  MPM_TRY(advance(sim, &frame->work, error));
   if (clock_failed(clock)) {
     sim->dead_end.frame = frame->from + 1;
     sim->dead_end.clock = *clock;
@@ -214,6 +234,7 @@ static mpm_status step_through_frame(mpm_sim* sim, frame_work* frame, mpm_error*
   double now = (double)frame->from * plan->frame_interval;
   while (now < frame_end) {
     const double end = mpm_plan_leg(sim->stage, plan, frame->from, now, clock);
+    MPM_TRY(leg_poll(&frame->work, error));
     MPM_TRY(finish_leg(sim, frame, error));
     MPM_TRY(emit(sim, now, end, clock, error));
     MPM_TRY(end < frame_end ? divide(sim, error) : MPM_OK);
@@ -248,12 +269,16 @@ static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error
   return divide(sim, error);
 }
 
-mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, const void* context,
+mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, void* context,
                                   mpm_error* error) {
   /* If another rank stops here, for a cancel or the time limit, all keep their frame. */
   MPM_TRY(mpm_ranks_agree(&sim->ranks, error));
-  frame_work frame = {
-      .from = sim->frame, .work.clock = sim->plan.clock, .report = report, .context = context};
+  frame_work frame = {.from = sim->frame,
+                      .interval = sim->plan.frame_interval,
+                      .work = {.clock = sim->plan.clock, .poll = report ? report_progress : NULL},
+                      .report = report,
+                      .context = context};
+  frame.work.poll_context = &frame;
   sim->frame = MPM_NO_FRAME;
   const mpm_status status = compute_next(sim, &frame, error);
   if (status != MPM_OK) {

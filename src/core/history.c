@@ -113,8 +113,8 @@ static double entry(const mpm_sim* sim, int64_t frame, int column, int a) {
   }
 }
 
-static mpm_status read_history(const mpm_sim* sim, const char* name, double* values,
-                               size_t capacity, mpm_error* error) {
+static mpm_status read_rows(const mpm_sim* sim, const char* name, int64_t first, int64_t count,
+                            double* values, size_t capacity, mpm_error* error) {
   MPM_TRY(mpm_sim_check_current(sim, error));
   const int column = column_named(sim, name);
   if (column < 0) {
@@ -122,9 +122,12 @@ static mpm_status read_history(const mpm_sim* sim, const char* name, double* val
                     "The history has no column \"%.64s\". Use one that mpm_sim_history_name lists.",
                     name ? name : "");
   }
+  const int64_t rows = sim->frame + 1;
+  MPM_TRY(mpm_check_range("The first row", (double)first, 0, (double)rows, error));
+  MPM_TRY(mpm_check_range("The count of rows", (double)count, 0, (double)(rows - first), error));
   const int components = mpm_sim_history_components(sim, name);
-  MPM_TRY(mpm_check_capacity(name, values, capacity, (sim->frame + 1) * components, error));
-  for (int64_t frame = 0; frame <= sim->frame; frame++) {
+  MPM_TRY(mpm_check_capacity(name, values, capacity, count * components, error));
+  for (int64_t frame = first; frame < first + count; frame++) {
     for (int a = 0; a < components; a++) {
       *values++ = entry(sim, frame, column, a);
     }
@@ -134,5 +137,11 @@ static mpm_status read_history(const mpm_sim* sim, const char* name, double* val
 
 mpm_status mpm_sim_read_history(const mpm_sim* sim, const char* name, double* values,
                                 size_t capacity, mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, read_history(sim, name, values, capacity, error));
+  return mpm_sim_read_history_rows(sim, name, 0, sim ? sim->frame + 1 : 0, values, capacity, error);
+}
+
+mpm_status mpm_sim_read_history_rows(const mpm_sim* sim, const char* name, int64_t first,
+                                     int64_t count, double* values, size_t capacity,
+                                     mpm_error* error) {
+  MPM_IN_OUR_ARITHMETIC(mpm_status, read_rows(sim, name, first, count, values, capacity, error));
 }

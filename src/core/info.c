@@ -36,6 +36,7 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
         .time = current ? (double)sim->frame * plan->frame_interval : 0,
         .particle_count = current ? sim->population.particles.count : sim->stage->particle_count,
         .total_particle_count = current ? record->particle_count : sim->stage->particle_count,
+        .history_revision = sim->timeline.revision,
         .halo_bytes = sim->halo.sent_bytes,
         .collider_count = sim->stage->collider_count,
         .particle_radius = particle_radius(sim->stage),

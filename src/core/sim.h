@@ -29,6 +29,7 @@ struct mpm_sim {
    * the host's are out of date, which they never are between calls. */
   int64_t backend_rows;
   bool host_behind;
+  int64_t device_steps; /* that it takes between two reports of progress */
 
   /* A frame that diverged would again, so it is not computed twice. */
   struct {

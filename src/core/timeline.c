@@ -2,11 +2,22 @@
 
 #include <string.h>
 
+static bool gives_same_row(const mpm_frame_record* kept, const mpm_frame_record* record,
+                           const void* loads, size_t load_bytes) {
+  bool same = kept->steps == record->steps && memcmp(kept->loads, loads, load_bytes) == 0;
+  for (int i = 0; i < MPM_SUMS; i++) {
+    same &= kept->sums.at[i] == record->sums.at[i];
+  }
+  return same;
+}
+
 bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
                       const mpm_frame_record* record, const mpm_load* loads) {
   const size_t bytes = timeline_record_bytes(timeline->collider_count);
   if (frame < timeline->count) {
-    mpm_buffer_free(&timeline->cache, &timeline_record(timeline, frame)->checkpoint);
+    mpm_frame_record* former = timeline_record(timeline, frame);
+    timeline->revision += !gives_same_row(former, record, loads, bytes - sizeof *record);
+    mpm_buffer_free(&timeline->cache, &former->checkpoint);
   } else if (mpm_buffer_grow(memory, &timeline->records, (size_t)(frame + 1) * bytes)) {
     timeline->count++;
   } else {
@@ -48,12 +59,12 @@ void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes
   return NULL;
 }
 
-int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame) {
-  frame = frame < timeline->count ? frame : timeline->count - 1;
-  while (frame > 0 && !timeline_record(timeline, frame)->checkpoint.data) {
+int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t from, int64_t to) {
+  int64_t frame = to < timeline->count ? to : timeline->count - 1;
+  while (frame > from && !timeline_keeps(timeline, frame)) {
     frame--;
   }
-  return frame > 0 ? frame : 0;
+  return frame > from ? frame : from;
 }
 
 void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes) {

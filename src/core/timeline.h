@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   mpm_buffer records;
   int64_t count;
+  int64_t revision; /* how often a record has been replaced by one that differs */
   int32_t collider_count;
   mpm_memory cache;
   int spacing_bits; /* a frame is kept if it is a multiple of 2 to this power */
@@ -37,6 +38,11 @@ static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, in
                              (size_t)frame * timeline_record_bytes(timeline->collider_count));
 }
 
+/* Whether a recorded frame has a checkpoint, or is frame 0, which needs none. */
+static inline bool timeline_keeps(const mpm_timeline* timeline, int64_t frame) {
+  return frame == 0 || timeline_record(timeline, frame)->checkpoint.data;
+}
+
 /* Records the next frame, or an earlier one anew, which drops its checkpoint. False means want of
  * memory for the next. */
 bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
@@ -46,8 +52,8 @@ bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t byte
 /* Where to write a checkpoint of a recorded frame. NULL unless it is one to keep and there is room.
  */
 void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes);
-/* The last frame at or before this one that has a checkpoint, or 0, which needs none. */
-int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t frame);
+/* The last frame after `from`, and at or before `to`, that has a checkpoint; or else `from`. */
+int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t from, int64_t to);
 void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes);
 void mpm_timeline_free(mpm_timeline* timeline, mpm_memory* memory);
 

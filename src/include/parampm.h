@@ -355,10 +355,13 @@ MPM_API mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const
 
 typedef struct mpm_seek_def {
   size_t size;
+  /* Is called before each frame, and ten times a second within one. Ranks need not all have one,
+   * and call theirs at different moments, so it must not wait for another rank (NULL). */
   mpm_progress_callback progress;
   void* user_data;
-  /* A jump stops at the first frame boundary past this many seconds; 0 is never (0). A seek to a
-   * neighbour of the current frame, or of the one last asked for, is never cut. */
+  /* A jump stops at the first frame boundary past this many seconds, or in the middle of a frame a
+   * quarter later; 0 is never (0). It always gains a frame. A seek to a neighbour of the current
+   * frame, or of the one last asked for, is never cut. */
   double time_limit;
 } mpm_seek_def;
 
@@ -368,9 +371,10 @@ MPM_API void mpm_seek_def_init(mpm_seek_def* def, size_t size);
 MPM_API int64_t mpm_sim_frame_at(const mpm_sim* sim, double time);
 
 /* Makes `frame` current, computing from the nearest checkpoint. `options` may be NULL.
- * After MPM_OUT_OF_TIME the frame reached is current, and seeking again goes on from it. After any
- * other failure mpm_info.frame says which frame is current, if any, and earlier frames can still
- * be sought. */
+ * After MPM_CANCELLED or MPM_OUT_OF_TIME the last frame finished is current, and seeking again goes
+ * on from it. (A cancel goes back to the nearest checkpoint if memory_limit has no room for a copy
+ * of the particles.) After any other failure mpm_info.frame says which frame is current, if any,
+ * and earlier frames can still be sought. */
 MPM_API mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                                 mpm_error* error);
 
@@ -407,6 +411,9 @@ typedef struct mpm_info {
   /* Of real time, to compute every frame. It is rough until some have been, and then goes by those.
    */
   double estimated_seconds;
+  /* Rows of the history stay as they were read until this changes, or the simulation is configured.
+   * It changes when frames that came from elsewhere are computed again, or replace our own. */
+  int64_t history_revision;
 } mpm_info;
 
 /* Pass sizeof *info. */
@@ -490,6 +497,10 @@ MPM_API int mpm_sim_history_components(const mpm_sim* sim, const char* name);
 /* `capacity` counts values, and must be at least (frame + 1) * components. */
 MPM_API mpm_status mpm_sim_read_history(const mpm_sim* sim, const char* name, double* values,
                                         size_t capacity, mpm_error* error);
+/* Only `count` rows, from that of frame `first`. `capacity` must be at least count * components. */
+MPM_API mpm_status mpm_sim_read_history_rows(const mpm_sim* sim, const char* name, int64_t first,
+                                             int64_t count, double* values, size_t capacity,
+                                             mpm_error* error);
 
 #ifdef __cplusplus
 }

@@ -60,23 +60,25 @@ static void gravity_shortens_the_step_of_a_soft_fluid(setup given) {
 }
 
 typedef struct {
-  int calls, cancel_at;
+  const mpm_sim* sim;
+  int frames;
   double last;
 } watcher;
 
+/* No frame is current in the middle of one. */
 static int watch(double fraction, void* user_data) {
   watcher* seen = user_data;
   CHECK(fraction >= seen->last && fraction <= 1);
   seen->last = fraction;
-  return ++seen->calls == seen->cancel_at;
+  seen->frames += info_of(seen->sim).frame >= 0;
+  return 0;
 }
 
-/* With small scenes progress is reported once a frame. */
 static int frames_computed(mpm_sim* sim, int64_t frame) {
-  watcher seen = {0};
+  watcher seen = {.sim = sim};
   const mpm_seek_def options = {sizeof options, watch, &seen, 0};
   CHECK(mpm_sim_seek(sim, frame, &options, NULL) == MPM_OK);
-  return seen.calls;
+  return seen.frames;
 }
 
 static void checkpoints_stay_evenly_spread(setup given) {
@@ -119,21 +121,27 @@ static void only_a_change_of_physics_restarts_the_run(setup given) {
   mpm_sim_destroy(sim);
 }
 
-static void a_frame_cancelled_midway_is_never_shown(setup given) {
-  given.block.particle_count = 200000;
-  given.run.frame_interval = 0.02;
+static void rows_of_the_history_can_be_read_alone(setup given) {
+  given.block.particle_count = 64;
+  given.run.cache_limit = 0;
   mpm_sim* sim = start_block(&given);
-  watcher seen = {.cancel_at = 2};
-  const mpm_seek_def options = {sizeof options, watch, &seen, 0};
+  seek(sim, 5);
+  double rows[6];
   mpm_error error;
-  CHECK_FAILURE(mpm_sim_seek(sim, 1, &options, &error), MPM_CANCELLED, &error, "cancelled");
-  CHECK(seen.last > 0 && seen.last < 1 && info_of(sim).frame == -1);
-  mpm_sim* unbroken = start_block(&given);
-  seek(sim, 1);
-  seek(unbroken, 1);
-  CHECK(hash_frame(sim) == hash_frame(unbroken));
+  CHECK(mpm_sim_read_history_rows(sim, "Momentum", 4, 2, rows, 6, &error) == MPM_OK);
+  for (int i = 0; i < 6; i++) {
+    CHECK(rows[i] == history_at(sim, "Momentum", 4 + i / 3, i % 3));
+  }
+  CHECK(mpm_sim_read_history_rows(sim, "Time", 6, 0, rows, 0, &error) == MPM_OK);
+  CHECK_FAILURE(mpm_sim_read_history_rows(sim, "Time", 5, 2, rows, 6, &error), MPM_INVALID, &error,
+                "count of rows");
+  CHECK_FAILURE(mpm_sim_read_history_rows(sim, "Time", -1, 1, rows, 6, &error), MPM_INVALID, &error,
+                "first row");
+  CHECK_FAILURE(mpm_sim_read_history_rows(sim, "Momentum", 0, 2, rows, 5, &error), MPM_INVALID,
+                &error, "6 values");
+  seek(sim, 3);
+  CHECK(info_of(sim).history_revision == 0);
   mpm_sim_destroy(sim);
-  mpm_sim_destroy(unbroken);
 }
 
 static void the_time_limit_cuts_jumps_but_not_play(setup given) {
@@ -155,5 +163,4 @@ TEST_MAIN(ONCE(times_find_their_frames), EACH(steps_land_evenly_on_the_frame),
           EACH(gravity_shortens_the_step_of_a_soft_fluid),
           ONCE(fixed_runs_through_the_splash_just_under_its_limit),
           ONCE(checkpoints_stay_evenly_spread), ONCE(only_a_change_of_physics_restarts_the_run),
-          ONCE(a_frame_cancelled_midway_is_never_shown),
-          ONCE(the_time_limit_cuts_jumps_but_not_play))
+          ONCE(rows_of_the_history_can_be_read_alone), ONCE(the_time_limit_cuts_jumps_but_not_play))

@@ -220,6 +220,7 @@ static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps,
   mpm_engine* engine = backend;
   engine->pass.clock = &work->clock;
   for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {
+    MPM_TRY(leg_poll(work, error));
     MPM_TRY(step(engine, work, error));
   }
   return MPM_OK;

@@ -44,6 +44,12 @@ static void destroy(void* backend) {
   mpm_buffer_free(self.setup.memory, &self.own);
 }
 
+/* A step of a million particles takes a second or more. */
+static mpm_status poll_at(const serial_step* step, int64_t row, mpm_error* error) {
+  enum { ROWS_A_POLL = 4096 };
+  return row % ROWS_A_POLL == 0 ? leg_poll(step->work, error) : MPM_OK;
+}
+
 /* Adds what other ranks have scattered to this one's blocks. */
 static mpm_status share_scatter(serial_backend* self, mpm_error* error) {
   const sparse_grid* grid = &self->grid;
@@ -76,6 +82,7 @@ static mpm_status update_grid(serial_backend* self, const serial_step* step, dou
   report_begin(&report);
   report_begin(&ignored);
   for (int64_t block = 0; block < self->grid.keys.count; block++) {
+    MPM_TRY(poll_at(step, block * BLOCK_NODES, error));
     update(step, block, uncounted && uncounted[block] ? &ignored : &report);
   }
   mpm_step_news news = {reports_add_up(&report, 1, step->work), wave_squared, 0};
@@ -84,6 +91,7 @@ static mpm_status update_grid(serial_backend* self, const serial_step* step, dou
 
 static mpm_status smooth_pressure(serial_backend* self, const serial_step* step, mpm_error* error) {
   for (int64_t row = 0; row < step->particles->count; row++) {
+    MPM_TRY(poll_at(step, row, error));
     smooth(step, row, true);
   }
   if (self->setup.halo) {
@@ -93,6 +101,7 @@ static mpm_status smooth_pressure(serial_backend* self, const serial_step* step,
     MPM_TRY(mpm_halo_add(self->setup.halo, &sums, 1, error));
   }
   for (int64_t row = 0; row < step->particles->count; row++) {
+    MPM_TRY(poll_at(step, row, error));
     smooth(step, row, false);
   }
   return MPM_OK;
@@ -110,6 +119,7 @@ static mpm_status take_step(serial_backend* self, mpm_leg_work* work, mpm_error*
   grid_clear(&self->grid);
   double wave_squared = 0;
   for (int64_t row = 0; row < count; row++) {
+    MPM_TRY(poll_at(&step, row, error));
     if (!scatter(&step, row, &wave_squared)) {
       return mpm_memory_failure(self->setup.memory, error);
     }
@@ -121,6 +131,7 @@ static mpm_status take_step(serial_backend* self, mpm_leg_work* work, mpm_error*
   colliders_place(model->colliders, model->collider_count, &work->clock, self->poses);
   const contact_step shared = contact_step_for(&self->grid.colliders, &model->domain, &work->clock);
   for (int64_t row = 0; row < count && !clock_failed(&work->clock); row++) {
+    MPM_TRY(poll_at(&step, row, error));
     gather(&step, &shared, row);
   }
   return MPM_OK;
