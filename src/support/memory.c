@@ -1,9 +1,9 @@
 #include "support/memory.h"
 
+#include "support/cgroup.h"
 #include "support/error.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -85,20 +85,7 @@ mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error) {
                   wanted);
 }
 
-/* The number that a file begins with, or infinity if there is none. */
-static double read_limit(const char* path) {
-  char text[32] = "";
-  FILE* file = fopen(path, "r");
-  if (file) {
-    (void)!fgets(text, sizeof text, file);
-    (void)fclose(file);
-  }
-  const double bytes = strtod(text, NULL);
-  return bytes > 0 ? bytes : (double)INFINITY;
-}
-
 double mpm_machine_bytes(void) {
   const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  return fmin(physical, fmin(read_limit("/sys/fs/cgroup/memory.max"),
-                             read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")));
+  return fmin(physical, mpm_cgroup_memory_limit(""));
 }

@@ -34,7 +34,7 @@ void mpm_buffer_free(mpm_memory* memory, mpm_buffer* buffer);
 /* Explains the last failed request, and returns MPM_OUT_OF_MEMORY. */
 mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error);
 
-/* Physical memory, or the container's limit if that is less. */
+/* Physical memory, or a container's or a scheduler's limit if that is less. */
 double mpm_machine_bytes(void);
 
 #endif

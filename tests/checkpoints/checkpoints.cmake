@@ -1,6 +1,10 @@
 # Checkpoints on disk. Each case makes a directory of its own under the working one.
 set(src "${PROJECT_SOURCE_DIR}/src")
 
+parampm_add_suite(unit/cgroups.c LIBRARY parampm_static TARGETS baseline)
+target_include_directories(test_cgroups PRIVATE "${src}")
+target_compile_definitions(test_cgroups PRIVATE _XOPEN_SOURCE=700)
+
 # The linker takes this file in place of the static library's own.
 parampm_add_suite(checkpoints/no_zlib.c LIBRARY parampm_static TARGETS baseline)
 target_sources(test_no_zlib PRIVATE "${src}/core/disk/checksum_absent.c")
