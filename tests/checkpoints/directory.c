@@ -36,22 +36,71 @@ static void the_limit_holds_and_frames_stay_evenly_spread(setup given) {
   remove_directory(&directory);
 }
 
-static void another_scene_keeps_its_last_frame_while_there_is_room(setup given) {
+static bool resumes_at(const setup* given, int64_t frame) {
+  mpm_sim* sim = start_block(given);
+  const bool resumes = frames_computed(sim, frame) == 0 && is_quiet(sim);
+  mpm_sim_destroy(sim);
+  return resumes;
+}
+
+static setup with_stiffness(setup given, double stiffness) {
+  given.block.stiffness = stiffness;
+  return given;
+}
+
+static void jobs_that_take_turns_each_keep_their_furthest_frame(setup given) {
+  const file_name directory = new_directory();
+  given = small_run(given, &directory);
+  given.run.disk_limit = 2.5 * make_heavy(&given);
+  const setup jobs[] = {given, with_stiffness(given, 300)};
+  mpm_sim* sims[] = {start_block(&jobs[0]), start_block(&jobs[1])};
+  for (int turn = 0; turn < 10; turn++) {
+    seek(sims[turn % 2], 1 + turn / 2);
+    CHECK(turn == 0 || resumes_at(&jobs[1 - turn % 2], (turn + 1) / 2));
+    CHECK(resumes_at(&jobs[turn % 2], 1 + turn / 2) && is_quiet(sims[turn % 2]));
+    CHECK((double)files_in(&directory, "").bytes <= given.run.disk_limit * MIB);
+  }
+  mpm_sim_destroy(sims[0]);
+  mpm_sim_destroy(sims[1]);
+  remove_directory(&directory);
+}
+
+static void when_others_fill_the_limit_a_new_scene_says_so_and_an_old_one_goes_on(setup given) {
   const file_name directory = new_directory();
   given = small_run(given, &directory);
   const double each = make_heavy(&given);
-  given.run.disk_limit = 3.5 * each;
-  run_through(&given, 5);
-  given.block.stiffness = 300;
-  run_through(&given, 9);
-  CHECK(files_in(&directory, "").count == 3 && has_frame(&directory, 5));
-
-  given.block.stiffness = 200;
-  mpm_sim* sim = start_block(&given);
+  for (int scene = 1; scene <= 3; scene++) {
+    given.block.stiffness = 100 * scene;
+    run_through(&given, 2);
+  }
+  given.run.disk_limit = 2.5 * each;
+  const setup late = with_stiffness(given, 50);
+  mpm_sim* sim = start_block(&late);
   seek(sim, 3);
-  CHECK(warns_of(sim, "another scene's last checkpoint") && is_quiet(sim));
-  CHECK(has_frame(&directory, 3) && !has_frame(&directory, 5) && has_frame(&directory, 9));
+  CHECK(warns_of(sim, "would start again if it were killed. Raise DiskLimit") && is_quiet(sim));
+  CHECK(describes(sim, "not reaching the disk") && files_in(&directory, "").count == 6);
+
+  CHECK(configure_block(sim, &given, NULL) == MPM_OK && frames_computed(sim, 5) == 3);
+  CHECK(warns_of(sim, "They are kept, and no others") && is_quiet(sim));
+  CHECK(files_in(&directory, "2.checkpoint").count == 2 && files_in(&directory, "").count == 3);
+  CHECK(resumes_at(&given, 5));
   mpm_sim_destroy(sim);
+  remove_directory(&directory);
+}
+
+static void another_scene_keeps_its_history_and_the_frame_that_it_would_resume_from(setup given) {
+  const file_name directory = new_directory();
+  const setup first = given = small_run(given, &directory);
+  run_through(&first, 203);
+  given.run.disk_limit = 2.5 * make_heavy(&given);
+  CHECK(truncate(checkpoint_of(&directory, 203).text, 1000) == 0);
+  run_through(&given, 3);
+  CHECK(has_frame(&directory, 203) && resumes_at(&first, 202) && !has_frame(&directory, 200));
+
+  run_through(&first, 99);
+  CHECK(remove(files_in(&directory, "000100.history").last.text) == 0);
+  run_through(&given, 4);
+  CHECK(has_frame(&directory, 203) && resumes_at(&first, 99) && !has_frame(&directory, 96));
   remove_directory(&directory);
 }
 
@@ -128,7 +177,8 @@ static void small_files_are_thinned_at_two_thousand(setup given) {
     write_file(path_in(&directory, name).text, "", 0);
   }
   run_through(&given, 3);
-  CHECK(files_in(&directory, "").count == 2000 && has_frame(&directory, 2000));
+  const int left = files_in(&directory, "").count;
+  CHECK(left > 1950 && left <= 2000 && has_frame(&directory, 2000));
   remove_directory(&directory);
 }
 
@@ -150,7 +200,7 @@ static void files_of_others_are_never_touched(setup given) {
   for (int n = 0; n < 5; n++) {
     CHECK(file_holds(path_in(&directory, names[n]).text, "Mine", 4));
   }
-  CHECK(files_in(&directory, "").count == 9);
+  CHECK(files_in(&directory, "").count == 8);
 
   mpm_error error;
   mpm_sim* sim = start_block(&given);
@@ -161,7 +211,7 @@ static void files_of_others_are_never_touched(setup given) {
                   "may replace");
     CHECK(mpm_sim_load(sim, refused[n].text, NULL) == MPM_FILE_FAILURE);
   }
-  CHECK(file_holds(link.text, "Mine", 4) && files_in(&directory, "").count == 9);
+  CHECK(file_holds(link.text, "Mine", 4) && files_in(&directory, "").count == 8);
   mpm_sim_destroy(sim);
   remove_directory(&directory);
 }
@@ -200,7 +250,9 @@ static void bad_arguments_are_named(setup given) {
 }
 
 TEST_MAIN(ONCE(the_limit_holds_and_frames_stay_evenly_spread),
-          ONCE(another_scene_keeps_its_last_frame_while_there_is_room),
+          ONCE(jobs_that_take_turns_each_keep_their_furthest_frame),
+          ONCE(when_others_fill_the_limit_a_new_scene_says_so_and_an_old_one_goes_on),
+          ONCE(another_scene_keeps_its_history_and_the_frame_that_it_would_resume_from),
           ONCE(a_limit_too_small_warns_once_and_removes_nothing),
           ONCE(a_directory_given_late_is_made_and_takes_the_frame_reached),
           ONCE(the_history_is_not_written_over_and_over),

@@ -109,7 +109,7 @@ static void a_kill_at_any_call_loses_at_most_a_frame(setup given) {
 }
 
 /* Each life lasts a random part of a few frames from the first that it writes. The limit is tight,
- * so some end as files are thinned. */
+ * so some end as files are thinned, and the next life then finds no room for its first write. */
 static void kills_at_random_moments_change_no_bit(setup given) {
   const file_name directory = new_directory();
   given = small_run(given, &directory);
@@ -118,6 +118,9 @@ static void kills_at_random_moments_change_no_bit(setup given) {
   given.run.duration = 40;
   mishap = PAUSES;
   srand(1);
+  /* Its particles, a hundred rows, and a checkpoint's header and row beside a history file. */
+  const int64_t one_write = 1000 * 64 + 101 * 440 + 2 * HEADER_BYTES;
+  int64_t bytes = 0;
   for (int life = 0; life < 40; life++) {
     calls_left = 0;
     const pid_t child = in_child(runs_clean, &given, MPM_MAX_FRAMES);
@@ -125,7 +128,9 @@ static void kills_at_random_moments_change_no_bit(setup given) {
     CHECK(WIFSTOPPED(ending_of(child)) && kill(child, SIGCONT) == 0);
     (void)usleep((useconds_t)rand() % 15000);
     CHECK(kill(child, SIGKILL) == 0 && WIFSIGNALED(ending_of(child)));
-    CHECK((double)files_in(&directory, "").bytes <= given.run.disk_limit * (1 << 20));
+    const int64_t before = bytes;
+    bytes = files_in(&directory, "").bytes;
+    CHECK((double)bytes <= given.run.disk_limit * (1 << 20) || bytes <= before + one_write);
   }
   const tally left = files_in(&directory, ".checkpoint");
   const int64_t reached = left.count > 0 ? strtol(strrchr(left.last.text, '-') + 1, NULL, 10) : 0;
@@ -134,6 +139,7 @@ static void kills_at_random_moments_change_no_bit(setup given) {
   CHECK(frames_computed(sim, reached + 1) == 1 && is_quiet(sim));
   CHECK(hash_frame(sim) == unbroken_hash(given, reached + 1));
   CHECK(files_in(&directory, ".part").count == 0);
+  CHECK((double)files_in(&directory, "").bytes <= given.run.disk_limit * (1 << 20));
   mpm_sim_destroy(sim);
   remove_directory(&directory);
 }
@@ -149,6 +155,23 @@ static void a_full_disk_warns_once_and_the_run_goes_on(setup given) {
     CHECK(files_in(&directory, ".part").count == 0 && runs_clean(&given, 4));
     remove_directory(&directory);
   }
+}
+
+static void a_write_that_fails_removes_nothing(setup given) {
+  const file_name directory = new_directory();
+  given = small_run(given, &directory);
+  run_through(&given, 6);
+  given.run.disk_limit = (double)files_in(&directory, "").bytes / 2 / (1 << 20);
+  setup other = given;
+  other.block.stiffness = 300;
+  mishap = FILLS_UP;
+  for (int calls = 0; calls < 6; calls++) {
+    calls_left = calls;
+    CHECK(comes_out_right(calls % 2 ? &other : &given, 7, "No space left on device"));
+    CHECK(files_in(&directory, "").count == 6);
+  }
+  calls_left = -1;
+  remove_directory(&directory);
 }
 
 static void writing_starts_again_when_there_is_space(setup given) {
@@ -236,6 +259,6 @@ static void processes_share_a_directory(setup given) {
 TEST_MAIN(ONCE(a_kill_at_any_call_loses_at_most_a_frame),
           ONCE(kills_at_random_moments_change_no_bit),
           ONCE(a_full_disk_warns_once_and_the_run_goes_on),
-          ONCE(writing_starts_again_when_there_is_space),
+          ONCE(a_write_that_fails_removes_nothing), ONCE(writing_starts_again_when_there_is_space),
           ONCE(a_directory_that_cannot_be_written_warns),
           ONCE(a_draft_is_safe_while_its_writer_lives), ONCE(processes_share_a_directory))

@@ -3,6 +3,8 @@
 #include "core/check.h"
 #include "core/disk/checkpoint.h"
 #include "core/disk/checksum.h"
+#include "core/disk/listing.h"
+#include "core/disk/thinning.h"
 #include "core/frames.h"
 #include "core/key.h"
 
@@ -43,6 +45,7 @@ void mpm_disk_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def*
     disk->failing = false;
   }
   folder->limit = run->disk_limit * MPM_MIB;
+  folder_forget_room(folder);
 }
 
 static void reach(mpm_disk* disk, int64_t frame) {
@@ -51,7 +54,8 @@ static void reach(mpm_disk* disk, int64_t frame) {
 
 /* ---- Reading ---- */
 
-static mpm_status find_nearest(mpm_sim* sim, int64_t to, int64_t* frame, mpm_error* error) {
+static mpm_status find_nearest(mpm_sim* sim, int64_t after, int64_t to, int64_t* frame,
+                               mpm_error* error) {
   const mpm_folder* folder = &sim->disk.folder;
   /* No checkpoint serves that lies beyond a gap in the history. */
   for (int64_t first = history_file_start(sim->timeline.count); first < to;
@@ -60,7 +64,7 @@ static mpm_status find_nearest(mpm_sim* sim, int64_t to, int64_t* frame, mpm_err
       to = first + HISTORY_FILE_ROWS - 1;
     }
   }
-  *frame = sim->ranks.rank == 0 ? mpm_folder_nearest(folder, to) : 0;
+  *frame = sim->ranks.rank == 0 ? mpm_listing_nearest(folder, after, to) : 0;
   return mpm_ranks_most(&sim->ranks, frame, 1, error);
 }
 
@@ -72,6 +76,7 @@ static void skip(mpm_sim* sim, mpm_file_kind kind, int64_t frame, const mpm_erro
 
 static mpm_status try_to_read(mpm_sim* sim, int64_t frame, mpm_error* error) {
   mpm_folder* folder = &sim->disk.folder;
+  folder_forget_room(folder);
   mpm_status status = mpm_checkpoint_read_history(sim, folder->directory.text, frame, error);
   if (is_fault_of_file(status)) {
     skip(sim, KIND_HISTORY, history_file_start(sim->timeline.count), error);
@@ -88,7 +93,7 @@ static mpm_status try_to_read(mpm_sim* sim, int64_t frame, mpm_error* error) {
   }
   /* One that another process has just thinned away is no cause for a warning. */
   int64_t still_there = 0;
-  MPM_TRY(find_nearest(sim, frame, &still_there, error));
+  MPM_TRY(find_nearest(sim, frame - 1, frame, &still_there, error));
   if (still_there == frame) {
     skip(sim, KIND_CHECKPOINT, frame, error);
   }
@@ -104,7 +109,7 @@ mpm_status mpm_disk_resume(mpm_sim* sim, int64_t cached, int64_t to, mpm_error* 
   while (*sim->disk.folder.directory.text && sim->frame != to && cached != to) {
     const int64_t at_hand = sim->frame > cached && sim->frame < to ? sim->frame : cached;
     int64_t frame = 0;
-    MPM_TRY(find_nearest(sim, to, &frame, error));
+    MPM_TRY(find_nearest(sim, at_hand, to, &frame, error));
     if (frame <= at_hand) {
       break;
     }
@@ -128,12 +133,12 @@ static mpm_status write_file(mpm_sim* sim, mpm_file_kind kind, int64_t frame, mp
 static mpm_status write_current(mpm_sim* sim, mpm_error* error) {
   const mpm_header header = mpm_checkpoint_header(sim, history_file_start(sim->frame));
   const mpm_header of_history = mpm_checkpoint_history_header(sim, 0);
+  const mpm_write_request request = {sim->frame, format_file_bytes(&header),
+                                     format_file_bytes(&of_history)};
+  mpm_folder* folder = &sim->disk.folder;
   mpm_history_files history = {0};
   const mpm_status room =
-      sim->ranks.rank > 0
-          ? MPM_OK
-          : mpm_folder_make_room(&sim->disk.folder, sim->frame, format_file_bytes(&header),
-                                 format_file_bytes(&of_history), &history, &sim->warnings, error);
+      sim->ranks.rank > 0 ? MPM_OK : mpm_thinning_admit(folder, &request, &history, error);
   MPM_TRY(mpm_checkpoint_share(&sim->ranks, room, error));
   MPM_TRY(mpm_ranks_broadcast(&sim->ranks, 0, &history, sizeof history, error));
   for (int64_t first = 0; first < header.first_frame; first += HISTORY_FILE_ROWS) {
@@ -144,7 +149,10 @@ static mpm_status write_current(mpm_sim* sim, mpm_error* error) {
   }
   MPM_TRY(mpm_frame_bring_to_host(sim, error));
   MPM_TRY(write_file(sim, KIND_CHECKPOINT, sim->frame, header, error));
-  sim->disk.folder.latest = sim->frame;
+  folder->latest = sim->frame;
+  if (sim->ranks.rank == 0) {
+    mpm_thinning_make_room(folder, &request, &sim->warnings);
+  }
   return MPM_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "core/disk/file.h"
 
+#include "core/disk/checksum.h"
 #include "core/random.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DRAFT_TRIES = 16, TAIL_BYTES = 240 };
+enum { DRAFT_TRIES = 16, TAIL_BYTES = 240, ABANDONED_AFTER_SECONDS = 3600 };
 
 const char* mpm_path_tail(const char* path) {
   const size_t length = strlen(path);
@@ -98,17 +99,25 @@ bool mpm_file_may_reach(int64_t bytes) {
   return may;
 }
 
-/* Where the file system has no locks, every draft seems free. */
+/* Where the file system has no locks, a writer does without. */
 static bool take_lock(int file) {
   return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+/* The upper half of the marks that this machine makes. */
+static uint64_t machine_mark(void) {
+  char name[256] = "";
+  (void)gethostname(name, sizeof name - 1);
+  return mpm_checksum(0, name, strlen(name));
 }
 
 int mpm_draft_begin(const char* path, mpm_path* draft) {
   for (int tried = 0; tried < DRAFT_TRIES; tried++) {
     struct timespec now;
     (void)clock_gettime(CLOCK_REALTIME, &now);
-    const uint64_t mark = random_mix((uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec) +
-                          ((uint64_t)getpid() << 8) + (uint64_t)tried;
+    const uint64_t unique = random_mix((uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec) +
+                            ((uint64_t)getpid() << 8) + (uint64_t)tried;
+    const uint64_t mark = machine_mark() << 32 | (uint32_t)unique;
     (void)snprintf(draft->text, sizeof draft->text, "%s.%016llx" DRAFT_ENDING, path,
                    (unsigned long long)mark);
     const int file = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -127,14 +136,14 @@ int mpm_draft_begin(const char* path, mpm_path* draft) {
   return -1;
 }
 
-bool mpm_draft_remove_if_abandoned(const char* draft) {
-  int64_t bytes = 0;
-  /* NFS gives this lock only to a writer. */
-  const int file = mpm_file_open(draft, O_WRONLY | O_NOFOLLOW, &bytes);
-  if (file < 0) {
+/* Some network file systems have no locks, or keep each machine's to itself. So a free lock proves
+ * a death only on the writer's machine, and elsewhere it takes a long silence too. */
+bool mpm_draft_is_abandoned(int file, uint64_t mark) {
+  const bool locked = flock(file, LOCK_EX | LOCK_NB) == 0;
+  if (!locked && errno == EWOULDBLOCK) {
     return false;
   }
-  const bool removed = take_lock(file) && unlink(draft) == 0;
-  (void)close(file);
-  return removed;
+  struct stat facts;
+  return (locked && mark >> 32 == machine_mark()) ||
+         (fstat(file, &facts) == 0 && time(NULL) - facts.st_mtime > ABANDONED_AFTER_SECONDS);
 }

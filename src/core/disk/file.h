@@ -12,7 +12,7 @@ typedef struct {
   char text[MPM_MAX_PATH + 96];
 } mpm_path;
 
-/* A draft's name is its file's, a dot, 16 hexadecimal digits and this. */
+/* A draft's name is its file's, a dot, a mark of 16 hexadecimal digits and this. */
 #define DRAFT_ENDING ".part"
 
 /* As much of a path's end as a message has room for, in whole characters. */
@@ -37,7 +37,7 @@ bool mpm_file_may_reach(int64_t bytes);
 
 /* Returns a descriptor or -1. The draft is locked until that is closed, or the process dies. */
 int mpm_draft_begin(const char* path, mpm_path* draft);
-/* Removes a draft whose writer has died, and returns whether it did. */
-bool mpm_draft_remove_if_abandoned(const char* draft);
+/* Whether the writer of a draft, which is open for writing, has died. If so it is now locked. */
+bool mpm_draft_is_abandoned(int file, uint64_t mark);
 
 #endif

@@ -1,11 +1,8 @@
-/* A directory of checkpoints: what the files are called, which are there, and which give way.
- * It is listed afresh each time, since other processes may be using it. */
+/* A directory of checkpoints: what the files are called, and which are ParaMPM's to remove. */
 #ifndef MPM_CORE_DISK_FOLDER_H
 #define MPM_CORE_DISK_FOLDER_H
 
 #include "core/disk/file.h"
-#include "core/warnings.h"
-#include "support/memory.h"
 
 /* A checkpoint holds the history since the last multiple of this. Each whole run of so many rows
  * before that is a file of its own, named by its first frame, so no row is written without end. */
@@ -23,9 +20,19 @@ typedef struct {
   uint64_t key;
   double limit;   /* in bytes */
   int64_t latest; /* the frame last written or read */
+  /* What may yet be written before the directory is listed again. */
+  struct {
+    int64_t writes;
+    double bytes;
+  } room;
+  bool overfull; /* the files that must stay pass the limit, and the user has been told */
   /* A bit for each checkpoint and history file that could not be read, until it is written anew. */
   uint8_t skipped[KIND_DRAFT][MPM_MAX_FRAMES / 8 + 1];
 } mpm_folder;
+
+static inline void folder_forget_room(mpm_folder* folder) {
+  folder->room.writes = 0;
+}
 
 static inline bool folder_skips(const mpm_folder* folder, mpm_file_kind kind, int64_t frame) {
   return folder->skipped[kind][frame / 8] >> frame % 8 & 1;
@@ -42,21 +49,20 @@ static inline int64_t history_file_start(int64_t frame) {
 
 mpm_path mpm_folder_path(const char* directory, uint64_t key, mpm_file_kind kind, int64_t frame);
 
-/* The run's last checkpoint at or before a frame that is not skipped, or 0. */
-int64_t mpm_folder_nearest(const mpm_folder* folder, int64_t frame);
-
-/* A flag for each history file, in order. */
 typedef struct {
-  bool lacks[MPM_MAX_FRAMES / HISTORY_FILE_ROWS];
-} mpm_history_files;
+  uint64_t key;
+  mpm_file_kind kind;
+  int64_t frame;
+  uint64_t mark; /* a draft's */
+} mpm_file_name;
 
-/* Finds the history files that a frame's checkpoint needs and lacks, and removes what it must for
- * all of those to fit. */
-mpm_status mpm_folder_make_room(const mpm_folder* folder, int64_t frame, int64_t checkpoint_bytes,
-                                int64_t history_file_bytes, mpm_history_files* history,
-                                mpm_warnings* warnings, mpm_error* error);
+/* Returns whether it is one of our names. */
+bool mpm_folder_parse_name(const char* name, mpm_file_name* found);
 
 /* Whether nothing is at a path, or a file that this release or an earlier one wrote. */
 bool mpm_folder_may_replace(const char* path);
+/* Removes a draft whose writer has died. Returns whether it no longer counts, as a file that is no
+ * draft of ours never did. */
+bool mpm_folder_clear_draft(const char* path, uint64_t mark);
 
 #endif
