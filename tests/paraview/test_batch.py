@@ -114,6 +114,12 @@ class Batch(PluginTest):
         self.assertEqual((self.scratch / "series.pvd").read_text().count(".pvtp"), frames)
         self.assertEqual(len(read_columns(self.scratch / "history.csv")["Time"]), frames)
 
+    def test_a_sweep_that_fails_leaves_no_results(self):
+        (self.scratch / "sweep.csv").write_text("An earlier sweep's")
+        printed = self.finish(start(SWEEP, self.scratch, "--angles", 95), fails=True)
+        self.assertRegex(printed, "At 95 degrees: Error: .*FrictionAngle")
+        self.assertEqual(list(self.scratch.glob("sweep.*")), [])
+
     def test_the_sweep_finds_that_rougher_sand_runs_out_less(self):
         options = ["--angles", 20, 40, "--cell-size", 0.025]
         self.finish(start(SWEEP, self.scratch, *options, ranks=2 if WITH_MPI else 1))

@@ -18,9 +18,11 @@ STAND_INS = {
 
 
 class Run(PluginTest):
-    def run_tool(self, *arguments):
+    def run_tool(self, *arguments, more_of_the_example=""):
         for directory in ("tools", "data/examples"):
             shutil.copytree(ROOT / directory, self.scratch / directory)
+        with (self.scratch / "data/examples/falling_block.py").open("a") as example:
+            example.write(more_of_the_example)
         link_plugin(self.scratch)
         for name, script in STAND_INS.items():
             (self.scratch / name).write_text(f"#!/bin/sh\n{script}\n")
@@ -46,6 +48,13 @@ class Run(PluginTest):
         panels = [pixels[:380, left : left + 420] for left in range(0, 1680, 420)]
         for one, other in itertools.combinations(panels, 2):
             self.assertGreater(pictures.wrong_pixels(one, other), 3000)
+
+    def test_a_simulation_that_fails_leaves_no_picture(self):
+        unstable = 'simulation.TimeStepping, simulation.Gravity = "Fixed", [0, -1e5, 0]'
+        result = self.run_tool(more_of_the_example=unstable)
+        self.assertEqual(result.returncode, 1, result.stdout)
+        self.assertRegex(result.stdout, "(?s)diverged.*falling_block failed")
+        self.assertFalse((self.scratch / "build/falling_block.png").exists())
 
     def test_an_unknown_name_lists_the_examples_and_does_nothing(self):
         result = self.run_tool("$(false) *")

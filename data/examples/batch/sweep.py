@@ -28,7 +28,7 @@ def collapse(angles: list[float], cell_size: float, checkpoints: Path) -> list[l
     for angle in angles:
         sand.Material.FrictionAngle = angle
         solver.UpdatePipeline(AT_REST)
-        if solver.Status.startswith("Error"):
+        if solver.Status.startswith(("Error", "Aborted")):
             sys.exit(f"At {angle:g} degrees: {solver.Status}")
         _, front, _, top, _, _ = solver.GetDataInformation().GetBounds()
         rows.append([angle, front - WIDTH, top])
@@ -54,11 +54,17 @@ def main() -> None:
     parser.add_argument("--angles", type=float, nargs="+", default=[20, 25, 30, 35, 40, 45])
     parser.add_argument("--cell-size", type=float, default=0.01)
     options = parser.parse_args()
-    options.directory.mkdir(parents=True, exist_ok=True)
-    rows = collapse(options.angles, options.cell_size, options.directory / "checkpoints")
-    with (options.directory / "sweep.csv").open("w", newline="") as table:
+    directory = options.directory.expanduser()
+    directory.mkdir(parents=True, exist_ok=True)
+    # So that an earlier sweep's results are not taken for this one's, if it fails.
+    for name in ("sweep.csv", "sweep.png"):
+        (directory / name).unlink(missing_ok=True)
+    rows = collapse(options.angles, options.cell_size, directory / "checkpoints")
+    draft = directory / "sweep.part"
+    with draft.open("w", newline="") as table:
         csv.writer(table).writerows([COLUMNS, *rows])
-    plot(rows, options.directory / "sweep.png")
+    draft.replace(directory / "sweep.csv")
+    plot(rows, directory / "sweep.png")
 
 
 if __name__ == "__main__":
