@@ -32,6 +32,9 @@ solver.WallFriction = 0.8
 solver.Gravity = [0, 0, 0]
 solver.Duration = 0.007
 solver.FrameInterval = 0.0001
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

@@ -9,6 +9,9 @@ block = simple.Box(Center=[1.05, 0.08, 0.25], XLength=0.12, YLength=0.2, ZLength
 obstacle = simple.MPMCollider(Input=block, registrationName="Obstacle")
 
 solver = simple.MPMSolver(Input=[water, obstacle], Bounds=[0, 1.5, 0, 0.75, 0, 0.5], CellSize=0.025)
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

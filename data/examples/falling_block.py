@@ -3,6 +3,9 @@
 from paraview import simple
 
 simulation = simple.MPMSimulation()
+simulation.UpdatePipeline(0)
+if simulation.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(simulation.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

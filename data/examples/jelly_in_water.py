@@ -17,6 +17,9 @@ jelly.Material.Stiffness = 3e4
 solver = simple.MPMSolver(
     Input=[water, jelly], Dimension=2, Bounds=[0, 1, 0, 0.9, 0, 0], CellSize=0.01
 )
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

@@ -29,6 +29,9 @@ solver.Gravity = [0, 0, -9.8]
 solver.Bounds = [0, 198, -54, 54, 0, 100]
 solver.Duration = 18
 solver.FrameInterval = 0.2
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

@@ -19,6 +19,9 @@ wheel = simple.MPMCollider(
 solver = simple.MPMSolver(
     Input=[water, wheel], Dimension=2, Bounds=[0, 1, 0, 0.8, 0, 0], CellSize=0.01
 )
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

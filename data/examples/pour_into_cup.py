@@ -20,6 +20,9 @@ cup = simple.MPMCollider(Input=open_can, registrationName="Cup")
 solver = simple.MPMSolver(
     Input=[stream, cup], Bounds=[-0.1, 0.1, 0, 0.2, -0.08, 0.08], CellSize=0.005, WallYMin="Open"
 )
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

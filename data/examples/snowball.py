@@ -14,6 +14,9 @@ solver.Bounds = [0, 0.5, 0, 0.4, 0, 0.3]
 solver.WallXMax = solver.WallYMin = solver.WallYMax = solver.WallZMax = "Open"
 solver.Duration = 0.05
 solver.FrameInterval = 0.001
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

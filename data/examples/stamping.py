@@ -38,6 +38,9 @@ solver = simple.MPMSolver(Input=[sheet, punch, die, holder], Dimension=2, CellSi
 solver.Bounds = [-0.05, 0.05, -0.028, 0.032, 0, 0]
 solver.Duration = 0.0024
 solver.FrameInterval = 0.00004
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")
