@@ -69,8 +69,7 @@ static mpm_status add_collider(mpm_scene* scene, const mpm_collider_def* def, mp
   mpm_buffer rows = {0};
   mpm_status status = take_collider(scene, &given, &collider, error);
   if (status == MPM_OK) {
-    status = mpm_motion_read(&given, (int)scene->def.dimension, &scene->memory, &rows,
-                             &collider.motion.row_count, error);
+    status = mpm_motion_read(&given, scene, &rows, &collider, error);
   }
   status = status == MPM_OK ? append(scene, &collider, &rows, error) : status;
   mpm_buffer_free(&scene->memory, &rows);
