@@ -2,7 +2,7 @@
 
 enable_language(CXX)
 find_package(VTK 9.2 REQUIRED COMPONENTS
-  FiltersGeneral FiltersGeometry ParallelCore WrappingPythonCore
+  FiltersGeneral FiltersGeometry IOCore IOInfovis ParallelCore WrappingPythonCore
   OPTIONAL_COMPONENTS ParallelMPI)
 
 # A function, so that these settings do not reach the rest of the project.

@@ -6,7 +6,7 @@ file(GLOB private_classes CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 list(TRANSFORM private_classes REPLACE "\\.cxx$" "")
 set(classes
   vtkMPMAlgorithm vtkMPMBody vtkMPMCollider vtkMPMEmitter vtkMPMMaterial vtkMPMMaterialPart
-  vtkMPMPart vtkMPMSimulation vtkMPMSolver)
+  vtkMPMPart vtkMPMSimulation vtkMPMSolver vtkMPMTable)
 list(REMOVE_ITEM private_classes ${classes})
 vtk_module_add_module(ParaMPM::Algorithms
   ${linkage}

@@ -6,6 +6,9 @@
 #define vtkMPMCollider_h
 
 #include "vtkMPMPart.h"
+#include "vtkSmartPointer.h"
+
+class vtkTable;
 
 class VTKMPMALGORITHMS_EXPORT vtkMPMCollider : public vtkMPMPart {
 public:
@@ -24,7 +27,7 @@ public:
 
 protected:
   vtkMPMCollider();
-  ~vtkMPMCollider() override = default;
+  ~vtkMPMCollider() override;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   void Describe(vtkMPMSettings& settings) override;
@@ -37,6 +40,8 @@ private:
   double Friction = 0;
   double AngularVelocity[3] = {0, 0, 0};
   double Center[3] = {0, 0, 0};
+  vtkSmartPointer<vtkTable> Verified;
+  vtkMTimeType VerifiedTime = 0;
 };
 
 #endif
