@@ -3,6 +3,8 @@
 import math
 import re
 import runpy
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pictures
@@ -104,11 +106,15 @@ class Examples(PluginTest):
 
     def test_earthquake(self):
         solver = self.check("earthquake", 0.93, cell_size=0.25)
+        record = Path(simple.FindSource("Record").FileName)
+        self.addCleanup(shutil.rmtree, record.parent)
+        self.assertEqual((record.suffix, record.read_text().split()[0]), (".AT2", "SYNTHETIC"))
         drawn = curves()
         time, shear = drawn["Shear"]
         # While it is whole it is nearly rigid, and the shear is its mass times the acceleration.
         whole = (time > 0) & (time < 0.5)
-        rigid = -history(solver)["Mass"][0] * np.interp(time - 0.005, *drawn["AccelerationX"])
+        weight = 9.80665 * history(solver)["Mass"][0]
+        rigid = -weight * np.interp(time - 0.005, *drawn["AccelerationX (g)"])
         self.assert_close(1000 * shear[whole], rigid[whole], 0.3 * abs(rigid[whole]).max())
         self.assertEqual(particles(solver)["Damage"].max(), 1)
 
