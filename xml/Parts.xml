@@ -16,7 +16,7 @@
                             number_of_elements="1" default_values="">
         <Documentation>
           What messages and the history's columns call it. Left empty, it is the name that the
-          solver's input has in the pipeline.
+          solver's input has in the pipeline, or in a group its path from there.
         </Documentation>
       </StringVectorProperty>
     </SourceProxy>
@@ -39,15 +39,16 @@
           <Entry value="2" text="Points"/>
         </EnumerationDomain>
         <Documentation>
-          Interior fills the inside evenly. Points makes each point a particle, with its Velocity
-          and Volume arrays if it has them, and carries the other point arrays to the output. Auto
-          is Points for data with no faces or lines, and otherwise Interior.
+          Interior fills the inside evenly, and takes the mesh's Velocity array if it has one.
+          Points makes each point a particle, with its Velocity and Volume arrays. Both carry the
+          other arrays to the output. Auto is Points for data with no faces or lines, and otherwise
+          Interior.
         </Documentation>
       </IntVectorProperty>
 
       <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
                             number_of_elements="3" default_values="0 0 0">
-        <Documentation>Its velocity at time 0, which adds to that of its points.</Documentation>
+        <Documentation>Its velocity at time 0, which adds to its Velocity array.</Documentation>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="AngularVelocity" label="Angular Velocity"

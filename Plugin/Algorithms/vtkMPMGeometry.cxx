@@ -1,72 +1,115 @@
 #include "vtkMPMGeometry.h"
 
-#include "vtkAppendFilter.h"
-#include "vtkBoundingBox.h"
+#include "vtkMPMArrays.h"
+#include "vtkMPMMemory.h"
+#include "vtkMPMPolygon.h"
+#include "vtkMPMSettings.h"
+
 #include "vtkCellArray.h"
+#include "vtkCellData.h"
 #include "vtkCompositeDataSet.h"
 #include "vtkDataSetSurfaceFilter.h"
+#include "vtkMath.h"
 #include "vtkNew.h"
+#include "vtkPointData.h"
 #include "vtkPolyData.h"
-#include "vtkTriangleFilter.h"
 #include "vtkUnstructuredGrid.h"
 
 namespace {
-std::vector<int64_t> Corners(vtkCellArray* cells, vtkIdType cornersEach) {
-  std::vector<int64_t> corners;
-  vtkIdType count = 0;
-  const vtkIdType* ids = nullptr;
-  for (cells->InitTraversal(); cells->GetNextCell(count, ids);) {
-    if (count == cornersEach) {
-      corners.insert(corners.end(), ids, ids + count);
+bool HasOnlyPolygons(vtkUnstructuredGrid* grid) {
+  for (vtkIdType cell = 0; cell < grid->GetNumberOfCells(); ++cell) {
+    const int type = grid->GetCellType(cell);
+    if (type != VTK_TRIANGLE && type != VTK_QUAD && type != VTK_POLYGON) {
+      return false;
     }
   }
-  return corners;
+  return true;
+}
+
+// As the surface filter gives it, with the points in the order of first use, but far sooner. That
+// order is in the key of the scene's checkpoints.
+vtkSmartPointer<vtkPolyData> SkinOfPolygons(vtkUnstructuredGrid* grid) {
+  std::vector<vtkIdType> places(grid->GetNumberOfPoints(), -1);
+  vtkMPMMemory::Require(vtkMPMMemory::GeometryBytes(grid));
+  vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  points->Allocate(grid->GetNumberOfPoints());
+  vtkNew<vtkCellArray> faces;
+  faces->DeepCopy(grid->GetCells());
+  vtkDataArray* corners = faces->GetConnectivityArray();
+  for (vtkIdType corner = 0; corner < corners->GetNumberOfValues(); ++corner) {
+    const auto point = static_cast<vtkIdType>(corners->GetComponent(corner, 0));
+    if (places[point] < 0) {
+      places[point] = points->InsertNextPoint(grid->GetPoint(point));
+    }
+    corners->SetComponent(corner, 0, static_cast<double>(places[point]));
+  }
+  auto skin = vtkSmartPointer<vtkPolyData>::New();
+  skin->SetPoints(points);
+  skin->SetPolys(faces);
+  return skin;
 }
 } // namespace
 
-std::array<double, 3> vtkMPMGeometry::Middle(vtkDataObject* data) {
+vtkBoundingBox vtkMPMGeometry::Bounds(vtkDataObject* data) {
   vtkBoundingBox bounds;
   for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data)) {
     bounds.AddBounds(block->GetBounds());
   }
+  return bounds;
+}
+
+std::array<double, 3> vtkMPMGeometry::Middle(vtkDataObject* data) {
   std::array<double, 3> middle{};
-  bounds.GetCenter(middle.data());
+  Bounds(data).GetCenter(middle.data());
   return middle;
 }
 
-vtkSmartPointer<vtkPointSet> vtkMPMGeometry::Merge(vtkDataObject* data) {
-  vtkNew<vtkAppendFilter> append;
-  append->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
-  // The filter wants an input even where there are no blocks.
-  append->AddInputData(vtkNew<vtkUnstructuredGrid>());
-  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data)) {
-    append->AddInputData(block);
-  }
-  append->Update();
-  return append->GetOutput();
+std::array<double, 3> vtkMPMGeometry::Center(vtkDataObject* collider) {
+  std::array<double, 3> center{};
+  vtkMPMSettings(collider).Read("CenterOffset", center.data(), 3);
+  vtkMath::Add(center.data(), Middle(collider).data(), center.data());
+  return center;
 }
 
-std::vector<double> vtkMPMGeometry::Doubles(vtkDataArray* array, int components) {
-  std::vector<double> values(array->GetNumberOfTuples() * components);
-  for (vtkIdType tuple = 0; tuple < array->GetNumberOfTuples(); ++tuple) {
-    array->GetTuple(tuple, &values[tuple * components]);
+vtkSmartPointer<vtkPolyData> vtkMPMGeometry::Skin(vtkUnstructuredGrid* data) {
+  if (HasOnlyPolygons(data)) {
+    return SkinOfPolygons(data);
   }
-  return values;
-}
-
-vtkMPMGeometry::Surface::Surface(vtkPointSet* data) {
+  vtkNew<vtkUnstructuredGrid> bare;
+  bare->CopyStructure(data);
+  // The weights are a part of the shape, and the degrees of the cells' structure.
+  bare->GetPointData()->SetRationalWeights(data->GetPointData()->GetRationalWeights());
+  bare->GetCellData()->SetHigherOrderDegrees(data->GetCellData()->GetHigherOrderDegrees());
+  // Every face of every cell may be on the skin, in arrays that grow by doubling.
+  vtkMPMMemory::Require(6 * vtkMPMMemory::GeometryBytes(bare));
   vtkNew<vtkDataSetSurfaceFilter> skin;
-  skin->SetInputData(data);
-  vtkNew<vtkTriangleFilter> triangulate;
-  triangulate->SetInputConnection(skin->GetOutputPort());
-  triangulate->Update();
+  skin->SetInputData(bare);
+  skin->Update();
+  return skin->GetOutput();
+}
 
-  vtkPolyData* surface = triangulate->GetOutput();
-  if (surface->GetPoints()) {
-    this->Points = Doubles(surface->GetPoints()->GetData(), 3);
-    this->Triangles = Corners(surface->GetPolys(), 3);
-    this->Segments = Corners(surface->GetLines(), 2);
+// The skin of an unstructured grid has no strips.
+vtkMPMGeometry::Surface::Surface(vtkPolyData* skin) {
+  if (!skin->GetPoints()) {
+    return;
   }
+  this->Points = vtkMPMArrays::Doubles(skin->GetPoints()->GetData(), 3);
+  vtkIdType count = 0;
+  const vtkIdType* ids = nullptr;
+  vtkCellArray* lines = skin->GetLines();
+  for (lines->InitTraversal(); lines->GetNextCell(count, ids);) {
+    for (vtkIdType end = 1; end < count; ++end) {
+      this->Segments.insert(this->Segments.end(), {ids[end - 1], ids[end]});
+    }
+  }
+  vtkMPMPolygon polygon;
+  vtkCellArray* faces = skin->GetPolys();
+  this->Triangles.reserve(3 * faces->GetNumberOfCells());
+  for (faces->InitTraversal(); faces->GetNextCell(count, ids);) {
+    polygon.Triangulate(skin->GetPoints(), count, ids, this->Triangles);
+  }
+  polygon.CheckArea();
 }
 
 mpm_mesh vtkMPMGeometry::Surface::Mesh() const {

@@ -1,7 +1,8 @@
-// Turns any data set, or a composite of them, into the arrays that the core takes.
+// Turns a data set's geometry into the arrays that the core takes.
 #ifndef vtkMPMGeometry_h
 #define vtkMPMGeometry_h
 
+#include "vtkBoundingBox.h"
 #include "vtkSmartPointer.h"
 
 #include <parampm.h>
@@ -9,24 +10,27 @@
 #include <array>
 #include <vector>
 
-class vtkDataArray;
 class vtkDataObject;
-class vtkPointSet;
+class vtkPolyData;
+class vtkUnstructuredGrid;
 
 namespace vtkMPMGeometry {
+vtkBoundingBox Bounds(vtkDataObject* data);
+
 /** The middle of the bounds. */
 std::array<double, 3> Middle(vtkDataObject* data);
 
-/** Every block in one, with the point arrays that all of them have. */
-vtkSmartPointer<vtkPointSet> Merge(vtkDataObject* data);
+/** Of a marked collider. */
+std::array<double, 3> Center(vtkDataObject* collider);
 
-/** The values as doubles, each tuple padded with zeros to that many components. */
-std::vector<double> Doubles(vtkDataArray* array, int components);
+/** Its outer faces and its lines, with no arrays. */
+vtkSmartPointer<vtkPolyData> Skin(vtkUnstructuredGrid* data);
 
-/** The triangles and segments of a data set's surface. */
+/** The triangles and segments of a skin. */
 class Surface {
 public:
-  explicit Surface(vtkPointSet* data);
+  Surface() = default;
+  explicit Surface(vtkPolyData* skin);
 
   /** Valid while this lives. */
   mpm_mesh Mesh() const;

@@ -1,30 +1,55 @@
 #include "vtkMPMInputs.h"
 
+#include "vtkMPMArrays.h"
+#include "vtkMPMBlocks.h"
 #include "vtkMPMBody.h"
 #include "vtkMPMCore.h"
 #include "vtkMPMGeometry.h"
+#include "vtkMPMGroups.h"
+#include "vtkMPMMeshField.h"
 #include "vtkMPMPieces.h"
 #include "vtkMPMRanks.h"
+#include "vtkMPMSamples.h"
 #include "vtkMPMSettings.h"
+#include "vtkMPMSpacing.h"
+#include "vtkMPMTimeCheck.h"
+#include "vtkMPMUpstream.h"
 
-#include "vtkCompositeDataSet.h"
-#include "vtkMath.h"
+#include "vtkAlgorithm.h"
+#include "vtkAlgorithmOutput.h"
 #include "vtkPointData.h"
-#include "vtkPointSet.h"
+#include "vtkPolyData.h"
+#include "vtkUnstructuredGrid.h"
 
+#include <algorithm>
 #include <cmath>
+#include <sstream>
 
 namespace {
-using vtkMPMGeometry::Doubles;
+using vtkMPMArrays::Doubles;
 using vtkMPMGeometry::Surface;
+using vtkMPMInputs::Import;
 
 struct Part {
   std::string Name;
   vtkMPMSettings Settings;
-  vtkDataObject* Data;
-  vtkSmartPointer<vtkPointSet> Geometry;
+  vtkPointSet* Geometry;
   bool IsShare;
 };
+
+// Its faults are those of the input that has that name by then.
+vtkMPMStep StepsOf(const Import& import, const std::string& name) {
+  return [&import, &name](const std::function<void()>& work) {
+    import.Ranks.Together([&] {
+      try {
+        work();
+  } catch (const vtkMPMInputError& fault) {
+    throw std::runtime_error("The input \"" + name + "\" " + fault.what());
+  }
+});
+import.CheckStop(import.Ranks);
+};
+}
 
 // Holds the text and numbers that a body's or an emitter's definition points to.
 class Material {
@@ -75,72 +100,79 @@ void RefusePointsNotFinite(vtkPointSet* geometry) {
   }
 }
 
-Surface SurfaceOf(const Part& part, const char* cure) {
-  if (!HasFacesOrLines(part.Geometry)) {
-    throw vtkMPMInputError(std::string("has only points, and no faces or lines. ") + cure);
-  }
-  RefusePointsNotFinite(part.Geometry);
-  return Surface(part.Geometry);
+Surface SurfaceOf(const Part& part, const char* cure, const vtkMPMStep& step) {
+  vtkSmartPointer<vtkPolyData> skin;
+  step([&] {
+    if (!HasFacesOrLines(part.Geometry)) {
+      throw vtkMPMInputError(std::string("has only points, and no faces or lines. ") + cure);
+    }
+    RefusePointsNotFinite(part.Geometry);
+    skin = vtkMPMGeometry::Skin(vtkUnstructuredGrid::SafeDownCast(part.Geometry));
+  });
+  Surface surface;
+  step([&] { surface = Surface(skin); });
+  return surface;
 }
 
 // Empty if there is no such array.
-std::vector<double> PointArray(const Part& part, const std::string& name, int components) {
-  vtkAbstractArray* array = part.Geometry->GetPointData()->GetAbstractArray(name.c_str());
-  if (!array) {
-    return {};
-  }
-  // A vector may leave out z.
-  const int given = array->GetNumberOfComponents();
-  if (!array->IsNumeric() || given > components || given < std::min(components, 2)) {
-    throw vtkMPMInputError("has a point array " + name + " that is not " +
-                           (components == 1 ? "one number" : "a vector") +
-                           " for each point. Correct it, or rename it.");
-  }
-  return Doubles(vtkDataArray::SafeDownCast(array), components);
+std::vector<double> PointArray(vtkPointSet* geometry, const char* name) {
+  vtkDataArray* array = geometry->GetPointData()->GetArray(name);
+  return array ? Doubles(array, array->GetNumberOfComponents()) : std::vector<double>();
 }
 
-// Returns the arrays that its particles carry, if any.
-vtkSmartPointer<vtkPointData> AddBody(mpm_scene* scene, const Part& part, int randomSeed) {
-  mpm_body_def body;
-  mpm_body_def_init(&body, sizeof body);
+// `body` has its geometry.
+void AddBody(const Import& import, const Part& part, mpm_body_def body) {
   body.name = part.Name.c_str();
-  body.random_seed = randomSeed;
+  body.random_seed = import.RandomSeed;
   const Material material(part.Settings);
   material.GiveTo(body);
   part.Settings.Read("Velocity", body.velocity, 3);
   part.Settings.Read("AngularVelocity", body.angular_velocity, 3);
+  vtkMPMCore::Call(mpm_scene_add_body, import.Scene, &body);
+}
 
-  if (!TakesPoints(part.Settings, part.Geometry)) {
-    const Surface surface = SurfaceOf(part, "Set its Fill to Points.");
+vtkMPMCarried AddFilledBody(const Import& import, const Part& part, const vtkMPMStep& step) {
+  const Surface surface = SurfaceOf(part, "Set its Fill to Points.", step);
+  const auto field = std::make_shared<vtkMPMMeshField>(
+      vtkUnstructuredGrid::SafeDownCast(part.Geometry), import.Dimension, step);
+  vtkMPMCarried carried;
+  step([&] {
+    mpm_body_def body;
+    mpm_body_def_init(&body, sizeof body);
     body.surface = surface.Mesh();
-    vtkMPMCore::Call(mpm_scene_add_body, scene, &body);
-    return nullptr;
-  }
+    field->GiveVelocityTo(body);
+    AddBody(import, part, body);
+    carried.Velocity = body.velocity_field ? field : nullptr;
+    carried.Arrays = field->NewArrays(0);
+    if (carried.Arrays->GetNumberOfArrays() > 0) {
+      carried.Samples = std::make_shared<vtkMPMSamples>(field, import.CheckStop);
+    }
+  });
+  return carried;
+}
 
+vtkMPMCarried AddBodyOfPoints(const Import& import, const Part& part) {
   const std::vector<double> positions = Doubles(part.Geometry->GetPoints()->GetData(), 3);
-  const std::vector<double> velocities = PointArray(part, "Velocity", 3);
-  const std::vector<double> volumes = PointArray(part, "Volume", 1);
+  const std::vector<double> velocities = PointArray(part.Geometry, "Velocity");
+  std::vector<double> volumes = PointArray(part.Geometry, "Volume");
+  vtkMPMSpacing::FillInVolumes(part.Name, import.Dimension, positions, volumes);
+  mpm_body_def body;
+  mpm_body_def_init(&body, sizeof body);
   body.count = part.Geometry->GetNumberOfPoints();
   body.is_piece = part.IsShare;
   body.positions = positions.data();
   body.velocities = velocities.empty() ? nullptr : velocities.data();
   body.volumes = volumes.empty() ? nullptr : volumes.data();
-  vtkMPMCore::Call(mpm_scene_add_body, scene, &body);
-
-  auto carried = vtkSmartPointer<vtkPointData>::New();
-  carried->ShallowCopy(part.Geometry->GetPointData());
-  carried->RemoveArray("Volume");
-  carried->RemoveArray(vtkPointData::GhostArrayName());
-  return carried;
+  AddBody(import, part, body);
+  return {part.Geometry->GetPointData(), part.IsShare};
 }
 
-void AddEmitter(mpm_scene* scene, const Part& part) {
+void AddEmitter(mpm_scene* scene, const Part& part, const Surface& surface) {
   mpm_emitter_def emitter;
   mpm_emitter_def_init(&emitter, sizeof emitter);
   emitter.name = part.Name.c_str();
   const Material material(part.Settings);
   material.GiveTo(emitter);
-  const Surface surface = SurfaceOf(part, "An emitter needs a surface, such as a Disk.");
   emitter.surface = surface.Mesh();
   part.Settings.Read("Velocity", emitter.velocity, 3);
   emitter.start_time = part.Settings.Number("StartTime");
@@ -148,11 +180,10 @@ void AddEmitter(mpm_scene* scene, const Part& part) {
   vtkMPMCore::Call(mpm_scene_add_emitter, scene, &emitter);
 }
 
-void AddCollider(mpm_scene* scene, const Part& part) {
+void AddCollider(mpm_scene* scene, const Part& part, const Surface& surface) {
   mpm_collider_def collider;
   mpm_collider_def_init(&collider, sizeof collider);
   collider.name = part.Name.c_str();
-  const Surface surface = SurfaceOf(part, "A collider needs a surface: try Delaunay 2D or 3D.");
   collider.surface = surface.Mesh();
   collider.contact = static_cast<mpm_contact>(part.Settings.Choice("Contact", MPM_STICK));
   collider.friction = part.Settings.Number("Friction");
@@ -160,8 +191,7 @@ void AddCollider(mpm_scene* scene, const Part& part) {
   part.Settings.Read("AngularVelocity", collider.angular_velocity, 3);
 
   double center[3];
-  part.Settings.Read("CenterOffset", center, 3);
-  vtkMath::Add(center, vtkMPMGeometry::Middle(part.Data).data(), center);
+  part.Settings.Read("Center", center, 3);
   collider.center = center;
 
   std::vector<std::string> names;
@@ -184,17 +214,6 @@ void AddCollider(mpm_scene* scene, const Part& part) {
   vtkMPMCore::Call(mpm_scene_add_collider, scene, &collider);
 }
 
-// A group takes the field data of its first member, and would pass for one part.
-void RefuseGroup(vtkDataObject* data, const std::string& inputName) {
-  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(data)) {
-    if (block != data && vtkMPMSettings(block).Has("Kind")) {
-      throw std::runtime_error(
-          "The input \"" + inputName +
-          "\" is a group of parts. Give each to the solver as an input of its own.");
-    }
-  }
-}
-
 std::string KindOf(vtkDataObject* data) {
   const vtkMPMSettings settings(data);
   std::string kind = settings.Has("Kind") ? settings.Text("Kind") : "";
@@ -214,40 +233,82 @@ bool IsBodyOfPoints(vtkPointSet* piece) {
   }
 }
 
-void AddPart(mpm_scene* scene, const vtkMPMPieces::Joined& input, const std::string& inputName,
-             int randomSeed, vtkMPMOutputs::CarriedArrays& carried) {
-  vtkDataObject* data = input.Data;
-  Part part{inputName, vtkMPMSettings(data), data, vtkPointSet::SafeDownCast(data), input.IsShare};
-  try {
-    const std::string kind = KindOf(data);
-    const std::string name = part.Settings.Text("Name");
-    part.Name = name.empty() ? inputName : name;
-    if (part.Settings.Has("Fault")) {
-      throw vtkMPMInputError(part.Settings.Text("Fault"));
+// Leaves `name` as it is if the part has none.
+void TakeName(const vtkMPMSettings& settings, std::string& name) {
+  if (settings.Has("Name") && !settings.Text("Name").empty()) {
+    name = settings.Text("Name");
+  }
+}
+
+// This rank's piece of a part, as one grid.
+vtkSmartPointer<vtkUnstructuredGrid> MergePiece(vtkDataObject* data) {
+  const vtkMPMSettings settings(data);
+  auto piece =
+      vtkMPMBlocks::Merge(data, settings.Has("Fill") ? vtkMPMBlocks::BodyQuantities
+                                                     : std::vector<vtkMPMBlocks::Quantity>());
+  // It was measured from the middle of this piece alone.
+  if (settings.Has("CenterOffset")) {
+    const std::array<double, 3> center = vtkMPMGeometry::Center(data);
+    vtkMPMSettings(piece).SetNumbers("Center", {center.begin(), center.end()});
+  }
+  return piece;
+}
+
+void AddPart(const Import& import, vtkDataObject* data, std::string name) {
+  const vtkMPMStep step = StepsOf(import, name);
+  vtkSmartPointer<vtkUnstructuredGrid> piece;
+  step([&] {
+    TakeName(vtkMPMSettings(data), name);
+    piece = MergePiece(data);
+  });
+  const vtkMPMPieces::Joined input = vtkMPMPieces::Join(import.Ranks, piece, IsBodyOfPoints(piece));
+  const vtkMPMSettings settings(input.Data);
+  std::string kind;
+  bool takesPoints = false;
+  step([&] {
+    kind = KindOf(input.Data);
+    TakeName(settings, name);
+    if (settings.Has("Fault")) {
+      throw vtkMPMInputError(settings.Text("Fault"));
     }
-    part.Geometry = part.IsShare ? part.Geometry : vtkMPMGeometry::Merge(data);
-    if (!part.IsShare && part.Geometry->GetNumberOfPoints() == 0) {
+    if (!input.IsShare && input.Data->GetNumberOfPoints() == 0) {
       throw vtkMPMInputError("is empty. Correct the source or filter that it comes from, or take "
                              "it out of the solver's Input.");
     }
-    if (kind == "Body") {
-      carried.push_back({AddBody(scene, part, randomSeed), part.IsShare});
-    } else if (kind == "Emitter") {
-      AddEmitter(scene, part);
-      carried.emplace_back();
-    } else {
-      AddCollider(scene, part);
-    }
-  } catch (const vtkMPMInputError& fault) {
-    throw std::runtime_error("The input \"" + part.Name + "\" " + fault.what());
+    takesPoints = kind == "Body" && TakesPoints(settings, input.Data);
+  });
+  const Part part{name, settings, input.Data, input.IsShare};
+  if (takesPoints) {
+    step([&] { import.Carried.push_back(AddBodyOfPoints(import, part)); });
+  } else if (kind == "Body") {
+    import.Carried.push_back(AddFilledBody(import, part, step));
+  } else if (kind == "Emitter") {
+    const Surface surface = SurfaceOf(part, "An emitter needs a surface, such as a Disk.", step);
+    step([&] { AddEmitter(import.Scene, part, surface); });
+    import.Carried.emplace_back();
+  } else {
+    const Surface surface =
+        SurfaceOf(part, "A collider needs a surface: try Delaunay 2D or 3D.", step);
+    step([&] { AddCollider(import.Scene, part, surface); });
   }
 }
 } // namespace
 
-void vtkMPMInputs::Add(const vtkMPMRanks& ranks, mpm_scene* scene, vtkDataObject* data,
-                       const std::string& inputName, int randomSeed,
-                       vtkMPMOutputs::CarriedArrays& carried) {
-  ranks.Together([&] { RefuseGroup(data, inputName); });
-  const vtkMPMPieces::Joined input = vtkMPMPieces::Join(ranks, data, IsBodyOfPoints);
-  ranks.Together([&] { AddPart(scene, input, inputName, randomSeed, carried); });
+void vtkMPMInputs::Add(const Import& import, vtkAlgorithmOutput* input, const std::string& name) {
+  const std::optional<double> change =
+      import.TimeCheck.FindChange(import.Ranks, input, [&] { import.CheckStop(import.Ranks); });
+  StepsOf(import, name)([&] {
+    if (change) {
+      std::ostringstream fault;
+      fault << "has another shape at time " << *change
+            << ", and the solver takes only one. Choose a time with the filter Force Time. To move "
+               "a collider, give it a Velocity or a Motion.";
+      throw vtkMPMInputError(fault.str());
+    }
+    vtkMPMUpstream::Check(input);
+  });
+  vtkDataObject* data = input->GetProducer()->GetOutputDataObject(input->GetIndex());
+  for (const vtkMPMGroups::Member& member : vtkMPMGroups::Split(import.Ranks, data)) {
+    AddPart(import, member.Data, name + member.Name);
+  }
 }

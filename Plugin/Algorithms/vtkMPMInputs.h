@@ -3,17 +3,30 @@
 
 #include "vtkMPMOutputs.h"
 
+#include <functional>
 #include <string>
 
-class vtkDataObject;
+class vtkAlgorithmOutput;
+class vtkMPMTimeCheck;
 
 namespace vtkMPMInputs {
+struct Import {
+  const vtkMPMRanks& Ranks;
+  /** All ranks call it between long steps. It throws if they should stop. */
+  std::function<void(const vtkMPMRanks&)> CheckStop;
+  vtkMPMTimeCheck& TimeCheck;
+  int Dimension;
+  int RandomSeed;
+  mpm_scene* Scene;
+  /** Each body and each emitter adds its entry. */
+  vtkMPMOutputs::CarriedArrays& Carried;
+};
+
 /**
- * Adds what a vtkMPMPart marked to every rank's scene, or throws on all. `inputName` serves if the
- * part has no Name. A body or an emitter adds its entry to `carried`.
+ * Adds what a vtkMPMPart marked, or each such member of a group, to every rank's scene, or throws
+ * on all. `name` serves for a part that has no Name.
  */
-void Add(const vtkMPMRanks& ranks, mpm_scene* scene, vtkDataObject* data,
-         const std::string& inputName, int randomSeed, vtkMPMOutputs::CarriedArrays& carried);
+void Add(const Import& import, vtkAlgorithmOutput* input, const std::string& name);
 } // namespace vtkMPMInputs
 
 #endif

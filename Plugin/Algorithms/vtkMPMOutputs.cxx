@@ -1,7 +1,9 @@
 #include "vtkMPMOutputs.h"
 
+#include "vtkMPMArrays.h"
 #include "vtkMPMCore.h"
 #include "vtkMPMRanks.h"
+#include "vtkMPMSamples.h"
 #include "vtkMPMShares.h"
 
 #include "vtkCellArray.h"
@@ -96,21 +98,18 @@ vtkSmartPointer<vtkTypeInt32Array> NewSequence(vtkIdType length) {
   return sequence;
 }
 
-// For each name that the core does not use, each body's array of that name or null.
+// For each name that can be carried, each body's array of that name or null.
 using ArraysByName = std::map<std::string, std::vector<vtkAbstractArray*>>;
 ArraysByName GroupByName(const vtkMPMOutputs::CarriedArrays& carried) {
   ArraysByName groups;
   for (size_t body = 0; body < carried.size(); ++body) {
     vtkPointData* arrays = carried[body].Arrays;
     for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index) {
-      if (const char* name = arrays->GetArrayName(index)) {
+      if (const char* name = arrays->GetArrayName(index); vtkMPMOutputs::CanCarry(name)) {
         groups[name].resize(carried.size());
         groups[name][body] = arrays->GetAbstractArray(index);
       }
     }
-  }
-  for (const mpm_field field : ArrayFields()) {
-    groups.erase(mpm_field_name(field));
   }
   return groups;
 }
@@ -136,30 +135,31 @@ vtkMPMCarried FetchCarried(const vtkMPMRanks& ranks, const ArraysByName& groups,
   return {vtkMPMShares::Fetch(ranks, share, wanted)};
 }
 
-// An array that can hold the tuples of all of these, or null if their shapes differ.
-vtkSmartPointer<vtkAbstractArray> NewBlankArray(std::vector<vtkAbstractArray*> sources,
-                                                vtkIdType tuples) {
-  sources.erase(std::remove(sources.begin(), sources.end(), nullptr), sources.end());
-  vtkAbstractArray* first = sources.front();
-  const int components = first->GetNumberOfComponents();
-  int type = first->GetDataType();
-  for (vtkAbstractArray* source : sources) {
-    const bool sameType = source->GetDataType() == first->GetDataType();
-    if (source->GetNumberOfComponents() != components ||
-        !(sameType || (source->IsNumeric() && first->IsNumeric()))) {
-      return nullptr;
+// Samples a filled mesh for this rank's particles of a body, and points those at their tuples.
+vtkMPMCarried SampleCarried(const vtkMPMRanks& ranks, mpm_sim* simulation, vtkMPMSamples& samples,
+                            vtkPolyData* particles, size_t number, const int32_t* body,
+                            int32_t* point) {
+  vtkDataArray* ids = particles->GetPointData()->GetGlobalIds();
+  std::vector<vtkIdType> rows;
+  bool lacking = false;
+  ranks.Together([&] {
+    std::vector<vtkIdType> wanted;
+    for (vtkIdType particle = 0; particle < particles->GetNumberOfPoints(); ++particle) {
+      if (static_cast<size_t>(body[particle]) == number) {
+        point[particle] = static_cast<int32_t>(rows.size());
+        rows.push_back(particle);
+        wanted.push_back(static_cast<vtkIdType>(ids->GetComponent(particle, 0)));
+      }
     }
-    type = sameType ? type : VTK_DOUBLE;
+    lacking = samples.Keep(std::move(wanted));
+  });
+  if (ranks.Any(lacking)) {
+    const auto moves = ReadField(ranks, simulation, MPM_FIELD_DISPLACEMENT, MPM_DOUBLE);
+    samples.Complete(ranks, [&](size_t row, double start[3]) {
+      vtkMath::Subtract(particles->GetPoint(rows[row]), moves->GetTuple(rows[row]), start);
+    });
   }
-  auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
-  array->SetName(first->GetName());
-  array->SetNumberOfComponents(components);
-  array->CopyComponentNames(first);
-  array->SetNumberOfTuples(tuples);
-  if (auto* numbers = vtkDataArray::SafeDownCast(array)) {
-    numbers->Fill(type == VTK_FLOAT || type == VTK_DOUBLE ? vtkMath::Nan() : 0);
-  }
-  return array;
+  return {samples.Arrays()};
 }
 
 // Returns how many facets it added, each with corners of its own.
@@ -178,6 +178,14 @@ vtkIdType AddCollider(const mpm_sim* simulation, int64_t collider, vtkPolyData* 
   return facets;
 }
 } // namespace
+
+bool vtkMPMOutputs::CanCarry(const char* name) {
+  const std::vector<mpm_field> fields = ArrayFields();
+  return name && name != std::string("Volume") &&
+         std::none_of(fields.begin(), fields.end(), [name](mpm_field field) {
+           return name == std::string(mpm_field_name(field));
+         });
+}
 
 void vtkMPMOutputs::CheckArrayNames(const std::set<std::string>& arrays) {
   std::set<std::string> unknown = arrays;
@@ -229,11 +237,13 @@ void vtkMPMOutputs::AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulati
   for (size_t number = 0; number < here.size(); ++number) {
     if (here[number].IsShare) {
       here[number] = FetchCarried(ranks, groups, number, body, point, count);
+    } else if (const auto samples = here[number].Samples) {
+      here[number] = SampleCarried(ranks, simulation, *samples, particles, number, body, point);
     }
   }
   ranks.Together([&] {
     for (const auto& [name, sources] : GroupByName(here)) {
-      if (const auto array = NewBlankArray(sources, count)) {
+      if (const auto array = vtkMPMArrays::NewBlank(sources, count)) {
         for (vtkIdType particle = 0; particle < count; ++particle) {
           if (vtkAbstractArray* source = sources[body[particle]]) {
             array->SetTuple(particle, point[particle], source);

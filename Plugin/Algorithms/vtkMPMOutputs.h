@@ -6,24 +6,32 @@
 
 #include <parampm.h>
 
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
+class vtkMPMMeshField;
 class vtkMPMRanks;
+class vtkMPMSamples;
 class vtkPointData;
 class vtkPolyData;
 class vtkTable;
 
-/** The arrays of the points that a body was given. */
+/** The arrays of the points or the mesh that a body was given. */
 struct vtkMPMCarried {
-  vtkSmartPointer<vtkPointData> Arrays; // or null
-  bool IsShare = false;                 // so the other ranks have the rest
+  vtkSmartPointer<vtkPointData> Arrays;        // or null
+  bool IsShare = false;                        // so the other ranks have the rest
+  std::shared_ptr<vtkMPMSamples> Samples{};    // of a filled mesh, whose Arrays have no tuples
+  std::shared_ptr<vtkMPMMeshField> Velocity{}; // kept for the core to call
 };
 
 namespace vtkMPMOutputs {
 /** For each body in turn. */
 using CarriedArrays = std::vector<vtkMPMCarried>;
+
+/** Not one with no name, or with that of one of the solver's own. */
+bool CanCarry(const char* name);
 
 /** Throws if a name is not that of a particle array. */
 void CheckArrayNames(const std::set<std::string>& arrays);

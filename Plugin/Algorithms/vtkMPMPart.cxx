@@ -1,8 +1,13 @@
 #include "vtkMPMPart.h"
 
+#include "vtkMPMGroups.h"
+#include "vtkMPMLandmarks.h"
 #include "vtkMPMSettings.h"
 
 #include "vtkDataObject.h"
+#include "vtkInformation.h"
+#include "vtkInformationVector.h"
+#include "vtkStreamingDemandDrivenPipeline.h"
 
 int vtkMPMPart::RequestData(vtkInformation*, vtkInformationVector** inputs,
                             vtkInformationVector* outputs) {
@@ -14,5 +19,12 @@ int vtkMPMPart::RequestData(vtkInformation*, vtkInformationVector** inputs,
   settings.SetTexts("Name", {this->Name});
   settings.SetNumbers("Velocity", {this->Velocity, this->Velocity + 3});
   this->Describe(settings);
+  vtkMPMLandmarks landmarks(output);
+  if (outputs->GetInformationObject(0)->Get(
+          vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1) {
+    landmarks.ForgetCount();
+  }
+  landmarks.Store(settings);
+  vtkMPMGroups::MarkBlocks(output);
   return 1;
 }

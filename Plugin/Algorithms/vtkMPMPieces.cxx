@@ -1,14 +1,19 @@
 #include "vtkMPMPieces.h"
 
 #include "vtkMPMAlgorithm.h"
-#include "vtkMPMGeometry.h"
+#include "vtkMPMArrays.h"
+#include "vtkMPMBlocks.h"
+#include "vtkMPMMemory.h"
 #include "vtkMPMRanks.h"
 #include "vtkMPMSettings.h"
 #include "vtkMPMShares.h"
 
 #include "vtkAlgorithmOutput.h"
 #include "vtkAppendFilter.h"
-#include "vtkDataArray.h"
+#include "vtkCellData.h"
+#include "vtkCharArray.h"
+#include "vtkCommunicator.h"
+#include "vtkDoubleArray.h"
 #include "vtkFieldData.h"
 #include "vtkIdList.h"
 #include "vtkInformation.h"
@@ -19,7 +24,6 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <string_view>
 
 namespace {
 struct Upstream {
@@ -51,18 +55,17 @@ std::string Fingerprint(vtkPointSet* piece) {
   if (piece->GetNumberOfPoints() == 0) {
     return {};
   }
-  std::string print = std::to_string(piece->GetNumberOfCells());
-  for (vtkDataArray* array :
-       {piece->GetPoints()->GetData(), piece->GetPointData()->GetArray("Velocity"),
-        piece->GetPointData()->GetArray("Volume")}) {
-    const std::vector<double> values =
-        array ? vtkMPMGeometry::Doubles(array, array->GetNumberOfComponents())
-              : std::vector<double>();
-    const std::string_view bytes(reinterpret_cast<const char*>(values.data()),
-                                 values.size() * sizeof(double));
-    print += " " + std::to_string(std::hash<std::string_view>()(bytes));
+  uint64_t hash = vtkMPMArrays::Hash(piece->GetNumberOfCells(), piece->GetPoints()->GetData());
+  for (const vtkMPMBlocks::Quantity& quantity : vtkMPMBlocks::BodyQuantities) {
+    hash = vtkMPMArrays::Hash(hash, vtkDataArray::SafeDownCast(quantity.In(piece)));
   }
-  return print;
+  return std::to_string(hash);
+}
+
+// Only the whole shows the spacing by which they are judged.
+bool LacksVolumes(vtkPointSet* piece) {
+  auto* volumes = vtkDoubleArray::SafeDownCast(piece->GetPointData()->GetArray("Volume"));
+  return volumes && std::count(volumes->Begin(), volumes->End(), vtkMPMBlocks::NoVolume) > 0;
 }
 
 // The points in the order of their global ids if they have them, and each cell just once.
@@ -74,63 +77,39 @@ vtkSmartPointer<vtkUnstructuredGrid> Tidy(vtkUnstructuredGrid* joined) {
       return ids->GetComponent(one, 0) < ids->GetComponent(other, 0);
     });
   }
-  auto tidy = vtkSmartPointer<vtkUnstructuredGrid>::New();
-  vtkNew<vtkPoints> points;
-  points->SetDataTypeToDouble();
-  tidy->SetPoints(points);
-  tidy->GetPointData()->CopyAllOn();
-  tidy->GetPointData()->CopyAllocate(joined->GetPointData());
-  std::vector<vtkIdType> places(order.size());
-  for (const vtkIdType point : order) {
-    places[point] = points->InsertNextPoint(joined->GetPoint(point));
-    tidy->GetPointData()->CopyData(joined->GetPointData(), point, places[point]);
-  }
-
-  tidy->Allocate(joined->GetNumberOfCells());
+  std::vector<vtkIdType> cells;
   std::set<std::vector<vtkIdType>> seen;
   vtkNew<vtkIdList> corners;
   for (vtkIdType cell = 0; cell < joined->GetNumberOfCells(); ++cell) {
     joined->GetCellPoints(cell, corners);
     std::vector<vtkIdType> sorted(corners->begin(), corners->end());
     std::sort(sorted.begin(), sorted.end());
-    if (!seen.insert(std::move(sorted)).second) {
-      continue;
+    if (seen.insert(std::move(sorted)).second) {
+      cells.push_back(cell);
     }
-    if (joined->GetCellType(cell) == VTK_POLYHEDRON) {
-      joined->GetFaceStream(cell, corners);
-      vtkUnstructuredGrid::ConvertFaceStreamPointIds(corners, places.data());
-    } else {
-      std::transform(corners->begin(), corners->end(), corners->begin(),
-                     [&places](vtkIdType point) { return places[point]; });
-    }
-    tidy->InsertNextCell(joined->GetCellType(cell), corners);
   }
-  return tidy;
+  return vtkMPMBlocks::Extract(joined, order, cells);
+}
+
+// To send it, receive it or append it, in buffers and arrays that grow by doubling.
+size_t MemoryToJoin(vtkPointSet* piece) {
+  return size_t{4} * 1024 * piece->GetActualMemorySize();
 }
 
 // Pieces have the points of their seams in common, and may have ghosts of each other's cells.
-vtkSmartPointer<vtkDataObject> Weld(const std::vector<vtkSmartPointer<vtkPointSet>>& pieces) {
+vtkSmartPointer<vtkPointSet> Weld(const std::vector<vtkSmartPointer<vtkPointSet>>& pieces) {
   vtkNew<vtkAppendFilter> append;
   append->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
   append->MergePointsOn();
+  size_t bytes = 0;
   for (vtkPointSet* piece : pieces) {
-    piece->GetPointData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
     append->AddInputData(piece);
+    bytes += MemoryToJoin(piece);
   }
+  vtkMPMMemory::Require(bytes);
   append->Update();
   const auto whole = Tidy(append->GetOutput());
   whole->GetFieldData()->DeepCopy(pieces.front()->GetFieldData());
-
-  // A collider's centre was measured from the middle of that piece alone.
-  vtkMPMSettings settings(whole);
-  if (settings.Has("CenterOffset")) {
-    std::vector<double> offset = settings.Numbers("CenterOffset");
-    for (size_t axis = 0; axis < std::min<size_t>(offset.size(), 3); ++axis) {
-      offset[axis] +=
-          vtkMPMGeometry::Middle(pieces.front())[axis] - vtkMPMGeometry::Middle(whole)[axis];
-    }
-    settings.SetNumbers("CenterOffset", offset);
-  }
   return whole;
 }
 } // namespace
@@ -142,19 +121,23 @@ bool vtkMPMPieces::ShouldAskForWhole(vtkAlgorithm* producer) {
   return found.CutsPieces && !found.Simulates;
 }
 
-vtkMPMPieces::Joined vtkMPMPieces::Join(const vtkMPMRanks& ranks, vtkDataObject* own,
-                                        bool (*isOnlyPoints)(vtkPointSet*)) {
+vtkMPMPieces::Joined vtkMPMPieces::Join(const vtkMPMRanks& ranks,
+                                        vtkSmartPointer<vtkUnstructuredGrid> own,
+                                        bool isOnlyPoints) {
+  isOnlyPoints = !ranks.Any(own->GetNumberOfPoints() > 0 && !isOnlyPoints);
+  ranks.Together([&] { own = isOnlyPoints ? vtkMPMBlocks::WithoutGhostPoints(own) : own; });
   if (!ranks.AreMany()) {
     return {own};
   }
-  vtkSmartPointer<vtkPointSet> merged;
-  std::string print;
-  ranks.Together([&] {
-    merged = vtkMPMGeometry::Merge(own);
-    merged->GetFieldData()->ShallowCopy(own->GetFieldData());
-    print = Fingerprint(merged);
-  });
-  const std::vector<std::string> prints = ranks.Gather(print);
+  own->GetPointData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+  own->GetCellData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
+  const bool isBody = ranks.Any(vtkMPMSettings(own).Has("Fill"));
+  for (const vtkMPMBlocks::Quantity& quantity : vtkMPMBlocks::BodyQuantities) {
+    if (isBody && ranks.Any(quantity.In(own))) {
+      ranks.Together([&] { quantity.Standardize(own); });
+    }
+  }
+  const std::vector<std::string> prints = ranks.Gather(Fingerprint(own));
   if (std::set<std::string>(prints.begin(), prints.end()).size() == 1) {
     return {own};
   }
@@ -166,19 +149,24 @@ vtkMPMPieces::Joined vtkMPMPieces::Join(const vtkMPMRanks& ranks, vtkDataObject*
       holders.push_back(rank);
     }
   }
-  if (!ranks.Any(!print.empty() && !isOnlyPoints(merged))) {
-    return {vtkMPMShares::Divide(ranks, merged, holders), true};
+  if (isOnlyPoints && !ranks.Any(isBody && LacksVolumes(own))) {
+    return {vtkMPMShares::Divide(ranks, own, holders), true};
   }
 
+  const std::vector<std::string> sizes = ranks.Gather(std::to_string(MemoryToJoin(own)));
   std::vector<vtkSmartPointer<vtkPointSet>> pieces;
   for (const int rank : holders) {
-    pieces.push_back(merged);
-    if (rank != ranks.Rank()) {
-      pieces.back() = vtkSmartPointer<vtkUnstructuredGrid>::New();
+    ranks.Together([&] { vtkMPMMemory::Require(std::stoull(sizes[rank])); });
+    pieces.emplace_back(vtkSmartPointer<vtkUnstructuredGrid>::New());
+    ranks.Broadcast(rank == ranks.Rank() ? own.Get() : pieces.back().Get(), rank);
+    // Sending changes the types of some arrays, and the ranks must have the same.
+    if (rank == ranks.Rank()) {
+      vtkNew<vtkCharArray> bytes;
+      vtkCommunicator::MarshalDataObject(own, bytes);
+      vtkCommunicator::UnMarshalDataObject(bytes, pieces.back());
     }
-    ranks.Broadcast(pieces.back(), rank);
   }
-  vtkSmartPointer<vtkDataObject> whole = pieces.front();
+  vtkSmartPointer<vtkPointSet> whole = pieces.front();
   ranks.Together([&] { whole = pieces.size() > 1 ? Weld(pieces) : whole; });
   return {whole};
 }

@@ -6,9 +6,9 @@
 #include "vtkSmartPointer.h"
 
 class vtkAlgorithm;
-class vtkDataObject;
 class vtkMPMRanks;
 class vtkPointSet;
+class vtkUnstructuredGrid;
 
 namespace vtkMPMPieces {
 /**
@@ -19,15 +19,15 @@ namespace vtkMPMPieces {
 bool ShouldAskForWhole(vtkAlgorithm* producer);
 
 struct Joined {
-  vtkSmartPointer<vtkDataObject> Data;
+  vtkSmartPointer<vtkPointSet> Data;
   bool IsShare = false;
 };
 
 /**
  * `own` if all ranks have that. Or else the ranks' pieces joined, of which each gets just its share
- * of the points if `isOnlyPoints` holds for every piece.
+ * of the points if `isOnlyPoints` holds for every piece. It then has no ghost points.
  */
-Joined Join(const vtkMPMRanks& ranks, vtkDataObject* own, bool (*isOnlyPoints)(vtkPointSet*));
+Joined Join(const vtkMPMRanks& ranks, vtkSmartPointer<vtkUnstructuredGrid> own, bool isOnlyPoints);
 } // namespace vtkMPMPieces
 
 #endif

@@ -7,6 +7,9 @@
 #include "vtkStringArray.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
 
 namespace {
 constexpr const char* Prefix = "MPM ";
@@ -17,6 +20,28 @@ void Require(bool condition, const std::string& key) {
                            " in a filter or a file. Mark it again with MPM Body, MPM Collider "
                            "or MPM Emitter.");
   }
+}
+
+// By key.
+std::map<std::string, vtkAbstractArray*> All(vtkFieldData* fields) {
+  std::map<std::string, vtkAbstractArray*> arrays;
+  for (int index = 0; index < fields->GetNumberOfArrays(); ++index) {
+    const char* name = fields->GetArrayName(index);
+    if (name && std::string(name).rfind(Prefix, 0) == 0) {
+      arrays[name + std::strlen(Prefix)] = fields->GetAbstractArray(index);
+    }
+  }
+  return arrays;
+}
+
+bool AreEqual(vtkAbstractArray* one, vtkAbstractArray* other) {
+  bool equal = one->GetNumberOfValues() == other->GetNumberOfValues();
+  for (vtkIdType index = 0; equal && one != other && index < one->GetNumberOfValues(); ++index) {
+    const vtkVariant first = one->GetVariantValue(index);
+    const vtkVariant second = other->GetVariantValue(index);
+    equal = first == second || (std::isnan(first.ToDouble()) && std::isnan(second.ToDouble()));
+  }
+  return equal;
 }
 
 template <typename Array, typename Value>
@@ -40,11 +65,15 @@ std::vector<Value> Load(vtkFieldData* fields, const std::string& key) {
 vtkMPMSettings::vtkMPMSettings(vtkDataObject* data) : Fields(data->GetFieldData()) {}
 
 void vtkMPMSettings::Clear() {
-  for (int index = this->Fields->GetNumberOfArrays() - 1; index >= 0; --index) {
-    const char* name = this->Fields->GetArrayName(index);
-    if (name && std::string(name).rfind(Prefix, 0) == 0) {
-      this->Fields->RemoveArray(index);
-    }
+  for (const auto& [key, array] : All(this->Fields)) {
+    this->Fields->RemoveArray((Prefix + key).c_str());
+  }
+}
+
+void vtkMPMSettings::CopyFrom(const vtkMPMSettings& other) {
+  this->Clear();
+  for (const auto& [key, array] : All(other.Fields)) {
+    this->Fields->AddArray(array);
   }
 }
 
@@ -54,6 +83,20 @@ void vtkMPMSettings::SetTexts(const std::string& key, const std::vector<std::str
 
 void vtkMPMSettings::SetNumbers(const std::string& key, const std::vector<double>& numbers) {
   Store<vtkDoubleArray>(this->Fields, key, numbers);
+}
+
+bool vtkMPMSettings::Match(const vtkMPMSettings& other,
+                           const std::vector<std::string>& ignored) const {
+  auto own = All(this->Fields);
+  auto theirs = All(other.Fields);
+  for (const std::string& key : ignored) {
+    own.erase(key);
+    theirs.erase(key);
+  }
+  return std::equal(own.begin(), own.end(), theirs.begin(), theirs.end(),
+                    [](const auto& one, const auto& another) {
+                      return one.first == another.first && AreEqual(one.second, another.second);
+                    });
 }
 
 bool vtkMPMSettings::Has(const std::string& key) const {

@@ -22,9 +22,12 @@ public:
   explicit vtkMPMSettings(vtkDataObject* data);
 
   void Clear();
+  void CopyFrom(const vtkMPMSettings& other);
   void SetTexts(const std::string& key, const std::vector<std::string>& texts);
   void SetNumbers(const std::string& key, const std::vector<double>& numbers);
 
+  /** Whether they have the same, but for those keys. */
+  bool Match(const vtkMPMSettings& other, const std::vector<std::string>& ignored = {}) const;
   bool Has(const std::string& key) const;
   std::vector<std::string> Texts(const std::string& key) const;
   std::vector<double> Numbers(const std::string& key) const;

@@ -1,5 +1,6 @@
 #include "vtkMPMShares.h"
 
+#include "vtkMPMArrays.h"
 #include "vtkMPMRanks.h"
 
 #include "vtkCharArray.h"
@@ -42,14 +43,7 @@ size_t Stretch(const std::vector<vtkIdType>& starts, vtkIdType place) {
 
 // ---- Moving tuples ----
 
-vtkSmartPointer<vtkAbstractArray> NewLike(vtkAbstractArray* model, int type, vtkIdType tuples) {
-  auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
-  array->SetName(model->GetName());
-  array->SetNumberOfComponents(model->GetNumberOfComponents());
-  array->CopyComponentNames(model);
-  array->SetNumberOfTuples(tuples);
-  return array;
-}
+using vtkMPMArrays::NewLike;
 
 vtkNew<vtkIdList> List(const std::vector<vtkIdType>& ids) {
   vtkNew<vtkIdList> list;

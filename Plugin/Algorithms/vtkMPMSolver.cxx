@@ -4,6 +4,7 @@
 #include "vtkMPMInputs.h"
 #include "vtkMPMPieces.h"
 #include "vtkMPMRanks.h"
+#include "vtkMPMTimeCheck.h"
 
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
@@ -12,6 +13,10 @@
 #include "vtkStreamingDemandDrivenPipeline.h"
 
 vtkStandardNewMacro(vtkMPMSolver);
+
+vtkMPMSolver::vtkMPMSolver() : TimeCheck(std::make_unique<vtkMPMTimeCheck>()) {}
+
+vtkMPMSolver::~vtkMPMSolver() = default;
 
 void vtkMPMSolver::AddInputName(const char* name) {
   this->InputNames.emplace_back(name ? name : "");
@@ -78,12 +83,17 @@ mpm_scene* vtkMPMSolver::CreateScene(const vtkMPMRanks& ranks, vtkInformationVec
   });
 
   this->Carried.clear();
+  const vtkMPMInputs::Import import{ranks,
+                                    [this](const vtkMPMRanks& all) { this->CheckStop(all); },
+                                    *this->TimeCheck,
+                                    this->Dimension,
+                                    this->RandomSeed,
+                                    scene.get(),
+                                    this->Carried};
   for (size_t index = 0; index < count; ++index) {
     const bool named = index < this->InputNames.size() && !this->InputNames[index].empty();
-    vtkMPMInputs::Add(ranks, scene.get(),
-                      vtkDataObject::GetData(inputs[0], static_cast<int>(index)),
-                      named ? this->InputNames[index] : "Input" + std::to_string(index + 1),
-                      this->RandomSeed, this->Carried);
+    vtkMPMInputs::Add(import, this->GetInputConnection(0, static_cast<int>(index)),
+                      named ? this->InputNames[index] : "Input" + std::to_string(index + 1));
   }
   return scene.release();
 }

@@ -2,12 +2,16 @@
  * @class vtkMPMSolver
  * @brief Runs the scene that its inputs make: any number of bodies, colliders and emitters.
  *
- * Each input is read at its first time.
+ * An input may be a group of them. One whose geometry changes in time is refused.
  */
 #ifndef vtkMPMSolver_h
 #define vtkMPMSolver_h
 
 #include "vtkMPMAlgorithm.h"
+
+#include <memory>
+
+class vtkMPMTimeCheck;
 
 class VTKMPMALGORITHMS_EXPORT vtkMPMSolver : public vtkMPMAlgorithm {
 public:
@@ -36,8 +40,8 @@ public:
   ///@}
 
 protected:
-  vtkMPMSolver() = default;
-  ~vtkMPMSolver() override = default;
+  vtkMPMSolver();
+  ~vtkMPMSolver() override;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
@@ -60,6 +64,7 @@ private:
   double WallFriction = 0;
   int Units = 0;
   std::vector<std::string> InputNames;
+  std::unique_ptr<vtkMPMTimeCheck> TimeCheck;
 };
 
 #endif

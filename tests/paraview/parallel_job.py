@@ -16,7 +16,7 @@ if __name__ == "__main__" and len(sys.argv) > 2:
 
 import pictures
 import test_oracle
-from scenes import cube, lattice, mesh, moved, sheet, solve
+from scenes import cube, group, lattice, mesh, moved, sheet, solve
 
 from support import HISTORY, NO_TIME, PLUGIN, WALLS, arrays_of, particles
 
@@ -75,8 +75,53 @@ def distributed_inputs():
     blade = simple.RedistributeDataSet(Input=simple.Sphere(Radius=0.3, Center=[0, -0.7, 0]))
     blade = simple.MPMCollider(Input=blade, Center=[0.1, -0.7, 0], AngularVelocity=[0, 0, 2])
     earlier = simple.MPMSimulation(Dimension=3, ParticleCount=300)
+    earlier = simple.ForceTime(Input=earlier, ForcedTime=0)
     cloud = simple.MPMBody(Input=moved(earlier, (0, 0.1, 0)), Fill="Points")
     return outcome(solve(ball, blade, cloud))
+
+
+def with_array(source, name, function):
+    return simple.Calculator(Input=source, ResultArrayName=name, Function=function)
+
+
+def grouped_parts():
+    """Some are on rank 0 alone and some in pieces, and the filled ones have arrays to carry."""
+    ball = simple.RedistributeDataSet(Input=simple.Sphere(Radius=0.25, Center=[0, 0.4, 0]))
+    ball = with_array(with_array(ball, "Velocity", "cross(9 * kHat, coords)"), "Height", "coordsY")
+    pair = group(with_array(cube(0.2, (0.6, 0, 0)), "Height", "7"), cube(0.2, (-0.6, 0, 0)))
+    floor = simple.MPMCollider(Input=cube(0.4, (0, -0.5, 0)), registrationName="Floor")
+    inner = group(simple.MPMBody(Input=pair, Material="Jelly"), floor, registrationName="Inner")
+    return outcome(solve(group(simple.MPMBody(Input=ball), inner, registrationName="All")))
+
+
+# The first rank's points have a Velocity and a Volume. Each has ghosts of the other ranks' points.
+UNEVEN_PIECE = """
+import numpy as np
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
+
+controller = vtkMultiProcessController.GetGlobalController()
+rank, ranks = controller.GetLocalProcessId(), controller.GetNumberOfProcesses()
+index = np.arange(128)
+owner = np.where(index < 64, 0, ranks - 1)
+output.Initialize()
+output.Points = 0.05 * np.column_stack([index % 4, index // 4 % 4, index // 16])
+output.PointData.append((owner != rank).astype(np.uint8), "vtkGhostType")
+if rank == 0:
+    output.PointData.append(np.outer(index < 64, [1, 2, 3]).astype(np.float32), "Velocity")
+    output.PointData.append(np.where(index < 64, 1e-4, 0.05**3), "Volume")
+"""
+
+
+def uneven_pieces():
+    cloud = simple.ProgrammableFilter(Input=cube(), Script=UNEVEN_PIECE)
+    return outcome(solve(simple.MPMBody(Input=cloud)))
+
+
+def changing_input():
+    solver = solve(simple.MPMBody(Input=simple.MPMSimulation(Dimension=3, ParticleCount=300)))
+    simple.RenameSource("Earlier", solver.Input[0])
+    solver.UpdatePipeline(0)
+    return solver.Status
 
 
 def points_on_rank_0():
@@ -203,9 +248,17 @@ def draw(path, **changes):
     pictures.take(view, path)
 
 
-ON_ANY_SERVER = [oracle, ordinary_inputs, distributed_inputs, interruptions]
+ON_ANY_SERVER = [oracle, ordinary_inputs, distributed_inputs, grouped_parts, interruptions]
 # Most of these reach into rank 0's own objects, which a client cannot.
-IN_BATCH = [*ON_ANY_SERVER, points_on_rank_0, points_in_pieces, asked_for_whole, abort]
+IN_BATCH = [
+    *ON_ANY_SERVER,
+    changing_input,
+    uneven_pieces,
+    points_on_rank_0,
+    points_in_pieces,
+    asked_for_whole,
+    abort,
+]
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])

@@ -6,7 +6,7 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
 
-from support import WALLS, output
+from support import WALLS, output, particles
 
 SMALL = {"Bounds": [-1, 1] * 3, "CellSize": 0.1, "Duration": 0.4, "FrameInterval": 0.02}
 DENSITY = 1000
@@ -38,21 +38,45 @@ def moved(source, by):
     return transform
 
 
-def mesh(points, faces=(), **arrays):
-    """A source of these points, in double precision, with these polygons and point arrays."""
-    data = vtkPolyData()
-    data.SetPoints(vtkPoints())
-    data.GetPoints().SetData(numpy_to_vtk(np.array(points, float).reshape(-1, 3), deep=True))
-    data.SetPolys(vtkCellArray())
-    for face in faces:
-        data.GetPolys().InsertNextCell(len(face), [int(corner) for corner in face])
-    for name, values in arrays.items():
-        array = numpy_to_vtk(np.array(values), deep=True)
-        array.SetName(name)
-        data.GetPointData().AddArray(array)
+def source_of(data):
     source = simple.TrivialProducer()
     source.GetClientSideObject().SetOutput(data)
     return source
+
+
+def add_arrays(attributes, arrays):
+    for name, values in arrays.items():
+        array = numpy_to_vtk(np.array(values), deep=True)
+        array.SetName(name)
+        attributes.AddArray(array)
+
+
+def points_at(positions):
+    points = vtkPoints()
+    points.SetData(numpy_to_vtk(np.array(positions, float).reshape(-1, 3), deep=True))
+    return points
+
+
+def mesh(points, faces=(), of_cells=None, **arrays):
+    """A source of these points, in double precision, with these polygons and arrays."""
+    data = vtkPolyData()
+    data.SetPoints(points_at(points))
+    data.SetPolys(vtkCellArray())
+    for face in faces:
+        data.GetPolys().InsertNextCell(len(face), [int(corner) for corner in face])
+    add_arrays(data.GetPointData(), arrays)
+    add_arrays(data.GetCellData(), of_cells or {})
+    return source_of(data)
+
+
+def group(*members, **properties):
+    return simple.GroupDatasets(Input=list(members), **properties)
+
+
+def masses(*parts, **properties):
+    """Of each body, at the start."""
+    start = particles(solve(*parts, **properties), 0)
+    return np.bincount(start["Body"], start["Mass"])
 
 
 def lattice(across=8, spacing=0.05):

@@ -27,9 +27,22 @@ class Errors(PluginTest):
         for source in (cube(), simple.Wavelet(), simple.Text()):
             self.assert_refused(source, "Add MPM Body, MPM Collider or MPM Emitter")
 
-    def test_a_group_of_parts(self):
-        parts = [simple.MPMBody(Input=cube()), simple.MPMCollider(Input=sheet(0.5))]
-        self.assert_refused(simple.GroupDatasets(Input=parts), "input of its own")
+    def test_a_member_of_a_group_that_is_not_marked(self):
+        parts = [simple.MPMBody(Input=cube()), simple.Sphere(registrationName="Ball")]
+        self.assert_refused(simple.GroupDatasets(Input=parts), 'Culprit/Ball" is not a body')
+
+    def test_a_polygon_that_crosses_itself(self):
+        bow_tie = mesh([[0, 0, 0], [0.8, 0.6, 0], [0.8, 0, 0], [0, 0.3, 0]], [range(4)])
+        self.assert_refused(simple.MPMCollider(Input=bow_tie), r"crosses itself.*\(0, 0, 0\)")
+
+    def test_a_filled_mesh_with_a_velocity_of_the_wrong_shape_or_value(self):
+        cases = {
+            "point array Velocity that is not a vector": {"Velocity": np.ones(8)},
+            "cell array Velocity that is not a vector": {"of_cells": {"Velocity": np.ones(6)}},
+            "Velocity of point 0": {"Velocity": CORNERS * nan},
+        }
+        for cure, arrays in cases.items():
+            self.assert_refused(simple.MPMBody(Input=mesh(CORNERS, FACES, **arrays)), cure)
 
     def test_an_empty_input(self):
         for mark in (simple.MPMBody, simple.MPMCollider, simple.MPMEmitter):

@@ -40,6 +40,7 @@ class Parallel(PluginTest):
         if not Parallel.serial:
             Parallel.serial = {job.__name__: job() for job in parallel_job.IN_BATCH}
             self.assertIn("At point 215", self.errors.pop())
+            self.assertIn("Force Time", self.errors.pop())
             self.assertIn("Stiffness", self.take_one(self.errors))
             self.assertIn("TimeLimit", self.take_one(self.warnings))
 
@@ -85,6 +86,16 @@ class Parallel(PluginTest):
             found["refused"], serial["refused"].replace("Error: ", f"Error: On rank {ranks - 1}: ")
         )
 
+    def check_changing_input(self, found, serial, _ranks):
+        self.assertEqual(found, serial)
+
+    def check_grouped_parts(self, found, serial, ranks):
+        self.check_scene(found, serial, ranks)
+        self.assertIn("Force All/Inner/Floor", found["history"])
+        end = found["end"]
+        start = end["Position"] - end["Displacement"]
+        self.assert_close(end["Height"][end["Body"] == 0], start[end["Body"] == 0, 1], 1e-6)
+
     def check_interruptions(self, found, serial, _ranks):
         self.assertEqual(found["refused"], serial["refused"])
         self.assertEqual(found["rows"], serial["rows"])
@@ -99,7 +110,7 @@ class Parallel(PluginTest):
     def check_batch(self, ranks, **variables):
         command = ["mpiexec", "-n", ranks, PROGRAMS / "pvbatch", "--dr", JOB, self.scratch]
         said = self.check(command, ranks, **variables)
-        self.assertEqual((said.count("ERR|"), said.count("WARN|")), (2, 1), said)
+        self.assertEqual((said.count("ERR|"), said.count("WARN|")), (3, 1), said)
 
     def test_2_and_4_ranks_give_the_serial_results_and_say_each_thing_once(self):
         for ranks in (2, 4):

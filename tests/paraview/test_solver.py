@@ -135,17 +135,6 @@ class Inputs(PluginTest):
                 self.assert_same_bits(particles(solver, 0.1), expected)
                 self.assertEqual(solver.FieldData.keys(), ["Status"])
 
-    def test_an_input_that_changes_in_time_is_read_at_its_first(self):
-        block = simple.MPMSimulation()
-        late = simple.TemporalShiftScale(Input=block, PostShift=-1)
-        body = simple.MPMBody(Input=late)
-        body.UpdatePipeline(0.2)
-        solver = solve(body, Dimension=2, CellSize=0.02)
-        self.assertEqual(len(solver.TimestepValues), 21)
-        now = particles(solver, 0.02)
-        first = particles(simple.MPMSimulation(), 0)["Position"]
-        self.assert_close(now["Position"] - now["Displacement"], first, 1e-6)
-
     def test_running_the_inputs_again_keeps_the_run_unless_they_differ(self):
         shape = cube()
         solver = solve(simple.MPMBody(Input=shape))
