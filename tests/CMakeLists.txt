@@ -47,6 +47,7 @@ foreach(source unit/bodies.c unit/motion.c unit/timeline.c)
 endforeach()
 parampm_add_suite(unit/growth.c LIBRARY parampm TARGETS serial baseline avx2 avx512)
 parampm_add_suite(unit/stopping.c LIBRARY parampm_static TARGETS serial openmp cuda)
+parampm_add_suite(parity/inlets.c LIBRARY parampm_static TARGETS serial openmp cuda)
 parampm_add_suite(unit/crushes.c LIBRARY parampm TARGETS serial avx2 avx512 cuda)
 parampm_add_suite(unit/guest.c LIBRARY "parampm;OpenMP::OpenMP_C" TARGETS baseline)
 parampm_add_suite(parity/agreement.c LIBRARY parampm_static TARGETS ${tuned})
@@ -55,7 +56,8 @@ foreach(source IN LISTS backend_suites)
 endforeach()
 
 # These are long, so they run only where they are quick. parity/ ties the other backends to those.
-foreach(source unit/colliders.c unit/streams.c validation/liquids.c validation/solids.c)
+foreach(source unit/colliders.c unit/streams.c unit/blocked_streams.c validation/liquids.c
+    validation/solids.c)
   parampm_add_suite(${source} LIBRARY parampm TARGETS openmp cuda)
 endforeach()
 

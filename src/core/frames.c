@@ -1,5 +1,6 @@
 #include "core/frames.h"
 
+#include "core/emitters.h"
 #include "core/population.h"
 #include "support/error.h"
 #include "support/parallel.h"
@@ -138,6 +139,7 @@ typedef struct {
   double interval;
   mpm_leg_work work;
   int64_t steps; /* in the legs before this one */
+  mpm_emitters emitters;
   mpm_reporter report;
   void* context;
 } frame_work;
@@ -207,40 +209,46 @@ static mpm_status finish_leg(mpm_sim* sim, frame_work* frame, mpm_error* error) 
   return MPM_OK;
 }
 
-static mpm_status emit(mpm_sim* sim, double from, double to, mpm_clock* clock, mpm_error* error) {
+static mpm_status emit(mpm_sim* sim, frame_work* frame, double from, double to, mpm_error* error) {
   const mpm_stage* stage = sim->stage;
-  const int64_t more = mpm_population_emitted(stage, to) - mpm_population_emitted(stage, from);
-  if (more == 0) {
+  if (mpm_population_emitted(stage, to) == mpm_population_emitted(stage, from)) {
     return MPM_OK;
   }
-  const int64_t count = sim->population.particles.count + mpm_population_to_emit(stage, from, to);
-  if (count > sim->population.particles.capacity) {
-    MPM_TRY(mpm_frame_bring_to_host(sim, error));
-    MPM_TRY(mpm_population_reserve(sim, count, error));
-  }
-  mpm_population_emit(sim, from, to);
+  MPM_TRY(mpm_emitters_emit(sim, &frame->emitters, from, to, error));
+  mpm_clock* clock = &frame->work.clock;
   for (int32_t n = 0; n < stage->body_count; n++) {
     clock->top_speed =
         fmax(clock->top_speed, stage_is_emitter(stage, n) ? stage->bodies[n].top_speed : 0);
   }
-  /* The device takes the new rows at once, so that one of the two copies is always whole. */
-  return count > 0 ? ready_backend(sim, error) : MPM_OK;
+  return MPM_OK;
+}
+
+/* Liquid is displaced in short legs, since all of a layer at once would be a blast. */
+static mpm_status begin_leg(mpm_sim* sim, frame_work* frame, double now, mpm_error* error) {
+  mpm_clock* clock = &frame->work.clock;
+  bool crowded = false;
+  MPM_TRY(mpm_emitters_find_crowding(sim, &frame->emitters, now, &crowded, error));
+  mpm_plan_leg(sim->stage, &sim->plan, frame->from, now, crowded, clock);
+  if (crowded) {
+    mpm_emitters_displace(sim, &frame->emitters, clock->remaining);
+  }
+  return leg_poll(&frame->work, error);
 }
 
 static mpm_status step_through_frame(mpm_sim* sim, frame_work* frame, mpm_error* error) {
-  const mpm_plan* plan = &sim->plan;
-  mpm_clock* clock = &frame->work.clock;
-  const double frame_end = (double)(frame->from + 1) * plan->frame_interval;
-  double now = (double)frame->from * plan->frame_interval;
+  const double frame_end = (double)(frame->from + 1) * frame->interval;
+  double now = (double)frame->from * frame->interval;
   while (now < frame_end) {
-    const double end = mpm_plan_leg(sim->stage, plan, frame->from, now, clock);
-    MPM_TRY(leg_poll(&frame->work, error));
+    MPM_TRY(begin_leg(sim, frame, now, error));
+    const double end = frame->work.clock.end_time;
     MPM_TRY(finish_leg(sim, frame, error));
-    MPM_TRY(emit(sim, now, end, clock, error));
+    MPM_TRY(emit(sim, frame, now, end, error));
     MPM_TRY(end < frame_end ? divide(sim, error) : MPM_OK);
     now = end;
   }
-  return MPM_OK;
+  /* A device makes the history's sums, so it needs any new rows. */
+  return sim->plan.ops->sum && sim->population.particles.count > 0 ? ready_backend(sim, error)
+                                                                   : MPM_OK;
 }
 
 static mpm_status compute_next(mpm_sim* sim, frame_work* frame, mpm_error* error) {
@@ -281,6 +289,7 @@ mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, void* conte
   frame.work.poll_context = &frame;
   sim->frame = MPM_NO_FRAME;
   const mpm_status status = compute_next(sim, &frame, error);
+  mpm_emitters_free(&frame.emitters, &sim->memory);
   if (status != MPM_OK) {
     return abandon(sim, status);
   }

@@ -1,5 +1,6 @@
 #include "core/particles.h"
 
+#include "colliders/shell.h"
 #include "kernels/measure.h"
 
 #include <string.h>
@@ -137,5 +138,36 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
   }
 }
 
-const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {
-    .make = make, .remove_gone = remove_gone, .add_to_sums = add_to_sums, .read = read_field};
+static double locate(const mpm_population* all, int64_t row, double place[3]) {
+  const mpm_site* site = &all->particles.sites[row];
+  const particle* p = state_of(all, row);
+  FOR_AXES(a) {
+    place[a] = site->node[a] - MPM_FIRST_NODE + (double)p->offset.at[a];
+  }
+  return (double)p->mass * all->plan->model.substances[site->body].fill_per_mass;
+}
+
+static double liquid_volume_ratio(const mpm_population* all, int64_t row) {
+  return 1 + (double)row_state(state_of(all, row))[0];
+}
+
+static void compress_liquid(const mpm_population* all, int64_t row, double factor) {
+  row_state(state_of(all, row))[0] =
+      S(fmax(factor * liquid_volume_ratio(all, row), FLUID_LEAST_VOLUME_RATIO) - 1);
+}
+
+static mpm_surface_point nearest_surface(const mpm_collider* collider, mpm_point local) {
+  const bearing found = shell_bearing(collider, local);
+  const mpm_point normal = point_of(&found.normal);
+  return (mpm_surface_point){
+      {normal.at[0], normal.at[1], normal.at[2]}, (double)found.distance, found.region};
+}
+
+const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {.make = make,
+                                                        .remove_gone = remove_gone,
+                                                        .add_to_sums = add_to_sums,
+                                                        .read = read_field,
+                                                        .locate = locate,
+                                                        .liquid_volume_ratio = liquid_volume_ratio,
+                                                        .compress_liquid = compress_liquid,
+                                                        .nearest_surface = nearest_surface};

@@ -3,6 +3,7 @@
 #ifndef MPM_CORE_PARTICLES_H
 #define MPM_CORE_PARTICLES_H
 
+#include "colliders/pose.h"
 #include "core/plan.h"
 
 enum { MPM_MOST_COMPONENTS = 9 };
@@ -35,6 +36,13 @@ static inline size_t population_bytes(const mpm_plan* plan, int64_t count) {
          (plan->rows_change ? (size_t)count * sizeof(mpm_tag) : 0);
 }
 
+/* How a point lies to a collider's surface, in cells and in the collider's frame. */
+typedef struct {
+  double normal[3]; /* from the surface to the point */
+  double distance;  /* at least COLLIDER_BAND if it is not known */
+  bool inside;
+} mpm_surface_point;
+
 typedef struct {
   /* Makes a row the particle that a body's seed is, `age` after it left its emitter. */
   void (*make)(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age);
@@ -44,11 +52,17 @@ typedef struct {
   void (*add_to_sums)(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums);
   void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                double* values);
+
+  /* For the emitters. Sets a row's place, and returns its volume at rest, both in cells. */
+  double (*locate)(const mpm_population* all, int64_t row, double place[3]);
+  double (*liquid_volume_ratio)(const mpm_population* all, int64_t row);
+  void (*compress_liquid)(const mpm_population* all, int64_t row, double factor);
+  mpm_surface_point (*nearest_surface)(const mpm_collider* collider, mpm_point local);
 } mpm_particle_ops;
 
 MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);
 
-/* The part of those last two that asks the materials. It is built by measures.c. */
+/* The part of the sums and the reading that asks the materials. It is built by measures.c. */
 typedef struct {
   void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                double* values);

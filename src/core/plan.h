@@ -48,11 +48,11 @@ mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_pla
                          mpm_error* error);
 /* The last frame at or before a time, within rounding. */
 double mpm_frame_before(double time, double interval);
-/* Begins the clock on the leg from `start`, which is at or after `frame` and before the next, and
- * returns its end. That is the next frame, or where an emitter gives off a layer, or a collider's
- * speed changes sharply. */
-double mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame, double start,
-                    mpm_clock* clock);
+/* Begins the clock on the leg from `start`, which is at or after `frame` and before the next. It
+ * ends at the next frame, or where an emitter gives off a layer, or a collider's speed changes
+ * sharply; or if it is to be `brief`, after a few steps. */
+void mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame, double start,
+                  bool brief, mpm_clock* clock);
 /* The most that a collider moves in unit time, between two times. Sets which. */
 double mpm_fastest_collider(const mpm_stage* stage, double from, double to, int32_t* which);
 /* The body whose waves are fastest at rest. */

@@ -65,13 +65,15 @@ static double end_for_emitters(const mpm_stage* stage, double slack, double star
   return next > start && next + slack < end ? next : end;
 }
 
-double mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame, double start,
-                    mpm_clock* clock) {
+void mpm_plan_leg(const mpm_stage* stage, const mpm_plan* plan, int64_t frame, double start,
+                  bool brief, mpm_clock* clock) {
   const double frame_end = (double)(frame + 1) * plan->frame_interval;
-  const double end = end_for_colliders(
-      stage, start, end_for_emitters(stage, plan->leg_slack, start, frame_end), clock);
+  const double layer = end_for_emitters(stage, plan->leg_slack, start, frame_end);
+  const double parts = brief ? floor((layer - start) / plan->leg_slack) : 1;
+  const double part_end = start + (layer - start) / fmax(parts, 1);
+  const double end =
+      end_for_colliders(stage, start, parts > 1 && part_end > start ? part_end : layer, clock);
   /* Not a difference of times, so that whole frames all have the same steps. */
   const bool whole = start == (double)frame * plan->frame_interval && end == frame_end;
   clock_begin_leg(clock, whole ? plan->frame_interval : end - start, end);
-  return end;
 }

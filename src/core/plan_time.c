@@ -140,7 +140,7 @@ mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_pla
       fmin(plan->leg_slack, LEG_SLACK * fmin(clock->longest_step, clock_stable_step(clock)));
   clock_begin_leg(clock, plan->frame_interval, plan->frame_interval);
   if (!clock_failed(clock)) {
-    mpm_plan_leg(stage, plan, 0, 0, clock);
+    mpm_plan_leg(stage, plan, 0, 0, false, clock);
   }
   return clock_failed(clock) ? mpm_clock_failure(plan, clock, 1, error) : MPM_OK;
 }

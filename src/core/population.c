@@ -111,39 +111,19 @@ int64_t mpm_population_emitted(const mpm_stage* stage, double time) {
   return count;
 }
 
-int64_t mpm_population_to_emit(const mpm_stage* stage, double from, double to) {
-  int64_t count = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* body = &stage->bodies[n];
-    if (stage_is_emitter(stage, n)) {
-      count += own_seeds(stage, n).count *
-               (int64_t)(mpm_stage_layers(body, to) - mpm_stage_layers(body, from));
-    }
-  }
-  return count;
-}
-
-void mpm_population_emit(mpm_sim* sim, double from, double to) {
-  const mpm_stage* stage = sim->stage;
+mpm_status mpm_population_add_layer(mpm_sim* sim, int32_t emitter, int64_t first_id, double age,
+                                    const int64_t* blocked, mpm_error* error) {
   mpm_population* all = &sim->population;
-  int64_t id = stage->particle_count + mpm_population_emitted(stage, from);
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* emitter = &stage->bodies[n];
-    if (!stage_is_emitter(stage, n)) {
-      continue;
-    }
-    const seed_share own = own_seeds(stage, n);
-    const int64_t end = (int64_t)mpm_stage_layers(emitter, to);
-    for (int64_t layer = (int64_t)mpm_stage_layers(emitter, from); layer < end; layer++) {
-      const double age = fmax(to - stage_layer_time(emitter, (double)layer), 0);
-      for (int64_t seed = own.first; seed < own.first + own.count; seed++) {
-        mpm_particle_ops_for(&sim->plan.model)
-            ->make(all, all->particles.count++, n, (mpm_tag){(int32_t)(id + seed), (int32_t)seed},
-                   age);
-      }
-      id += emitter->count;
+  const seed_share own = own_seeds(sim->stage, emitter);
+  MPM_TRY(mpm_population_reserve(sim, all->particles.count + own.count, error));
+  for (int64_t seed = own.first; seed < own.first + own.count; seed++) {
+    if (!blocked[seed]) {
+      mpm_particle_ops_for(&sim->plan.model)
+          ->make(all, all->particles.count++, emitter,
+                 (mpm_tag){(int32_t)(first_id + seed), (int32_t)seed}, age);
     }
   }
+  return MPM_OK;
 }
 
 void mpm_population_save(const mpm_sim* sim, void* checkpoint) {

@@ -13,19 +13,20 @@ mpm_status mpm_population_divide(mpm_sim* sim, mpm_error* error);
 
 /* A rank makes a share of the new particles, without regard to where they are. */
 int64_t mpm_population_seed_count(const mpm_stage* stage);
-int64_t mpm_population_to_emit(const mpm_stage* stage, double from, double to);
 
-/* The bodies' particles at time 0. This and those below need the room to be there. */
+/* The bodies' particles at time 0. The room for them must be there. */
 void mpm_population_seed(mpm_sim* sim);
-/* How many the emitters have given off by a time. */
+/* How many ids the emitters have used by a time. */
 int64_t mpm_population_emitted(const mpm_stage* stage, double time);
-/* Adds those given off after `from` and by `to`, as they are then. */
-void mpm_population_emit(mpm_sim* sim, double from, double to);
+/* Adds the seeds of an emitter that are not blocked, as they are `age` after they left it. The
+ * particles must be on the host. */
+mpm_status mpm_population_add_layer(mpm_sim* sim, int32_t emitter, int64_t first_id, double age,
+                                    const int64_t* blocked, mpm_error* error);
 
 /* Where ranks share the seeds, fetches each row's mpm_origin from the rank that holds it. */
 mpm_status mpm_population_origins(mpm_sim* sim, mpm_buffer* origins, mpm_error* error);
 
-/* A checkpoint has population_bytes. */
+/* A checkpoint has population_bytes. To restore one, the room must be there. */
 void mpm_population_save(const mpm_sim* sim, void* checkpoint);
 void mpm_population_restore(mpm_sim* sim, const void* checkpoint, int64_t count);
 

@@ -37,7 +37,9 @@ struct mpm_sim {
     mpm_clock clock;
   } dead_end;
 
-  char description[1024];
+  bool held_back[MPM_MAX_BODIES]; /* an emitter has been, and the user has been told */
+
+  char description[1536];
   mpm_warnings warnings;
 };
 

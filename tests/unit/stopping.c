@@ -20,9 +20,9 @@ int __wrap_clock_gettime(clockid_t which, struct timespec* time) {
 typedef struct {
   mpm_sim* sim;
   int64_t slow_from; /* the frame from which the clock ticks slowly */
-  int cancel_at;     /* among the calls in the middle of a frame, or 0 */
-  int within;        /* how many of those there have been */
-  double fraction;
+  bool cancels;      /* in the middle of a frame, once steps have overwritten the last */
+  int within;        /* how many calls there have been in the middle of one */
+  double fraction, frame_start;
 } watcher;
 
 static int watch(double fraction, void* user_data) {
@@ -31,7 +31,9 @@ static int watch(double fraction, void* user_data) {
   seen->fraction = fraction;
   const int64_t frame = info_of(seen->sim).frame;
   tick = frame >= seen->slow_from ? 0.06 : tick;
-  return frame < 0 && ++seen->within == seen->cancel_at;
+  seen->within += frame < 0;
+  seen->frame_start = frame < 0 ? seen->frame_start : fraction;
+  return seen->cancels && fraction > seen->frame_start + 1e-6;
 }
 
 static mpm_status watch_seek(watcher* seen, int64_t frame, double time_limit, mpm_error* error) {
@@ -69,7 +71,7 @@ static void cancel_in_each_frame(int rank, void* context) {
   for (int trial = 0; trial < 4; trial++) {
     const int64_t finished = trial % 2 ? 3 : 0;
     watcher seen = {
-        .sim = start_small(*given, 8, trial < 2 ? 0 : 1), .slow_from = finished, .cancel_at = 3};
+        .sim = start_small(*given, 8, trial < 2 ? 0 : 1), .slow_from = finished, .cancels = true};
     mpm_error error;
     /* The last rank alone has a callback. */
     CHECK_FAILURE(rank + 1 == info_of(seen.sim).rank_count
@@ -96,7 +98,7 @@ static void cancel_where_idle(int rank, void* context) {
   (void)rank;
   watcher seen = {.sim = start_small(*(const setup*)context, 1, 0), .slow_from = 1};
   seek(seen.sim, 0);
-  seen.cancel_at = info_of(seen.sim).particle_count == 0 ? 3 : 0;
+  seen.cancels = info_of(seen.sim).particle_count == 0;
   CHECK(watch_seek(&seen, 3, 0, NULL) == MPM_CANCELLED && info_of(seen.sim).frame == 1);
   mpm_sim_destroy(seen.sim);
 }

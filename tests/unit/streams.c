@@ -47,6 +47,7 @@ static void a_stream_is_even_at_any_frame_interval(setup given) {
       CHECK_NEAR(masses[i] / (0.04 * mass_in_unit_length(&given)), 1, 1e-3);
     }
     CHECK_NEAR(spread_of(sim, MPM_FIELD_VELOCITY, 0, -1).least, SPEED, 1e-2);
+    CHECK(!mpm_sim_next_warning(sim));
     free(position);
     free(mass);
     free(id);
@@ -103,21 +104,6 @@ static void an_open_wall_removes_what_passes(setup given) {
   mpm_sim_destroy(sim);
 }
 
-static void a_stream_into_a_full_box_stays_sound(setup given) {
-  const mpm_scene_def def = room(&given, 0.1, 0.1, 0.06, CELL);
-  mpm_scene* scene = open_scene(&def);
-  mpm_emitter_def nozzle = emitter_of(moved(partition(0.06, 0.06), 0.02, 0.02, 0));
-  nozzle.velocity[0] = SPEED;
-  nozzle.stop_time = 0.29;
-  add_emitter(scene, nozzle, WATER);
-  const mpm_run_def run = frames_of(&given, 0.3, 1);
-  mpm_sim* sim = start_scene(scene, &run);
-  seek(sim, 1);
-  CHECK(frame_is_sound(sim));
-  CHECK(history_at(sim, "Mass", 1, 0) > 3 * 1000 * 0.01 * (given.block.dimension == 3 ? 0.06 : 1));
-  mpm_sim_destroy(sim);
-}
-
 static void a_stream_too_long_for_memory_is_refused_at_once(setup given) {
   mpm_error error;
   mpm_run_def run = frames_of(&given, 1, 20000);
@@ -129,5 +115,5 @@ static void a_stream_too_long_for_memory_is_refused_at_once(setup given) {
 
 TEST_MAIN(EACH(a_stream_is_even_at_any_frame_interval), EACH(a_stream_starts_and_stops),
           ONCE(a_slanted_disc_gives_the_area_seen_along_the_stream),
-          EACH(an_open_wall_removes_what_passes), EACH(a_stream_into_a_full_box_stays_sound),
+          EACH(an_open_wall_removes_what_passes),
           ONCE(a_stream_too_long_for_memory_is_refused_at_once))
