@@ -229,7 +229,8 @@ private:
     size_t start = this->Headings.size();
     for (; start > 0; --start) {
       const Row& row = this->Rows[start - 1];
-      const bool isRow = !IsComment(row) && row.Cells.size() >= this->Width &&
+      const bool mayBeCount = CountFilled(row.Cells) == 1 && IsNumber(row.Cells[0]);
+      const bool isRow = !IsComment(row) && !mayBeCount && row.Cells.size() >= this->Width &&
                          (this->Numbers.NearlyFits(row) || this->Numbers.Count(row, IsNumber) > 1);
       if (!isRow && !IsRule(row)) {
         break;

@@ -50,6 +50,7 @@ WITH_NO_HEADER = {
     "commas": BODY,
     "spaces": SPACED,
     "a count": "3\t\n" + BODY.replace(",", "\t"),
+    "a count as wide as a row": "3,,\n" + BODY,
     "a title": "Imperial Valley 1940, north\n" + SPACED,
     "a title that begins with Time": "Time history of the second run\n" + SPACED,
     "other names": "Zeit;Weg;Tempo\n" + SEMICOLONS.partition("\n")[2],
