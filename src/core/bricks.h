@@ -22,7 +22,7 @@ typedef struct {
   mpm_buffer list; /* mpm_brick, numbered as `keys` */
 } building;
 
-/* Each returns false for want of memory. */
+/* Each returns false for want of memory, or if it is cancelled. */
 
 /* Makes solid every voxel that a facet, in the collider's frame, touches. */
 bool mpm_bricks_fill_facet(building* job, const polygon* facet);

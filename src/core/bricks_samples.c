@@ -128,7 +128,9 @@ bool mpm_bricks_sample(building* job, int64_t threads) {
   }
   const int useful =
       mpm_useful_threads(threads, job->solid_count * job->brick_samples * SAMPLE_COST);
-  mpm_parallel_for(useful, count, measure_bricks, job);
+  if (!mpm_progress_for(useful, count, 16, measure_bricks, job)) {
+    return false;
+  }
   int32_t sampled = 0;
   for (int32_t n = 0; n < count; n++) {
     mpm_brick* brick = (mpm_brick*)job->list.data + n;
@@ -140,6 +142,5 @@ bool mpm_bricks_sample(building* job, int64_t threads) {
                            (size_t)(sampled * job->brick_samples) * sizeof(mpm_sample))) {
     return false;
   }
-  mpm_parallel_for(useful, count, sample_bricks, job);
-  return true;
+  return mpm_progress_for(useful, count, 1, sample_bricks, job);
 }

@@ -39,7 +39,7 @@ static bool share_array(building* job, int array, size_t bytes) {
   for (int32_t n = 0; shared && n < job->keys.count; n++) {
     mpm_brick* brick = (mpm_brick*)job->list.data + n;
     int32_t* number = array == COLLIDER_SAMPLES ? &brick->samples : &brick->voxels;
-    shared = *number < 0 || keep_or_share(&all, memory, number);
+    shared = *number < 0 || (keep_or_share(&all, memory, number) && !mpm_progress_poll());
   }
   mpm_block_table_free(&all.sums, memory);
   mpm_buffer_free(memory, &all.firsts);

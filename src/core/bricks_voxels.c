@@ -51,6 +51,9 @@ static void voxel_slice(const polygon* part, int axis, int voxel, polygon* slice
 bool mpm_bricks_fill_facet(building* job, const polygon* facet) {
   const voxel_span planes = voxels_along(facet, 2);
   for (int z = planes.low; z <= planes.high; z++) {
+    if (z % BRICK_VOXELS == 0 && mpm_progress_poll()) {
+      return false;
+    }
     polygon plane;
     voxel_slice(facet, 2, z, &plane);
     const voxel_span rows = voxels_along(&plane, 1);

@@ -120,6 +120,8 @@ static uint64_t with_choices(uint64_t key, const mpm_stage* stage) {
   }
   for (int32_t n = 0; n < stage->body_count; n++) {
     key = with_whole(key, "Particles", (uint64_t)stage->bodies[n].count);
+    key = with_whole(key, "Lifted", (uint64_t)stage->bodies[n].lifted);
+    key = with_whole(key, "Graded", stage->bodies[n].coarse_volume > 0);
   }
   return key;
 }

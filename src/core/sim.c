@@ -134,9 +134,10 @@ static mpm_status make_stage(mpm_sim* sim, const mpm_scene* scene, const mpm_run
                              mpm_error* error) {
   size_t limit = 0;
   MPM_TRY(mpm_plan_memory_limit(run, &sim->ranks, &limit, error));
-  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, &sim->ranks, host, stage, error));
+  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, mpm_plan_most_threads(run, &sim->ranks),
+                          &sim->ranks, host, stage, error));
   MPM_TRY(plan_stage(sim, *stage, run, plan, error));
-  MPM_TRY(mpm_stage_finish(*stage, mpm_plan_most_threads(run, &sim->ranks), error));
+  MPM_TRY(mpm_stage_finish(*stage, error));
   return plan_stage(sim, *stage, run, plan, error);
 }
 
@@ -165,13 +166,20 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
   MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
-  mpm_plan plan;
+  mpm_plan plan = {0};
   mpm_stage* fresh = NULL;
+  mpm_progress progress = {.callback = given.progress,
+                           .user_data = given.user_data,
+                           .host = host,
+                           .interval = MPM_PROGRESS_INTERVAL,
+                           .steps = stage_steps(scene)};
+  mpm_progress_begin(&progress);
   sim->seeking = true;
   mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
                           ? plan_stage(sim, sim->stage, &given, &plan, error)
                           : make_stage(sim, scene, &given, host, &fresh, &plan, error);
   sim->seeking = false;
+  status = mpm_progress_end(status, error);
   status = status == MPM_OK ? mpm_ranks_agree(&sim->ranks, error) : status;
   if (status != MPM_OK) {
     mpm_stage_destroy(fresh);

@@ -87,7 +87,7 @@ static mpm_status number_particles(mpm_stage* stage, mpm_error* error) {
 }
 
 mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           mpm_ranks* ranks, const fenv_t* host, mpm_stage** made,
+                           int64_t threads, mpm_ranks* ranks, const fenv_t* host, mpm_stage** made,
                            mpm_error* error) {
   if (scene->body_count == 0) {
     return MPM_FAIL(error, MPM_INVALID, "The scene has no body or emitter. Add one.");
@@ -103,19 +103,23 @@ mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memor
   stage->memory.limit = memory_limit;
   stage->scene = scene;
   stage->host = host;
+  stage->threads = threads;
   stage->body_count = scene->body_count;
   stage->collider_count = scene->collider_count;
   mpm_stage_rename(stage, scene);
   for (int32_t n = 0; n < stage->body_count; n++) {
     MPM_TRY(blame_body(stage, n, shape_body(stage, n, error), error));
+    MPM_TRY(stage_step(stage, error));
   }
   for (int32_t n = 0; n < stage->collider_count; n++) {
     MPM_TRY(blame_collider(stage, n, shape_collider(stage, n, error), error));
+    MPM_TRY(stage_step(stage, error));
   }
   MPM_TRY(mpm_stage_lay_out(stage, duration, error));
   for (int32_t n = 0; n < stage->collider_count; n++) {
     MPM_TRY(blame_collider(stage, n, mpm_stage_anchor_collider(stage, n, error), error));
   }
+  MPM_TRY(mpm_progress_check(error));
   return number_particles(stage, error);
 }
 
@@ -132,16 +136,20 @@ static void free_shapes(mpm_stage* stage) {
   stage->scene = NULL;
 }
 
-mpm_status mpm_stage_finish(mpm_stage* stage, int64_t threads, mpm_error* error) {
+mpm_status mpm_stage_finish(mpm_stage* stage, mpm_error* error) {
+  const int64_t threads = stage->threads;
   for (int32_t n = 0; n < stage->body_count; n++) {
     const int useful = mpm_useful_threads(threads, stage->bodies[n].count / stage->ranks->count);
     MPM_TRY(blame_body(stage, n, mpm_stage_fill(stage, n, useful, error), error));
+    MPM_TRY(stage_step(stage, error));
     MPM_TRY(blame_body(stage, n, mpm_stage_trim(stage, n, useful, error), error));
     MPM_TRY(blame_body(stage, n, mpm_stage_sample_field(stage, n, error), error));
     MPM_TRY(mpm_stage_settle(stage, n, error));
+    MPM_TRY(stage_step(stage, error));
   }
   for (int32_t n = 0; n < stage->collider_count; n++) {
     MPM_TRY(blame_collider(stage, n, mpm_stage_build_collider(stage, n, threads, error), error));
+    MPM_TRY(stage_step(stage, error));
   }
   free_shapes(stage);
   return number_particles(stage, error);

@@ -43,7 +43,7 @@ mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error
   const double far = (double)INFINITY;
   mpm_box box = {{far, far, far}, {-far, -far, -far}};
   double area = 0;
-  for (int64_t n = 0; n < collider->shape.count; n++) {
+  for (int64_t n = 0; n < collider->shape.count && !progress_stops_at(n); n++) {
     polygon part;
     local_facet(stage, collider, range, n, &part);
     area += polygon_area(&part, domain->dimension);
@@ -84,12 +84,15 @@ static bool find_bricks(building* job) {
   for (int64_t n = 0; n < job->collider->shape.count && job->collider->built.extent[0] > 0; n++) {
     polygon part;
     local_facet(job->stage, job->collider, range, n, &part);
-    if (!mpm_bricks_fill_facet(job, &part)) {
+    if (progress_stops_at(n) || !mpm_bricks_fill_facet(job, &part)) {
       return false;
     }
   }
   const int side = 2 * NEAR_BRICKS + 1;
   for (int32_t solid = 0; solid < job->solid_count; solid++) {
+    if (mpm_progress_poll()) {
+      return false;
+    }
     for (int n = 0; n < side * side * (job->dimension == 3 ? side : 1); n++) {
       const block_key step = block_key_of(n % side - NEAR_BRICKS, n / side % side - NEAR_BRICKS,
                                           job->dimension == 3 ? n / side / side - NEAR_BRICKS : 0);

@@ -3,7 +3,12 @@
 #include "core/check.h"
 #include "core/stage.h"
 
+#include <string.h>
+
 #define STANDARD_PARTICLES 50000.0
+/* A grid may take in this many times the volume that its cell size was chosen for. */
+#define MOST_GROWTH 2.0
+enum { MOST_ROUNDS = 32 };
 /* A stream that sets the cell size is at least this many particles across. */
 #define LEAST_ACROSS_STREAM 3.0
 /* Of its volume, past which water is plainly not behaving as water. */
@@ -27,7 +32,8 @@ mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider) {
   const mpm_pose pose = collider_pose(&collider->motion, 0);
   const mpm_facet* facets = collider->shape.facets.data;
   mpm_box box = box_of_nothing();
-  for (int64_t i = 0; i < collider->shape.count * collider->shape.corners; i++) {
+  for (int64_t i = 0; i < collider->shape.count * collider->shape.corners && !progress_stops_at(i);
+       i++) {
     const double* corner = facets[i / collider->shape.corners].at[i % collider->shape.corners];
     box_include(&box, pose_to_world(&pose, (mpm_point){{corner[0], corner[1], corner[2]}}).at);
   }
@@ -59,24 +65,6 @@ static mpm_status choose_bounds(const mpm_stage* stage, mpm_scene_def* def, mpm_
   return MPM_OK;
 }
 
-/* Of each of a body's given points, on average. 0 if nothing says. */
-static mpm_status find_point_volume(mpm_stage* stage, int32_t n, mpm_error* error) {
-  const mpm_scene_body* body = &stage->scene->bodies[n];
-  const mpm_body_settings* settings = &body->settings;
-  const double sum = body->volume_sum > 0 ? body->volume_sum : settings->volume;
-  if (sum > 0) {
-    stage->bodies[n].volume_each = sum / (double)settings->count;
-    return MPM_OK;
-  }
-  const mpm_cloud cloud = {body->positions,
-                           body->first,
-                           body->held,
-                           settings->count,
-                           (int)stage->scene->def.dimension,
-                           body->is_piece ? stage->ranks : NULL};
-  return mpm_volume_by_spacing(&cloud, &stage->memory, &stage->bodies[n].volume_each, error);
-}
-
 /* What is in the box: a surface's volume, or the area that a stream leaves by. */
 static double measure(mpm_stage* stage, int32_t n, const mpm_box* box) {
   mpm_stage_body* body = &stage->bodies[n];
@@ -101,23 +89,39 @@ static double to_three_digits(double value) {
   return round(value / unit) * unit;
 }
 
-static double choose_cell_size(const mpm_stage* stage, const mpm_scene_def* def,
-                               const double* measures, double duration) {
-  const double root = 1 / (double)def->dimension;
-  const double across_cell = pow((double)def->particles_per_cell, root);
+static double particles_across_cell(const mpm_scene_def* def) {
+  return pow((double)def->particles_per_cell, 1 / (double)def->dimension);
+}
+
+/* Of the surfaces and the streams. A stream that flows at all is at least `layer` long. */
+static double volume_to_fill(const mpm_stage* stage, const double* measures, double duration,
+                             double layer) {
   double volume = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* body = &stage->bodies[n];
+    const double time = fmin(body->settings.stop_time, duration) - body->settings.start_time;
+    if (!stage_is_emitter(stage, n)) {
+      volume += measures[n];
+    } else if (time > 0) {
+      volume += fmax(measures[n] * body->top_speed * time, measures[n] * layer);
+    }
+  }
+  return volume;
+}
+
+static double cell_size_for(const mpm_stage* stage, const mpm_scene_def* def,
+                            const double* measures, double volume) {
+  const double root = 1 / (double)def->dimension;
+  const double across_cell = particles_across_cell(def);
   double widest = (double)INFINITY;
   double for_points = 0;
   for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* body = &stage->bodies[n];
     if (stage_is_emitter(stage, n) && measures[n] > 0) {
-      const double time = fmin(body->settings.stop_time, duration) - body->settings.start_time;
-      volume += measures[n] * body->top_speed * fmax(time, 0);
       widest =
           fmin(widest, pow(measures[n], 1 / (double)(def->dimension - 1)) / LEAST_ACROSS_STREAM);
     } else {
-      volume += measures[n];
-      for_points = fmax(for_points, across_cell * pow(body->volume_each, root));
+      for_points =
+          fmax(for_points, across_cell * pow(stage_coarse_volume(&stage->bodies[n]), root));
     }
   }
   const double spacing = fmin(volume > 0 ? pow(volume / STANDARD_PARTICLES, root) : widest, widest);
@@ -126,6 +130,47 @@ static double choose_cell_size(const mpm_stage* stage, const mpm_scene_def* def,
   const double chosen = fmax(for_points, for_surfaces);
   /* With nothing to go by, any will do to find what is wrong. */
   return chosen > 0 ? fmax(chosen, extent / MPM_MAX_CELLS) : extent / 64;
+}
+
+/* Measures the surfaces again between walls that have grown to whole cells. */
+static void measure_on_grid(const mpm_stage* stage, const mpm_scene_def* def, double cell_size,
+                            double* measures) {
+  mpm_box box = {0};
+  for (int a = 0; a < def->dimension; a++) {
+    box.low[a] = def->lower[a];
+    box.high[a] = def->lower[a] + cell_size * ceil((def->upper[a] - def->lower[a]) / cell_size -
+                                                   MPM_WALL_TOLERANCE);
+  }
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_shape* shape = &stage->shapes[n];
+    const bool is_clipped = shape->high[0] > def->upper[0] || shape->high[1] > def->upper[1] ||
+                            shape->high[2] > def->upper[2];
+    if (stage->bodies[n].settings.source == SOURCE_SURFACE && is_clipped) {
+      measures[n] = mpm_shape_rough_volume(shape, &box);
+    }
+  }
+}
+
+/* Bounds grow to whole cells and a stream to whole layers. Where they are thinner than that, what
+ * is filled depends on the cell size, which is then found by fixed-point iteration. */
+static double choose_cell_size(const mpm_stage* stage, const mpm_scene_def* def, double* measures,
+                               double duration) {
+  double volume = volume_to_fill(stage, measures, duration, 0);
+  double cell_size = cell_size_for(stage, def, measures, volume);
+  double on_grid[MPM_MAX_BODIES];
+  memcpy(on_grid, measures, sizeof on_grid);
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    measure_on_grid(stage, def, cell_size, on_grid);
+    const double filled =
+        volume_to_fill(stage, on_grid, duration, cell_size / particles_across_cell(def));
+    if (filled <= (round == 0 ? MOST_GROWTH : 1.01) * volume) {
+      break;
+    }
+    memcpy(measures, on_grid, sizeof on_grid);
+    volume = filled;
+    cell_size = cell_size_for(stage, def, measures, volume);
+  }
+  return cell_size;
 }
 
 static mpm_status check_within_walls(const mpm_stage* stage, int32_t n, mpm_error* error) {
@@ -176,8 +221,8 @@ static mpm_status check_thickness(mpm_stage* stage, int32_t n, mpm_error* error)
 }
 
 static void warn_if_sparse(mpm_stage* stage, int32_t n) {
-  const double per_cell =
-      pow(stage->domain.cell_size, stage->domain.dimension) / stage->bodies[n].volume_each;
+  const double per_cell = pow(stage->domain.cell_size, stage->domain.dimension) /
+                          stage_coarse_volume(&stage->bodies[n]);
   const mpm_body_settings* settings = &stage->bodies[n].settings;
   if (per_cell < FEW_PER_CELL * (1 - 1e-3)) {
     mpm_error_write(
@@ -251,14 +296,18 @@ mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error
   double measures[MPM_MAX_BODIES] = {0};
   for (int32_t n = 0; n < stage->body_count; n++) {
     const int64_t source = stage->bodies[n].settings.source;
-    MPM_TRY(source == SOURCE_POINTS || source == SOURCE_BOX ? find_point_volume(stage, n, error)
-                                                            : MPM_OK);
+    MPM_TRY(source == SOURCE_POINTS || source == SOURCE_BOX
+                ? mpm_stage_find_volumes(stage, n, error)
+                : MPM_OK);
     measures[n] = measure(stage, n, &box);
+    MPM_TRY(stage_step(stage, error));
   }
-  def.cell_size =
-      def.cell_size > 0 ? def.cell_size : choose_cell_size(stage, &def, measures, duration);
+  if (def.cell_size == 0) {
+    def.cell_size = choose_cell_size(stage, &def, measures, duration);
+    MPM_TRY(mpm_progress_check(error));
+  }
   MPM_TRY(mpm_domain_make(&def, &stage->domain, error));
-  stage->spacing = def.cell_size / pow((double)def.particles_per_cell, 1 / (double)def.dimension);
+  stage->spacing = def.cell_size / particles_across_cell(&def);
   for (int32_t n = 0; n < stage->body_count; n++) {
     const mpm_scene_body* body = &stage->scene->bodies[n];
     MPM_TRY(mpm_blame(body_kind(&body->settings), &body->name,

@@ -124,6 +124,7 @@ mpm_status mpm_stage_sample_field(mpm_stage* stage, int32_t n, mpm_error* error)
     return mpm_memory_failure(&stage->memory, error);
   }
   for (int64_t first = 0; first < count; first += FIELD_BATCH) {
+    MPM_TRY(mpm_progress_check(error));
     MPM_TRY(sample_batch(stage, field, (const double*)body->places.data + 3 * first,
                          count - first < FIELD_BATCH ? count - first : FIELD_BATCH,
                          (double*)body->velocities.data + 3 * first, error));
@@ -152,7 +153,7 @@ mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error) {
                        : MPM_OK);
   double* places = body->places.data;
   double moment[4] = {0, 0, 0, 0}; /* and last the mass */
-  for (int64_t i = 0; i < body->held; i++) {
+  for (int64_t i = 0; i < body->held && !progress_stops_at(i); i++) {
     for (int a = 0; a < 3; a++) {
       places[3 * i + a] = (places[3 * i + a] - domain->lower[a]) / domain->cell_size;
     }
@@ -164,16 +165,18 @@ mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error) {
     body->least_volume =
         fmin(body->least_volume, seed.mass / body->settings.material.parameters[MPM_DENSITY]);
   }
+  MPM_TRY(mpm_progress_check(error));
   MPM_TRY(body->spread ? mpm_ranks_add(stage->ranks, moment, 4, error) : MPM_OK);
   for (int a = 0; a < 3; a++) {
     body->centre[a] = moment[a] / moment[3];
   }
   double squared = 0;
-  for (int64_t i = 0; i < body->held; i++) {
+  for (int64_t i = 0; i < body->held && !progress_stops_at(i); i++) {
     const mpm_seed seed = mpm_stage_seed(stage, n, body->first_held + i);
     const double* v = seed.velocity;
     squared = fmax(squared, v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
   }
+  MPM_TRY(mpm_progress_check(error));
   double most[2] = {sqrt(squared), 1 / body->least_volume};
   MPM_TRY(mpm_ranks_raise(stage->ranks, most, 2, error));
   body->top_speed = most[0];

@@ -1,15 +1,12 @@
-/* Taking out of a body what is outside the walls, in a collider or in a smaller body. */
+/* Taking out of a body what is outside the walls, in or under a collider, or in a smaller body. */
 #include "colliders/pose.h"
 #include "core/check.h"
 #include "core/stage.h"
-#include "support/parallel.h"
 
 #include <string.h>
 
 /* A closed collider with this much of a body inside is its container. */
 #define CONTAINED_PART 0.9
-/* In cells: just past the furthest that a collider's voxels reach from its surface. */
-#define CLEARANCE 0.23
 
 typedef struct {
   mpm_stage* stage;
@@ -27,30 +24,6 @@ typedef struct {
 } trimming;
 
 static const mpm_pose AT_REST = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
-
-static mpm_box grown(mpm_box box, double by) {
-  for (int a = 0; a < 3; a++) {
-    box.low[a] -= by;
-    box.high[a] += by;
-  }
-  return box;
-}
-
-static bool box_holds(const mpm_box* box, const double* point) {
-  bool holds = true;
-  for (int a = 0; a < 3; a++) {
-    holds &= point[a] >= box->low[a] && point[a] <= box->high[a];
-  }
-  return holds;
-}
-
-static bool boxes_meet(const mpm_box* one, const mpm_box* other) {
-  bool meet = true;
-  for (int a = 0; a < 3; a++) {
-    meet &= one->low[a] <= other->high[a] && other->low[a] <= one->high[a];
-  }
-  return meet;
-}
 
 static mpm_point* places_of(const trimming* job) {
   return job->body->places.data;
@@ -92,9 +65,9 @@ static mpm_status try_share(trimming job, int distance, mpm_buffer* heard, mpm_e
   MPM_TRY(mpm_shape_of_points(heard->data, count, stage->domain.dimension, &stage->memory, &share,
                               error));
   job.shape = &share;
-  mpm_parallel_for(job.threads, job.body->held, find_inside, &job);
+  (void)mpm_progress_for(job.threads, job.body->held, TRIM_GRAIN, find_inside, &job);
   mpm_shape_free(&share, &stage->memory);
-  return MPM_OK;
+  return mpm_progress_check(error);
 }
 
 static mpm_status try_each_share(const trimming* job, mpm_error* error) {
@@ -114,7 +87,7 @@ static mpm_status count_inside(const trimming* job, int64_t* count, mpm_error* e
   if (job->pieces) {
     MPM_TRY(try_each_share(job, error));
   } else {
-    mpm_parallel_for(job->threads, job->body->held, find_inside, job);
+    (void)mpm_progress_for(job->threads, job->body->held, TRIM_GRAIN, find_inside, job);
   }
   *count = 0;
   for (int64_t i = 0; i < job->body->held; i++) {
@@ -163,8 +136,9 @@ static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error*
   const bool wins = n < own ? ratio <= 1.05 : 1 / ratio > 1.05;
   const int dimension = stage->domain.dimension;
   job->reach =
-      cloud ? 0.5 * sqrt(dimension) * pow(stage->bodies[n].volume_each, 1.0 / dimension) : 0;
-  job->box = grown(mpm_stage_body_box(stage, n), job->reach);
+      cloud ? 0.5 * sqrt(dimension) * pow(stage_coarse_volume(&stage->bodies[n]), 1.0 / dimension)
+            : 0;
+  job->box = box_grown(mpm_stage_body_box(stage, n), job->reach);
   const mpm_box box = mpm_stage_body_box(stage, own);
   if (!wins || !(cloud || other->settings.source == SOURCE_SURFACE) ||
       !boxes_meet(&box, &job->box)) {
@@ -207,38 +181,42 @@ static void clear_of_surface(const void* context, int64_t begin, int64_t end, in
   }
 }
 
-static mpm_status trim_by_collider(trimming* job, const mpm_stage_collider* collider,
+static mpm_status trim_by_collider(trimming* job, int32_t own, const mpm_stage_collider* collider,
                                    mpm_error* error) {
   job->reach = CLEARANCE * job->stage->domain.cell_size;
-  job->box = grown(mpm_stage_collider_box(collider), job->reach);
+  job->box = box_grown(mpm_stage_collider_box(collider), job->reach);
   job->shape = &collider->shape;
   job->pose = collider_pose(&collider->motion, 0);
   int64_t inside = 0;
-  MPM_TRY(collider->shape.closed ? count_inside(job, &inside, error) : MPM_OK);
-  if (inside > 0) {
+  MPM_TRY(collider->shape.closed ? count_inside(job, &inside, error)
+                                 : mpm_stage_find_buried(job->stage, own, collider, job->threads,
+                                                         job->inside, &inside, error));
+  if (inside > 0 && !collider->shape.closed) {
+    MPM_TRY(take_out(job, true, "under collider ", collider->name.text, error));
+  } else if (inside > 0) {
     const bool contained = (double)inside >= CONTAINED_PART * (double)job->body->count;
     MPM_TRY(take_out(job, !contained,
                      contained ? "outside its container, collider " : "in collider ",
                      collider->name.text, error));
   }
   if (job->body->settings.source == SOURCE_SURFACE) {
-    mpm_parallel_for(job->threads, job->body->held, clear_of_surface, job);
+    (void)mpm_progress_for(job->threads, job->body->held, TRIM_GRAIN, clear_of_surface, job);
   }
-  return MPM_OK;
+  return mpm_progress_check(error);
 }
 
 static mpm_status trim(trimming* job, int32_t own, mpm_error* error) {
   const mpm_stage* stage = job->stage;
   if (job->body->settings.source == SOURCE_POINTS) {
     /* Points saved in single precision may be flush with a wall only to a part of a cell. */
-    job->box = grown(stage_box(stage), 1e-3 * stage->domain.cell_size);
+    job->box = box_grown(stage_box(stage), 1e-3 * stage->domain.cell_size);
     int64_t inside = 0;
     MPM_TRY(count_inside(job, &inside, error));
     MPM_TRY(take_out(job, false, "outside Bounds", "", error));
   }
   /* Colliders first, so that what a container holds is judged on the whole body. */
   for (int32_t n = 0; n < stage->collider_count; n++) {
-    MPM_TRY(trim_by_collider(job, &stage->colliders[n], error));
+    MPM_TRY(trim_by_collider(job, own, &stage->colliders[n], error));
   }
   for (int32_t n = 0; n < stage->body_count; n++) {
     MPM_TRY(n == own ? MPM_OK : trim_by_body(job, own, n, error));

@@ -1,5 +1,6 @@
 /* Turning facets to agree with their neighbours. Most of a part's area keeps the way it faced. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 /* The widest crack that facets agree across, as a part of the shape's diagonal. */
 static const double WIDEST_CRACK = 0.03;
@@ -60,7 +61,7 @@ static int64_t join_neighbours(const mpm_draft* draft, member* members, bool* do
   const mpm_ridges ridges =
       mpm_ridges_find(draft->labels.data, draft->shape.count, draft->shape.corners, &scratch);
   int64_t loose = 0;
-  for (int32_t r = 0; r < ridges.count; r++) {
+  for (int32_t r = 0; r < ridges.count && !progress_stops_at(r); r++) {
     const mpm_ridge* ridge = &ridges.all[r];
     loose += ridge->uses == 1;
     if (ridge->uses == 2) {
@@ -122,13 +123,14 @@ static bool join_across_cracks(const mpm_draft* draft, int64_t loose, member* me
       .memory = draft->memory};
   mpm_scratch scratch = {.memory = draft->memory};
   crack* cracks = mpm_scratch_take(&scratch, loose, sizeof *cracks);
-  const bool ready =
+  bool ready =
       cracks && mpm_draft_room(&lips, loose) &&
       mpm_buffer_allocate(draft->memory, &lips.labels, (size_t)loose * sizeof(mpm_label)) &&
       gather_lips(draft, &lips);
   const mpm_label* labels = lips.labels.data;
   for (int32_t lip = 0; ready && lip < loose; lip++) {
     cracks[lip] = look_across(&lips, lip, WIDEST_CRACK * draft->diagonal);
+    ready = !mpm_progress_poll();
   }
   /* These links are guesses, and the safest go first: lips that are each other's nearest, and
    * among equals those that bear out the mesh as given. */

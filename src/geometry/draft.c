@@ -1,4 +1,5 @@
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 void mpm_draft_free(mpm_draft* draft) {
   mpm_shape_free(&draft->shape, draft->memory);
@@ -54,6 +55,9 @@ bool mpm_draft_add(mpm_draft* draft, const mpm_mesh* mesh, int corners) {
     return false;
   }
   for (int64_t f = 0; f < count; f++) {
+    if (progress_stops_at(f)) {
+      return false;
+    }
     facets[f] = (mpm_facet){0};
     for (int c = 0; c < corners; c++) {
       import3(draft->shape.dimension, &mesh->points[3 * indices[corners * f + c]], facets[f].at[c]);

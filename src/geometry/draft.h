@@ -1,4 +1,5 @@
-/* A shape in the making, and the stages that mend it. Each returns false if memory ran out. */
+/* A shape in the making, and the stages that mend it. Each returns false if memory ran out or it
+ * was cancelled. */
 #ifndef MPM_GEOMETRY_DRAFT_H
 #define MPM_GEOMETRY_DRAFT_H
 
@@ -49,7 +50,7 @@ static inline int ridge_sense(const mpm_label* label, int corners, int corner) {
   return forward ? 1 : -1;
 }
 
-/* In the order of their first facets. There are none if memory ran out. */
+/* In the order of their first facets. There are none if memory ran out or it was cancelled. */
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch);
 
@@ -87,5 +88,11 @@ bool mpm_draft_agree(mpm_draft* draft);
 /* Turns whole parts to face out of the material. It needs the tree, and makes the rim. */
 bool mpm_draft_face_outward(mpm_draft* draft);
 bool mpm_draft_make_rim(mpm_draft* draft);
+
+/* How many stretches of the rim the winding number at a point is summed over. */
+int64_t mpm_shape_rim_terms(const mpm_shape* shape, const double point[3]);
+/* These fail if questions about it would take too long. The second needs the tree and the rim. */
+mpm_status mpm_shape_check_layers(const mpm_shape* shape, mpm_error* error);
+mpm_status mpm_shape_check_tangle(const mpm_shape* shape, mpm_mesh_use use, mpm_error* error);
 
 #endif

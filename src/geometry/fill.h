@@ -57,5 +57,9 @@ typedef struct {
  * coincide. It has the same bits however they are shared. */
 mpm_status mpm_volume_by_spacing(const mpm_cloud* cloud, mpm_memory* memory, double* volume,
                                  mpm_error* error);
+/* Whether their spacing differs from place to place by more than chance would make it. `box` is the
+ * one around them all. */
+mpm_status mpm_cloud_is_graded(const mpm_cloud* cloud, const mpm_box* box, mpm_memory* memory,
+                               bool* is_graded, mpm_error* error);
 
 #endif

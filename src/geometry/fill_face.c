@@ -5,6 +5,7 @@
 #include "geometry/measure.h"
 #include "geometry/samples.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 typedef struct {
   const mpm_shape* shape;
@@ -54,7 +55,7 @@ static void place(const void* context, const int32_t index[3], bool is_deep, dou
 /* The bounds, across the stream, of what is in the box. */
 static mpm_box bounds_across(const face* seen, const mpm_box* box) {
   mpm_box bounds = box_of_nothing();
-  for (int64_t f = 0; f < seen->shape->count; f++) {
+  for (int64_t f = 0; f < seen->shape->count && !progress_stops_at(f); f++) {
     mpm_polygon polygon;
     mpm_facet_clip(seen->shape, f, box, &polygon);
     for (int c = 0; c < polygon.corners; c++) {
@@ -83,6 +84,7 @@ mpm_status mpm_fill_face(const mpm_shape* shape, const mpm_box* box, const doubl
   *filling = (mpm_filling){0};
   face seen = {.shape = shape, .box = yielding_box(shape, box, MPM_FLUSH * spacing)};
   const double area = mpm_shape_shadow(shape, &seen.box, direction, MPM_FINE_SAMPLES);
+  MPM_TRY(mpm_progress_check(error));
   if (area > 0) {
     seen.frame = mpm_line_make(shape->dimension, shape->low, direction);
     move3(seen.frame.origin, -2 * sqrt(squared_distance3(shape->low, shape->high)),

@@ -2,6 +2,7 @@
 #include "geometry/measure.h"
 #include "geometry/table.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 typedef struct {
   const mpm_shape* shape;
@@ -51,6 +52,7 @@ mpm_status mpm_fill_inside(const mpm_shape* shape, const mpm_box* box, double sp
   *filling = (mpm_filling){0};
   const mpm_box overlap = mpm_shape_overlap(shape, box);
   const double volume = mpm_shape_volume(shape, box, MPM_FINE_SAMPLES);
+  MPM_TRY(mpm_progress_check(error));
   interior inside = {.shape = shape, .seed = seed};
   const mpm_chooser chooser = {judge, wants, place, &inside};
   MPM_TRY(mpm_lattice_span(shape->dimension, &overlap, spacing, volume, part, memory,

@@ -1,5 +1,6 @@
 /* The segments that stand for a mesh in 2D: its own, its triangles' outline, or a cut of them. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 static const double* corner_of(const mpm_mesh* mesh, int64_t triangle, int corner) {
   return &mesh->points[3 * mesh->triangles[3 * triangle + corner % 3]];
@@ -38,7 +39,7 @@ static bool add_cut(mpm_draft* draft, const mpm_mesh* mesh, const mpm_box* bound
       }
     }
     const bool has_length = ends[0][0] != ends[1][0] || ends[0][1] != ends[1][1];
-    if (has_length && !mpm_draft_add_segment(draft, ends[0], ends[1])) {
+    if (progress_stops_at(t) || (has_length && !mpm_draft_add_segment(draft, ends[0], ends[1]))) {
       return false;
     }
   }

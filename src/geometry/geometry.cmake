@@ -4,13 +4,16 @@ set(geometry_sources
   geometry/fill_face.c
   geometry/fill_inside.c
   geometry/flatten.c
+  geometry/grading.c
   geometry/lattice.c
   geometry/line.c
   geometry/measure.c
   geometry/mesh_check.c
   geometry/nearest.c
+  geometry/neighbours.c
   geometry/outline.c
   geometry/outward.c
+  geometry/polyhedron.c
   geometry/repeats.c
   geometry/ridges.c
   geometry/rim.c
@@ -19,6 +22,8 @@ set(geometry_sources
   geometry/shape.c
   geometry/spacing.c
   geometry/table.c
+  geometry/tangle.c
   geometry/tree.c
+  geometry/voronoi.c
   geometry/weld.c
   geometry/winding.c)

@@ -3,7 +3,7 @@
 #include "geometry/lattice.h"
 
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/progress.h"
 
 enum { BRICK_BITS = 6, BRICK_POINTS = 1 << BRICK_BITS, MOST_ALONG_AXIS = 1 << 30 };
 /* With this many blocks each, parts come out nearly even. */
@@ -199,6 +199,12 @@ static void place_points(const void* context, int64_t begin, int64_t end, int th
   }
 }
 
+static mpm_status visit_blocks(const level* at, int threads, mpm_range_task task,
+                               mpm_error* error) {
+  (void)mpm_progress_for(threads, at->count, 4, task, at);
+  return mpm_progress_check(error);
+}
+
 static mpm_status fill(level* at, int threads, mpm_memory* memory, mpm_filling* filling,
                        mpm_error* error) {
   const int32_t brick_side = 1 << BRICK_BITS / at->lattice->rank;
@@ -209,13 +215,13 @@ static mpm_status fill(level* at, int threads, mpm_memory* memory, mpm_filling* 
     }
   }
   *(block*)at->blocks.data = (block){.verdict = MPM_SOME};
-  mpm_parallel_for(threads, at->count, judge_blocks, at);
+  MPM_TRY(visit_blocks(at, threads, judge_blocks, error));
   while (at->side > brick_side) {
     keep_own_part(at, false);
     if (!halve(at, memory)) {
       return mpm_memory_failure(memory, error);
     }
-    mpm_parallel_for(threads, at->count, judge_blocks, at);
+    MPM_TRY(visit_blocks(at, threads, judge_blocks, error));
   }
   keep_own_part(at, true);
   int64_t count = 0;
@@ -231,7 +237,10 @@ static mpm_status fill(level* at, int threads, mpm_memory* memory, mpm_filling* 
     return mpm_memory_failure(memory, error);
   }
   at->points = filling->points.data;
-  mpm_parallel_for(threads, at->count, place_points, at);
+  if (visit_blocks(at, threads, place_points, error) != MPM_OK) {
+    mpm_buffer_free(memory, &filling->points);
+    return MPM_CANCELLED;
+  }
   filling->count = count;
   return MPM_OK;
 }

@@ -55,7 +55,7 @@ mpm_crossings mpm_line_ahead(const mpm_shape* shape, const mpm_line* line);
 void mpm_line_through(const mpm_shape* shape, const mpm_line* line, int32_t facet,
                       mpm_crossings* behind, mpm_crossings* ahead);
 
-enum { MPM_HITS = 128 };
+enum { MPM_HITS = 1024 };
 
 typedef struct {
   double place; /* along the line */

@@ -6,6 +6,7 @@
 #include "geometry/line.h"
 #include "geometry/samples.h"
 #include "math/angle.h"
+#include "support/progress.h"
 
 /* The part of the light from a shape's inner side that may escape, if it is to be called closed.
  * For a convex shape it is the holes' area over the facets': 1/11 for a cube that lacks one of its
@@ -96,7 +97,7 @@ static double sound_box(sounding* sound, mpm_box box, int samples) {
   const double area = mpm_surface_area(&surface);
   sound->crowding = area / size[across[0]] / (dimension == 3 ? size[across[1]] : 1);
   double sum = 0;
-  for (int n = 0; n < samples && area > 0; n++) {
+  for (int n = 0; n < samples && area > 0 && !mpm_progress_poll(); n++) {
     mpm_sample sample = {.chance = {spread_evenly(n, 0)}};
     copy3(box.low, sample.point);
     sample.point[across[0]] += (n + MPM_NEARLY_HALF) / samples * size[across[0]];

@@ -4,6 +4,7 @@
 #include "geometry/draft.h"
 #include "geometry/rim.h"
 #include "geometry/walk.h"
+#include "support/progress.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,7 @@ typedef struct {
 
 static void add_cut(cuts* edge, double place) {
   if (place > edge->tolerance && place < edge->length - edge->tolerance) {
-    insert_in_order(edge->places, edge->count++, place);
+    edge->places[edge->count++] = place;
   }
 }
 
@@ -69,6 +70,11 @@ static void cut_by(cuts* edge, const mpm_facet* other) {
   }
 }
 
+static int compare_places(const void* one, const void* other) {
+  const double difference = *(const double*)one - *(const double*)other;
+  return (difference > 0) - (difference < 0);
+}
+
 static void find_cuts(const mpm_shape* layers, const mpm_facet* own, cuts* edge) {
   double along[3];
   subtract3(own->at[1], own->at[0], along);
@@ -82,6 +88,7 @@ static void find_cuts(const mpm_shape* layers, const mpm_facet* own, cuts* edge)
       cut_by(edge, (const mpm_facet*)layers->facets.data + f);
     }
   }
+  qsort(edge->places, (size_t)edge->count, sizeof *edge->places, compare_places);
 }
 
 static bool add_exposed(mpm_draft* draft, const mpm_shape* layers, const mpm_facet* own,
@@ -95,7 +102,7 @@ static bool add_exposed(mpm_draft* draft, const mpm_shape* layers, const mpm_fac
     between3(from, to, 0.5, outside);
     move3(outside, -edge->tolerance / 4, edge->line.axes[0]);
     const int32_t depth = abs((int32_t)mpm_shape_winding(layers, outside));
-    if (depth == 0 && !mpm_draft_add_segment(draft, from, to)) {
+    if (mpm_progress_poll() || (depth == 0 && !mpm_draft_add_segment(draft, from, to))) {
       return false;
     }
     /* Each cut sheds at most one layer. */

@@ -1,5 +1,6 @@
 /* Turning whole parts, so that solids that overlap add up, and cavities take away. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 /* Of a part's facets, at most about this many are asked what lies around them. */
 enum { PROBES = 1024 };
@@ -52,6 +53,9 @@ static void probe_parts(const mpm_draft* draft, part* parts) {
     if (own->seen++ % (own->facets / PROBES + 1) != 0) {
       continue;
     }
+    if (mpm_progress_poll()) {
+      return;
+    }
     double normal[3];
     double point[3];
     facet_normal(&facets[f], shape->corners, normal);
@@ -101,7 +105,8 @@ static bool face_outward(mpm_draft* draft, part* parts, int32_t part_count) {
   if (!mpm_draft_make_rim(draft)) {
     return false;
   }
-  if (part_count == 1) {
+  /* What is too tangled is about to be refused, and would take long to probe. */
+  if (part_count == 1 || mpm_shape_check_tangle(&draft->shape, MPM_AS_BOUNDARY, NULL) != MPM_OK) {
     return true;
   }
   probe_parts(draft, parts);

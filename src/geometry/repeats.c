@@ -1,5 +1,6 @@
 /* Facets that a mesh has more than once. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 /* Sorts the facet's vertices, and returns -1 if that turned it over, or else 1. */
 static int sorted_vertices(const mpm_label* label, int corners, int32_t key[3]) {
@@ -64,7 +65,7 @@ bool mpm_draft_drop_repeats(mpm_draft* draft) {
   mpm_scratch scratch = {.memory = draft->memory};
   mpm_table table = mpm_table_make(&scratch, draft->shape.count);
   repeats* found = mpm_scratch_take(&scratch, draft->shape.count, sizeof *found);
-  for (int32_t f = 0; found && f < draft->shape.count; f++) {
+  for (int32_t f = 0; found && f < draft->shape.count && !progress_stops_at(f); f++) {
     int32_t key[3];
     const int sense = sorted_vertices(&labels[f], draft->shape.corners, key);
     repeats* same = &found[mpm_table_add(&table, key)];

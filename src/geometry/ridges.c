@@ -1,11 +1,12 @@
 /* Which facets share a ridge. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch) {
   mpm_table table = mpm_table_make(scratch, count * corners);
   mpm_ridge* all = mpm_scratch_take(scratch, count * corners, sizeof *all);
-  for (int32_t f = 0; all && f < count; f++) {
+  for (int32_t f = 0; all && f < count && !progress_stops_at(f); f++) {
     for (int c = 0; c < corners && labels[f].part != MPM_DROPPED; c++) {
       const int32_t from = labels[f].vertex[c];
       const int32_t to = corners == 3 ? labels[f].vertex[(c + 1) % 3] : from;
@@ -19,7 +20,7 @@ mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
       ridge->net += ridge_sense(&labels[f], corners, c);
     }
   }
-  return (mpm_ridges){all, all ? table.count : 0};
+  return (mpm_ridges){all, all && !mpm_progress_poll() ? table.count : 0};
 }
 
 bool mpm_draft_take_census(const mpm_draft* draft, mpm_ridge_census* census) {

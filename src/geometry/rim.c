@@ -1,6 +1,7 @@
 #include "geometry/rim.h"
 
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 #include <stdlib.h>
 
@@ -131,8 +132,11 @@ static void build_tree(const mpm_shape* shape) {
   mpm_rim_node* nodes = shape->rim_tree.data;
   nodes[0] = (mpm_rim_node){.end = (int32_t)shape->rim_count};
   int32_t made = 1;
-  for (int32_t n = 0; n < made; n++) {
+  for (int32_t n = 0; n < made && !progress_stops_at(n); n++) {
     mpm_rim_node* node = &nodes[n];
+    if (node->end - node->begin > LONG_RIM && mpm_progress_poll()) {
+      return;
+    }
     measure_node(shape, node);
     if (node->end - node->begin > 1) {
       const int32_t place = split_place(rim, node->begin, node->end);

@@ -1,4 +1,5 @@
 #include "geometry/samples.h"
+#include "support/progress.h"
 
 /* Keeps the side of a plane that `sense` points to. A segment is not closed back on itself. */
 static void clip(mpm_polygon* polygon, bool is_segment, int axis, double plane, double sense) {
@@ -52,7 +53,7 @@ static bool next_piece(pieces* walk) {
   const mpm_surface* surface = walk->surface;
   const int corners = surface->shape->corners;
   for (walk->last++; walk->last >= walk->polygon.corners; walk->last = corners - 1) {
-    if (++walk->facet >= surface->shape->count) {
+    if (++walk->facet >= surface->shape->count || progress_stops_at(walk->facet)) {
       return false;
     }
     mpm_facet_clip(surface->shape, walk->facet, surface->box, &walk->polygon);
@@ -92,6 +93,9 @@ double mpm_surface_integral(const mpm_surface* surface, int samples,
   int n = 0;
   for (pieces walk = {.surface = surface, .facet = -1}; next_piece(&walk); passed += walk.area) {
     for (; n < samples && (n + MPM_NEARLY_HALF) * share < passed + walk.area; n++) {
+      if (mpm_progress_poll()) {
+        return 0;
+      }
       const double part = ((n + MPM_NEARLY_HALF) * share - passed) / walk.area;
       const mpm_sample sample = sample_piece(&walk, n, part);
       sum += value(context, &sample);

@@ -1,11 +1,13 @@
 #include "geometry/scratch.h"
+#include "support/progress.h"
 
 #include <string.h>
 
 void* mpm_scratch_take(mpm_scratch* scratch, int64_t count, size_t item_bytes) {
   const size_t bytes = (size_t)(count + 1) * item_bytes;
   mpm_buffer array = {0};
-  scratch->failed = scratch->failed || scratch->count == MPM_SCRATCH_ARRAYS ||
+  scratch->failed = scratch->failed || mpm_progress_poll() ||
+                    scratch->count == MPM_SCRATCH_ARRAYS ||
                     !mpm_buffer_allocate(scratch->memory, &array, bytes);
   if (scratch->failed) {
     return NULL;
@@ -18,5 +20,5 @@ bool mpm_scratch_free(mpm_scratch* scratch) {
   while (scratch->count > 0) {
     mpm_buffer_free(scratch->memory, &scratch->arrays[--scratch->count]);
   }
-  return !scratch->failed;
+  return !scratch->failed && !mpm_progress_poll();
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 /* An array of zeros, or NULL if this request or an earlier one failed: so check only the last. */
 void* mpm_scratch_take(mpm_scratch* scratch, int64_t count, size_t item_bytes);
-/* Returns whether every request was met. */
+/* Returns whether every request was met, and the work was not cancelled. */
 bool mpm_scratch_free(mpm_scratch* scratch);
 
 #endif

@@ -2,6 +2,7 @@
 #include "geometry/draft.h"
 #include "geometry/measure.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 static bool mend(mpm_draft* draft) {
   const bool is_right = draft->order == MPM_ORDER_RIGHT;
@@ -14,9 +15,12 @@ static mpm_status make(mpm_draft* draft, const mpm_mesh* mesh, mpm_mesh_use use,
   mpm_shape* shape = &draft->shape;
   const bool gathered =
       shape->dimension == 3 ? mpm_draft_add(draft, mesh, 3) : mpm_draft_flatten(draft, mesh, use);
-  if (!gathered || !mpm_draft_weld(draft, MPM_WELD_TOLERANCE) || !mpm_draft_close_cracks(draft) ||
-      (shape->count > 0 && !mend(draft))) {
+  if (!gathered || !mpm_draft_weld(draft, MPM_WELD_TOLERANCE) || !mpm_draft_close_cracks(draft)) {
     return mpm_memory_failure(draft->memory, error);
+  }
+  if (shape->count > 0) {
+    MPM_TRY(mpm_shape_check_layers(shape, error));
+    MPM_TRY(mend(draft) ? MPM_OK : mpm_memory_failure(draft->memory, error));
   }
   if (shape->count == 0) {
     return MPM_FAIL(
@@ -27,11 +31,12 @@ static mpm_status make(mpm_draft* draft, const mpm_mesh* mesh, mpm_mesh_use use,
             : "Seen along z, as 2D sees it, it has no size. Turn it into the x-y plane, "
               "as with Transform, or set Dimension to 3.");
   }
+  MPM_TRY(mpm_shape_check_tangle(shape, use, error));
   for (int64_t f = 0; f < shape->count; f++) {
     shape->area += facet_area((const mpm_facet*)shape->facets.data + f, shape->corners);
   }
   shape->closed = mpm_shape_is_closed(shape);
-  return MPM_OK;
+  return mpm_progress_check(error);
 }
 
 mpm_status mpm_shape_make(const mpm_mesh* mesh, int dimension, mpm_mesh_use use, mpm_memory* memory,
@@ -58,11 +63,11 @@ mpm_status mpm_shape_of_points(const double* points, int64_t count, int dimensio
   shape->corners = 1;
   shape->count = count;
   mpm_facet* facets = shape->facets.data;
-  for (int64_t p = 0; p < count; p++) {
+  for (int64_t p = 0; p < count && !progress_stops_at(p); p++) {
     facets[p] = (mpm_facet){0};
     import3(dimension, &points[3 * p], facets[p].at[0]);
   }
-  if (count > 0 && !mpm_tree_build(shape, NULL, memory)) {
+  if (mpm_progress_poll() || (count > 0 && !mpm_tree_build(shape, NULL, memory))) {
     mpm_shape_free(shape, memory);
     return mpm_memory_failure(memory, error);
   }

@@ -35,7 +35,8 @@ mpm_status mpm_mesh_check(const mpm_mesh* mesh, int dimension, mpm_error* error)
 /* Checks the count and the pointer alone. */
 mpm_status mpm_points_check(const double* points, int64_t count, mpm_error* error);
 
-/* From a checked mesh. It fails if no facet has any size. On failure the shape is empty. */
+/* From a checked mesh. It fails if no facet has any size, or if it is too tangled. On failure the
+ * shape is empty. */
 mpm_status mpm_shape_make(const mpm_mesh* mesh, int dimension, mpm_mesh_use use, mpm_memory* memory,
                           mpm_shape* shape, mpm_error* error);
 /* A cloud of finite points, which answers mpm_shape_nearest alone. */

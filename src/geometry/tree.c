@@ -1,9 +1,11 @@
 #include "geometry/tree.h"
+#include "support/progress.h"
 
 #include <float.h>
 
 enum {
   LEAF_FACETS = 4,
+  POLLED_FACETS = 256,
   /* Below this the facets are halved by number, which bounds the depth. */
   SPATIAL_DEPTH = MPM_TREE_DEPTH - 34
 };
@@ -35,7 +37,7 @@ static int32_t split(token* tokens, int32_t count) {
   return below > 0 && below < count ? below : count / 2;
 }
 
-/* Returns the number of nodes, or 0 if memory ran out. */
+/* Returns the number of nodes, or 0 if memory ran out or it was cancelled. */
 static int32_t branch(mpm_shape* shape, token* tokens, mpm_memory* memory) {
   struct pending {
     int32_t node, first, count, depth;
@@ -47,6 +49,9 @@ static int32_t branch(mpm_shape* shape, token* tokens, mpm_memory* memory) {
       return 0;
     }
     const struct pending at = stack[--top];
+    if (at.count > POLLED_FACETS && mpm_progress_poll()) {
+      return 0;
+    }
     mpm_node* node = (mpm_node*)shape->tree.data + at.node;
     if (at.count <= LEAF_FACETS) {
       *node = (mpm_node){.first = at.first, .count = at.count};
@@ -63,10 +68,13 @@ static int32_t branch(mpm_shape* shape, token* tokens, mpm_memory* memory) {
 }
 
 /* Follows each cycle of the permutation, so as to need no second copy of the facets. */
-static void reorder(mpm_facet* facets, mpm_label* labels, token* tokens, int32_t count) {
+static bool reorder(mpm_facet* facets, mpm_label* labels, token* tokens, int32_t count) {
   for (int32_t start = 0; start < count; start++) {
     int32_t at = start;
     while (tokens[at].facet != start) {
+      if (progress_stops_at(at)) {
+        return false;
+      }
       const int32_t from = tokens[at].facet;
       const mpm_facet facet = facets[at];
       facets[at] = facets[from];
@@ -81,6 +89,7 @@ static void reorder(mpm_facet* facets, mpm_label* labels, token* tokens, int32_t
     }
     tokens[at].facet = at;
   }
+  return true;
 }
 
 static void fit_boxes(const mpm_shape* shape, int32_t node_count) {
@@ -88,7 +97,7 @@ static void fit_boxes(const mpm_shape* shape, int32_t node_count) {
   mpm_node* nodes = shape->tree.data;
   /* More than the rounding of any test against a box. */
   const double padding = 8 * DBL_EPSILON * (length3(shape->low) + length3(shape->high));
-  for (int32_t n = node_count - 1; n >= 0; n--) {
+  for (int32_t n = node_count - 1; n >= 0 && !progress_stops_at(n); n--) {
     mpm_node* node = &nodes[n];
     mpm_box box =
         box_of_facets(facets + (node->count ? node->first : 0), node->count, shape->corners);
@@ -122,10 +131,10 @@ bool mpm_tree_build(mpm_shape* shape, mpm_label* labels, mpm_memory* memory) {
     tokens[f].facet = f;
   }
   const int32_t node_count = branch(shape, tokens, memory);
-  if (node_count > 0) {
-    reorder(facets, labels, tokens, (int32_t)shape->count);
+  const bool built = node_count > 0 && reorder(facets, labels, tokens, (int32_t)shape->count);
+  if (built) {
     fit_boxes(shape, node_count);
   }
   mpm_buffer_free(memory, &storage);
-  return node_count > 0;
+  return built && !mpm_progress_poll();
 }

@@ -1,5 +1,6 @@
 /* Finding which facets share points, and dropping those that have no size. */
 #include "geometry/draft.h"
+#include "support/progress.h"
 
 /* In tolerances. Wide enough that few points must look in a second cell. */
 enum { CELL_WIDTH = 12 };
@@ -96,6 +97,9 @@ bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
   if (ready) {
     mpm_label* labels = draft->labels.data;
     for (int64_t f = 0; f < shape->count; f++) {
+      if (progress_stops_at(f)) {
+        return mpm_scratch_free(&scratch);
+      }
       labels[f] = (mpm_label){.vertex = {-1, -1, -1}};
       for (int c = 0; c < shape->corners; c++) {
         labels[f].vertex[c] = vertex_at(&weld, facets[f].at[c]);

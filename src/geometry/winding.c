@@ -1,9 +1,9 @@
 /* The winding number is the solid angle of the facets. By Stokes's theorem that is the net number
  * that a ray crosses, plus a sum over the rim alone: so a watertight shape costs one ray, and is
  * exact. Distant stretches of the rim are taken as dipoles, as Barill et al. 2018 take facets. */
+#include "geometry/draft.h"
 #include "geometry/line.h"
 #include "geometry/rim.h"
-#include "geometry/tree.h"
 #include "math/angle.h"
 
 /* Returns the distance from the origin less the distance along the ray, without cancellation. A
@@ -51,7 +51,7 @@ static bool is_distant(const mpm_line* ray, const mpm_rim_node* node) {
   return misses && dot3(seen, seen) > node->distant * node->distant;
 }
 
-static double rim_term(const mpm_shape* shape, const mpm_line* ray) {
+static double rim_term(const mpm_shape* shape, const mpm_line* ray, int64_t* terms) {
   const mpm_rim_edge* rim = shape->rim.data;
   const mpm_rim_node* nodes = shape->rim_tree.data;
   int32_t stack[MPM_TREE_DEPTH];
@@ -70,6 +70,7 @@ static double rim_term(const mpm_shape* shape, const mpm_line* ray) {
     } else {
       stack[top++] = node->children;
       stack[top++] = node->children + 1;
+      ++*terms;
     }
   }
   return sum;
@@ -92,7 +93,18 @@ double mpm_shape_winding(const mpm_shape* shape, const double point[3]) {
     return 0;
   }
   const mpm_line ray = shortest_way_out(shape, point);
-  return mpm_line_ahead(shape, &ray).net + (shape->rim_count > 0 ? rim_term(shape, &ray) : 0);
+  int64_t unused = 0;
+  return mpm_line_ahead(shape, &ray).net +
+         (shape->rim_count > 0 ? rim_term(shape, &ray, &unused) : 0);
+}
+
+int64_t mpm_shape_rim_terms(const mpm_shape* shape, const double point[3]) {
+  int64_t terms = shape->rim_count > 0;
+  if (terms > 0) {
+    const mpm_line ray = shortest_way_out(shape, point);
+    (void)rim_term(shape, &ray, &terms);
+  }
+  return terms;
 }
 
 bool mpm_shape_contains(const mpm_shape* shape, const double point[3]) {

@@ -196,6 +196,60 @@ static void a_body_that_cannot_be_filled_is_named(setup given) {
   CHECK_FAILURE(scene_status(scene, &given.run, &error), MPM_INVALID, &error, "no body");
 }
 
+static double automatic_count(const setup* given, mpm_scene* scene) {
+  mpm_sim* sim = first_frame(given, scene);
+  const double count = (double)info_of(sim).particle_count;
+  mpm_sim_destroy(sim);
+  return count;
+}
+
+static void thin_bounds_get_the_usual_count(setup given) {
+  const double sizes[3][3] = {{1, 1e-6, 1}, {1e-3, 1, 1}, {1, 1e-6, 1e-6}};
+  for (int n = 0; n < (given.block.dimension == 3 ? 3 : 1); n++) {
+    const mpm_scene_def def = room(&given, sizes[n][0], sizes[n][1], sizes[n][2], 0);
+    mpm_scene* scene = open_scene(&def);
+    add_named(scene, "Slab", cuboid(-1, -1, -1, 1, 1, 1));
+    CHECK_WITHIN(automatic_count(&given, scene), 50000, 0.1);
+  }
+}
+
+static void a_brief_stream_gets_the_usual_count(setup given) {
+  given.block.dimension = 3;
+  const mpm_scene_def def = room(&given, 0, 0, 0, 0);
+  mpm_scene* scene = open_scene(&def);
+  mpm_emitter_def tap = emitter_of(box_mesh(1, 0.1, 1));
+  tap.stop_time = 1e-6;
+  add_emitter(scene, tap, WATER);
+  mpm_sim* sim = first_frame(&given, scene);
+  CHECK_WITHIN(pow(2 / info_of(sim).cell_size, 2), 50000, 0.1);
+  mpm_sim_destroy(sim);
+}
+
+/* Each triangle has its corners anywhere in the unit cube. */
+static mpm_mesh heap(int count) {
+  const mpm_mesh mesh = sheet_mesh(1, 1, (int)sqrt(count / 2.0));
+  uint64_t state = 1;
+  for (int64_t n = 0; n < 3 * mesh.point_count; n++) {
+    ((double*)mesh.points)[n] = (1 + next_random(&state)) / 2;
+  }
+  return mesh;
+}
+
+static void a_heap_of_crossing_triangles_is_refused(setup given) {
+  given.block.dimension = 3;
+  for (int part = 0; part < 3; part++) {
+    mpm_scene* scene = unit_room(&given);
+    add_named(scene, "Heap", part == 0 ? heap(800) : box_mesh(0.3, 0.3, 0.3));
+    if (part == 1) {
+      add_collider(scene, collider_of(heap(2000)));
+    } else if (part == 2) {
+      add_emitter(scene, emitter_of(heap(20000)), WATER);
+    }
+    mpm_error error;
+    CHECK_FAILURE(scene_status(scene, &given.run, &error), MPM_OVER_LIMIT, &error, "too tangled");
+  }
+}
+
 /* Water and jelly fall on a turning bar. Lengths are `unit` to the metre, from `origin`. */
 static double* fall_in(const setup* given, double unit, double origin) {
   mpm_scene_def def = room(given, 0, 0, 0, 0.025 * unit);
@@ -247,4 +301,6 @@ TEST_MAIN(EACH(a_ball_with_every_default), EACH(what_pokes_out_or_overlaps_is_tr
           EACH(points_are_taken_as_they_are),
           SINGLE(a_velocity_field_moves_each_particle_that_is_kept),
           ONCE(a_bad_velocity_field_is_refused), EACH(few_particles_a_cell_get_a_warning),
+          SINGLE(thin_bounds_get_the_usual_count), ONCE(a_brief_stream_gets_the_usual_count),
+          ONCE(a_heap_of_crossing_triangles_is_refused),
           EACH(a_body_that_cannot_be_filled_is_named), EACH(units_and_origin_change_nothing))
