@@ -251,7 +251,7 @@ vtkSmartPointer<vtkUnstructuredGrid> vtkMPMBlocks::WithoutGhostPoints(vtkUnstruc
       points.push_back(point);
     }
   }
-  const auto own = Extract(grid, points, {});
+  auto own = Extract(grid, points, {});
   own->GetPointData()->RemoveArray(Attributes::GhostArrayName());
   return own;
 }

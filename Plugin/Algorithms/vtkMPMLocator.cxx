@@ -3,6 +3,7 @@
 #include "vtkMPMPolygon.h"
 
 #include "vtkMath.h"
+#include "vtkTriangle.h"
 #include "vtkUnstructuredGrid.h"
 
 #include <algorithm>
@@ -69,8 +70,8 @@ bool vtkMPMLocator::Faces(const double point[3], const double nearest[3]) {
   }
   double normal[3];
   double away[3];
-  vtkIdType corners[3] = {0, 1, 2};
-  vtkPolygon::ComputeNormal(this->Cell->GetPoints(), 3, corners, normal);
+  const vtkIdType corners[3] = {0, 1, 2};
+  vtkTriangle::ComputeNormal(this->Cell->GetPoints(), 3, corners, normal);
   vtkMath::Subtract(point, nearest, away);
   return vtkMath::Dot(normal, away) > 0;
 }

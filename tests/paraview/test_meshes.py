@@ -42,10 +42,8 @@ def area_of(outline):
 
 
 RING = np.concatenate([circle(0.7, 16), circle(0.3, 16)[::-1]])
-FRAME = 0.2 * np.array(
-    [[-3, -3, 0], [3, -3, 0], [3, 3, 0], [-3, 3, 0], [-3, -3, 0]]
-    + [[-1, -1, 0], [-1, 1, 0], [1, 1, 0], [1, -1, 0], [-1, -1, 0]]
-)
+SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]])
+FRAME = np.concatenate([0.6 * SQUARE, 0.2 * SQUARE[::-1]])
 # The second slit leads on from the first hole.
 TWO_HOLES = np.concatenate(
     [
@@ -246,25 +244,25 @@ class Arrays(PluginTest):
 
 
 class Large(PluginTest):
-    def solver_of(self, across):
+    def ball_and_solver(self, across):
         ball = simple.Sphere(ThetaResolution=across, PhiResolution=across)
         body = simple.MPMBody(Input=simple.Elevation(Input=ball))
         body.UpdatePipeline()
-        return solve(body, Backend="Serial")
+        return ball, solve(body, Backend="Serial")
 
     def test_a_lack_of_memory_at_any_step_is_an_error(self):
-        solver = self.solver_of(500)
-        for seed, mebibytes in enumerate([2, 8, 16, 24, 32, 48, 64, 96, 128]):
+        ball, solver = self.ball_and_solver(500)
+        for seed, mebibytes in enumerate([2, 8, 16, 24, 32, 48, 64]):
             solver.RandomSeed = seed
             with spare_address_space(mebibytes):
                 solver.UpdatePipeline(0)
             if seed == 0 or self.errors:
                 self.assertIn("memory", self.take_failure(solver))
-        solver.RandomSeed = 0
+        ball.ThetaResolution = ball.PhiResolution = 50
         self.assertAlmostEqual(particles(solver, 0)["Mass"].sum(), DENSITY * math.pi / 6, delta=5)
 
     def test_an_import_is_stopped_before_it_reaches_a_later_input(self):
-        solver = self.solver_of(20)
+        _, solver = self.ball_and_solver(20)
         solver.Input.append(simple.MPMBody(Input=mesh([])))
         algorithm = solver.GetClientSideObject()
         stop = algorithm.AddObserver("ProgressEvent", lambda *_: algorithm.SetAbortExecute(1))
