@@ -9,6 +9,7 @@
 typedef struct {
   mpm_backend_setup setup;
   const mpm_openmp_kernels* kernels;
+  const mpm_leg_work* work;
   mpm_pass pass;
   mpm_layout layout, former;
   mpm_loan loan;
@@ -26,8 +27,8 @@ static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t c
   mpm_parallel_for(engine->setup.threads, count, task, &engine->pass);
 }
 
-/* Runs a task that adds to the grid on every group. */
-void mpm_engine_scatter(mpm_engine* engine, mpm_range_task task);
+/* Runs a task that adds to the grid on every group. It fails only if a poll does. */
+mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error);
 
 /* Both leave a zeroed momentum grid for the new layout. False means want of memory. */
 bool mpm_engine_bin_by_id(mpm_engine* engine);

@@ -118,7 +118,7 @@ static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
 }
 
 static mpm_status smooth_pressure(mpm_engine* engine, mpm_error* error) {
-  mpm_engine_scatter(engine, engine->kernels->smooth_scatter);
+  MPM_TRY(mpm_engine_scatter(engine, engine->kernels->smooth_scatter, error));
   MPM_TRY(mpm_engine_share_scatter(engine, false, error));
   run_on_all_groups(engine, engine->kernels->smooth_gather);
   mpm_parallel_clear(engine->setup.threads, engine->pass.momentum,
@@ -126,13 +126,15 @@ static mpm_status smooth_pressure(mpm_engine* engine, mpm_error* error) {
   return MPM_OK;
 }
 
-static bool scatter(mpm_engine* engine, mpm_range_task task) {
-  if (engine->setup.model->collider_count > 0 && !survey(engine)) {
-    return false;
-  }
-  mpm_engine_scatter(engine, task);
+static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
+  return had ? MPM_OK : mpm_memory_failure(engine->setup.memory, error);
+}
+
+static mpm_status scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
+  MPM_TRY(had_memory(engine, engine->setup.model->collider_count == 0 || survey(engine), error));
+  MPM_TRY(mpm_engine_scatter(engine, task, error));
   engine->pass.former_grid = NULL;
-  return true;
+  return MPM_OK;
 }
 
 static int64_t chunks_of(int64_t blocks, int each) {
@@ -169,41 +171,31 @@ static mpm_thread_report take_reports(mpm_engine* engine) {
   return most;
 }
 
-static bool open_leg(mpm_engine* engine) {
+static mpm_status open_leg(mpm_engine* engine, mpm_error* error) {
   place_colliders(engine);
-  if (!mpm_engine_bin_by_id(engine)) {
-    return false;
-  }
+  MPM_TRY(had_memory(engine, mpm_engine_bin_by_id(engine), error));
   mpm_engine_share_layout(engine);
-  return scatter(engine, engine->kernels->open_leg);
+  return scatter(engine, engine->kernels->open_leg, error);
 }
 
 /* And scatters for the next step, unless the leg is done. */
-static bool gather(mpm_engine* engine, double stray) {
+static mpm_status gather(mpm_engine* engine, double stray, mpm_error* error) {
   const mpm_clock* clock = engine->pass.clock;
   if (clock->state == MPM_CLOCK_DONE) {
-    if (!mpm_engine_return_loan(engine)) {
-      return false;
-    }
+    MPM_TRY(had_memory(engine, mpm_engine_return_loan(engine), error));
     run_on_all_groups(engine, engine->kernels->close_leg);
-    return true;
+    return MPM_OK;
   }
   if (must_rebin(clock, stray, engine->setup.model->domain.dimension)) {
-    if (!mpm_engine_rebin(engine)) {
-      return false;
-    }
+    MPM_TRY(had_memory(engine, mpm_engine_rebin(engine), error));
     mpm_engine_share_layout(engine);
   }
-  return scatter(engine, engine->kernels->fused_step);
-}
-
-static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
-  return had ? MPM_OK : mpm_memory_failure(engine->setup.memory, error);
+  return scatter(engine, engine->kernels->fused_step, error);
 }
 
 static mpm_status step(mpm_engine* engine, mpm_leg_work* work, mpm_error* error) {
   mpm_clock* clock = &work->clock;
-  MPM_TRY(had_memory(engine, clock->steps > 0 || open_leg(engine), error));
+  MPM_TRY(clock->steps > 0 ? MPM_OK : open_leg(engine, error));
   const mpm_thread_report scattered = take_reports(engine);
   mpm_step_news news = {0, scattered.wave_speed_squared, scattered.farthest_stray};
   MPM_TRY(mpm_engine_share_scatter(engine, true, error));
@@ -213,14 +205,14 @@ static mpm_status step(mpm_engine* engine, mpm_leg_work* work, mpm_error* error)
   if (engine->setup.model->smoothed && clock_smooths(clock)) {
     MPM_TRY(smooth_pressure(engine, error));
   }
-  return had_memory(engine, clock_failed(clock) || gather(engine, news.stray), error);
+  return clock_failed(clock) ? MPM_OK : gather(engine, news.stray, error);
 }
 
 static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error) {
   mpm_engine* engine = backend;
+  engine->work = work;
   engine->pass.clock = &work->clock;
   for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {
-    MPM_TRY(leg_poll(work, error));
     MPM_TRY(step(engine, work, error));
   }
   return MPM_OK;

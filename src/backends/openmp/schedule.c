@@ -5,10 +5,14 @@
 
 #include <string.h>
 
+/* For each thread, between two polls: a few hundredths of a second. */
+enum { PARTICLES_A_POLL = 1 << 19 };
+
 typedef struct {
   const mpm_pass* pass;
   mpm_range_task task;
   mpm_flag* done; /* by group */
+  int64_t first;  /* turn of the batch under way */
 } schedule;
 
 static void await_neighbours(const schedule* plan, int32_t group) {
@@ -28,20 +32,31 @@ static void await_neighbours(const schedule* plan, int32_t group) {
 static void scatter_group(const void* context, int64_t begin, int64_t end, int thread) {
   const schedule* plan = context;
   const mpm_layout* layout = plan->pass->layout;
-  const int64_t first = layout_group_start(layout, begin);
+  const int64_t first = layout_group_start(layout, plan->first + begin);
   const int32_t group = layout_block(layout, ((const int32_t*)layout->order.data)[first])->group;
   await_neighbours(plan, group);
-  plan->task(plan->pass, begin, end, thread);
+  plan->task(plan->pass, plan->first + begin, plan->first + end, thread);
   mpm_flag_raise(&plan->done[group]);
 }
 
-void mpm_engine_scatter(mpm_engine* engine, mpm_range_task task) {
-  const int32_t groups = engine->layout.group_keys.count;
-  if (engine->setup.threads == 1 || groups <= 1) {
-    engine_run(engine, task, groups);
-    return;
+mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
+  const int64_t groups = engine->layout.group_keys.count;
+  const int threads = groups > 1 ? engine->setup.threads : 1;
+  const int64_t batches =
+      engine->work->poll ? 1 + engine->setup.particles->count / threads / PARTICLES_A_POLL : 1;
+  schedule plan = {&engine->pass, task, engine->layout.group_cursor.data, 0};
+  if (threads > 1) {
+    memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
   }
-  const schedule plan = {&engine->pass, task, engine->layout.group_cursor.data};
-  memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
-  mpm_parallel_in_turn(engine->setup.threads, groups, scatter_group, &plan);
+  for (int64_t batch = 1; batch <= batches; batch++) {
+    const int64_t end = groups * batch / batches;
+    MPM_TRY(leg_poll(engine->work, error));
+    if (threads == 1) {
+      task(&engine->pass, plan.first, end, 0);
+    } else if (end > plan.first) {
+      mpm_parallel_in_turn(threads, end - plan.first, scatter_group, &plan);
+    }
+    plan.first = end;
+  }
+  return MPM_OK;
 }
