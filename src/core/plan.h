@@ -6,6 +6,15 @@
 #include "core/gpu_check.h"
 #include "core/stage.h"
 
+enum { WORKLOAD_SPANS = 32 };
+
+/* About what a frame has to do, on all the ranks. */
+typedef struct {
+  double steps;             /* and what its legs are worth in steps */
+  double fluid_particles;   /* that would cost as much as its own */
+  double contact_particles; /* beside a collider */
+} mpm_workload;
+
 typedef struct {
   mpm_model model;
   uint64_t stage_key;
@@ -16,11 +25,12 @@ typedef struct {
   double leg_slack; /* how late an emitter's layer may be, or how short a leg for its sake */
   double frame_interval;
   int64_t frame_count;
+  mpm_workload workloads[WORKLOAD_SPANS + 1]; /* at even times through the run */
 
   mpm_backend backend;
   mpm_instruction_set instruction_set;
   const mpm_backend_ops* ops;
-  int threads;
+  int threads, rank_count;
   mpm_error reason;          /* why Auto chose as it did */
   bool gpu_newly_distrusted; /* by Auto, which is worth a warning */
 
@@ -36,6 +46,8 @@ mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu
 
 /* Adds what a user should know before the run starts. The scene has the names. */
 void mpm_plan_warn(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings);
+/* The part of that which depends on how many frames there are. */
+void mpm_plan_warn_if_long(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings);
 
 /* Whether frames computed under one are those of the other, to the bit. */
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
@@ -43,7 +55,7 @@ bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b);
 /* With nowhere for the particles, and no memory, as yet. */
 mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan);
 
-/* Sets the frames and the clock. */
+/* Sets the frames, the clock and the workloads. */
 mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
                          mpm_error* error);
 /* The last frame at or before a time, within rounding. */

@@ -1,6 +1,7 @@
 /* The frames of a run and the limits on its steps. */
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/estimate.h"
 #include "core/materials.h"
 #include "core/plan.h"
 #include "support/arithmetic.h"
@@ -142,6 +143,7 @@ mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_pla
   if (!clock_failed(clock)) {
     mpm_plan_leg(stage, plan, 0, 0, false, clock);
   }
+  mpm_estimate_workload(stage, plan);
   return clock_failed(clock) ? mpm_clock_failure(plan, clock, 1, error) : MPM_OK;
 }
 

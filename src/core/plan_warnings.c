@@ -1,8 +1,9 @@
 /* Warnings of a run that is sound, but slow or not quite what was asked for. */
+#include "core/estimate.h"
 #include "core/materials.h"
 #include "core/plan.h"
 
-enum { MANY_STEPS = 10000 };
+enum { LONG_RUN_SECONDS = 600 };
 
 int32_t mpm_plan_fastest_wave(const mpm_plan* plan) {
   const mpm_model* model = &plan->model;
@@ -40,16 +41,23 @@ static void explain_step(const mpm_scene* scene, const mpm_plan* plan, mpm_error
   }
 }
 
-void mpm_plan_warn(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings) {
-  const double steps = round(plan->frame_interval / plan->clock.dt);
-  if (steps > MANY_STEPS) {
+void mpm_plan_warn_if_long(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings) {
+  const double seconds = mpm_estimate_seconds(plan, 0, plan->frame_count - 1);
+  if (seconds > LONG_RUN_SECONDS) {
+    const bool on_gpu = plan->backend == MPM_BACKEND_CUDA;
     mpm_error cause;
     explain_step(scene, plan, &cause);
     mpm_error_write(warnings_add(warnings),
-                    "Each frame will take about %.0f steps of %.3g, which is slow. %.340s, or "
-                    "shorten Duration or FrameInterval.",
-                    steps, plan->clock.dt, cause.message);
+                    "The run %s take about %s%s, with %.0f steps of %.3g in each frame. %.340s, or "
+                    "shorten Duration.",
+                    on_gpu ? "would" : "will", mpm_duration_in_words(seconds).text,
+                    on_gpu ? " without the GPU" : "", round(plan->frame_interval / plan->clock.dt),
+                    plan->clock.dt, cause.message);
   }
+}
+
+void mpm_plan_warn(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings) {
+  mpm_plan_warn_if_long(scene, plan, warnings);
   for (int32_t n = 0; n < plan->model.body_count; n++) {
     const double largest = mpm_substance_largest_cell(&plan->model.substances[n]);
     if (plan->model.domain.cell_size > largest) {

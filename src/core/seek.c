@@ -1,6 +1,7 @@
 /* Getting to a frame: to the nearest checkpoint in memory or on disk, then a frame at a time. */
 #include "core/check.h"
 #include "core/defs.h"
+#include "core/disk/listing.h"
 #include "core/frames.h"
 #include "core/rollback.h"
 #include "support/arithmetic.h"
@@ -60,11 +61,14 @@ static mpm_status watch_frame(void* context, double frame, mpm_error* error) {
   return now - trip->reported < REPORT_SECONDS ? MPM_OK : report(trip, frame, error);
 }
 
+/* Looking no further back than this for a checkpoint keeps play as quick at any frame. */
+static int64_t frame_at_hand(const mpm_sim* sim, int64_t to) {
+  return sim->frame > 0 && sim->frame <= to ? sim->frame : 0;
+}
+
 static mpm_status go_to_nearest(mpm_sim* sim, int64_t to, mpm_error* error) {
-  /* Looking no further back than the current frame keeps play as quick at any frame. */
-  const int64_t at_hand = sim->frame > 0 && sim->frame <= to ? sim->frame : 0;
   int64_t nearest = 0;
-  MPM_TRY(mpm_frame_nearest(sim, at_hand, to, &nearest, error));
+  MPM_TRY(mpm_frame_nearest(sim, frame_at_hand(sim, to), to, &nearest, error));
   MPM_TRY(mpm_disk_resume(sim, nearest, to, error));
   if (sim->frame >= nearest && sim->frame <= to) {
     return MPM_OK;
@@ -78,9 +82,12 @@ static mpm_status gain_frame(mpm_sim* sim, journey* trip, mpm_error* error) {
   const bool may_stop = trip->options.progress || trip->time_limit > 0;
   MPM_TRY(check_time(trip, sim->frame, stopwatch_seconds() - trip->started, error));
   MPM_TRY(report(trip, (double)sim->frame, error));
+  const double started = stopwatch_seconds();
   MPM_TRY(mpm_rollback_prepare(sim, &trip->rollback, may_stop, error));
   MPM_TRY(mpm_frame_compute_next(sim, may_stop ? watch_frame : NULL, trip, error));
-  return mpm_disk_keep(sim, error);
+  MPM_TRY(mpm_disk_keep(sim, error));
+  mpm_pace_add_frame(&sim->pace, &sim->plan, sim->frame, stopwatch_seconds() - started);
+  return MPM_OK;
 }
 
 static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
@@ -142,6 +149,21 @@ mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));
+}
+
+static double seek_seconds(const mpm_sim* sim, int64_t to) {
+  const mpm_folder* folder = &sim->disk.folder;
+  const int64_t cached = mpm_timeline_nearest(&sim->timeline, frame_at_hand(sim, to), to);
+  const int64_t filed =
+      cached < to && *folder->directory.text ? mpm_listing_nearest(folder, cached, to) : 0;
+  return mpm_pace_seconds(&sim->pace, &sim->plan, filed > cached ? filed : cached, to);
+}
+
+double mpm_sim_seek_seconds(const mpm_sim* sim, int64_t frame) {
+  if (!sim || !sim->stage || frame < 0 || frame >= sim->plan.frame_count) {
+    return 0;
+  }
+  MPM_IN_OUR_ARITHMETIC(double, seek_seconds(sim, frame));
 }
 
 static int64_t frame_at(const mpm_plan* plan, double time) {

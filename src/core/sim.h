@@ -3,6 +3,7 @@
 
 #include "backends/halo.h"
 #include "core/disk/disk.h"
+#include "core/estimate.h"
 #include "core/particles.h"
 #include "core/timeline.h"
 
@@ -16,6 +17,7 @@ struct mpm_sim {
   mpm_gpu_record gpu;
   mpm_memory memory, device_memory;
   mpm_timeline timeline;
+  mpm_pace pace;
   mpm_disk disk;
   mpm_halo halo;
 

@@ -202,7 +202,10 @@ typedef struct mpm_collider_def {
 } mpm_collider_def;
 
 /* A surface that gives off a stream of density x area x speed, where the area is as seen along the
- * velocity. It is numbered among the bodies. Its particles take new ids as they appear. */
+ * velocity. It is numbered among the bodies. Its particles take new ids as they appear.
+ *
+ * It displaces liquid. Where there is no room it gives off nothing, with a warning and a gap among
+ * the ids. */
 typedef struct mpm_emitter_def {
   size_t size;
   const char* name;
@@ -378,6 +381,10 @@ MPM_API int64_t mpm_sim_frame_at(const mpm_sim* sim, double time);
 MPM_API mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                                 mpm_error* error);
 
+/* About how many seconds of real time that seek would compute for, by mpm_info's estimate: 0 for a
+ * frame that is kept in memory or on disk. A rank may ask alone, and has its own answer. */
+MPM_API double mpm_sim_seek_seconds(const mpm_sim* sim, int64_t frame);
+
 typedef struct mpm_info {
   size_t size;
   mpm_backend backend;                 /* the one chosen, never Auto */
@@ -409,7 +416,7 @@ typedef struct mpm_info {
   int64_t total_particle_count;
   int64_t halo_bytes; /* of grid nodes sent to other ranks, in all the steps computed so far */
   /* Of real time, to compute every frame. It is rough until some have been, and then goes by those.
-   */
+   * For a GPU it is until then the processor's time. */
   double estimated_seconds;
   /* Rows of the history stay as they were read until this changes, or the simulation is configured.
    * It changes when frames that came from elsewhere are computed again, or replace our own. */
@@ -419,8 +426,8 @@ typedef struct mpm_info {
 /* Pass sizeof *info. */
 MPM_API void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size);
 
-/* A few lines for people: backend and why, instruction set, threads, step and memory. The text is
- * the simulation's, and lasts until its next call. Its wording may change. */
+/* A few lines for people: backend and why, threads, size, mass, step, memory and the time to run.
+ * The text is the simulation's, and lasts until its next call. Its wording may change. */
 MPM_API const char* mpm_sim_describe(mpm_sim* sim);
 
 /* Takes the oldest warning not yet taken, or returns NULL. The text lasts as above. */

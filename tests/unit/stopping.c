@@ -1,5 +1,6 @@
-/* Progress, cancelling and the time limit. The program is linked with a clock of its own, which
- * moves on by a tick whenever it is read, so that nothing here depends on the machine's speed. */
+/* Progress, cancelling, the time limit and the pace. The program is linked with a clock of its own,
+ * which moves on by a tick whenever it is read, so that nothing here depends on the machine's
+ * speed. */
 #include "support/crew.h"
 #include "support/harness.h"
 #include "support/staging.h"
@@ -30,7 +31,7 @@ static int watch(double fraction, void* user_data) {
   CHECK(fraction >= seen->fraction && fraction <= 1);
   seen->fraction = fraction;
   const int64_t frame = info_of(seen->sim).frame;
-  tick = frame >= seen->slow_from ? 0.06 : tick;
+  tick = frame >= seen->slow_from ? 0.11 : tick;
   seen->within += frame < 0;
   seen->frame_start = frame < 0 ? seen->frame_start : fraction;
   return seen->cancels && fraction > seen->frame_start + 1e-6;
@@ -63,6 +64,30 @@ static void a_slow_frame_reports_however_few_its_particles(setup given) {
   CHECK(hash_frame(seen.sim) == hash_at(unwatched, 1));
   mpm_sim_destroy(seen.sim);
   mpm_sim_destroy(unwatched);
+}
+
+/* It has one step, of more particles than two threads take between polls. */
+static void a_long_step_reports_too(setup given) {
+  if (given.run.backend != MPM_BACKEND_OPENMP) {
+    return;
+  }
+  given.run.frame_interval = 1e-4;
+  given.block.grid_resolution = 128;
+  given.block.block_size[0] = given.block.block_size[1] = 0.5;
+  given.run.threads = 2;
+  int calls[2];
+  for (int n = 0; n < 2; n++) {
+    given.block.particle_count = n == 0 ? 1000 : 1100000;
+    mpm_sim* unwatched = start_block(&given);
+    watcher seen = {.sim = start_block(&given)};
+    CHECK(watch_seek(&seen, 1, 0, NULL) == MPM_OK);
+    seek(unwatched, 1);
+    CHECK(field_difference(seen.sim, unwatched, MPM_FIELD_VELOCITY) == 0);
+    calls[n] = seen.within;
+    mpm_sim_destroy(seen.sim);
+    mpm_sim_destroy(unwatched);
+  }
+  CHECK(calls[1] > calls[0]);
 }
 
 static void cancel_in_each_frame(int rank, void* context) {
@@ -111,16 +136,36 @@ static void the_time_limit_cuts_any_frame_but_the_first(setup given) {
   mpm_sim* unbroken = start_small(given, 8, 1);
   watcher seen = {.sim = start_small(given, 8, 0), .slow_from = 2};
   mpm_error error;
-  CHECK_FAILURE(watch_seek(&seen, 9, 0.5, &error), MPM_OUT_OF_TIME, &error, "at time 0.008,");
-  CHECK(seen.within > 0 && hash_frame(seen.sim) == hash_at(unbroken, 2));
+  CHECK_FAILURE(watch_seek(&seen, 9, 0.6, &error), MPM_OUT_OF_TIME, &error, "at time 0.008,");
+  CHECK(hash_frame(seen.sim) == hash_at(unbroken, 2));
   seen.fraction = 0;
-  CHECK(watch_seek(&seen, 9, 0.5, &error) == MPM_OUT_OF_TIME);
+  CHECK(watch_seek(&seen, 9, 0.6, &error) == MPM_OUT_OF_TIME);
   CHECK(hash_frame(seen.sim) == hash_at(unbroken, 3));
   mpm_sim_destroy(seen.sim);
   mpm_sim_destroy(unbroken);
 }
 
-TEST_MAIN(ONCE(a_slow_frame_reports_however_few_its_particles),
+static int take_a_minute(double fraction, void* sim) {
+  (void)fraction;
+  now += info_of(sim).frame < 0 ? 60 : 0;
+  tick = info_of(sim).frame < 0 ? 1e-9 : 0.11;
+  return 0;
+}
+
+static void the_estimate_goes_by_the_frames_computed(setup given) {
+  mpm_sim* sim = start_small(given, 8, 1);
+  CHECK(info_of(sim).estimated_seconds < 1);
+  const mpm_seek_def options = {sizeof options, take_a_minute, sim, 0};
+  CHECK(mpm_sim_seek(sim, 4, &options, NULL) == MPM_OK);
+  CHECK_NEAR(info_of(sim).estimated_seconds, 500 * 60, 500);
+  CHECK(strstr(mpm_sim_describe(sim), "takes about 8.4 hours, with 8.3 hours left"));
+  CHECK_NEAR(mpm_sim_seek_seconds(sim, 14), 10 * 60, 10);
+  CHECK(mpm_sim_seek_seconds(sim, 2) == 0 && mpm_sim_seek_seconds(sim, 4) == 0);
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(ONCE(a_long_step_reports_too), ONCE(the_estimate_goes_by_the_frames_computed),
+          ONCE(a_slow_frame_reports_however_few_its_particles),
           SINGLE(a_cancel_leaves_the_last_finished_frame_with_any_cache),
           ONCE(a_cancel_on_one_rank_leaves_it_on_all), ONCE(a_rank_with_no_particles_can_cancel),
           ONCE(the_time_limit_cuts_any_frame_but_the_first))
