@@ -146,8 +146,7 @@ static double close_corner(mpm_polyhedron* cell, const double corner[3], double 
                                                                 : depth;
   }
   if (depth == MPM_FAR) {
-    double site[3] = {0, 0, 0};
-    move3(site, thickness, way);
+    const double site[3] = {thickness * way[0], thickness * way[1], thickness * way[2]};
     (void)mpm_polyhedron_cut(cell, site, MPM_IMAGE_FACE);
   }
   return depth;
@@ -166,7 +165,7 @@ mpm_voronoi_cell mpm_voronoi_cell_at(const mpm_shape* cloud, const double point[
   at.cloud = cloud;
   at.copies = 0;
   const double reach = find_nearest(&at, point);
-  if (reach == 0) {
+  if (at.count == 0) {
     return (mpm_voronoi_cell){0};
   }
   if (at.squared[0] > STRAY * STRAY * reach * reach) {

@@ -98,7 +98,8 @@ static void points_on_the_ground_stay_and_those_under_it_go(setup given) {
 /* The ground rises by just over half a spacing at one lattice point. */
 static void a_stray_particle_is_lifted_onto_the_ground(setup given) {
   const mpm_mesh land = terrain();
-  for (double* point = (double*)land.points; point < land.points + 3 * land.point_count; point += 3) {
+  for (double* point = (double*)land.points; point < land.points + 3 * land.point_count;
+       point += 3) {
     point[1] = hypot(point[0] - 0.5, point[2] - 0.5) < 1e-6 ? 0.315 : 0.3;
   }
   mpm_sim* sim = set_up(&given, 0.04, body_of(cuboid(0.09, 0.3, 0.49, 0.91, 0.34, 0.53)), land);
@@ -134,4 +135,5 @@ static void what_is_not_ground_trims_nothing(setup given) {
 TEST_MAIN(SINGLE(a_ball_in_a_terrain_keeps_the_half_above),
           SINGLE(the_upper_side_stays_however_little_it_is),
           SINGLE(points_on_the_ground_stay_and_those_under_it_go),
-          SINGLE(a_stray_particle_is_lifted_onto_the_ground), SINGLE(what_is_not_ground_trims_nothing))
+          SINGLE(a_stray_particle_is_lifted_onto_the_ground),
+          SINGLE(what_is_not_ground_trims_nothing))
