@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-enum { MOST_BLOCKS = 512 };
+enum { MOST_BLOCKS = 512, STEPS = 14 };
 static _Thread_local void* blocks[MOST_BLOCKS];
 
 static void replace_block(const void* old, void* with) {
@@ -43,7 +43,8 @@ typedef struct {
   int calls, cancel_at; /* counted from 1; 0 is never */
   double last;
   pthread_t caller;
-  mpm_sim* sim; /* to try to use, or NULL */
+  int ends[STEPS + 1]; /* the last call of each step */
+  mpm_sim* sim;        /* to try to use, or NULL */
 } watcher;
 
 static int watch(double fraction, void* context) {
@@ -58,6 +59,7 @@ static int watch(double fraction, void* context) {
                   "its callback");
   }
   seen->last = fraction;
+  seen->ends[(int)(fraction * STEPS + 1e-9)] = seen->calls + 1;
   return ++seen->calls == seen->cancel_at;
 }
 
@@ -96,8 +98,8 @@ static mpm_scene* busy_scene(const setup* given) {
   return scene;
 }
 
-/* With a report at every poll. Returns how many there were. */
-static int make_stage(const mpm_scene* scene, int cancel_at) {
+/* With a report at every poll. */
+static watcher make_stage(const mpm_scene* scene, int cancel_at) {
   mpm_ranks alone = {.count = 1};
   watcher seen = {.cancel_at = cancel_at, .caller = pthread_self()};
   fenv_t host;
@@ -113,19 +115,19 @@ static int make_stage(const mpm_scene* scene, int cancel_at) {
   arithmetic_leave(&host);
   CHECK(cancel_at > 0 || (seen.last == 1 && stage->bodies[0].top_speed == 7));
   mpm_stage_destroy(stage);
-  return seen.calls;
+  return seen;
 }
 
 static void any_poll_may_cancel_and_nothing_is_left(setup given) {
   mpm_scene* scene = busy_scene(&given);
-  const int polls = make_stage(scene, 0);
-  CHECK(polls > 1000);
-  /* Most are in a few long loops, so the first and the last are tried the most. */
-  for (int from_end = 0; from_end < polls; from_end += 1 + 3 * from_end) {
-    (void)make_stage(scene, polls - from_end);
-  }
-  for (int at = 1; at < polls; at += 1 + at / 3) {
-    (void)make_stage(scene, at);
+  const watcher all = make_stage(scene, 0);
+  CHECK(all.calls > 1000 && stage_steps(scene) == STEPS);
+  /* Most polls are in a few long loops, so those near the ends of a step are tried the most. */
+  for (int step = 0, start = 1; step < STEPS; start = all.ends[step++] + 1) {
+    for (int within = 0; start + within <= all.ends[step]; within += 1 + 5 * within) {
+      (void)make_stage(scene, start + within);
+      (void)make_stage(scene, all.ends[step] - within);
+    }
   }
   mpm_scene_destroy(scene);
   CHECK(holds_nothing());
