@@ -39,8 +39,6 @@ endfunction()
 
 include(core/disk/disk.cmake)
 include(geometry/geometry.cmake)
-file(GLOB core_sources CONFIGURE_DEPENDS core/*.c support/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/(measures|particles)\\.c$")
 parampm_add_objects(parampm_core
   ${disk_sources}
   ${geometry_sources}
@@ -53,7 +51,58 @@ parampm_add_objects(parampm_core
   backends/openmp/openmp.c
   backends/openmp/schedule.c
   backends/openmp/sharing.c
-  ${core_sources})
+  core/bricks_samples.c
+  core/bricks_twins.c
+  core/bricks_voxels.c
+  core/check.c
+  core/defs.c
+  core/division.c
+  core/emitter_grid.c
+  core/emitter_obstacles.c
+  core/emitters.c
+  core/estimate.c
+  core/fields.c
+  core/frames.c
+  core/gpu_check.c
+  core/history.c
+  core/info.c
+  core/key.c
+  core/materials.c
+  core/motion_bounds.c
+  core/motion_columns.c
+  core/motion_table.c
+  core/plan.c
+  core/plan_backend.c
+  core/plan_legs.c
+  core/plan_time.c
+  core/plan_warnings.c
+  core/population.c
+  core/population_divide.c
+  core/population_origins.c
+  core/poses.c
+  core/rollback.c
+  core/scene.c
+  core/scene_block.c
+  core/scene_body.c
+  core/scene_collider.c
+  core/scene_pieces.c
+  core/seek.c
+  core/sim.c
+  core/stage.c
+  core/stage_collider.c
+  core/stage_ground.c
+  core/stage_layout.c
+  core/stage_seeds.c
+  core/stage_trim.c
+  core/stage_volumes.c
+  core/timeline.c
+  core/units.c
+  support/cgroup.c
+  support/error.c
+  support/memory.c
+  support/parallel.c
+  support/progress.c
+  support/ranks.c)
 target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C ${disk_libraries})
 set(parts parampm_core)

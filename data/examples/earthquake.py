@@ -56,6 +56,9 @@ roof.Material.Stiffness = 2e10
 solver = simple.MPMSolver(Input=[wall, roof, base], Dimension=2, CellSize=cell_size)
 solver.Bounds = [-1, 5, -0.5, 5.5, 0, 0]
 solver.Duration, solver.FrameInterval = 2, 0.01
+solver.UpdatePipeline(0)
+if solver.Status.startswith("Error"):  # ParaView raises no exception.
+    raise RuntimeError(solver.Status)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 
 view = simple.GetActiveViewOrCreate("RenderView")

@@ -3,7 +3,6 @@
  */
 #include "core/key.h"
 #include "core/scene.h"
-#include "core/units.h"
 
 #include <stdlib.h>
 
@@ -124,7 +123,6 @@ mpm_status mpm_scene_join(const mpm_scene* scene, mpm_ranks* ranks, mpm_scene** 
     any |= scene->bodies[n].is_piece;
   }
   MPM_TRY(mpm_ranks_check_same(ranks, (int64_t)which, "scenes", error));
-  MPM_TRY(mpm_units_check(scene, error));
   if (!any) {
     return MPM_OK;
   }

@@ -4,6 +4,7 @@
 #include "core/check.h"
 #include "core/defs.h"
 #include "core/key.h"
+#include "core/units.h"
 #include "support/arithmetic.h"
 
 #include <stdlib.h>
@@ -166,6 +167,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
   MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
+  MPM_TRY(mpm_units_check(scene, error));
   mpm_plan plan = {0};
   mpm_stage* fresh = NULL;
   mpm_progress progress = {.callback = given.progress,

@@ -177,7 +177,7 @@ typedef struct mpm_body_def {
 
 typedef struct mpm_column {
   const char* name;
-  const double* values; /* NaN where a cell is empty, or is not a number */
+  const double* values; /* NaN where a cell is empty */
 } mpm_column;
 
 /* A rigid surface, thick, thin or open, whose motion is given. Its steady motion adds to the
@@ -187,7 +187,10 @@ typedef struct mpm_column {
  * AccelerationX ... and RotationX ... (degrees, applied about y, then x, then z). Along each axis
  * the first of displacement, velocity and acceleration that is there is used, and is linear between
  * rows. Before the first row and after the last, the table holds still. Letter case, spaces,
- * underscores, a unit in brackets, other columns and empty rows are ignored. */
+ * underscores, unrelated columns and rows of NaN are ignored. Another column that looks like motion
+ * is refused. A unit in a name, as in "X (mm)" or "AccelerationX (g)", is converted to the scene's
+ * units, or refused if unknown. mpm_sim_configure refuses a conversion where the densities cannot
+ * be in those units. */
 typedef struct mpm_collider_def {
   size_t size;
   const char* name; /* in the history, so each has its own; NULL or "" is "Collider1" and so on */
@@ -291,12 +294,14 @@ typedef struct mpm_run_def {
   double frame_interval; /* 0 is duration / 200 (0) */
   int64_t threads;       /* the most to use; 0 is OpenMP's default, every core (0) */
   double cache_limit;    /* MiB of checkpoints, which make going back quick (1024) */
-  double memory_limit;   /* MiB, checkpoints aside; 0 is half the machine's (0) */
+  double memory_limit;   /* MiB, checkpoints aside; 0 is half the machine's or cgroup's (0) */
   /* Where frames are kept on disk, for this process and later ones; NULL or "" is nowhere (NULL).
    * A seek starts from the nearest frame there, and writes those that it computes. Trouble with the
    * disk is a warning. A library built without zlib refuses one, with MPM_UNAVAILABLE. */
   const char* checkpoint_directory;
-  double disk_limit; /* MiB that checkpoints may take there; 0 only reads them (10240) */
+  /* MiB that checkpoints may take there, though each scene keeps its furthest. 0 only reads them
+   * (10240). */
+  double disk_limit;
   /* Of set-up: only mpm_sim_configure calls it. A seek has its own (NULL). */
   mpm_progress_callback progress;
   void* user_data;

@@ -64,9 +64,9 @@ static void check_warning(mpm_sim* sim, const char* words) {
 /* Steel's step on these cells is 6.666e-7. */
 static void a_slow_run_says_so_before_it_starts(setup given) {
   check_warning(start_pair(&given, "Metal", 0.01, frames_of(&given, 0.0066, 1), 0), NULL);
-  mpm_run_def run = frames_of(&given, 0.0067, 1);
+  mpm_run_def run = frames_of(&given, 0.0067, 100000);
   check_warning(start_pair(&given, "Metal", 0.01, run, 0),
-                "10052 steps of 6.67e-07, which is slow. Metal, of Body \"Beam\", sets the step: "
+                "10052 steps of 6.67e-07 in each frame. Metal, of Body \"Beam\", sets the step: "
                 "its waves travel at 6001. Use a coarser grid, lower its Stiffness");
   check_warning(start_pair(&given, "Jelly", 0.01, run, 1e4), "Lower the fastest Velocity");
   run.time_step = 1e-7;

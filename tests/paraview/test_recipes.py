@@ -22,7 +22,7 @@ class Recipes(PluginTest):
         return runpy.run_path(str(self.scratch / name))
 
     def test_each_example_raises_if_its_scene_is_refused(self):
-        for path in sorted(set(EXAMPLES.glob("*.py")) - {EXAMPLES / "earthquake.py"}):
+        for path in sorted(EXAMPLES.glob("*.py")):
             call = "MPMSimulation(" if path.stem == "falling_block" else "MPMSolver("
             with self.subTest(path.name), self.assertRaisesRegex(RuntimeError, "^Error: .*MemoryL"):
                 self.run_without_drawing(path.name, (call, f"{call}MemoryLimit=-1, "))
