@@ -1,9 +1,13 @@
 #include "vtkMPMAlgorithm.h"
 
 #include "vtkMPMCore.h"
+#include "vtkMPMExecutive.h"
+#include "vtkMPMHistory.h"
 #include "vtkMPMOutputs.h"
 #include "vtkMPMRanks.h"
+#include "vtkMPMWalls.h"
 
+#include "vtkCompositeDataPipeline.h"
 #include "vtkFieldData.h"
 #include "vtkInformation.h"
 #include "vtkInformationVector.h"
@@ -31,12 +35,6 @@ void ClearOutputs(vtkInformationVector* outputs) {
   for (int port = 0; port < outputs->GetNumberOfInformationObjects(); ++port) {
     vtkDataObject::GetData(outputs, port)->Initialize();
   }
-}
-
-int ReportProgress(double fraction, void* userData) {
-  auto* algorithm = static_cast<vtkAlgorithm*>(userData);
-  algorithm->UpdateProgress(fraction);
-  return algorithm->CheckAbort() ? 1 : 0;
 }
 
 // People type this in the panel, where no shell expands it.
@@ -87,10 +85,25 @@ void vtkMPMAlgorithm::SetHoldAbort(bool hold) {
   }
 }
 
+void vtkMPMAlgorithm::SetViewTime(double time, bool playing) {
+  this->ViewTime = time;
+  this->Playing = playing;
+}
+
+int vtkMPMAlgorithm::ReportProgress(double fraction, void* algorithm) {
+  auto* self = static_cast<vtkMPMAlgorithm*>(algorithm);
+  self->UpdateProgress(fraction);
+  return self->CheckAbort() || self->StopRequested;
+}
+
 void vtkMPMAlgorithm::CheckStop(const vtkMPMRanks& ranks) {
   if (ranks.Any(ReportProgress(this->GetProgress(), this))) {
     throw vtkMPMStopped();
   }
+}
+
+vtkExecutive* vtkMPMAlgorithm::CreateDefaultExecutive() {
+  return vtkMPMExecutive<vtkCompositeDataPipeline>::New();
 }
 
 vtkInformation* vtkMPMAlgorithm::AskingPort(vtkInformation* request,
@@ -146,28 +159,21 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
 
   this->CutShort = false;
   std::string failure;
-  const bool regrouped = std::exchange(this->Shared, ranks.AreMany()) != ranks.AreMany();
-  if (regrouped) {
-    std::swap(this->Simulation, this->OtherSimulation);
-  }
-  if (ranks.Any(regrouped || this->HasChanged(inputs))) {
-    this->ConfigureTime.Modified();
-    try {
-      failure = this->Refusal = vtkMPMRanks::Attempt([&] { this->Configure(ranks, inputs); });
-    } catch (const vtkMPMStopped&) {
-      this->ConfigureTime = vtkTimeStamp();
-      this->Refusal = this->Status = "Aborted. The next update goes on.";
+  const double time = asked->Get(Pipeline::UPDATE_TIME_STEP());
+  try {
+    failure = this->Run(ranks, time, inputs, outputs);
+  } catch (const vtkMPMStopped&) {
+    ClearOutputs(outputs);
+    if (this->IsStoppedInView(ranks, time)) {
+      this->Status.clear();
+      this->ReportCutShort(ranks, "Stopped before there was a frame to show.");
+    } else {
+      // So that the pipeline asks every rank again, and not only the one that was aborted.
       this->SetAbortOutput(true);
+      this->Status = "Aborted. The next update goes on.";
     }
   }
-  if (this->Refusal.empty()) {
-    failure = vtkMPMRanks::Attempt([&] {
-      if (this->Seek(ranks, asked->Get(Pipeline::UPDATE_TIME_STEP()))) {
-        this->FillOutputs(ranks, outputs);
-      }
-    });
-    this->PassOnWarnings(ranks);
-  }
+  this->PassOnWarnings(ranks);
   if (!failure.empty()) {
     this->Status = ErrorPrefix + failure;
     if (ranks.Rank() == 0) {
@@ -183,6 +189,35 @@ int vtkMPMAlgorithm::RequestData(vtkInformation* request, vtkInformationVector**
     this->AbortExecute = 0;
   }
   return 1;
+}
+
+// Returns the cause of a failure that has not been reported before.
+std::string vtkMPMAlgorithm::Run(const vtkMPMRanks& ranks, double time,
+                                 vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  const bool regrouped = std::exchange(this->Shared, ranks.AreMany()) != ranks.AreMany();
+  if (regrouped) {
+    std::swap(this->Simulation, this->OtherSimulation);
+  }
+  if (ranks.Any(regrouped || this->HasChanged(inputs))) {
+    // It stays unset if set-up is stopped.
+    this->ConfigureTime = vtkTimeStamp();
+    this->SetProgressText((ProgressPrefix + std::string("setting up")).c_str());
+    this->Refusal = vtkMPMRanks::Attempt([&] { this->Configure(ranks, inputs); });
+    this->ConfigureTime.Modified();
+    if (!this->Refusal.empty()) {
+      return this->Refusal;
+    }
+  }
+  if (!this->Refusal.empty()) {
+    return {};
+  }
+  // That of a long run must come before it.
+  this->PassOnWarnings(ranks);
+  this->SetProgressText((ProgressPrefix + std::string("computing")).c_str());
+  return vtkMPMRanks::Attempt([&] {
+    this->Seek(ranks, time);
+    this->FillOutputs(ranks, outputs);
+  });
 }
 
 void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
@@ -202,6 +237,10 @@ void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
 // So that playing neither reads the meshes nor repeats a refusal at every frame. An input's update
 // time would not do: ParaView stamps it at each new time, changed or not.
 bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
+  if (this->UpstreamFailed) {
+    return Pipeline::SafeDownCast(this->GetExecutive())->GetPipelineMTime() > this->ConfigureTime ||
+           this->Refusal.empty();
+  }
   vtkMTimeType newest = this->GetMTime();
   for (int index = 0; index < this->GetTotalNumberOfInputConnections(); ++index) {
     newest = std::max(newest, vtkDataObject::GetData(inputs[0], index)->GetMTime());
@@ -212,6 +251,11 @@ bool vtkMPMAlgorithm::HasChanged(vtkInformationVector** inputs) {
 void vtkMPMAlgorithm::Configure(const vtkMPMRanks& ranks, vtkInformationVector** inputs) {
   std::fill_n(this->WallBounds, 6, 0);
   this->ParticleRadius = 0;
+  this->Walls.reset();
+  if (ranks.Any(this->UpstreamFailed)) {
+    throw std::runtime_error("A reader or a filter upstream has failed, and its own message says "
+                             "why. Correct it, or reload its file.");
+  }
   // The core sees these two only after a run, which may be long.
   vtkMPMOutputs::CheckArrayNames(this->OutputArrays);
   if (!std::isfinite(this->TimeLimit) || this->TimeLimit < 0) {
@@ -222,11 +266,14 @@ void vtkMPMAlgorithm::Configure(const vtkMPMRanks& ranks, vtkInformationVector**
   this->DescribeRun(&run);
   const std::string directory = ExpandHome(this->CheckpointDirectory);
   run.checkpoint_directory = directory.c_str();
+  run.progress = ReportProgress;
+  run.user_data = this;
   const vtkMPMCore::Scene scene(this->CreateScene(ranks, inputs), mpm_scene_destroy);
   if (!this->Simulation) {
     this->Simulation = ranks.CreateSimulation();
   }
   vtkMPMCore::Call(mpm_sim_configure, this->Simulation, scene.get(), &run);
+  this->History = std::make_unique<vtkMPMHistory>(this->Simulation);
 
   const mpm_info info = vtkMPMCore::Info(this->Simulation);
   this->ParticleRadius = info.particle_radius;
@@ -235,42 +282,55 @@ void vtkMPMAlgorithm::Configure(const vtkMPMRanks& ranks, vtkInformationVector**
   }
 }
 
-// Returns whether there is a frame to show, as there is unless the update was aborted.
-bool vtkMPMAlgorithm::Seek(const vtkMPMRanks& ranks, double time) {
+// Leaves a frame to show, or throws.
+void vtkMPMAlgorithm::Seek(const vtkMPMRanks& ranks, double time) {
   mpm_seek_def options;
   mpm_seek_def_init(&options, sizeof options);
   options.progress = ReportProgress;
   options.user_data = this;
-  options.time_limit = this->TimeLimit;
+  const bool limited = !this->ViewTime || (this->ViewTime == time && !this->Playing);
+  options.time_limit = limited ? this->TimeLimit : 0;
 
   mpm_error error;
   const int64_t frame = mpm_sim_frame_at(this->Simulation, time);
   const mpm_status status = ranks.Any(this->CheckAbort())
                                 ? MPM_CANCELLED
                                 : mpm_sim_seek(this->Simulation, frame, &options, &error);
-  if (ranks.Any(status == MPM_CANCELLED || this->GetAbortOutput())) {
-    // So that the pipeline asks every rank again, and not only the one that was aborted.
-    this->SetAbortOutput(true);
-    this->Status = "Aborted. The next update goes on.";
-    return false;
+  const mpm_info reached = vtkMPMCore::Info(this->Simulation);
+  const bool stopped = ranks.Any(status == MPM_CANCELLED || this->GetAbortOutput());
+  if (stopped && (!this->IsStoppedInView(ranks, time) || reached.frame < 0)) {
+    throw vtkMPMStopped();
   }
-  if (status != MPM_OK && status != MPM_OUT_OF_TIME) {
+  if (!stopped && status != MPM_OK && status != MPM_OUT_OF_TIME) {
     throw std::runtime_error(error.message);
   }
 
   this->Status = mpm_sim_describe(this->Simulation);
-  this->CutShort = status == MPM_OUT_OF_TIME;
-  if (this->CutShort) {
-    std::ostringstream warning;
-    warning << "TimeLimit (" << this->TimeLimit << " s) stopped the jump to time " << time
-            << ", so this is time " << vtkMPMCore::Info(this->Simulation).time
-            << ". To go on, press Continue in the Properties panel, or call UpdatePipeline again.";
-    if (ranks.Rank() == 0) {
-      vtkWarningMacro(<< warning.str());
+  if (status != MPM_OK) {
+    std::ostringstream account;
+    if (stopped) {
+      account << "Stopped on the way";
+    } else {
+      account << "TimeLimit (" << this->TimeLimit << " s) stopped the jump";
     }
-    this->Status = warning.str() + "\n" + this->Status;
+    account << " to time " << time << ", so this is time " << reached.time << ".";
+    this->ReportCutShort(ranks, account.str());
   }
-  return true;
+}
+
+// A view would at once ask again for an update that was aborted.
+bool vtkMPMAlgorithm::IsStoppedInView(const vtkMPMRanks& ranks, double time) {
+  return !ranks.Any(this->GetAbortOutput() || this->ViewTime != time);
+}
+
+void vtkMPMAlgorithm::ReportCutShort(const vtkMPMRanks& ranks, const std::string& account) {
+  const std::string warning =
+      account + " To go on, press Continue in the Properties panel, or call UpdatePipeline again.";
+  if (ranks.Rank() == 0) {
+    vtkWarningMacro(<< warning);
+  }
+  this->Status = this->Status.empty() ? warning : warning + "\n" + this->Status;
+  this->CutShort = true;
 }
 
 void vtkMPMAlgorithm::FillOutputs(const vtkMPMRanks& ranks, vtkInformationVector* outputs) {
@@ -280,8 +340,11 @@ void vtkMPMAlgorithm::FillOutputs(const vtkMPMRanks& ranks, vtkInformationVector
   vtkMPMOutputs::AddCarriedArrays(ranks, this->Simulation, this->Carried, particles);
   ranks.Together([&] {
     if (ranks.Rank() == 0) {
-      vtkMPMOutputs::FillWalls(this->Simulation, vtkPolyData::GetData(outputs, WALLS_PORT));
-      vtkMPMOutputs::FillHistory(this->Simulation, vtkTable::GetData(outputs, HISTORY_PORT));
+      if (!this->Walls) {
+        this->Walls = std::make_unique<vtkMPMWalls>(this->Simulation);
+      }
+      this->Walls->Fill(vtkPolyData::GetData(outputs, WALLS_PORT));
+      this->History->Fill(vtkTable::GetData(outputs, HISTORY_PORT));
     }
   });
 

@@ -16,11 +16,15 @@
 #include "vtkPolyDataAlgorithm.h"
 #include "vtkSmartPointer.h"
 
+#include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+class vtkMPMHistory;
 class vtkMPMRanks;
+class vtkMPMWalls;
 struct vtkMPMCarried;
 struct mpm_run_def;
 struct mpm_scene;
@@ -31,6 +35,9 @@ public:
   vtkTypeMacro(vtkMPMAlgorithm, vtkPolyDataAlgorithm);
 
   enum OutputPorts { PARTICLES_PORT, WALLS_PORT, HISTORY_PORT, NUMBER_OF_PORTS };
+
+  /** What its ProgressText begins with. */
+  static constexpr const char* ProgressPrefix = "MPM: ";
 
   ///@{
   /** The run properties, as in parampm.h, whose numbers the enumerations take. */
@@ -83,7 +90,7 @@ public:
   /** Of a ball, or in 2D a disc, with a particle's mean volume. 0 if there was no valid scene. */
   vtkGetMacro(ParticleRadius, double);
 
-  /** Whether TimeLimit stopped the last update before the frame asked for. */
+  /** Whether TimeLimit or the user stopped the last update before the frame asked for. */
   vtkGetMacro(CutShort, bool);
 
   /** Makes the next update go on with a jump that was cut short. */
@@ -94,6 +101,17 @@ public:
    * caller who updates each port in turn does not start the work again at the next one.
    */
   void SetHoldAbort(bool hold);
+
+  /**
+   * The GUI says what time its views show. From then on only a request for that time is ever cut
+   * short, and by TimeLimit only if it is not playing: a writer must not be given an earlier frame.
+   */
+  void SetViewTime(double time, bool playing);
+
+  /** While this is on, an update for a view is cut short at once, and any other is aborted. */
+  void SetStopRequested(bool stop) {
+    this->StopRequested = stop;
+  }
 
 #ifndef __VTK_WRAP__
   /** For the long steps of making a scene. All ranks call it, and throw if one should stop. */
@@ -110,6 +128,7 @@ protected:
   /** Only the port that started this update is sure to carry its time and piece. */
   static vtkInformation* AskingPort(vtkInformation* request, vtkInformationVector* outputs);
 
+  vtkExecutive* CreateDefaultExecutive() override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
                          vtkInformationVector* outputs) override;
@@ -139,10 +158,17 @@ private:
   vtkMPMAlgorithm(const vtkMPMAlgorithm&) = delete;
   void operator=(const vtkMPMAlgorithm&) = delete;
 
+  template <typename Pipeline> friend class vtkMPMExecutive;
+
+  static int ReportProgress(double fraction, void* algorithm);
   void DescribeRun(mpm_run_def* run) const;
   bool HasChanged(vtkInformationVector** inputs);
+  std::string Run(const vtkMPMRanks& ranks, double time, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs);
   void Configure(const vtkMPMRanks& ranks, vtkInformationVector** inputs);
-  bool Seek(const vtkMPMRanks& ranks, double time);
+  void Seek(const vtkMPMRanks& ranks, double time);
+  bool IsStoppedInView(const vtkMPMRanks& ranks, double time);
+  void ReportCutShort(const vtkMPMRanks& ranks, const std::string& account);
   void FillOutputs(const vtkMPMRanks& ranks, vtkInformationVector* outputs);
   void PassOnWarnings(const vtkMPMRanks& ranks);
 
@@ -159,6 +185,12 @@ private:
   std::string Refusal;
   bool CutShort = false;
   bool HoldAbort = false;
+  bool UpstreamFailed = false;
+  bool StopRequested = false;
+  std::optional<double> ViewTime;
+  bool Playing = false;
+  std::unique_ptr<vtkMPMWalls> Walls;
+  std::unique_ptr<vtkMPMHistory> History;
 };
 
 #endif

@@ -17,7 +17,11 @@ using Scene = std::unique_ptr<mpm_scene, void (*)(mpm_scene*)>;
 template <typename Function, typename... Arguments>
 void Call(Function function, Arguments... arguments) {
   mpm_error error;
-  if (function(arguments..., &error) != MPM_OK) {
+  const mpm_status status = function(arguments..., &error);
+  if (status == MPM_CANCELLED) {
+    throw vtkMPMStopped();
+  }
+  if (status != MPM_OK) {
     throw std::runtime_error(error.message);
   }
 }

@@ -5,7 +5,19 @@
 #include "vtkUnstructuredGrid.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <new>
 #include <vector>
+
+void vtkMPMMemory::Allocate(vtkDataArray* array, vtkIdType tuples, int components) {
+  const vtkIdType values = tuples * components;
+  void* memory = std::malloc(std::max<size_t>(values, 1) * array->GetDataTypeSize());
+  if (!memory) {
+    throw std::bad_alloc();
+  }
+  array->SetNumberOfComponents(components);
+  array->SetVoidArray(memory, values, 0, vtkDataArray::VTK_DATA_ARRAY_FREE);
+}
 
 // In chunks, as the arrays will be: the system refuses a single request for more than it has.
 void vtkMPMMemory::Require(size_t bytes) {

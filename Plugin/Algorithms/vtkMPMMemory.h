@@ -3,11 +3,17 @@
 #ifndef vtkMPMMemory_h
 #define vtkMPMMemory_h
 
+#include "vtkType.h"
+
 #include <cstddef>
 
+class vtkDataArray;
 class vtkDataSet;
 
 namespace vtkMPMMemory {
+/** Gives the array memory that it frees. The values are not set. */
+void Allocate(vtkDataArray* array, vtkIdType tuples, int components);
+
 /** Throws unless that much could be allocated now. */
 void Require(size_t bytes);
 

@@ -2,12 +2,12 @@
 
 #include "vtkMPMArrays.h"
 #include "vtkMPMCore.h"
+#include "vtkMPMMemory.h"
 #include "vtkMPMRanks.h"
 #include "vtkMPMSamples.h"
 #include "vtkMPMShares.h"
 
 #include "vtkCellArray.h"
-#include "vtkCellData.h"
 #include "vtkDataArray.h"
 #include "vtkMath.h"
 #include "vtkNew.h"
@@ -15,35 +15,20 @@
 #include "vtkPoints.h"
 #include "vtkPolyData.h"
 #include "vtkSmartPointer.h"
-#include "vtkTable.h"
 #include "vtkTypeInt32Array.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
-#include <new>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 namespace {
-// We allocate, and the array frees: where VTK's own allocation fails, a build with assertions
-// aborts the process.
-void Allocate(vtkDataArray* array, vtkIdType tuples, int components) {
-  const vtkIdType values = tuples * components;
-  void* memory = std::malloc(std::max<size_t>(values, 1) * array->GetDataTypeSize());
-  if (!memory) {
-    throw std::bad_alloc();
-  }
-  array->SetNumberOfComponents(components);
-  array->SetVoidArray(memory, values, 0, vtkDataArray::VTK_DATA_ARRAY_FREE);
-}
-
 vtkSmartPointer<vtkDataArray> NewArray(int vtkType, const char* name, vtkIdType tuples,
                                        int components) {
   auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkType));
   array->SetName(name);
-  Allocate(array, tuples, components);
+  vtkMPMMemory::Allocate(array, tuples, components);
   return array;
 }
 
@@ -93,7 +78,7 @@ std::vector<mpm_field> ArrayFields() {
 // 0, 1, 2 and so on. MPM_MAX_PARTICLES keeps them within 32 bits.
 vtkSmartPointer<vtkTypeInt32Array> NewSequence(vtkIdType length) {
   auto sequence = vtkSmartPointer<vtkTypeInt32Array>::New();
-  Allocate(sequence, length, 1);
+  vtkMPMMemory::Allocate(sequence, length, 1);
   std::iota(sequence->GetPointer(0), sequence->GetPointer(length), vtkIdType{0});
   return sequence;
 }
@@ -160,22 +145,6 @@ vtkMPMCarried SampleCarried(const vtkMPMRanks& ranks, mpm_sim* simulation, vtkMP
     });
   }
   return {samples.Arrays()};
-}
-
-// Returns how many facets it added, each with corners of its own.
-vtkIdType AddCollider(const mpm_sim* simulation, int64_t collider, vtkPolyData* walls) {
-  const int64_t dimension = vtkMPMCore::Info(simulation).dimension;
-  const int64_t facets = mpm_sim_collider_facets(simulation, collider);
-  std::vector<double> corners(facets * dimension * 3);
-  vtkMPMCore::Call(mpm_sim_read_collider, simulation, collider, corners.data(), corners.size());
-  vtkCellArray* cells = dimension == 2 ? walls->GetLines() : walls->GetPolys();
-  for (int64_t corner = 0; corner < facets * dimension; ++corner) {
-    if (corner % dimension == 0) {
-      cells->InsertNextCell(static_cast<int>(dimension));
-    }
-    cells->InsertCellPoint(walls->GetPoints()->InsertNextPoint(&corners[3 * corner]));
-  }
-  return facets;
 }
 } // namespace
 
@@ -253,47 +222,4 @@ void vtkMPMOutputs::AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulati
       }
     }
   });
-}
-
-void vtkMPMOutputs::FillWalls(const mpm_sim* simulation, vtkPolyData* walls) {
-  const mpm_info info = vtkMPMCore::Info(simulation);
-  vtkNew<vtkPoints> corners;
-  corners->SetDataTypeToDouble();
-  vtkNew<vtkCellArray> edges;
-  // Bit `axis` of a corner's number says which end of that axis it is at.
-  for (vtkIdType corner = 0; corner < vtkIdType{1} << info.dimension; ++corner) {
-    double position[3] = {0, 0, 0};
-    for (int axis = 0; axis < info.dimension; ++axis) {
-      const vtkIdType bit = vtkIdType{1} << axis;
-      position[axis] = (corner & bit) ? info.upper[axis] : info.lower[axis];
-      if (corner & bit) {
-        edges->InsertNextCell({corner - bit, corner});
-      }
-    }
-    corners->InsertNextPoint(position);
-  }
-  walls->SetPoints(corners);
-  walls->SetLines(edges);
-  walls->SetPolys(vtkNew<vtkCellArray>());
-
-  vtkNew<vtkTypeInt32Array> owners;
-  owners->SetName("Collider");
-  for (int collider = -1; collider < info.collider_count; ++collider) {
-    vtkIdType cells =
-        collider < 0 ? edges->GetNumberOfCells() : AddCollider(simulation, collider, walls);
-    while (cells-- > 0) {
-      owners->InsertNextValue(collider);
-    }
-  }
-  walls->GetCellData()->AddArray(owners);
-}
-
-void vtkMPMOutputs::FillHistory(const mpm_sim* simulation, vtkTable* history) {
-  const vtkIdType rows = vtkMPMCore::Info(simulation).frame + 1;
-  for (int index = 0; const char* name = mpm_sim_history_name(simulation, index); ++index) {
-    auto column = NewArray(VTK_DOUBLE, name, rows, mpm_sim_history_components(simulation, name));
-    vtkMPMCore::Call(mpm_sim_read_history, simulation, name,
-                     static_cast<double*>(column->GetVoidPointer(0)), column->GetNumberOfValues());
-    history->AddColumn(column);
-  }
 }

@@ -1,4 +1,4 @@
-// Copies a simulation's current frame into VTK data objects. Failures are thrown.
+// Copies the particles of a simulation's current frame into VTK. Failures are thrown.
 #ifndef vtkMPMOutputs_h
 #define vtkMPMOutputs_h
 
@@ -16,7 +16,6 @@ class vtkMPMRanks;
 class vtkMPMSamples;
 class vtkPointData;
 class vtkPolyData;
-class vtkTable;
 
 /** The arrays of the points or the mesh that a body was given. */
 struct vtkMPMCarried {
@@ -44,11 +43,6 @@ void FillParticles(const vtkMPMRanks& ranks, mpm_sim* simulation,
 /** A particle whose body lacks an array has NaN there, or 0 in an array of whole numbers. */
 void AddCarriedArrays(const vtkMPMRanks& ranks, mpm_sim* simulation, const CarriedArrays& carried,
                       vtkPolyData* particles);
-
-/** The box's edges as lines, since faces would hide the particles, and then the colliders. */
-void FillWalls(const mpm_sim* simulation, vtkPolyData* walls);
-
-void FillHistory(const mpm_sim* simulation, vtkTable* history);
 } // namespace vtkMPMOutputs
 
 #endif
