@@ -1,3 +1,4 @@
+include(GUI/GUI.cmake)
 include(Help/Help.cmake)
 
 # The run properties are pasted into each proxy. Inherited, they would come first in its panel.
@@ -33,7 +34,14 @@ paraview_add_plugin(ParaMPM
     "${CMAKE_CURRENT_BINARY_DIR}/Parts.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSimulation.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSolver.xml"
+  ${gui_arguments}
   ${help_arguments})
+if(gui_arguments)
+  target_include_directories(ParaMPM PRIVATE GUI)
+  target_link_libraries(ParaMPM PRIVATE ParaView::pqComponents)
+  set_source_files_properties(GUI/pqMPMStopper.cxx GUI/pqMPMUnitLabel.cxx PROPERTIES
+    COMPILE_OPTIONS "-Wall;-Wextra;$<$<BOOL:${PARAMPM_WERROR}>:-Werror>")
+endif()
 
 foreach(module IN ITEMS ParaMPM::Algorithms ParaMPM::Proxies)
   vtk_module_compile_options(${module} PRIVATE -Wall -Wextra $<$<BOOL:${PARAMPM_WERROR}>:-Werror>)

@@ -29,6 +29,16 @@ if(missing OR NOT TARGET ParaView::RemotingViews)
   return()
 endif()
 
+# ParaView says which Qt it has only from 5.12 on.
+set(qt Qt5)
+if(PARAVIEW_QT_MAJOR_VERSION)
+  set(qt Qt${PARAVIEW_QT_MAJOR_VERSION})
+endif()
+# Here, since ParaView's targets look for Qt's in their own directory.
+if(PARAVIEW_USE_QT)
+  find_package(${qt} QUIET COMPONENTS OpenGL Widgets OPTIONAL_COMPONENTS OpenGLWidgets)
+endif()
+
 # A function, so that these settings do not reach the rest of the project.
 function(parampm_build_plugin)
   set(BUILD_SHARED_LIBS ON)

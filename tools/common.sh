@@ -10,9 +10,11 @@ plugin_dir=$build/lib/ParaMPM
 build_packages=(
   gcc g++ make cmake paraview paraview-dev python3-paraview python3-numpy libqt5svg5
   python3-dev libopenmpi-dev libglew-dev libfreetype-dev xvfb xauth libgl1-mesa-dri qttools5-dev
-  zlib1g-dev
+  libqt5opengl5-dev zlib1g-dev
 )
-test_packages=(dpkg-dev file git iproute2 openmpi-bin pkgconf python3-cffi python3-matplotlib)
+test_packages=(
+  dpkg-dev file git iproute2 openmpi-bin pkgconf python3-cffi python3-matplotlib xdotool
+)
 lint_packages=(clang-format clang-tidy libomp-14-dev shellcheck python3-venv ca-certificates)
 
 # Installs those of the packages named that are missing, and says so first.

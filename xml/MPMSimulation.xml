@@ -16,6 +16,9 @@
           The fluid's bulk modulus, above 0. The speed of sound is its square root, so four times
           the stiffness halves the stable time step.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="bulk modulus"/>
+        </Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="TimeStep" label="Time Step" command="SetTimeStep"
@@ -24,6 +27,7 @@
           The longest step to take. With Adaptive time stepping a shorter one is taken where
           stability needs it, and 0 sets no cap. With Fixed, it must be stable.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
       </DoubleVectorProperty>
 
       <IntVectorProperty name="ParticleCount" label="Particle Count" command="SetParticleCount"
@@ -54,16 +58,19 @@
       <DoubleVectorProperty name="BlockOrigin" label="Block Origin" command="SetBlockOrigin"
                             number_of_elements="3" default_values="0.35 0.45 0.35">
         <Documentation>The block's lowest corner. The block must lie within the walls.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="BlockSize" label="Block Size" command="SetBlockSize"
                             number_of_elements="3" default_values="0.3 0.3 0.3">
         <Documentation>The block's length along each axis, above 0.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
                             number_of_elements="3" default_values="0 0 0">
         <Documentation>The block's velocity at time 0.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m/s"/></Hints>
       </DoubleVectorProperty>
 
       <PropertyGroup label="Simulation">

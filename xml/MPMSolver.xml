@@ -36,6 +36,7 @@
           The side of a grid cell. 0 gives about 50,000 particles, or suits the spacing of a body's
           own points, and Status shows the choice. In 3D, half the size takes 16 times as long.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
       </DoubleVectorProperty>
 
       <IntVectorProperty name="ParticlesPerCell" label="Particles Per Cell"
@@ -53,6 +54,7 @@
           The longest step to take. With Adaptive time stepping a shorter one is taken where
           stability needs it, and 0 sets no cap. With Fixed, it must be stable.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
       </DoubleVectorProperty>
 
       <IntVectorProperty name="Dimension" label="Dimension" command="SetDimension"
@@ -127,6 +129,7 @@
           around the inputs, grown on every side by half its largest extent. An extent grows to a
           whole number of cells. To drag them, select the output Walls in the Pipeline Browser.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
       </DoubleVectorProperty>
 
       <!-- The box widget's own terms. Information only, so that scripts have Bounds alone to set. -->

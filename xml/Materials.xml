@@ -37,6 +37,7 @@
         <Documentation>
           Mass in a unit of volume, above 0. In SI, kg/m3.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="1e6">
@@ -45,12 +46,16 @@
           Density, ten times the flow's: the default suits flows up to 3 m/s. Real water has 2.2e9,
           which takes 47 times the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="bulk modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Viscosity" label="Viscosity" command="SetParameter"
                             initial_string="Viscosity" number_of_elements="1" default_values="1e-3">
         <Documentation>
           The dynamic viscosity, from 0. In SI, Pa s: honey has about 10.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa·s"/></Hints>
       </DoubleVectorProperty>
     </Proxy>
 
@@ -65,12 +70,16 @@
         <Documentation>
           Mass in a unit of volume, above 0. In SI, kg/m3.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="4e5">
         <Documentation>
           The bulk modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="bulk modulus"/>
+        </Hints>
       </DoubleVectorProperty>
     </Proxy>
 
@@ -85,12 +94,16 @@
         <Documentation>
           Mass in a unit of volume, above 0. In SI, kg/m3.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="1e5">
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1" default_values="0.4">
@@ -113,12 +126,16 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="1100">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="5e6">
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -142,6 +159,7 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="400">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1"
@@ -149,6 +167,9 @@
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -194,12 +215,16 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="1600">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="1e7">
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -217,6 +242,7 @@
         <Documentation>
           The angle of internal friction in degrees, about the steepest slope that stands.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="degrees"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Cohesion" label="Cohesion" command="SetParameter"
                             initial_string="Cohesion" number_of_elements="1" default_values="0">
@@ -224,6 +250,7 @@
           The shear strength under no pressure, from 0. In SI, Pa: damp sand has about 1e3, and clay
           1e4 or more.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="DilationAngle" label="Dilation Angle" command="SetParameter"
                             initial_string="DilationAngle" number_of_elements="1"
@@ -233,6 +260,7 @@
           How much it swells as it shears, in degrees up to Friction Angle. At 0 it keeps its
           volume.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="degrees"/></Hints>
       </DoubleVectorProperty>
     </Proxy>
 
@@ -247,12 +275,16 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="2400">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1" default_values="3e10">
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -269,6 +301,7 @@
         <Documentation>
           The stress at which it begins to crack, up to Compressive Strength. In SI, Pa.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="CompressiveStrength" label="Compressive Strength"
                             command="SetParameter" initial_string="CompressiveStrength"
@@ -276,16 +309,19 @@
         <Documentation>
           The stress at which it begins to crush, unconfined. In SI, Pa.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="FractureEnergy" label="Fracture Energy" command="SetParameter"
                             initial_string="FractureEnergy" number_of_elements="1"
                             default_values="135">
         <Documentation>The work that opens a unit area of crack. In SI, J/m2.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="J/m²"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="CrushingEnergy" label="Crushing Energy" command="SetParameter"
                             initial_string="CrushingEnergy" number_of_elements="1"
                             default_values="48000">
         <Documentation>The work that crushes through a unit area. In SI, J/m2.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="J/m²"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="FrictionAngle" label="Friction Angle" command="SetParameter"
                             initial_string="FrictionAngle" number_of_elements="1"
@@ -294,6 +330,7 @@
         <Documentation>
           In degrees. It sets the strength that confinement adds, and the friction of the rubble.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="degrees"/></Hints>
       </DoubleVectorProperty>
     </Proxy>
 
@@ -308,6 +345,7 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="7850">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1"
@@ -315,6 +353,9 @@
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -329,6 +370,7 @@
                             initial_string="YieldStress" number_of_elements="1"
                             default_values="2.5e8">
         <Documentation>The von Mises stress at which it begins to flow. In SI, Pa.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="HardeningModulus" label="Hardening Modulus" command="SetParameter"
                             initial_string="HardeningModulus" number_of_elements="1"
@@ -336,6 +378,7 @@
         <Documentation>
           The rise of the yield stress with a unit of plastic strain, from 0. In SI, Pa.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
     </Proxy>
 
@@ -350,6 +393,7 @@
       <DoubleVectorProperty name="Density" label="Density" command="SetParameter"
                             initial_string="Density" number_of_elements="1" default_values="8960">
         <Documentation>Mass in a unit of volume, above 0. In SI, kg/m3.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="kg/m³"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetParameter"
                             initial_string="Stiffness" number_of_elements="1"
@@ -357,6 +401,9 @@
         <Documentation>
           Young's modulus, in SI Pa. Four times the stiffness takes twice the steps.
         </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="Young's modulus"/>
+        </Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="PoissonRatio" label="Poisson Ratio" command="SetParameter"
                             initial_string="PoissonRatio" number_of_elements="1"
@@ -374,6 +421,7 @@
           A: the yield stress before any hardening, at the reference rate and room temperature. In
           SI, Pa.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="HardeningModulus" label="Hardening Modulus" command="SetParameter"
                             initial_string="HardeningModulus" number_of_elements="1"
@@ -381,6 +429,7 @@
         <Documentation>
           B: what a plastic strain of 1 adds to the yield stress, from 0. In SI, Pa.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="Pa"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="HardeningExponent" label="Hardening Exponent"
                             command="SetParameter" initial_string="HardeningExponent"
@@ -402,6 +451,7 @@
         <Documentation>
           The rate at which A and B were measured, in SI 1/s. Slower is no weaker.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="1/s"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="SofteningExponent" label="Softening Exponent"
                             command="SetParameter" initial_string="SofteningExponent"
@@ -417,6 +467,7 @@
         <Documentation>
           The temperature that it starts at, where A and B were measured. In SI, K.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="K"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="MeltingTemperature" label="Melting Temperature"
                             command="SetParameter" initial_string="MeltingTemperature"
@@ -424,6 +475,7 @@
         <Documentation>
           Where it has no strength left, above Room Temperature. In SI, K.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="K"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="SpecificHeat" label="Specific Heat" command="SetParameter"
                             initial_string="SpecificHeat" number_of_elements="1"
@@ -431,6 +483,7 @@
         <Documentation>
           The heat that warms a unit of mass by one degree. In SI, J/kg/K.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="J/kg/K"/></Hints>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="HeatFraction" label="Heat Fraction" command="SetParameter"
                             initial_string="HeatFraction" number_of_elements="1"

@@ -49,6 +49,7 @@
       <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
                             number_of_elements="3" default_values="0 0 0">
         <Documentation>Its velocity at time 0, which adds to its Velocity array.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m/s"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="AngularVelocity" label="Angular Velocity"
@@ -57,6 +58,7 @@
         <Documentation>
           Its spin at time 0 about its centre of mass, in radians per unit of time. 2D uses z.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="rad/s"/></Hints>
       </DoubleVectorProperty>
 
       <Hints>
@@ -94,6 +96,7 @@
       <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
                             number_of_elements="3" default_values="0 0 0">
         <Documentation>A steady velocity, which adds to the Motion table's.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m/s"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="AngularVelocity" label="Angular Velocity"
@@ -102,6 +105,7 @@
         <Documentation>
           A steady spin about Center, in radians per unit of time. 2D uses z.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="rad/s"/></Hints>
       </DoubleVectorProperty>
 
       <!-- With a default here, a script that set Center to that value would seem not to have. -->
@@ -116,6 +120,7 @@
           The point that it turns about, and that its torque is taken about. It starts as the
           middle of the input's bounds. Reset it if you then move the input.
         </Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
       </DoubleVectorProperty>
 
       <InputProperty name="Motion" label="Motion" command="SetMotionConnection"
@@ -128,8 +133,9 @@
           <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
-          An optional table, such as an open CSV file. It has a column Time and any of X, Y, Z
-          (displacement), VelocityX ..., AccelerationX ... and RotationX ... (degrees about Center).
+          An optional table, such as a file opened with MPM Table. It has a column Time and any of X,
+          Y, Z (displacement), VelocityX ..., AccelerationX ... and RotationX ... (degrees about
+          Center). A unit in a name, as in X (mm), is converted to the solver's Units.
         </Documentation>
         <Hints>
           <Optional/>
@@ -154,16 +160,19 @@
       <DoubleVectorProperty name="Velocity" label="Velocity" command="SetVelocity"
                             number_of_elements="3" default_values="0 -1 0">
         <Documentation>The stream's velocity, which must cross the surface.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m/s"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="StartTime" label="Start Time" command="SetStartTime"
                             number_of_elements="1" default_values="0">
         <Documentation>The time at which the stream starts.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
       </DoubleVectorProperty>
 
       <DoubleVectorProperty name="StopTime" label="Stop Time" command="SetStopTime"
                             number_of_elements="1" default_values="0">
         <Documentation>The time at which the stream stops. 0 is never.</Documentation>
+        <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
       </DoubleVectorProperty>
 
       <Hints>

@@ -22,6 +22,7 @@
 <DoubleVectorProperty name="Gravity" label="Gravity" command="SetGravity"
                       number_of_elements="3" default_values="0 -9.8 0">
   <Documentation>The acceleration of gravity.</Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m/s²"/></Hints>
 </DoubleVectorProperty>
 
 <IntVectorProperty name="RandomSeed" label="Random Seed" command="SetRandomSeed"
@@ -35,6 +36,7 @@
 <DoubleVectorProperty name="Duration" label="Duration" command="SetDuration"
                       number_of_elements="1" default_values="2">
   <Documentation>The simulated time to offer frames for, above 0.</Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
 </DoubleVectorProperty>
 
 <DoubleVectorProperty name="FrameInterval" label="Frame Interval" command="SetFrameInterval"
@@ -43,6 +45,7 @@
     The simulated time between frames. 0 is Duration / 200. Set it to keep the frames already
     computed when Duration changes.
   </Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
 </DoubleVectorProperty>
 
 <IntVectorProperty name="TimeStepping" label="Time Stepping" command="SetTimeStepping"
@@ -63,10 +66,11 @@
                        panel_visibility="advanced">
   <Documentation>
     A jump to a distant frame stops after this many seconds of real time, and shows the frame that
-    it reached. Continue goes on from there. Playing is never cut. 0 is no limit, as in scripts.
-    State files and traces do not record it.
+    it reached. Continue goes on from there. Playing and saving are never cut. 0 is no limit, as in
+    scripts. State files and traces do not record it.
   </Documentation>
   <Hints>
+    <PropertyWidgetDecorator type="MPMUnit" unit="seconds"/>
     <!-- It links to nothing, but Python states and traces skip a property with this hint. -->
     <PropertyLink group="settings"/>
   </Hints>
@@ -75,8 +79,8 @@
 <StringVectorProperty name="Status" label="Status" command="GetStatus" information_only="1"
                       number_of_elements="1" default_values="" panel_visibility="default">
   <Documentation>
-    The backend, instruction set, threads, step and memory of the last update, or its error. It is
-    also in the field data of each output.
+    The backend, the scene's size and mass, the step, the memory and the time that the run takes, or
+    the last update's error. It is also in the field data of each output.
   </Documentation>
   <Hints>
     <Widget type="one_liner_wrapped"/>
@@ -85,7 +89,9 @@
 
 <IntVectorProperty name="CutShort" command="GetCutShort" information_only="1"
                    number_of_elements="1" default_values="0" panel_visibility="never">
-  <Documentation>1 if Time Limit stopped the last update before the frame asked for.</Documentation>
+  <Documentation>
+    1 if Time Limit, Esc or the abort button stopped the last update before the frame asked for.
+  </Documentation>
 </IntVectorProperty>
 
 <DoubleVectorProperty name="WallBounds" command="GetWallBounds" information_only="1"
@@ -100,10 +106,11 @@
     The radius of a ball, or in 2D a disc, with a particle's mean initial volume, at the last
     update. Particles are drawn at this size.
   </Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="m"/></Hints>
 </DoubleVectorProperty>
 
 <Property name="Continue" label="Continue" command="Continue" panel_widget="command_button">
-  <Documentation>Go on with a jump that Time Limit cut short.</Documentation>
+  <Documentation>Go on with an update that was stopped or ran out of time.</Documentation>
   <Hints>
     <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="CutShort"
                              value="1"/>
@@ -135,6 +142,7 @@
     MiB of memory for checkpoints, which make going back in time quick. It does not change the
     results.
   </Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="MiB"/></Hints>
 </DoubleVectorProperty>
 
 <!-- It has no FileListDomain, with which ParaView would take it for a data file of a state. -->
@@ -152,16 +160,20 @@
                       number_of_elements="1" default_values="10240" panel_visibility="advanced">
   <Documentation>
     MiB that the checkpoints of all scenes may take in Checkpoint Directory. Past it they are
-    thinned evenly. It must hold two frames and the history. 0 reads the directory and writes nothing.
+    thinned evenly, but every scene keeps its furthest frame and its history. It must hold two
+    frames and the history. 0 reads the directory and writes nothing.
   </Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="MiB"/></Hints>
 </DoubleVectorProperty>
 
 <DoubleVectorProperty name="MemoryLimit" label="Memory Limit" command="SetMemoryLimit"
                       number_of_elements="1" default_values="0" panel_visibility="advanced">
   <Documentation>
     MiB that the simulation may hold, besides its checkpoints and ParaView's copy of the frame. A
-    scene that needs more is refused. 0 is half of the machine's memory.
+    scene that needs more is refused. 0 is half of the machine's memory, or of a container's or a
+    scheduler's limit if that is less.
   </Documentation>
+  <Hints><PropertyWidgetDecorator type="MPMUnit" unit="MiB"/></Hints>
 </DoubleVectorProperty>
 
 <!-- A script empties OutputArrays before it fills it, and the panel warns of each name it misses. -->

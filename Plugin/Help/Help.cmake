@@ -1,10 +1,5 @@
 # The icons and the pages for ParaView's Help. Sets help_arguments for paraview_add_plugin.
 
-# ParaView says which Qt it has only from 5.12 on.
-set(qt Qt5)
-if(PARAVIEW_QT_MAJOR_VERSION)
-  set(qt Qt${PARAVIEW_QT_MAJOR_VERSION})
-endif()
 if(PARAVIEW_USE_QT)
   find_package(${qt} QUIET COMPONENTS Help OPTIONAL_COMPONENTS Tools)
 endif()

@@ -1,4 +1,7 @@
 vtk_module_add_module(ParaMPM::Proxies
   FORCE_STATIC
-  CLASSES vtkSMMPMInputUpdater vtkSMMPMSolverProxy vtkSMMPMSourceProxy vtkSMMPMUnrecordedProperty
-  PRIVATE_CLASSES vtkSMMPMChartStyle vtkSMMPMDisplay vtkSMMPMParticleStyle)
+  CLASSES
+    vtkSIMPMSourceProxy vtkSMMPMInputUpdater vtkSMMPMSolverProxy vtkSMMPMSourceProxy
+    vtkSMMPMUnrecordedProperty
+  PRIVATE_CLASSES
+    vtkSMMPMChartStyle vtkSMMPMDisplay vtkSMMPMParticleStyle vtkSMMPMStop vtkSMMPMViewTime)

@@ -2,12 +2,11 @@
 
 #include "vtkSMMPMDisplay.h"
 #include "vtkSMMPMInGUI.h"
+#include "vtkSMMPMViewTime.h"
 
 #include "vtkClientServerStream.h"
 #include "vtkCommand.h"
-#include "vtkNew.h"
 #include "vtkObjectFactory.h"
-#include "vtkSMParaViewPipelineController.h"
 #include "vtkSMPropertyHelper.h"
 #include "vtkSMSession.h"
 #include "vtkSMSessionProxyManager.h"
@@ -15,7 +14,9 @@
 
 vtkStandardNewMacro(vtkSMMPMSourceProxy);
 
-vtkSMMPMSourceProxy::vtkSMMPMSourceProxy() : Display(std::make_unique<vtkSMMPMDisplay>(this)) {}
+vtkSMMPMSourceProxy::vtkSMMPMSourceProxy() : Display(std::make_unique<vtkSMMPMDisplay>(this)) {
+  this->SetSIClassName("vtkSIMPMSourceProxy");
+}
 
 vtkSMMPMSourceProxy::~vtkSMMPMSourceProxy() {
   if (this->ObservedManager) {
@@ -29,6 +30,16 @@ int vtkSMMPMSourceProxy::ReadXMLAttributes(vtkSMSessionProxyManager* manager,
   this->Observer =
       manager->AddObserver(vtkCommand::RegisterEvent, this, &vtkSMMPMSourceProxy::OnRegisterEvent);
   return this->Superclass::ReadXMLAttributes(manager, element);
+}
+
+void vtkSMMPMSourceProxy::CreateVTKObjects() {
+  const bool created = this->ObjectsCreated;
+  this->Superclass::CreateVTKObjects();
+  if (!created && this->Location != 0 && vtkSMMPMInGUI()) {
+    this->ViewTime = std::make_unique<vtkSMMPMViewTime>(this);
+    // The server has the XML's default, and is sent only what is changed.
+    this->UpdateProperty("TimeLimit", 1);
+  }
 }
 
 // ParaView reads a source's times anew only on Apply, which a script or a trace does not have.
@@ -47,20 +58,14 @@ void vtkSMMPMSourceProxy::UpdatePipeline() {
 }
 
 void vtkSMMPMSourceProxy::UpdatePipeline(double time) {
-  if (vtkSMPropertyHelper(this, "CutShort").GetAsInt() && !this->IsShownInGUI(time)) {
+  // The GUI asks for the time that it shows five times in one Apply, so that is not asking again.
+  const bool shown = this->ViewTime && this->ViewTime->Time() == time;
+  if (vtkSMPropertyHelper(this, "CutShort").GetAsInt() && !shown) {
     this->InvokeCommand("Continue");
   }
   this->HoldAbort(true);
   this->Superclass::UpdatePipeline(time);
   this->HoldAbort(false);
-}
-
-// The GUI asks for the time that it shows five times in one Apply, so that is not asking again.
-bool vtkSMMPMSourceProxy::IsShownInGUI(double time) {
-  vtkNew<vtkSMParaViewPipelineController> controller;
-  return vtkSMMPMInGUI() &&
-         vtkSMPropertyHelper(controller->FindTimeKeeper(this->GetSession()), "Time")
-                 .GetAsDouble() == time;
 }
 
 // Not a property: setting one would mark the pipeline as modified.

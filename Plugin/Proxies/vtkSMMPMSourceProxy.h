@@ -17,6 +17,7 @@
 #include <memory>
 
 class vtkSMMPMDisplay;
+class vtkSMMPMViewTime;
 
 class VTKMPMPROXIES_EXPORT vtkSMMPMSourceProxy : public vtkSMSourceProxy {
 public:
@@ -34,6 +35,7 @@ protected:
   ~vtkSMMPMSourceProxy() override;
 
   int ReadXMLAttributes(vtkSMSessionProxyManager* manager, vtkPVXMLElement* element) override;
+  void CreateVTKObjects() override;
   void PostUpdateData(bool usingCache) override;
 
   /** Called when any proxy is given a name, as a new representation or a renamed filter is. */
@@ -43,11 +45,12 @@ private:
   vtkSMMPMSourceProxy(const vtkSMMPMSourceProxy&) = delete;
   void operator=(const vtkSMMPMSourceProxy&) = delete;
 
-  bool IsShownInGUI(double time);
   void HoldAbort(bool hold);
   void OnRegisterEvent(vtkObject* caller, unsigned long event, void* callData);
 
   std::unique_ptr<vtkSMMPMDisplay> Display;
+  /** Null but in the GUI. */
+  std::unique_ptr<vtkSMMPMViewTime> ViewTime;
   vtkWeakPointer<vtkObject> ObservedManager;
   unsigned long Observer = 0;
 };

@@ -1,20 +1,17 @@
 # Each test_NAME.py is a unittest module that pvpython runs.
 
 find_program(PARAMPM_XVFB_RUN xvfb-run)
-set(tests_that_render display examples files gui images manual tools)
+set(tests_that_render display examples files gui gui_stop images manual tools)
 if(PARAVIEW_USE_MPI)
-  list(APPEND tests_that_render parallel)
+  list(APPEND tests_that_render parallel table_parallel)
 endif()
 set(other_tests
-  bad_input bad_scenes bodies interrupt motion oracle outputs properties solver timeline)
+  bad_input bad_scenes bodies groups interrupt meshes motion oracle outputs properties recipes solver
+  table timeline upstream)
 find_package(ZLIB 1.2.9 QUIET)
 if(ZLIB_FOUND)
-  list(APPEND other_tests batch checkpoints)
+  list(APPEND other_tests batch checkpoints long_job)
 endif()
-
-file(GLOB other_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
-list(TRANSFORM other_tests REPLACE "^test_(.*)\\.py$" "\\1")
-list(REMOVE_ITEM other_tests ${tests_that_render})
 
 foreach(name IN LISTS tests_that_render other_tests)
   set(display "")

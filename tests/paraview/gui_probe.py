@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import subprocess
 from pathlib import Path
 
 import pictures
@@ -21,6 +22,8 @@ def note(name):
         "time": source.GetDataInformation().GetTime(),
         "status": source.Status,
         "time_limit": source.TimeLimit,
+        "toolbar_time": simple.GetAnimationScene().AnimationTime,
+        "particles": source.GetDataInformation().GetNumberOfPoints(),
         "mode": view.InteractionMode.GetData(),
         "focal_point": view.CameraFocalPoint[:],
         "distance": math.dist(view.CameraPosition[:], view.CameraFocalPoint[:]),
@@ -74,3 +77,43 @@ def save_trace_and_states():
     options.GetProperty("PropertiesToTraceOnCreate").SetElement(0, 0)
     (DIRECTORY / "state.py").write_text(smstate.get_state(options))
     simple.SaveState(str(DIRECTORY / "state.pvsm"))
+
+
+def note_value(name, value):
+    (DIRECTORY / f"{name}.json").write_text(json.dumps(value))
+
+
+def when_busy(stage, act, percent=0):
+    """Act once, when a simulation's progress in that stage has reached so many per cent."""
+    handler = simple.servermanager.ActiveConnection.Session.GetProgressHandler()
+
+    def look(*_):
+        if stage in handler.GetLastProgressText() and handler.GetLastProgress() >= percent:
+            handler.RemoveObserver(observer)
+            act()
+
+    observer = handler.AddObserver("ProgressEvent", look)
+
+
+def by_hand(*words):
+    """The keys and clicks come through the X server, as a user's do."""
+    subprocess.run(["xdotool", *map(str, words)], check=True)
+
+
+def window_geometry():
+    search = ["xdotool", "search", "--onlyvisible", "--name", "^ParaView "]
+    lines = subprocess.check_output([*search, "getwindowgeometry", "--shell"], text=True).split()
+    return {name: int(value) for name, value in (line.split("=") for line in lines)}
+
+
+def press_escape():
+    window = window_geometry()
+    by_hand("mousemove", window["X"] + 200, window["Y"] + 200, "key", "Escape")
+
+
+def click_along_the_status_bar():
+    """The abort button is the only thing there that takes a click."""
+    window = window_geometry()
+    y = window["Y"] + window["HEIGHT"] - 12
+    for x in range(window["X"] + 8, window["X"] + window["WIDTH"] - 30, 16):
+        by_hand("mousemove", x, y, "click", "--delay", 0, 1)
