@@ -197,8 +197,13 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
     sim->halo =
         (mpm_halo){.ranks = &sim->ranks, .memory = &sim->memory, .precision = plan.model.precision};
     sim->timeline.collider_count = sim->stage->collider_count;
-  } else if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {
-    mpm_sim_drop_backend(sim);
+  } else {
+    if (plan.frame_count > sim->plan.frame_count) {
+      mpm_plan_warn_if_long(scene, &plan, &sim->warnings);
+    }
+    if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {
+      mpm_sim_drop_backend(sim);
+    }
   }
   mpm_stage_rename(sim->stage, scene);
   sim->plan = plan;

@@ -65,6 +65,21 @@ static void a_run_warns_by_its_time_and_not_by_its_steps(setup given) {
   mpm_sim_destroy(sim);
 }
 
+static void a_run_that_is_lengthened_warns_once(setup given) {
+  mpm_error error;
+  mpm_scene* scene = NULL;
+  require(mpm_scene_create_block(&given.block, &scene, &error), &error);
+  mpm_sim* sim = new_sim();
+  const int frames[] = {1, 100000, 100000};
+  for (int n = 0; n < 3; n++) {
+    const mpm_run_def run = frames_of(&given, 1, frames[n]);
+    require(mpm_sim_configure(sim, scene, &run, &error), &error);
+    CHECK(warns_of(sim, "take about") == (n == 1));
+  }
+  mpm_sim_destroy(sim);
+  mpm_scene_destroy(scene);
+}
+
 static void a_stream_costs_more_as_it_grows(setup given) {
   const mpm_scene_def def = room(&given, 4, 4, 4, 0.02);
   mpm_scene* scene = open_scene(&def);
@@ -81,4 +96,5 @@ static void a_stream_costs_more_as_it_grows(setup given) {
 
 TEST_MAIN(SINGLE(the_size_and_the_mass_are_given_in_the_units),
           ONCE(the_estimate_goes_with_the_particle_steps),
-          ONCE(a_run_warns_by_its_time_and_not_by_its_steps), ONCE(a_stream_costs_more_as_it_grows))
+          ONCE(a_run_warns_by_its_time_and_not_by_its_steps), ONCE(a_run_that_is_lengthened_warns_once),
+ ONCE(a_stream_costs_more_as_it_grows))
