@@ -65,6 +65,10 @@ def expect(widget, name, value):
     return [(widget, f"?{name}", value)]
 
 
+def open_file(path):
+    return menu("menu_File", "actionFileOpen") + [("FileOpenDialog", "filesSelected", str(path))]
+
+
 def vcr(button):
     return click(f"VCRToolbar/actionVCR{button}")
 
@@ -107,6 +111,7 @@ class GUITest(PluginTest):
             PV_PLUGIN_PATH=PLUGIN.parent,
             PYTHONPATH=Path(__file__).parent,
             PARAMPM_PROBE_DIRECTORY=self.scratch,
+            TMPDIR=self.scratch,
             XDG_RUNTIME_DIR=self.scratch,
             XDG_CONFIG_HOME=self.scratch,
             PQ_EVENT_PLAYBACK_DELAY=10,

@@ -7,7 +7,7 @@ import pictures
 from paraview import simple, smstate
 from scenes import cube, sheet, solve
 
-from support import HISTORY, NO_TIME, WALLS, PluginTest, history, particles
+from support import HISTORY, NO_TIME, WALLS, PluginTest, arrays_of, history, output, particles
 
 SCENE = {
     "Stiffness": 250,
@@ -120,6 +120,36 @@ class Save(PluginTest):
         with (self.scratch / "history.csv").open() as table:
             times = [float(row["Time"]) for row in csv.DictReader(table)]
         self.assert_close(times, [0, 0.02, 0.04, 0.06, 0.08, 0.1], 1e-12)
+
+    def test_a_history_reads_back_whatever_its_colliders_are_called(self):
+        names = {'6" ram': "6_ ram", "a<b & c": "a_b _ c", "one\r\ntwo": "one__two", "é, >": "é, >"}
+        rams = [
+            simple.MPMCollider(Input=sheet(-0.3 - 0.2 * n), Name=name)
+            for n, name in enumerate(names)
+        ]
+        solver = solve(simple.MPMBody(Input=cube(0.4)), *rams)
+        solver.UpdatePipeline(0.2)
+        simple.GetAnimationScene().AnimationTime = 0.2
+        expected = history(solver)
+        self.assertLessEqual({f"Force {name}" for name in names.values()}, set(expected))
+        self.assertLess(expected["Force 6_ ram"][-1, 1], 0)
+
+        simple.SaveData(str(self.scratch / "history.vtt"), solver[HISTORY], DataMode="Binary")
+        reader = simple.OpenDataFile(str(self.scratch / "history.vtt"))
+        reader.UpdatePipeline()
+        self.assert_same_bits(arrays_of(output(reader).GetRowData()), expected)
+
+        simple.SaveData(str(self.scratch / "history.csv"), solver[HISTORY], Precision=17)
+        with (self.scratch / "history.csv").open(newline="", encoding="utf-8") as table:
+            rows = list(csv.DictReader(table))
+        for column in (f"Force {name}" for name in names.values()):
+            self.assert_close([float(row[f"{column}:1"]) for row in rows], expected[column][:, 1], 0)
+
+    def test_names_that_would_share_a_column_are_refused(self):
+        rams = [simple.MPMCollider(Input=sheet(-0.5), Name=name) for name in ("A&B", "A<B")]
+        solver = solve(simple.MPMBody(Input=cube(0.4)), *rams)
+        solver.UpdatePipeline(0)
+        self.assertRegex(self.take_failure(solver), '"Force A_B".* another Name')
 
     def test_an_animation_has_each_frame_in_turn(self):
         view, _ = show(self.source)

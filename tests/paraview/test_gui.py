@@ -24,6 +24,7 @@ from gui import (
     expect,
     note,
     note_scene,
+    open_file,
     python,
     select,
     vcr,
@@ -154,6 +155,35 @@ class GUI(GUITest):
         crash = self.replay(note("crash"), *pages, options=["--script", script])["crash"]
         self.assert_close(crash["focal_point"], [0.06, 0, 0], 0.01)
         self.assertLess(crash["half_height"], 0.12)
+
+    def test_the_earthquake_example_plays_to_its_end_from_its_record(self):
+        script = self.scratch / "earthquake.py"
+        example = (ROOT / "data/examples/earthquake.py").read_text()
+        script.write_text(example.replace("cell_size = 0.125", "cell_size = 0.25"))
+        seen = self.replay(
+            vcr("LastFrame") + vcr("PreviousFrame") + vcr("Play") + note("played"),
+            python("simple = probe.simple; damage = simple.GetActiveSource().PointData['Damage']"),
+            python("probe.note_value('damage', damage.GetRange())"),
+            python("probe.note_value('record', simple.FindSource('Record').FileName)"),
+            options=["--script", script],
+        )
+        self.assertEqual(Path(seen["record"]).suffix, ".AT2")
+        self.assertEqual((seen["played"]["time"], seen["played"]["coloured_by"]), (2, "Damage"))
+        self.assertEqual(seen["damage"], [0, 1])
+
+    def test_file_open_offers_the_table_reader_and_a_collider_follows_it(self):
+        record = self.scratch / "record.AT2"
+        record.write_text("A\nB\nACCELERATION TIME SERIES IN UNITS OF G\nNPTS= 2, DT= 1 SEC\n1 1\n")
+        seen = self.replay(
+            SPHERE + APPLY + add_filter("Body") + APPLY,
+            open_file(record) + APPLY,
+            SPHERE + enter("Center", 2) + APPLY,
+            add_filter("Collider") + enter("Motion", record.name) + APPLY,
+            select("/0:0/0:0/0:0", "/0:0/3:0") + add_filter("Solver"),
+            enter("CellSize", 0.25) + enter("Duration", 1) + APPLY,
+            vcr("LastFrame") + note_scene("moved"),
+        )
+        self.assertAlmostEqual(seen["moved"]["walls_and_colliders"][1], 2.5 + 9.80665 / 2, delta=0.02)
 
     def test_labels_give_units_in_the_solvers_set_and_name_the_modulus(self):
         def label(name, text, within=FIELDS):

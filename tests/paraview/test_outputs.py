@@ -2,6 +2,7 @@
 
 import numpy as np
 from paraview import simple
+from scenes import cube, solve
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from support import (
@@ -87,8 +88,37 @@ class Walls(PluginTest):
             lengths = [walls.GetCell(edge).GetLength2() ** 0.5 for edge in range(edges)]
             self.assert_close(lengths, UPPER - LOWER, 1e-12)
 
+    def test_a_still_collider_is_not_made_again_and_a_moving_one_changes_no_earlier_frame(self):
+        for speed in (0, 1):
+            ram = simple.MPMCollider(Input=cube(0.2, [0.6, 0, 0]), Velocity=[0, speed, 0])
+            solver = solve(simple.MPMBody(Input=cube(0.4)), ram)
+            kept = []
+            for time in np.arange(6) * 0.02:
+                solver.UpdatePipeline(time)
+                walls = output(solver, WALLS)
+                kept.append((walls.GetPoints(), walls.GetPoints().GetMTime(), walls.GetPolys()))
+            points, stamps, faces = zip(*kept, strict=True)
+            self.assertEqual(len(set(stamps)), 6 if speed else 1)
+            self.assertTrue(all(each is faces[0] for each in faces))
+            tops = [vtk_to_numpy(each.GetData())[8:, 1].max() for each in points]
+            self.assert_close(tops, 0.1 + speed * np.arange(6) * 0.02, 1e-6)
+
 
 class History(PluginTest):
+    def test_a_frame_adds_its_row_to_the_others_and_changes_no_earlier_table(self):
+        source = simple.MPMSimulation(ParticleCount=100)
+        columns = []
+        for frame in range(100):
+            source.UpdatePipeline(frame / 100)
+            columns.append(vtk_to_numpy(output(source, HISTORY).GetColumnByName("Time")))
+        # The room for them doubles.
+        self.assertLessEqual(len({column.ctypes.data for column in columns}), 7)
+        source.FrameInterval = 0.02
+        source.UpdatePipeline(0.5)
+        self.assert_close(history(source)["Time"], np.arange(26) / 50, 1e-12)
+        for frame, column in enumerate(columns):
+            self.assert_close(column, np.arange(frame + 1) / 100, 1e-12)
+
     def test_it_has_a_row_for_each_frame_up_to_the_one_asked_for(self):
         source = simple.MPMSimulation()
         source.UpdatePipeline(0.5)
