@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ParaMPM VERSION 0.1.0 LANGUAGES C
+project(ParaMPM VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "A material point method (MLS-MPM) simulator")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
@@ -54,7 +54,7 @@ endif()
 
 if(PARAMPM_INSTALL)
   set(doc_dir "${CMAKE_INSTALL_DATADIR}/doc/parampm")
-  install(FILES README.md LICENSE DESTINATION "${doc_dir}" COMPONENT manual)
+  install(FILES README.md CHANGELOG.md LICENSE DESTINATION "${doc_dir}" COMPONENT manual)
   install(DIRECTORY docs DESTINATION "${doc_dir}" COMPONENT manual)
 endif()
 if(PARAMPM_INSTALL AND PROJECT_IS_TOP_LEVEL)

@@ -10,6 +10,7 @@ from installed import ROOT, InstallTest, snippet
 
 PROGRAMS = Path(os.environ["PARAMPM_PROGRAMS"])
 SOURCES = (
+    "CHANGELOG.md",
     "CMakeLists.txt",
     "LICENSE",
     "README.md",

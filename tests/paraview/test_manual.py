@@ -12,7 +12,7 @@ from snippets import prose_of, snippets_of
 from support import PLUGIN, PROGRAMS, ROOT, PluginTest, history, link_plugin, run_program
 
 DOCS = ROOT / "docs"
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]}
+PAGES = {path: path.read_text() for path in sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])}
 LIBRARY = Path(os.environ["PARAMPM_LIBRARY"])
 RUN = {"python", "sh", "c"}
 ENVIRONMENT = {
