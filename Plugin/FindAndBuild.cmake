@@ -5,8 +5,10 @@ check_language(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
   # With no components named, ParaView asks for the headers of everything that it links. With
-  # required ones, a missing header would stop the C library's build too.
-  find_package(ParaView 5.11 QUIET OPTIONAL_COMPONENTS RemotingServerManager RemotingViews)
+  # required ones, a missing header would stop the C library's build too. ParaView 6 gives a module
+  # an optional dependency only if that is named here.
+  find_package(ParaView 5.11 QUIET
+    OPTIONAL_COMPONENTS RemotingServerManager RemotingViews VTKExtensionsIOCore)
 else()
   # Look again next time, when one may have been installed.
   unset(CMAKE_CXX_COMPILER CACHE)

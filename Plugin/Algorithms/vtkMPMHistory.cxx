@@ -7,14 +7,16 @@
 #include "vtkTable.h"
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 #include <utility>
 
 namespace {
-// VTK's CSV and XML writers put an array's name between quotes as it is.
+// VTK's CSV and XML writers put an array's name between quotes as it is, and its XML reader
+// takes a > there for the end of the tag.
 std::string Writable(std::string name) {
   const auto breaksFiles = [](unsigned char letter) {
-    return letter < ' ' || letter == '"' || letter == '<' || letter == '&';
+    return letter < ' ' || std::strchr("\"<>&", letter) != nullptr;
   };
   std::replace_if(name.begin(), name.end(), breaksFiles, '_');
   return name;
@@ -27,7 +29,7 @@ vtkMPMHistory::vtkMPMHistory(const mpm_sim* simulation) : Simulation(simulation)
     this->Columns.push_back({name, Writable(name), nullptr});
     if (!names.insert(Writable(name)).second) {
       throw std::runtime_error("Two colliders would have the column \"" + Writable(name) +
-                               "\" in the history, where _ stands for a quote, <, & or a line "
+                               "\" in the history, where _ stands for a quote, <, >, & or a line "
                                "break. Give one of them another Name.");
     }
   }

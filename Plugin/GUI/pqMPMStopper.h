@@ -20,8 +20,9 @@ class vtkSMSession;
 /**
  * Lets Esc and the status bar's abort button stop a simulation's update.
  *
- * ParaView takes no events during an update. So while a simulation reports progress this takes them,
- * acts on those two, and holds back until the update ends all that could start another inside it.
+ * ParaView takes no events during an update. So while a simulation reports progress this takes
+ * them, acts on those two, and holds back until the update ends all that could start another inside
+ * it.
  */
 class pqMPMStopper : public QObject {
 public:

@@ -39,10 +39,21 @@ QString InUnits(std::string_view unit, int units) {
   return QString::fromUtf8(unit.data(), static_cast<int>(unit.size()));
 }
 
-// Of the nearest solver that the proxy leads to, or null. A material leads to its body.
-vtkSMProperty* UnitsOf(vtkSMProxy* proxy) {
-  std::vector<vtkSMProxy*> queue = {proxy};
-  std::set<vtkSMProxy*> seen = {proxy};
+// A material's widgets lie within one of its body's.
+vtkSMProxy* OwnerOf(pqPropertyWidget* widget) {
+  vtkSMProxy* owner = widget->proxy();
+  for (QWidget* outer = widget; outer; outer = outer->parentWidget()) {
+    if (auto* property = qobject_cast<pqPropertyWidget*>(outer)) {
+      owner = property->proxy();
+    }
+  }
+  return owner;
+}
+
+// Of the nearest solver downstream, or null.
+vtkSMProperty* UnitsOf(pqPropertyWidget* widget) {
+  std::vector<vtkSMProxy*> queue = {OwnerOf(widget)};
+  std::set<vtkSMProxy*> seen = {queue.front()};
   for (size_t next = 0; next < queue.size(); ++next) {
     vtkSMProxy* each = queue[next];
     if (each->IsA("vtkSMMPMSolverProxy")) {
@@ -75,7 +86,7 @@ pqMPMUnitLabel::pqMPMUnitLabel(vtkPVXMLElement* hint, pqPropertyWidget* widget)
 bool pqMPMUnitLabel::eventFilter(QObject*, QEvent* event) {
   if (event->type() == QEvent::Show) {
     this->UnitsEdited->Disconnect();
-    if (vtkSMProperty* units = UnitsOf(this->parentWidget()->proxy())) {
+    if (vtkSMProperty* units = UnitsOf(this->parentWidget())) {
       this->UnitsEdited->Connect(units, vtkCommand::UncheckedPropertyModifiedEvent, this,
                                  SLOT(relabel()));
     }
@@ -90,7 +101,7 @@ void pqMPMUnitLabel::relabel() {
   if (!label) {
     return;
   }
-  vtkSMProperty* units = UnitsOf(widget->proxy());
+  vtkSMProperty* units = UnitsOf(widget);
   QString unit = InUnits(this->xml()->GetAttributeOrEmpty("unit"),
                          units ? vtkSMUncheckedPropertyHelper(units).GetAsInt() : 0);
   // Lines may otherwise break after a slash.

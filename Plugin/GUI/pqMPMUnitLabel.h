@@ -10,8 +10,8 @@
  * Adds a property's unit to its label in the panel, in the Units of the solver downstream. It could
  * not stand in the XML's label, after which pvpython names the property.
  *
- * `<PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="bulk modulus"/>` gives the unit in SI,
- * and optionally what the quantity is.
+ * `<PropertyWidgetDecorator type="MPMUnit" unit="Pa" meaning="bulk modulus"/>` gives the unit in
+ * SI, and optionally what the quantity is.
  */
 class pqMPMUnitLabel : public pqPropertyWidgetDecorator {
   Q_OBJECT

@@ -1,5 +1,6 @@
 // A server reads its client's messages in turn, and none during an update. So the request is a
-// message of our own, which the server sees by peeking at its socket, and drops when its turn comes.
+// message of our own, which the server sees by peeking at its socket, and drops when its turn
+// comes.
 #include "vtkSMMPMStop.h"
 
 #include "vtkCallbackCommand.h"

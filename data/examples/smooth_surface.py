@@ -19,6 +19,7 @@ simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 # Each particle is blurred onto a grid that reaches past the walls. The sum is the same all through
 # the water and 0 outside it, so the surface is where it is half that.
 masses = simple.PassArrays(Input=solver, PointDataArrays=["Mass"])
+masses.UpdatePipeline(0)  # The next filter begins from its bounds.
 field = simple.SPHVolumeInterpolator(Input=masses, Kernel="SPHCubicKernel", Source="Bounded Volume")
 field.MassArray = field.DensityArray = "Mass"  # So that all count alike.
 field.ExcludedArrays = ["Mass"]  # This filter gives sums, which are not the arrays' values.

@@ -4,12 +4,16 @@ import json
 import math
 import os
 import subprocess
+import sys
+import traceback
 from pathlib import Path
 
 import pictures
 from paraview import simple, smstate, smtrace
 
 DIRECTORY = Path(os.environ["PARAMPM_PROBE_DIRECTORY"])
+# The shell would keep an exception to itself.
+sys.excepthook = lambda *raised: traceback.print_exception(*raised, file=sys.__stderr__)
 
 
 def note(name):
@@ -113,6 +117,8 @@ def press_escape():
 
 def click_along_the_status_bar():
     """The abort button is the only thing there that takes a click."""
+    # A warning opens that window, which lies over the button when there is no window manager.
+    by_hand("search", "--name", "^Output Messages", "windowmove", 0, 800)
     window = window_geometry()
     y = window["Y"] + window["HEIGHT"] - 12
     for x in range(window["X"] + 8, window["X"] + window["WIDTH"] - 30, 16):

@@ -99,7 +99,8 @@ class BadInput(PluginTest):
                 self.assertRegex(self.refusal(**changes), need)
 
     def test_a_failed_allocation_in_the_core_is_an_error(self):
-        with self.changed(ParticleCount=10_000_000, MemoryLimit=1e6), spare_address_space(64):
+        large = self.changed(ParticleCount=10_000_000, MemoryLimit=1e6, Duration=0.01)
+        with large, spare_address_space(64):
             self.source.UpdatePipeline(0)
             self.assertRegex(self.take_failure(self.source), "memory|allocat")
 

@@ -151,7 +151,7 @@ class Warnings(PluginTest):
 
     def test_a_slow_run_says_why_before_its_first_step(self):
         steel = simple.MPMBody(Input=cube(), Name="Ingot", Material="Metal")
-        solver = solve(steel, FrameInterval=0.2)
+        solver = solve(steel, FrameInterval=0.2, Duration=2000)
         solver.UpdatePipeline(0)
         self.assertRegex(self.take_one(self.warnings), r'\d{5} steps.*Metal, of .*"Ingot".*coarser')
         self.assertEqual(list(history(solver)["Steps"]), [0])

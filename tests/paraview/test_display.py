@@ -47,7 +47,7 @@ class TrueSize(PluginTest):
         solver.UpdatePipeline(0)
         cut = simple.Show(simple.Clip(Input=solver))
         glyphs = simple.Show(simple.Glyph(Input=solver))
-        again = simple.Show(solve(simple.MPMBody(Input=solver), CellSize=0.4))
+        again = simple.Show(solve(simple.MPMBody(Input=simple.ForceTime(solver)), CellSize=0.4))
         self.assertAlmostEqual(radius_drawn(cut), ball_of(0.1**3))
         self.assertIsNone(radius_drawn(glyphs))
         solver.CellSize = 0.1

@@ -122,7 +122,7 @@ class Save(PluginTest):
         self.assert_close(times, [0, 0.02, 0.04, 0.06, 0.08, 0.1], 1e-12)
 
     def test_a_history_reads_back_whatever_its_colliders_are_called(self):
-        names = {'6" ram': "6_ ram", "a<b & c": "a_b _ c", "one\r\ntwo": "one__two", "é, >": "é, >"}
+        names = {'6" ram': "6_ ram", "a<b & c": "a_b _ c", "one\r\ntwo": "one__two", "é, >": "é, _"}
         rams = [
             simple.MPMCollider(Input=sheet(-0.3 - 0.2 * n), Name=name)
             for n, name in enumerate(names)
@@ -143,7 +143,9 @@ class Save(PluginTest):
         with (self.scratch / "history.csv").open(newline="", encoding="utf-8") as table:
             rows = list(csv.DictReader(table))
         for column in (f"Force {name}" for name in names.values()):
-            self.assert_close([float(row[f"{column}:1"]) for row in rows], expected[column][:, 1], 0)
+            self.assert_close(
+                [float(row[f"{column}:1"]) for row in rows], expected[column][:, 1], 0
+            )
 
     def test_names_that_would_share_a_column_are_refused(self):
         rams = [simple.MPMCollider(Input=sheet(-0.5), Name=name) for name in ("A&B", "A<B")]

@@ -3,7 +3,7 @@
 from paraview import simple
 from scenes import bounds_of, collider_corners, cube, group, masses, moved, sheet, solve
 
-from support import PluginTest, history, output, particles
+from support import MAJOR_VERSION, PluginTest, history, output, particles
 
 LEFT, RIGHT = (-0.5, 0, 0), (0.5, 0, 0)
 WATER, METAL = 64, 0.064 * 7850
@@ -39,7 +39,11 @@ def clipped(source):
 
 
 def mirrored(source):
-    return simple.Reflect(Input=source, Plane="X", Center=0)
+    if MAJOR_VERSION < 6:
+        return simple.Reflect(Input=source, Plane="X", Center=0)
+    mirror = simple.Reflect(Input=source, PlaneMode="Interactive")
+    mirror.ReflectionPlane.Origin, mirror.ReflectionPlane.Normal = [0, 0, 0], [1, 0, 0]
+    return simple.MergeBlocks(Input=mirror)
 
 
 class Pipelines(PluginTest):

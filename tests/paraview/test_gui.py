@@ -183,7 +183,9 @@ class GUI(GUITest):
             enter("CellSize", 0.25) + enter("Duration", 1) + APPLY,
             vcr("LastFrame") + note_scene("moved"),
         )
-        self.assertAlmostEqual(seen["moved"]["walls_and_colliders"][1], 2.5 + 9.80665 / 2, delta=0.02)
+        self.assertAlmostEqual(
+            seen["moved"]["walls_and_colliders"][1], 2.5 + 9.80665 / 2, delta=0.02
+        )
 
     def test_labels_give_units_in_the_solvers_set_and_name_the_modulus(self):
         def label(name, text, within=FIELDS):

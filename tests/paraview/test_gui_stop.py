@@ -47,8 +47,6 @@ class Stop(GUITest):
             python("probe.when_busy('computing', probe.click_along_the_status_bar, 1)"),
             select(SOLVER) + CONTINUE + note("aborted"),
             vcr("FirstFrame") + vcr("NextFrame") + note("kept"),
-            python("solver = probe.simple.FindSource('MPMSolver1').GetClientSideObject()"),
-            python("probe.note_value('limit', solver.GetTimeLimit())"),
         )
         stopped, aborted = seen["stopped"], seen["aborted"]
         self.assertAlmostEqual(seen["water"]["time"], 0.6)
@@ -57,7 +55,14 @@ class Stop(GUITest):
         self.assertEqual(stopped["particles"], seen["water"]["particles"])
         self.assertTrue(0.006 <= stopped["time"] < aborted["time"] < 0.6, seen)
         self.assertAlmostEqual(seen["kept"]["time"], 0.003)
-        self.assertEqual(seen["limit"], 30)
+
+    def test_the_time_limit_that_the_panel_begins_with_stops_a_jump(self):
+        source = ADD_SOURCE + enter("TimeStep", 4e-6) + enter("Duration", 400) + APPLY
+        jumped = self.replay(source, vcr("LastFrame") + note("jumped"))["jumped"]
+        self.assertRegex(jumped["status"], r"^TimeLimit \(30 s\) stopped")
+        self.assertTrue(0 < jumped["time"] < 400, jumped)
+        self.assertEqual(self.take_warnings("The run will take"), 1)
+        self.assertEqual(self.take_warnings("TimeLimit"), 1)
 
     def test_in_the_middle_of_a_frame_and_while_playing_and_in_set_up(self):
         seen = self.replay(
@@ -70,6 +75,7 @@ class Stop(GUITest):
         playing, set_up = seen["playing"], seen["set-up"]
         self.assertEqual((playing["time"], playing["particles"]), (0, 100000))
         self.assertAlmostEqual(playing["toolbar_time"], 0.01)
+        self.assertEqual(self.take_warnings(" hours, with 500000 steps"), 1)
         self.assertEqual(self.take_warnings("Stopped on the way"), 1)
         self.assertEqual(self.take_warnings("Stopped before there was a frame"), 1)
         self.assertEqual((set_up["status"][:7], set_up["particles"]), ("Stopped", 0))
@@ -81,7 +87,7 @@ class Stop(GUITest):
         seen = self.replay(
             ADD_SOURCE + enter("TimeLimit", NO_TIME) + enter("Duration", 0.1) + APPLY,
             python("simple = probe.simple; block = simple.GetActiveSource()"),
-            python("series = dict(WriteTimeSteps=1, TimeStepStride=100, DataMode='Binary')"),
+            python("series = dict(Writetimestepsasfileseries=1, Timestepstride=100)"),
             python(f"simple.SaveData({folder!r} + '/frame.vtp', block, **series)"),
             python("block.Stiffness = 300"),
             python(f"simple.SaveAnimation({folder!r} + '/a.png', FrameWindow=[150, 150])"),
@@ -89,7 +95,7 @@ class Stop(GUITest):
         )
         files = sorted(self.scratch.glob("frame*.vtp"))
         times = [simple.OpenDataFile(str(path)).TimestepValues for path in files]
-        self.assert_close(times, [0, 0.05, 0.1], 1e-9)
+        self.assert_close(times, [[0], [0.05], [0.1]], 1e-9)
         self.assertIn("Time 0.075 ", seen["film"])
 
     def test_on_a_server_of_two_ranks(self):
@@ -110,4 +116,6 @@ class Stop(GUITest):
         self.assertIn("2 ranks", seen["stopped"]["status"])
         self.assertTrue(0.02 <= seen["stopped"]["time"] < seen["again"]["time"] < 2, seen)
         self.assertEqual((seen["kept"]["time"], seen["kept"]["particles"]), (0.01, 2048))
+        # The server logs each warning, and the client its first line.
         self.assertGreaterEqual(self.take_warnings("Stopped on the way"), 2)
+        self.take_warnings("Warning: In vtkMPMAlgorithm")

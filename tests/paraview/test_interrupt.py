@@ -31,13 +31,15 @@ class Interrupt(PluginTest):
 
 
 class Progress(Interrupt):
-    def test_it_rises_from_0_to_1_once_for_all_three_ports(self):
-        fractions = []
-        self.on_progress(fractions.append)
+    def test_set_up_and_then_the_run_rise_to_1_once_for_all_three_ports(self):
+        phases = {"MPM: setting up": [], "MPM: computing": []}
+        self.on_progress(lambda at: phases.get(self.algorithm.GetProgressText(), []).append(at))
         self.source.UpdatePipeline(0.4)
-        self.assertEqual(fractions, sorted(fractions))
-        self.assertEqual((fractions[0], fractions[-1]), (0, 1))
-        self.assertGreater(len(set(fractions)), 10)
+        for fractions, distinct in zip(phases.values(), (2, 10), strict=True):
+            self.assertEqual(fractions, sorted(fractions))
+            self.assertEqual(fractions[-1], 1)
+            self.assertGreater(len(set(fractions)), distinct)
+        self.assertEqual(phases["MPM: computing"][0], 0)
 
 
 class Abort(Interrupt):

@@ -68,6 +68,7 @@ DEFAULTS = {
         "CellSize": 0,
         "ParticlesPerCell": 0,
         "WallFriction": 0,
+        "Units": "SI",
         "OutputArrays": [*FOUR_ARRAYS, *SCENE_ARRAYS],
     },
 }

@@ -81,7 +81,7 @@ class Colliders(PluginTest):
         shelf = simple.MPMCollider(Input=sheet(-1), Name='Shelf "1" é')
         solver = solve(self.body, shelf, Bounds=[-1, 1, -1.5, 1, -1, 1], Duration=2)
         solver.UpdatePipeline(2)
-        force = history(solver)['Force Shelf "1" é']
+        force = history(solver)["Force Shelf _1_ é"]
         self.assert_close(force[1:].mean(axis=0), [0, -64 * 9.8, 0], 20)
 
     def test_with_no_name_it_has_its_name_in_the_pipeline(self):

@@ -96,5 +96,5 @@ static void a_stream_costs_more_as_it_grows(setup given) {
 
 TEST_MAIN(SINGLE(the_size_and_the_mass_are_given_in_the_units),
           ONCE(the_estimate_goes_with_the_particle_steps),
-          ONCE(a_run_warns_by_its_time_and_not_by_its_steps), ONCE(a_run_that_is_lengthened_warns_once),
- ONCE(a_stream_costs_more_as_it_grows))
+          ONCE(a_run_warns_by_its_time_and_not_by_its_steps),
+          ONCE(a_run_that_is_lengthened_warns_once), ONCE(a_stream_costs_more_as_it_grows))
