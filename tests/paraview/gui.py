@@ -66,7 +66,7 @@ def expect(widget, name, value):
 
 
 def open_file(path):
-    return menu("menu_File", "actionFileOpen") + [("FileOpenDialog", "filesSelected", str(path))]
+    return [*menu("menu_File", "actionFileOpen"), ("FileOpenDialog", "filesSelected", str(path))]
 
 
 def vcr(button):

@@ -90,13 +90,14 @@ def note_value(name, value):
 def when_busy(stage, act, percent=0):
     """Act once, when a simulation's progress in that stage has reached so many per cent."""
     handler = simple.servermanager.ActiveConnection.Session.GetProgressHandler()
+    pending = [act]  # An observer that removed itself would be freed as it ran.
 
     def look(*_):
-        if stage in handler.GetLastProgressText() and handler.GetLastProgress() >= percent:
-            handler.RemoveObserver(observer)
-            act()
+        busy = stage in handler.GetLastProgressText() and handler.GetLastProgress() >= percent
+        if busy and pending:
+            pending.pop()()
 
-    observer = handler.AddObserver("ProgressEvent", look)
+    handler.AddObserver("ProgressEvent", look)
 
 
 def by_hand(*words):
