@@ -12,6 +12,7 @@ import pictures
 from paraview import simple, smstate, smtrace
 
 DIRECTORY = Path(os.environ["PARAMPM_PROBE_DIRECTORY"])
+OBSERVERS = []  # Python's collector would clear one that only VTK holds.
 # The shell would keep an exception to itself.
 sys.excepthook = lambda *raised: traceback.print_exception(*raised, file=sys.__stderr__)
 
@@ -98,6 +99,7 @@ def when_busy(stage, act, percent=0):
             pending.pop()()
 
     handler.AddObserver("ProgressEvent", look)
+    OBSERVERS.append(look)
 
 
 def by_hand(*words):
