@@ -37,78 +37,79 @@ function(parampm_add_variants into name)
   set(${into} ${${into}} PARENT_SCOPE)
 endfunction()
 
-include(core/disk/disk.cmake)
+include(io/io.cmake)
 include(geometry/geometry.cmake)
 parampm_add_objects(parampm_core
   ${disk_sources}
   ${geometry_sources}
-  backends/block_table.c
-  backends/halo.c
-  backends/openmp/binning.c
-  backends/openmp/census.c
-  backends/openmp/dispatch.c
-  backends/openmp/layout.c
-  backends/openmp/openmp.c
-  backends/openmp/schedule.c
-  backends/openmp/sharing.c
-  core/bricks_samples.c
-  core/bricks_twins.c
-  core/bricks_voxels.c
-  core/check.c
-  core/defs.c
-  core/division.c
-  core/emitter_grid.c
-  core/emitter_obstacles.c
-  core/emitters.c
-  core/estimate.c
-  core/fields.c
-  core/frames.c
-  core/gpu_check.c
-  core/history.c
-  core/info.c
-  core/key.c
-  core/materials.c
-  core/motion_bounds.c
-  core/motion_columns.c
-  core/motion_table.c
-  core/plan.c
-  core/plan_backend.c
-  core/plan_legs.c
-  core/plan_time.c
-  core/plan_warnings.c
-  core/population.c
-  core/population_divide.c
-  core/population_origins.c
-  core/poses.c
-  core/rollback.c
-  core/scene.c
-  core/scene_block.c
-  core/scene_body.c
-  core/scene_collider.c
-  core/scene_pieces.c
-  core/seek.c
-  core/sim.c
-  core/stage.c
-  core/stage_collider.c
-  core/stage_ground.c
-  core/stage_layout.c
-  core/stage_seeds.c
-  core/stage_trim.c
-  core/stage_volumes.c
-  core/timeline.c
-  core/units.c
+  support/hash_table.c
+  parallel/halo.c
+  backends/simd/binning.c
+  backends/simd/counting_sort.c
+  backends/simd/dispatch.c
+  backends/simd/layout.c
+  backends/simd/simd.c
+  backends/simd/schedule.c
+  backends/simd/sharing.c
+  setup/bricks_samples.c
+  setup/bricks_twins.c
+  setup/bricks_voxels.c
+  support/check.c
+  api/defs.c
+  parallel/partition.c
+  timeline/emitter_grid.c
+  timeline/emitter_obstacles.c
+  timeline/emitters.c
+  setup/estimate.c
+  api/fields.c
+  timeline/timeline.c
+  setup/gpu_check.c
+  api/history.c
+  api/info.c
+  scene/key.c
+  scene/materials.c
+  scene/motion_bounds.c
+  scene/motion_columns.c
+  scene/motion_table.c
+  setup/plan.c
+  setup/plan_backend.c
+  setup/plan_subframes.c
+  setup/plan_time.c
+  setup/plan_warnings.c
+  timeline/seeding.c
+  parallel/migration.c
+  timeline/origins.c
+  api/colliders.c
+  timeline/rollback.c
+  scene/scene.c
+  api/block.c
+  scene/body.c
+  scene/collider.c
+  scene/pieces.c
+  api/seek.c
+  api/save_load.c
+  api/sim.c
+  setup/make.c
+  setup/collider.c
+  setup/ground.c
+  setup/grid.c
+  setup/seeds.c
+  setup/trim.c
+  setup/volumes.c
+  timeline/history.c
+  scene/units.c
   support/cgroup.c
   support/error.c
   support/memory.c
-  support/parallel.c
+  support/threads.c
   support/progress.c
-  support/ranks.c)
+  parallel/ranks.c)
 target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C ${disk_libraries})
 set(parts parampm_core)
 
 parampm_add_variants(parts parampm_scalar
-  SOURCES backends/serial/serial.c core/measures.c core/particles.c
+  SOURCES backends/serial/serial.c timeline/material_outputs.c timeline/particle_ops.c
   OPTIONS -Wdouble-promotion)
 
 set(instruction_sets baseline)
@@ -123,7 +124,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.
-  parampm_add_variants(parts parampm_${set} SOURCES backends/openmp/kernels.c backends/openmp/contact.c
+  parampm_add_variants(parts parampm_${set} SOURCES backends/simd/kernels.c backends/simd/contact.c
     OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing
             -Wdouble-promotion)
 endforeach()
@@ -132,7 +133,7 @@ endforeach()
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 set_property(GLOBAL PROPERTY PARAMPM_CPU_OBJECTS ${objects})
 
-include(backends/cuda/cuda.cmake)
+include(backends/gpu/cuda/cuda.cmake)
 list(TRANSFORM cuda_parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
 list(APPEND objects ${cuda_parts})
 

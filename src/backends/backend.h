@@ -7,10 +7,10 @@
 #ifndef MPM_BACKENDS_BACKEND_H
 #define MPM_BACKENDS_BACKEND_H
 
-#include "colliders/collider.h"
-#include "kernels/clock.h"
-#include "kernels/domain.h"
-#include "materials/catalogue.h"
+#include "model/collider.h"
+#include "physics/clock.h"
+#include "model/domain.h"
+#include "model/materials.h"
 #include "parampm.h"
 #include "support/memory.h"
 

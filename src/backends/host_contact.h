@@ -3,7 +3,7 @@
 #define MPM_BACKENDS_HOST_CONTACT_H
 
 #include "backends/node_report.h"
-#include "colliders/transfer.h"
+#include "physics/contact/transfer.h"
 
 static inline void report_add_load(mpm_node_report* report, int surface, const surface_load* load) {
   mpm_load* sum = report_load(report, surface);

@@ -4,7 +4,7 @@
 #define MPM_BACKENDS_PLACE_H
 
 #include "backends/tiling.h"
-#include "kernels/block.h"
+#include "physics/block.h"
 
 enum {
   TILE_SIDE = 2 * BLOCK_SIDE,

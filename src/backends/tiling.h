@@ -6,8 +6,8 @@
 #ifndef MPM_BACKENDS_TILING_H
 #define MPM_BACKENDS_TILING_H
 
-#include "kernels/block_key.h"
-#include "kernels/clock.h"
+#include "model/block_key.h"
+#include "physics/clock.h"
 
 /* The passes over the particles in a leg: a scatter from their state in id order, then a gather
  * and the next scatter together, as often as it takes, and last a gather back to that state. */

@@ -2,7 +2,7 @@
 #ifndef MPM_GEOMETRY_BOX_H
 #define MPM_GEOMETRY_BOX_H
 
-#include "geometry/vector.h"
+#include "math/vector3.h"
 
 #include <stdbool.h>
 

@@ -4,7 +4,7 @@
 
 #include "geometry/box.h"
 #include "geometry/shape.h"
-#include "support/ranks.h"
+#include "parallel/ranks.h"
 
 /* Points that each stand for the same volume, or area. All zero is empty. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef MPM_MATH_ANGLE_H
 #define MPM_MATH_ANGLE_H
 
-#include "math/inline.h"
+#include "support/inline.h"
 
 #include <math.h>
 

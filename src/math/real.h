@@ -6,7 +6,7 @@
 #ifndef MPM_MATH_REAL_H
 #define MPM_MATH_REAL_H
 
-#include "math/inline.h"
+#include "support/inline.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -8,7 +8,7 @@
 
 #include "support/arithmetic.h"
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/threads.h"
 
 #include <stdbool.h>
 

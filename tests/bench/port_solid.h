@@ -3,10 +3,10 @@
 #define MPM_TESTS_BENCH_PORT_SOLID_H
 
 #include "bench/port.h"
-#include "core/materials.h"
-#include "kernels/clock.h"
-#include "kernels/smoothing.h"
-#include "kernels/walls.h"
+#include "scene/materials.h"
+#include "physics/clock.h"
+#include "physics/transfer/pressure_smoothing.h"
+#include "physics/boundary/walls.h"
 #include "support/scenes.h"
 
 typedef struct {

@@ -7,7 +7,7 @@ target_compile_definitions(test_cgroups PRIVATE _XOPEN_SOURCE=700)
 
 # The linker takes this file in place of the static library's own.
 parampm_add_suite(checkpoints/no_zlib.c LIBRARY parampm_static TARGETS baseline)
-target_sources(test_no_zlib PRIVATE "${src}/core/disk/checksum_absent.c")
+target_sources(test_no_zlib PRIVATE "${src}/io/checksum_absent.c")
 target_include_directories(test_no_zlib PRIVATE "${src}")
 if(NOT ZLIB_FOUND)
   return()
@@ -42,8 +42,8 @@ if(PARAMPM_CLANG AND NOT PARAMPM_SANITIZE)
   get_property(objects GLOBAL PROPERTY PARAMPM_CPU_OBJECTS)
   add_test(NAME fuzz.build COMMAND_EXPAND_LISTS COMMAND "${PARAMPM_CLANG}" -o fuzz_checkpoints
     -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-    "-I${src}" "-I${src}/include" ${sources} "${src}/backends/cuda/absent.c"
-    "$<FILTER:${objects},EXCLUDE,/core/disk/>" $<TARGET_OBJECTS:parampm_fuzz_entry>
+    "-I${src}" "-I${src}/include" ${sources} "${src}/backends/gpu/cuda/absent.c"
+    "$<FILTER:${objects},EXCLUDE,/io/>" $<TARGET_OBJECTS:parampm_fuzz_entry>
     $<TARGET_OBJECTS:parampm_test_files> $<TARGET_OBJECTS:parampm_test_support>
     $<TARGET_FILE:parampm_test_meshes> ${OpenMP_C_LIBRARIES} ${ZLIB_LIBRARIES} -lm)
   add_test(NAME fuzz.run COMMAND "${CMAKE_CURRENT_BINARY_DIR}/fuzz_checkpoints" -seed=1 -runs=4000 corpus)

@@ -1,5 +1,5 @@
 /* Set-up reports its progress, and can be cancelled anywhere. */
-#include "core/sim.h"
+#include "api/sim.h"
 #include "support/crew.h"
 #include "support/harness.h"
 #include "support/staging.h"

@@ -1,6 +1,6 @@
 #include "materials/probe.h"
 
-#include "materials/material.h"
+#include "physics/materials/material.h"
 
 #ifdef MPM_SIMD
 #define PROBE MPM_OF_VARIANT(simd_probe)

@@ -3,7 +3,7 @@
 #ifndef MPM_TESTS_PROBE_H
 #define MPM_TESTS_PROBE_H
 
-#include "materials/catalogue.h"
+#include "model/materials.h"
 
 typedef struct {
   double at[3][3];

@@ -7,7 +7,7 @@
 #define MPM_TESTS_SPECIMEN_H
 
 #include "backends/backend.h"
-#include "core/materials.h"
+#include "scene/materials.h"
 #include "materials/probe.h"
 #include "materials/recipe.h"
 #include "support/harness.h"

@@ -1,6 +1,6 @@
 /* Bodies of which each rank gives only its piece, against the same given whole. The program is
  * linked with the allocator wrapped, to weigh all that the library takes. */
-#include "core/sim.h"
+#include "api/sim.h"
 #include "support/crew.h"
 #include "support/harness.h"
 #include "support/staging.h"

@@ -2,9 +2,9 @@
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
-#include "backends/block_table.h"
+#include "support/hash_table.h"
 #include "backends/host_contact.h"
-#include "kernels/smoothing.h"
+#include "physics/transfer/pressure_smoothing.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The serial backend: the textbook step, and the reference for the others. */
-#include "backends/halo.h"
-#include "backends/serial/stages.h"
+#include "parallel/halo.h"
+#include "backends/serial/passes.h"
 
 _Static_assert(sizeof(ghost[BLOCK_NODES][2]) == HALO_GHOST_NUMBERS * sizeof(scalar),
                "the halo adds all of a block's ghosts");

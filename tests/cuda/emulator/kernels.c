@@ -1,3 +1,3 @@
 /* The device's own kernels, compiled for the host. */
 #define MPM_EMULATED_KERNELS
-#include "backends/cuda/kernels.cu" /* NOLINT(bugprone-suspicious-include) */
+#include "backends/gpu/cuda/kernels.cu" /* NOLINT(bugprone-suspicious-include) */

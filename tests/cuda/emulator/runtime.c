@@ -1,6 +1,6 @@
 /* The CUDA runtime, and the sort and the scan, on the host. Device memory starts full of NaNs, and
  * is poisoned whenever the host has just waited, so that ASan catches the host touching it. */
-#include "backends/cuda/kernels.h"
+#include "backends/gpu/kernels/kernels.h"
 #include "cuda/emulator/emulator.h"
 
 #include <sanitizer/asan_interface.h>

@@ -1,0 +1,243 @@
+/* A simulation's life. */
+#include "api/sim.h"
+
+#include "support/check.h"
+#include "api/defs.h"
+#include "scene/key.h"
+#include "scene/units.h"
+#include "support/arithmetic.h"
+
+#include <stdlib.h>
+
+static mpm_status allocate_sim(mpm_sim** sim, mpm_error* error) {
+  if (!sim) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "There is nowhere to put the simulation. Pass a pointer to a handle.");
+  }
+  *sim = calloc(1, sizeof **sim);
+  if (!*sim) {
+    return MPM_FAIL(error, MPM_OUT_OF_MEMORY,
+                    "The system refused an allocation of %.1f MiB of memory. Close other programs.",
+                    sizeof **sim / MPM_MIB);
+  }
+  (*sim)->frame = MPM_NO_FRAME;
+  return MPM_OK;
+}
+
+static mpm_status create(const mpm_ranks_def* def, mpm_sim** sim, mpm_error* error) {
+  mpm_ranks ranks;
+  mpm_status status = mpm_ranks_open(&ranks, def, error);
+  status = mpm_ranks_conclude(&ranks, status == MPM_OK ? allocate_sim(sim, error) : status, error);
+  if (status == MPM_OK && sim && *sim) {
+    (*sim)->ranks = ranks;
+    return MPM_OK;
+  }
+  mpm_ranks_close(&ranks);
+  if (sim) {
+    free(*sim);
+    *sim = NULL;
+  }
+  return status;
+}
+
+mpm_status mpm_sim_create(mpm_sim** sim, mpm_error* error) {
+  mpm_ranks_def alone;
+  mpm_ranks_def_init(&alone, sizeof alone);
+  return mpm_sim_create_shared(&alone, sim, error);
+}
+
+mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim, mpm_error* error) {
+  if (sim) {
+    *sim = NULL;
+  }
+  MPM_IMPORT(mpm_ranks_def, given, ranks, error);
+  const double count = (double)given.rank_count;
+  const double here = (double)given.machine_rank_count;
+  MPM_TRY(mpm_check_range("rank_count", count, 1, MPM_MAX_RANKS, error));
+  MPM_TRY(mpm_check_range("rank", (double)given.rank, 0, count - 1, error));
+  MPM_TRY(mpm_check_range("machine_rank_count", here, 1, count, error));
+  MPM_TRY(mpm_check_range("machine_rank", (double)given.machine_rank, 0, here - 1, error));
+  if (count > 1 && (!given.reduce || !given.exchange)) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "The ranks have no way to talk. Set reduce and exchange, as "
+                    "mpm_ranks_def_init_mpi does.");
+  }
+  return create(&given, sim, error);
+}
+
+void mpm_sim_drop_backend(mpm_sim* sim) {
+  if (sim->backend) {
+    sim->plan.ops->destroy(sim->backend);
+    sim->backend = NULL;
+  }
+}
+
+static void drop_run(mpm_sim* sim) {
+  mpm_sim_drop_backend(sim);
+  mpm_timeline_free(&sim->timeline, &sim->memory);
+  mpm_buffer_free(&sim->memory, &sim->state);
+  mpm_halo_free(&sim->halo);
+  *sim = (mpm_sim){.ranks = sim->ranks,
+                   .stage = sim->stage,
+                   .gpu = sim->gpu,
+                   .warnings = sim->warnings,
+                   .frame = MPM_NO_FRAME};
+}
+
+void mpm_sim_destroy(mpm_sim* sim) {
+  if (sim) {
+    drop_run(sim);
+    mpm_stage_destroy(sim->stage);
+    mpm_ranks_close(&sim->ranks);
+    free(sim);
+  }
+}
+
+mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error) {
+  const mpm_status agreed = mpm_ranks_conclude(&sim->ranks, status, error);
+  if (agreed == MPM_OK) {
+    return MPM_OK;
+  }
+  int64_t least[3] = {sim->frame, -sim->frame, sim->timeline.count};
+  (void)mpm_ranks_least(&sim->ranks, least, 3, NULL);
+  while (sim->timeline.count > least[2]) {
+    mpm_buffer_free(&sim->timeline.cache,
+                    &timeline_record(&sim->timeline, --sim->timeline.count)->checkpoint);
+  }
+  sim->frame = least[0] == -least[1] ? sim->frame : MPM_NO_FRAME;
+  return agreed;
+}
+
+mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
+  if (!sim || sim->seeking) {
+    return MPM_FAIL(error, MPM_INVALID, "The simulation %s.",
+                    sim ? "is seeking or being configured, and cannot be used from its callback. "
+                          "Wait for that call to return"
+                        : "is NULL. Create one first");
+  }
+  return MPM_OK;
+}
+
+static mpm_status plan_stage(mpm_sim* sim, const mpm_stage* stage, const mpm_run_def* run,
+                             mpm_plan* plan, mpm_error* error) {
+  MPM_TRY(mpm_plan_make(stage, run, &sim->gpu, plan, error));
+  if (plan->gpu_newly_distrusted) {
+    mpm_error_write(
+        warnings_add(&sim->warnings),
+        "OpenMP runs in place of CUDA: %.400s. Choose the OpenMP Backend to pass over the GPU.",
+        plan->reason.message);
+  }
+  return MPM_OK;
+}
+
+static mpm_status make_stage(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                             const fenv_t* host, mpm_stage** stage, mpm_plan* plan,
+                             mpm_error* error) {
+  size_t limit = 0;
+  MPM_TRY(mpm_plan_memory_limit(run, &sim->ranks, &limit, error));
+  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, mpm_plan_most_threads(run, &sim->ranks),
+                          &sim->ranks, host, stage, error));
+  MPM_TRY(plan_stage(sim, *stage, run, plan, error));
+  MPM_TRY(mpm_stage_finish(*stage, error));
+  return plan_stage(sim, *stage, run, plan, error);
+}
+
+static void adopt_stage(mpm_sim* sim, mpm_stage* stage) {
+  mpm_stage_destroy(sim->stage);
+  sim->stage = stage;
+  for (int n = 0; n < stage->warnings.count; n++) {
+    mpm_error_write(warnings_add(&sim->warnings), "%s", stage->warnings.at[n].message);
+  }
+}
+
+/* Ranks that differed in any of these would not keep in step. */
+static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                              mpm_error* error) {
+  const double settings[] = {run->backend,       run->instruction_set, run->precision,
+                             run->time_stepping, run->time_step,       run->duration,
+                             run->frame_interval};
+  const int64_t own = (int64_t)mpm_key_array(
+      mpm_key_of_scene(scene), mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
+  return mpm_ranks_check_same(&sim->ranks, own, "scenes or run settings", error);
+}
+
+static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                            const fenv_t* host, mpm_error* error) {
+  MPM_IMPORT(mpm_run_def, given, run, error);
+  MPM_TRY(mpm_check_positive("Duration", given.duration, error));
+  MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
+  MPM_TRY(check_alike(sim, scene, &given, error));
+  MPM_TRY(mpm_units_check(scene, error));
+  mpm_plan plan = {0};
+  mpm_stage* fresh = NULL;
+  mpm_progress progress = {.callback = given.progress,
+                           .user_data = given.user_data,
+                           .host = host,
+                           .interval = MPM_PROGRESS_INTERVAL,
+                           .steps = stage_steps(scene)};
+  mpm_progress_begin(&progress);
+  sim->seeking = true;
+  mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
+                          ? plan_stage(sim, sim->stage, &given, &plan, error)
+                          : make_stage(sim, scene, &given, host, &fresh, &plan, error);
+  sim->seeking = false;
+  status = mpm_progress_end(status, error);
+  status = status == MPM_OK ? mpm_ranks_agree(&sim->ranks, error) : status;
+  if (status != MPM_OK) {
+    mpm_stage_destroy(fresh);
+    return status;
+  }
+  if (fresh || !mpm_plan_same_frames(&sim->plan, &plan)) {
+    drop_run(sim);
+    if (fresh) {
+      adopt_stage(sim, fresh);
+    }
+    mpm_plan_warn(scene, &plan, &sim->warnings);
+    mpm_memory_count(&sim->memory, sim->stage->memory.used);
+    sim->halo =
+        (mpm_halo){.ranks = &sim->ranks, .memory = &sim->memory, .precision = plan.model.precision};
+    sim->timeline.collider_count = sim->stage->collider_count;
+  } else {
+    if (plan.frame_count > sim->plan.frame_count) {
+      mpm_plan_warn_if_long(scene, &plan, &sim->warnings);
+    }
+    if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {
+      mpm_sim_drop_backend(sim);
+    }
+  }
+  mpm_stage_rename(sim->stage, scene);
+  sim->plan = plan;
+  sim->units = scene->def.units;
+  sim->memory.limit = plan.memory_limit;
+  mpm_timeline_set_limit(&sim->timeline, plan.cache_limit);
+  mpm_disk_configure(sim, scene, &given);
+  sim->frame = sim->frame < plan.frame_count ? sim->frame : MPM_NO_FRAME;
+  return MPM_OK;
+}
+
+static mpm_status join_and_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                                     const fenv_t* host, mpm_error* error) {
+  if (!scene) {
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
+  }
+  mpm_scene* joined = NULL;
+  mpm_status status = mpm_scene_join(scene, &sim->ranks, &joined, error);
+  status = status == MPM_OK ? configure(sim, joined ? joined : scene, run, host, error) : status;
+  mpm_scene_destroy(joined);
+  return status;
+}
+
+mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                             mpm_error* error) {
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  MPM_IN_OUR_ARITHMETIC(
+      mpm_status, mpm_sim_conclude(sim, join_and_configure(sim, scene, run, &host, error), error));
+}
+
+mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {
+  MPM_TRY(mpm_sim_check_idle(sim, error));
+  if (sim->frame == MPM_NO_FRAME) {
+    return MPM_FAIL(error, MPM_INVALID, "No frame is current. Seek to one first.");
+  }
+  return MPM_OK;
+}

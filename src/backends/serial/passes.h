@@ -1,0 +1,145 @@
+/* The stages of an MLS-MPM step after clearing the grid, as Hu et al. 2018 give them. */
+#ifndef MPM_BACKENDS_SERIAL_PASSES_H
+#define MPM_BACKENDS_SERIAL_PASSES_H
+
+#include "backends/serial/grid.h"
+
+typedef struct {
+  const mpm_model* model;
+  const mpm_particles* particles;
+  mpm_leg_work* work;
+  sparse_grid* grid;
+  contact_marks* marks; /* by row, if there are colliders */
+} serial_step;
+
+/* Makes a particle's stencil exist. Its corners between them touch every block that it does. */
+static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const int n = 2 * (corner & 1) + 6 * (corner >> 1 & 1) + 18 * (corner >> 2);
+    if (!grid_touch(grid, stencil_key(site, n))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/* Particle to grid. Raises the square of the fastest wave's speed. False for want of memory. */
+static inline bool scatter(const serial_step* step, int64_t row, double* wave_squared) {
+  const mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const material m = material_from(&step->model->substances[site->body]);
+  const weights w = weights_at(&p->offset);
+  const mpm_clock* clock = &step->work->clock;
+  const response r = material_response(&m, row_state(p), &p->affine);
+  *wave_squared = fmax(*wave_squared, (double)particle_raise_wave(p, &r, 0) / (double)m.density);
+  stencil_field momentum = particle_momentum(p, &r.stress, &m, S(clock->dt / clock->cell_size));
+  if (!touch_stencil(step->grid, site)) {
+    return false;
+  }
+  contact_marks marks = contact_marks_none();
+  if (step->marks) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
+    scalar recoil = 0;
+    if (contact_is_near(&tile, &at)) {
+      marks = contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+    }
+    step->marks[row] = marks;
+    contact_scatter(&tile, &at, &marks, recoil, &momentum, p->mass, &m);
+  }
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    if (!(marks.parted >> n & 1)) {
+      int within = 0;
+      grid_block* block = grid_find(step->grid, site, n, &within);
+      scalar share[NODE_NUMBERS];
+      stencil_share(&momentum, p->mass, stencil_weight(&w, n), n, share);
+      for (int i = 0; i < NODE_NUMBERS; i++) {
+        block->nodes[within][i] += share[i];
+      }
+      block->fill[within] += share[NODE_MASS] * m.fill_per_mass;
+    }
+  }
+  return true;
+}
+
+/* Momentum to velocity. */
+static inline void update(const serial_step* step, int64_t number, mpm_node_report* report) {
+  grid_block* block = grid_nth_block(step->grid, number);
+  const coordinates at = block_coordinates(block_table_key(&step->grid->keys, number));
+  const ghost_step shared =
+      ghost_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock, &at);
+  node_tally tally = node_tally_zero();
+  for (int n = 0; n < BLOCK_NODES; n++) {
+    const vector place = node_place(&at, n);
+    node_update(&shared.nodes, shared.walls, &place, block->fill[n], block->nodes[n], &tally);
+  }
+  report_add_tally(report, &tally, shared.walls);
+  if (block->contact >= 0) {
+    contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], report);
+  }
+}
+
+/* Smooths the pressure: each particle gives to the nodes, and then each takes from them. */
+static inline void smooth(const serial_step* step, int64_t row, bool giving) {
+  const mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const mpm_substance* substance = &step->model->substances[site->body];
+  const material m = material_from(substance);
+  const smoothing_share share =
+      substance->smoothed ? smoothing_share_of(&m, p->mass, row_state(p), 1) : (smoothing_share){0};
+  if (!(share.weight > 0)) {
+    return;
+  }
+  const weights w = weights_at(&p->offset);
+  scalar excess = 0;
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    if (!step->marks || !(step->marks[row].parted >> n & 1)) {
+      int within = 0;
+      grid_block* block = grid_find(step->grid, site, n, &within);
+      smoothing_node* node = &block->smoothing[within];
+      if (giving) {
+        node->weighted_tension += stencil_weight(&w, n) * share.weight * share.tension;
+        node->weight += stencil_weight(&w, n) * share.weight;
+      } else {
+        excess += stencil_weight(&w, n) * smoothing_excess(&share, *node);
+      }
+    }
+  }
+  if (!giving) {
+    smoothing_apply(&share, excess, row_state(p), 1);
+  }
+}
+
+/* Grid to particle. */
+static inline void gather(const serial_step* step, const contact_step* shared, int64_t row) {
+  mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const mpm_substance* substance = &step->model->substances[site->body];
+  const weights w = weights_at(&p->offset);
+  stencil_sums sums = stencil_sums_zero();
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    int within = 0;
+    const grid_block* block = grid_find(step->grid, site, n, &within);
+    stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
+  }
+  if (step->marks && contact_marks_any(&step->marks[row])) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
+    contact_gather(shared, &tile, &at, &step->marks[row], &sums);
+  }
+  coordinates node;
+  FOR_AXES(a) {
+    node.at[a] = site->node[a];
+  }
+  const material m = material_from(substance);
+  const nearby_walls walls = walls_near(shared->domain, &node, substance->heeds_fill);
+  response unused;
+  const vector travel =
+      particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset, &unused);
+  const vector nodes = particle_move(p, &travel);
+  FOR_AXES(a) {
+    site->node[a] += (int32_t)nodes.at[a];
+  }
+}
+
+#endif

@@ -1,0 +1,127 @@
+/* Smoothing the pressure. A node's sums are the first two of its numbers in the momentum grid. */
+#ifndef MPM_BACKENDS_SIMD_AVERAGE_PASS_H
+#define MPM_BACKENDS_SIMD_AVERAGE_PASS_H
+
+#include "backends/simd/scratch.h"
+#include "backends/simd/stencil.h"
+#include "physics/transfer/pressure_smoothing.h"
+
+typedef struct {
+  smoothing_share share;
+  row_weights weights;
+  const scalar* parted; /* NULL if no lane is */
+} participants;
+
+/* Returns whether any lane takes part. */
+static bool participants_of(const mpm_pass* pass, const material* m, const packet* k,
+                            participants* p) {
+  p->share = smoothing_share_of(m, k->mass, k->kept, 1);
+  if (!(lanes_max(p->share.weight) > 0)) {
+    return false;
+  }
+  vector offset;
+  row_weights_at(&k->place, &offset, &p->weights);
+  const real* marks = k->kept + pass->model->state_numbers;
+  const bool marked =
+      pass->colliders.count > 0 && lanes_min(marks[MARK_DISTANCE]) < S(COLLIDER_FAR);
+  p->parted = marked ? (const scalar*)&marks[MARK_PARTED] : NULL;
+  return true;
+}
+
+static void participants_give(const participants* p, tile* t, int count) {
+  stencil_field sums = {vector_splat(0), matrix_zero()};
+  sums.centre.at[0] = p->share.weight * p->share.tension;
+  sums.centre.at[1] = p->share.weight;
+  stencil_scatter(t, &p->weights, &sums, real_splat(0), p->parted, count);
+}
+
+/* In place of a velocity, each node has its tension first. */
+static void tile_load_tensions(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  tile_lines(LINE_LOAD, t, block, corners_in(pass->momentum, block), 0);
+  for (int z = block->low[2]; z <= block->high[2]; z++) {
+    for (int y = block->low[1]; y <= block->high[1]; y++) {
+      real* line = t->velocity[z * TILE_SIDE + y];
+      for (int i = 0; i < LINE_REALS; i += REALS_PER_RECORD) {
+        line[i] = smoothing_tension((smoothing_node){line[i], SHUFFLE(line[i], line[i], SWAP_1)});
+      }
+    }
+  }
+}
+
+MPM_INLINE scalar lane_excess(const participants* p, const tile* t, unsigned lane,
+                              uint32_t parted) {
+  const row_weights* w = &p->weights;
+  const real* first = (const real*)((const scalar*)t->velocity + w->rows.start[lane]);
+  real excess = real_splat(0);
+  MPM_UNROLL
+  for (int r = 0; r < ROW_REALS; r += REALS_PER_RECORD) {
+    real across = real_splat(0);
+    MPM_UNROLL
+    for (int row = 0; row < STENCIL_ROWS; row++) {
+      const real above = first[row_distance(row % 3, row / 3) + r] - p->share.tension[lane];
+      across += w->across_x[row][lane] * without_nodes(above, w, lane, parted, row, r);
+    }
+    excess += record_stretched(record_of_lane(&w->along_x, lane), r) * across;
+  }
+  return records_sum(excess)[0];
+}
+
+static void participants_take(const participants* p, const tile* t, packet* k, int count) {
+  real excess = real_splat(0);
+  for (int lane = 0; lane < LANES; lane++) {
+    const unsigned own = (unsigned)(lane < count ? lane : count - 1);
+    const uint32_t parted = p->parted ? marks_bits(p->parted[own]) : 0;
+    ((scalar*)&excess)[lane] = parted ? lane_excess(p, t, own, parted) : lane_excess(p, t, own, 0);
+  }
+  smoothing_apply(&p->share, excess, k->kept, 1);
+}
+
+static void smooth_block(const mpm_pass* pass, const mpm_block* block, tile* t, bool giving) {
+  bool any = false;
+  for (int32_t n = block->first_bin; n >= 0; n = layout_bin(pass->layout, n)->next) {
+    const mpm_bin* bin = layout_bin(pass->layout, n);
+    const mpm_substance* substance = &pass->model->substances[bin->body];
+    const material m = material_from(substance);
+    packet* k = bin_packets(pass, pass->layout, bin);
+    for (int64_t left = substance->smoothed ? bin->count : 0; left > 0;
+         left -= LANES, k = packet_after(pass, k, 1)) {
+      prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
+      participants p;
+      if (!participants_of(pass, &m, k, &p)) {
+        continue;
+      }
+      if (giving) {
+        participants_give(&p, t, lanes_in_use(left));
+      } else {
+        if (!any) {
+          tile_load_tensions(t, block, pass);
+        }
+        participants_take(&p, t, k, lanes_in_use(left));
+      }
+      any = true;
+    }
+  }
+  if (giving && any) {
+    tile_flush_momentum(t, block, pass);
+  }
+}
+
+static void smooth_groups(const mpm_pass* pass, int64_t begin, int64_t end, int thread,
+                          bool giving) {
+  const int32_t* order = pass->layout->order.data;
+  thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
+  for (int64_t i = layout_group_start(pass->layout, begin);
+       i < layout_group_start(pass->layout, end); i++) {
+    smooth_block(pass, layout_block(pass->layout, order[i]), &scratch->tile, giving);
+  }
+}
+
+static void smooth_scatter(const void* pass, int64_t begin, int64_t end, int thread) {
+  smooth_groups(pass, begin, end, thread, true);
+}
+
+static void smooth_gather(const void* pass, int64_t begin, int64_t end, int thread) {
+  smooth_groups(pass, begin, end, thread, false);
+}
+
+#endif

@@ -1,0 +1,148 @@
+/* Making the layout: from id order at the start of a leg, and from the last one within it. Seats
+ * are claimed on one thread, a bin's worth at a time, so that no order depends on the thread count.
+ */
+#include "backends/simd/counting_sort.h"
+
+static size_t packet_bytes(const mpm_engine* engine) {
+  return (size_t)engine->layout.packet_count * (size_t)engine->pass.packet_numbers *
+         engine->kernels->register_bytes;
+}
+
+static bool house_packets(mpm_engine* engine, mpm_buffer* buffer) {
+  const bool housed = mpm_buffer_reserve(engine->setup.memory, buffer, packet_bytes(engine));
+  engine->layout.packets = buffer->data;
+  return housed;
+}
+
+static bool house_moved_packets(mpm_engine* engine) {
+  if (engine->former.packets != engine->home.data) {
+    return house_packets(engine, &engine->home);
+  }
+  engine->layout.packets = loan_for_binned(&engine->loan, packet_bytes(engine));
+  return engine->layout.packets || house_packets(engine, &engine->spare_packets);
+}
+
+static size_t grid_bytes(const mpm_engine* engine) {
+  return (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes;
+}
+
+static bool house_momentum(mpm_engine* engine, bool is_zero) {
+  const bool mixed = engine->setup.model->mixed;
+  const size_t bytes = (mixed ? 2 : 1) * grid_bytes(engine);
+  is_zero = is_zero && bytes <= engine->momentum.bytes;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum, bytes)) {
+    return false;
+  }
+  engine->pass.momentum = engine->momentum.data;
+  engine->pass.volumes = mixed ? (char*)engine->momentum.data + grid_bytes(engine) : NULL;
+  if (!is_zero) {
+    mpm_parallel_clear(engine->setup.threads, engine->momentum.data, engine->momentum.bytes);
+  }
+  return true;
+}
+
+bool mpm_engine_house_velocity(mpm_engine* engine) {
+  engine->pass.velocity = loan_for_grid(&engine->loan, packet_bytes(engine), grid_bytes(engine));
+  if (!engine->pass.velocity &&
+      mpm_buffer_reserve(engine->setup.memory, &engine->spare_velocity, grid_bytes(engine))) {
+    engine->pass.velocity = engine->spare_velocity.data;
+  }
+  return engine->pass.velocity;
+}
+
+bool mpm_engine_return_loan(mpm_engine* engine) {
+  if (engine->loan.grid_bytes > 0) {
+    mpm_parallel_copy(engine->setup.threads, engine->momentum.data, engine->pass.velocity,
+                      grid_bytes(engine));
+    engine->pass.velocity = engine->momentum.data;
+  }
+  if (engine->layout.packets == engine->loan.data) {
+    if (!house_packets(engine, &engine->home)) {
+      return false;
+    }
+    mpm_parallel_copy(engine->setup.threads, engine->layout.packets, engine->loan.data,
+                      packet_bytes(engine));
+  }
+  return true;
+}
+
+static bool finish_layout(mpm_engine* engine) {
+  return mpm_layout_finish(&engine->layout, engine->setup.memory,
+                           engine->setup.model->domain.dimension, engine->kernels->lanes);
+}
+
+bool mpm_engine_bin_by_id(mpm_engine* engine) {
+  /* The momentum grid is not needed yet. */
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum,
+                          (size_t)engine->setup.particles->count * sizeof(mpm_seat))) {
+    return false;
+  }
+  mpm_layout_clear(&engine->layout);
+  mpm_census census;
+  const bool housed = mpm_census_take(&census, engine, engine->momentum.data) &&
+                      finish_layout(engine) && house_packets(engine, &engine->home);
+  if (housed) {
+    mpm_census_seat(&census);
+  }
+  mpm_census_free(&census);
+  return housed && house_momentum(engine, false);
+}
+
+static bool claim_moves(mpm_engine* engine, int dimension) {
+  const int directions = DIRECTIONS_IN(dimension);
+  mpm_seat* seats = engine->pass.seats;
+  for (int32_t n = 0; n < engine->former.bin_count; n++, seats += directions) {
+    const mpm_bin* bin = layout_bin(&engine->former, n);
+    const block_key from = block_table_key(&engine->former.block_keys, bin->block);
+    for (int d = 0; d < directions; d++) {
+      if (seats[d].rank == 0) {
+        continue;
+      }
+      if (!mpm_layout_claim(&engine->layout, engine->setup.memory,
+                            from + direction_key(d, dimension), bin->body, seats[d].rank,
+                            &seats[d])) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool map_to_former_grid(mpm_engine* engine) {
+  const mpm_block_table* keys = &engine->layout.grid_keys;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->former_grid,
+                          (size_t)keys->count * sizeof(int32_t))) {
+    return false;
+  }
+  int32_t* map = engine->former_grid.data;
+  for (int32_t grid = 0; grid < keys->count; grid++) {
+    /* No particle reaches a block that is new, so any block can stand in for it. */
+    const int32_t former = block_table_find(&engine->former.grid_keys, block_table_key(keys, grid));
+    map[grid] = former >= 0 ? former : 0;
+  }
+  engine->pass.former_grid = map;
+  return true;
+}
+
+bool mpm_engine_rebin(mpm_engine* engine) {
+  const mpm_layout spare = engine->former;
+  engine->former = engine->layout;
+  engine->layout = spare;
+  mpm_layout_clear(&engine->layout);
+
+  const int dimension = engine->setup.model->domain.dimension;
+  const int32_t bins = engine->former.bin_count;
+  if (!mpm_buffer_reserve(engine->setup.memory, &engine->seats,
+                          (size_t)bins * DIRECTIONS_IN(dimension) * sizeof(mpm_seat))) {
+    return false;
+  }
+  engine->pass.seats = engine->seats.data;
+  engine_run(engine, engine->kernels->count_moves, bins);
+  if (!claim_moves(engine, dimension) || !finish_layout(engine) || !house_moved_packets(engine) ||
+      !house_momentum(engine, true) || !map_to_former_grid(engine)) {
+    return false;
+  }
+  engine_run(engine, engine->kernels->move_particles, bins);
+  engine_run(engine, engine->kernels->settle_blocks, engine->layout.block_keys.count);
+  return true;
+}

@@ -1,0 +1,183 @@
+/* The OpenMP backend's contact with colliders. */
+#include "backends/host_contact.h"
+#include "backends/simd/kernels.h"
+#include "backends/place.h"
+
+enum { MOST_LANES = 16 };
+
+typedef struct {
+  contact_block nodes;
+  uint32_t colliders; /* a bit for each that is near */
+  uint64_t near;      /* a bit for each node: what contact_is_near says of a stencil around it */
+} surveyed_block;
+
+static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
+  return block_coordinates(block_table_key(&pass->layout->grid_keys, grid));
+}
+
+static void find_near(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t grid = begin; grid < end; grid++) {
+    const coordinates block = grid_coordinates(pass, grid);
+    pass->contact.slots[grid] = colliders_near_block(&pass->colliders, &block) ? 0 : -1;
+  }
+}
+
+static void survey(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  for (int64_t slot = begin; slot < end; slot++) {
+    const coordinates block = grid_coordinates(pass, pass->contact.owners[slot]);
+    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
+    contact->colliders = colliders_near_block(&pass->colliders, &block);
+    mpm_collider_set set = pass->colliders;
+    set.distant = ~contact->colliders;
+    contact_survey_block(&set, &block, &contact->nodes);
+    contact->near = 0;
+    for (int n = 0; n < BLOCK_NODES; n++) {
+      contact->near |= (uint64_t)(contact->nodes.bearings[n].distance < S(CONTACT_REACH)) << n;
+    }
+  }
+}
+
+static void update_ghosts(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  mpm_node_report ignored;
+  report_begin(&ignored);
+  for (int64_t slot = begin * CONTACT_CHUNK_BLOCKS;
+       slot < end * CONTACT_CHUNK_BLOCKS && slot < pass->contact.count; slot++) {
+    mpm_node_report* report = &pass->reports[slot / CONTACT_CHUNK_BLOCKS];
+    if (slot % CONTACT_CHUNK_BLOCKS == 0) {
+      report_begin(report);
+    }
+    const int64_t grid = pass->contact.owners[slot];
+    const coordinates block = grid_coordinates(pass, grid);
+    const ghost_step step =
+        ghost_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
+    contact_update_block(&step, &((surveyed_block*)pass->contact.blocks)[slot].nodes,
+                         (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS,
+                         pass->uncounted && pass->uncounted[grid] ? &ignored : report);
+  }
+}
+
+MPM_INLINE void take_lane(void* one, size_t bytes, const void* all, int lanes, int lane) {
+  MPM_UNROLL
+  for (size_t i = 0; i < bytes / sizeof(scalar); i++) {
+    ((scalar*)one)[i] = ((const scalar*)all)[i * lanes + lane];
+  }
+}
+
+MPM_INLINE void give_lane(const void* one, size_t bytes, void* all, int lanes, int lane) {
+  MPM_UNROLL
+  for (size_t i = 0; i < bytes / sizeof(scalar); i++) {
+    ((scalar*)all)[i * lanes + lane] = ((const scalar*)one)[i];
+  }
+}
+
+MPM_INLINE tile_position lane_position(const mpm_packet_contact* packet, int lane) {
+  vector place;
+  take_lane(&place, sizeof place, packet->place, packet->lanes, lane);
+  const coordinates block = block_coordinates(packet->block);
+  return place_position(&block, &place);
+}
+
+MPM_INLINE contact_tile tile_of(void* const* blocks) {
+  contact_tile tile;
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    tile.blocks[corner] = blocks[corner];
+  }
+  return tile;
+}
+
+MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass, void* const* blocks) {
+  mpm_collider_set set = pass->colliders;
+  set.distant = UINT32_MAX;
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const surveyed_block* block = blocks[corner];
+    set.distant &= block ? ~block->colliders : UINT32_MAX;
+  }
+  return set;
+}
+
+static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
+  const scalar* distances = (const scalar*)packet->marks + (ptrdiff_t)MARK_DISTANCE * packet->lanes;
+  uint32_t marked = 0;
+  for (int lane = 0; lane < packet->count; lane++) {
+    marked |= (uint32_t)(distances[lane] < S(COLLIDER_FAR)) << lane;
+  }
+  if (!marked) {
+    return;
+  }
+  const mpm_collider_set set = colliders_near_tile(pass, packet->last);
+  const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
+  const contact_tile tile = tile_of(packet->last);
+  for (; marked; marked &= marked - 1) {
+    const int lane = lowest_bit(marked);
+    const contact_marks marks = contact_marks_load((scalar*)packet->marks + lane, packet->lanes);
+    const tile_position at = lane_position(packet, lane);
+    stencil_sums sums;
+    take_lane(&sums, sizeof sums, all_sums, packet->lanes, lane);
+    contact_gather(&step, &tile, &at, &marks, &sums);
+    /* The idle lanes repeat the last. */
+    for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
+      give_lane(&sums, sizeof sums, all_sums, packet->lanes, to);
+    }
+  }
+}
+
+/* A bit for each. Most lanes are not near, and a branch on each would cost more than the rest. */
+static uint32_t lanes_near(const mpm_packet_contact* packet) {
+  uint64_t near[TILE_CORNERS];
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
+    const surveyed_block* block = packet->next[corner];
+    near[corner] = block ? block->near : 0;
+  }
+  int corners[MOST_LANES];
+  int nodes[MOST_LANES];
+  for (int lane = 0; lane < packet->lanes; lane++) {
+    const tile_position at = lane_position(packet, lane);
+    corners[lane] = contact_corner(&at, STENCIL_NODES / 2, &nodes[lane]);
+  }
+  uint32_t lanes = 0;
+  for (int lane = 0; lane < packet->count && lane < packet->lanes; lane++) {
+    lanes |= (uint32_t)(near[corners[lane]] >> nodes[lane] & 1) << lane;
+  }
+  return lanes;
+}
+
+static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
+                    void* all_momentum) {
+  const material m = material_from(&pass->model->substances[packet->body]);
+  const contact_tile tile = tile_of(packet->next);
+  const mpm_collider_set set = colliders_near_tile(pass, packet->next);
+  bool any_parted = false;
+  for (uint32_t near = lanes_near(packet); near; near &= near - 1) {
+    const int lane = lowest_bit(near);
+    const tile_position at = lane_position(packet, lane);
+    particle p;
+    stencil_field momentum;
+    take_lane(&p, sizeof p, particles, packet->lanes, lane);
+    take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+    scalar recoil = 0;
+    const contact_marks marks = contact_mark(&set, &tile, &at, &p, &momentum, &recoil);
+    contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
+    contact_scatter(&tile, &at, &marks, recoil, &momentum, p.mass, &m);
+    if (is_squeezed(&marks)) {
+      give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+    }
+    any_parted |= marks.parted != 0;
+  }
+  return any_parted;
+}
+
+const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)) = {
+    .block_bytes = sizeof(surveyed_block),
+    .ghosts_offset = offsetof(surveyed_block, nodes.ghosts),
+    .find_near = find_near,
+    .survey = survey,
+    .update_ghosts = update_ghosts,
+    .gather = gather,
+    .scatter = scatter,
+};

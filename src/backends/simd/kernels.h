@@ -1,0 +1,97 @@
+/* The OpenMP backend's loops, which kernels.c builds for each dimension, precision and instruction
+ * set. Each is an mpm_range_task whose context is an mpm_pass. */
+#ifndef MPM_BACKENDS_SIMD_KERNELS_H
+#define MPM_BACKENDS_SIMD_KERNELS_H
+
+#include "backends/node_report.h"
+#include "backends/simd/layout.h"
+#include "backends/tiling.h"
+#include "physics/contact/pose.h"
+#include "support/threads.h"
+
+/* Nodes are updated, and loads summed, in chunks of this many blocks. */
+enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8 };
+
+/* What each thread's scratch space begins with: the most since it was last reset. */
+typedef struct {
+  double farthest_stray; /* in cells */
+  double wave_speed_squared;
+} mpm_thread_report;
+
+/* The contact blocks of one step. Only a grid block near a collider has one. */
+typedef struct {
+  int32_t* slots;  /* by grid block: which is its own, or -1 */
+  int32_t* owners; /* by contact block */
+  char* blocks;
+  int32_t count;
+} mpm_contact_grid;
+
+typedef struct {
+  const mpm_model* model;
+  const mpm_particles* particles;
+  int32_t packet_numbers; /* for each lane */
+  const mpm_clock* clock;
+  const mpm_layout* layout;
+  const mpm_layout* former; /* the one that particles are moving from */
+
+  void* momentum; /* by grid block; all zero between an update and the next scatter */
+  void* volumes;  /* likewise, if the model is mixed: the fill is in place of the mass */
+  void* velocity;
+  /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
+   */
+  const int32_t* former_grid;
+  mpm_seat* seats;
+  mpm_node_report* reports; /* by chunk */
+  const uint8_t* uncounted; /* by grid block: whether another rank reports it. NULL is none. */
+  mpm_collider_set colliders;
+  /* Of the coming scatter, and of the last, which is numbered as `velocity` is. */
+  mpm_contact_grid contact, last_contact;
+  char* scratch; /* scratch_bytes for each thread, zeroed once */
+} mpm_pass;
+
+/* The contact blocks of a tile, by corner, and the packet that meets them. Each array holds a
+ * struct of the SIMD build: its numbers for one lane are `lanes` apart. */
+typedef struct {
+  void* last[MOST_COLOURS];
+  void* next[MOST_COLOURS];
+  bool any_last, any_next;
+  block_key block;
+  int32_t body;
+  int lanes, count;
+  const void* place;
+  void* marks;
+} mpm_packet_contact;
+
+/* What goes a particle or a node at a time, and so is built apart, by contact.c. */
+typedef struct {
+  size_t block_bytes, ghosts_offset;
+  mpm_range_task find_near;     /* over grid blocks: sets each slot to 0 or -1 */
+  mpm_range_task survey;        /* over contact blocks */
+  mpm_range_task update_ghosts; /* over chunks of them */
+  void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
+  /* Marks the lanes that are near, and returns whether any is parted from a node. */
+  bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
+                  void* momentum);
+} mpm_contact_kernels;
+
+typedef struct {
+  int lanes;
+  size_t register_bytes, grid_block_bytes, scratch_bytes;
+  const mpm_contact_kernels* contact;
+
+  /* Over groups. */
+  mpm_range_task open_leg;                      /* from the particles in id order, scatter */
+  mpm_range_task fused_step;                    /* gather, then scatter for the next step */
+  mpm_range_task close_leg;                     /* gather, to the particles in id order */
+  mpm_range_task smooth_scatter, smooth_gather; /* the sums borrow the momentum grid */
+  /* Over chunks. */
+  mpm_range_task update_grid;
+
+  /* Over the bins of `former`, with `seats` by bin and direction. The first leaves in each rank the
+   * count that goes that way, and the second takes there the first of their new seats. */
+  mpm_range_task count_moves, move_particles;
+  /* Over all blocks, after the move. */
+  mpm_range_task settle_blocks;
+} mpm_openmp_kernels;
+
+#endif

@@ -1,0 +1,97 @@
+/* The grid update, a SIMD width of nodes at a time. It also clears the momentum for the next step.
+ */
+#ifndef MPM_BACKENDS_SIMD_NODE_PASS_H
+#define MPM_BACKENDS_SIMD_NODE_PASS_H
+
+#include "backends/simd/tile.h"
+#include "physics/transfer/node.h"
+
+/* Where nodes `first` onwards of a block are, in cells from the lower corner. */
+MPM_INLINE vector node_places(block_key key, int first) {
+  const whole within = real_truncate(lanes_index()) + first;
+  vector place;
+  FOR_AXES(a) {
+    const int start = block_key_coordinate(key, a) * BLOCK_SIDE - MPM_FIRST_NODE;
+    place.at[a] =
+        __builtin_convertvector(((within >> (BLOCK_SHIFT * a)) & (BLOCK_SIDE - 1)) + start, real);
+  }
+  return place;
+}
+
+/* Reads the next nodes of a grid, and zeroes them. */
+MPM_INLINE void take_nodes(real* grid, real numbers[NODE_NUMBERS]) {
+  lanes_deinterleave(grid, numbers);
+  MPM_UNROLL
+  for (int i = 0; i < NODE_NUMBERS; i++) {
+    grid[i] = real_splat(0);
+  }
+}
+
+MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_t block,
+                             unsigned walls, node_tally* tally) {
+  const scalar fill_per_mass = S(pass->model->substances[0].fill_per_mass);
+  real* const momentum = pass->momentum;
+  real* const volumes = pass->volumes;
+  real* const velocity = pass->velocity;
+  int64_t at = block * GRID_BLOCK_REALS;
+  for (int first = 0; first < BLOCK_NODES; first += LANES, at += NODE_NUMBERS) {
+    real numbers[NODE_NUMBERS];
+    take_nodes(momentum + at, numbers);
+    real fill = numbers[NODE_MASS] * fill_per_mass;
+    if (volumes) {
+      real own[NODE_NUMBERS];
+      take_nodes(volumes + at, own);
+      fill = own[NODE_FILL];
+    }
+    const vector place = walls
+                             ? node_places(block_table_key(&pass->layout->grid_keys, block), first)
+                             : vector_splat(0);
+    node_update(step, walls, &place, fill, numbers, tally);
+    lanes_interleave(numbers, velocity + at);
+  }
+}
+
+static __attribute__((noinline)) void
+update_uncounted_block(const mpm_pass* pass, const node_step* step, int64_t block, unsigned walls) {
+  node_tally ignored = node_tally_zero();
+  update_block(pass, step, block, walls, &ignored);
+}
+
+static inline void update_chunk(const mpm_pass* pass, const node_step* step, int64_t chunk) {
+  const mpm_block_table* keys = &pass->layout->grid_keys;
+  node_tally tally = node_tally_zero();
+  unsigned any_walls = 0;
+  const int64_t first = chunk * GRID_CHUNK_BLOCKS;
+  for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
+    const coordinates at = block_coordinates(block_table_key(keys, block));
+    const unsigned walls = walls_reached(&pass->model->domain, &at);
+    if (pass->uncounted && pass->uncounted[block]) {
+      update_uncounted_block(pass, step, block, walls);
+      continue;
+    }
+    update_block(pass, step, block, walls, &tally);
+    any_walls |= walls;
+  }
+
+  mpm_node_report* report = &pass->reports[chunk];
+  report->top_speed = sqrt((double)lanes_max(tally.top_speed_squared));
+  report->mass = (double)lanes_sum(tally.mass);
+  report->surfaces = any_walls;
+  for (int wall = 0; any_walls >> wall; wall++) {
+    for (int a = 0; a < 3; a++) {
+      report->loads[wall].impulse[a] = (double)lanes_sum(tally.walls[wall].impulse[a]);
+      report->loads[wall].moment[a] = (double)lanes_sum(tally.walls[wall].moment[a]);
+    }
+  }
+}
+
+static void update_grid(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  const node_step step = node_step_for(&pass->model->domain, pass->clock);
+  for (int64_t chunk = begin; chunk < end; chunk++) {
+    update_chunk(pass, &step, chunk);
+  }
+}
+
+#endif

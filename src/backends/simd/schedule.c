@@ -1,0 +1,62 @@
+/* Sharing out a scatter. Groups are begun in order of colour, and each waits only for those of its
+ * neighbours that come before it. So every node is added to in the same order at any thread count,
+ * and no thread stands idle at the end of a colour. */
+#include "backends/simd/engine.h"
+
+#include <string.h>
+
+/* For each thread, between two polls: a few hundredths of a second. */
+enum { PARTICLES_A_POLL = 1 << 19 };
+
+typedef struct {
+  const mpm_pass* pass;
+  mpm_range_task task;
+  mpm_flag* done; /* by group */
+  int64_t first;  /* turn of the batch under way */
+} schedule;
+
+static void await_neighbours(const schedule* plan, int32_t group) {
+  const mpm_block_table* keys = &plan->pass->layout->group_keys;
+  const int dimension = plan->pass->model->domain.dimension;
+  const block_key key = block_table_key(keys, group);
+  for (int d = 0; d < DIRECTIONS_IN(dimension); d++) {
+    const block_key beside = key + direction_key(d, dimension);
+    const int32_t earlier =
+        group_colour(beside) < group_colour(key) ? block_table_find(keys, beside) : -1;
+    if (earlier >= 0) {
+      mpm_flag_await(&plan->done[earlier]);
+    }
+  }
+}
+
+static void scatter_group(const void* context, int64_t begin, int64_t end, int thread) {
+  const schedule* plan = context;
+  const mpm_layout* layout = plan->pass->layout;
+  const int64_t first = layout_group_start(layout, plan->first + begin);
+  const int32_t group = layout_block(layout, ((const int32_t*)layout->order.data)[first])->group;
+  await_neighbours(plan, group);
+  plan->task(plan->pass, plan->first + begin, plan->first + end, thread);
+  mpm_flag_raise(&plan->done[group]);
+}
+
+mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
+  const int64_t groups = engine->layout.group_keys.count;
+  const int threads = groups > 1 ? engine->setup.threads : 1;
+  const int64_t batches =
+      engine->work->poll ? 1 + engine->setup.particles->count / threads / PARTICLES_A_POLL : 1;
+  schedule plan = {&engine->pass, task, engine->layout.group_cursor.data, 0};
+  if (threads > 1) {
+    memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
+  }
+  for (int64_t batch = 1; batch <= batches; batch++) {
+    const int64_t end = groups * batch / batches;
+    MPM_TRY(leg_poll(engine->work, error));
+    if (threads == 1) {
+      task(&engine->pass, plan.first, end, 0);
+    } else if (end > plan.first) {
+      mpm_parallel_in_turn(threads, end - plan.first, scatter_group, &plan);
+    }
+    plan.first = end;
+  }
+  return MPM_OK;
+}

@@ -1,0 +1,341 @@
+/* Every rank reads the header and the history, and an even share of the particles. */
+#include "io/checkpoint.h"
+#include "io/checksum.h"
+#include "timeline/seeding.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  mpm_sim* sim;
+  const char* path;
+  mpm_header header;
+  int file;
+  uint8_t* chunk;
+  int64_t* checksums; /* by rank */
+  /* The row of the history last read. */
+  mpm_frame_record* record;
+  mpm_load loads[MPM_MOST_SURFACES];
+  bool out_of_memory;
+  /* For each row, its id and then its number, in 32 bits each. */
+  uint64_t* order;
+  int64_t ids; /* how many have been given out by this frame */
+} reading;
+
+static mpm_status damaged(const reading* job, mpm_error* error) {
+  return mpm_file_fault(job->path, "is damaged", error);
+}
+
+static mpm_status outcome(const reading* job, bool done, mpm_error* error) {
+  return done ? MPM_OK : mpm_file_failure(job->path, "cannot be read", error);
+}
+
+static mpm_status check_fits_run(const reading* job, mpm_error* error) {
+  const mpm_header* found = &job->header;
+  const mpm_header ours = mpm_format_header_for(&job->sim->plan, job->sim->disk.folder.key);
+  if (found->key != ours.key) {
+    return MPM_FAIL(
+        error, MPM_INVALID,
+        "\"%s\" is of another scene, Precision, TimeStep or FrameInterval. Use the same",
+        mpm_path_tail(job->path));
+  }
+  if (found->state_numbers > ours.state_numbers) {
+    return mpm_file_fault(job->path, "has material state that needs a newer ParaMPM", error);
+  }
+  const bool fits = found->dimension == ours.dimension &&
+                    found->number_bytes == ours.number_bytes && found->surfaces == ours.surfaces;
+  return fits ? MPM_OK : damaged(job, error);
+}
+
+static mpm_status open_alone(reading* job, mpm_error* error) {
+  job->chunk = malloc(FORMAT_CHUNK_BYTES);
+  job->checksums = calloc((size_t)job->sim->ranks.count, sizeof *job->checksums);
+  job->record = calloc(1, sizeof *job->record);
+  MPM_TRY(outcome(job, job->chunk && job->checksums && job->record, error));
+  int64_t bytes = 0;
+  job->file = mpm_file_open(job->path, O_RDONLY, &bytes);
+  const int64_t head = bytes < FORMAT_HEADER_BYTES ? bytes : FORMAT_HEADER_BYTES;
+  MPM_TRY(outcome(job, job->file >= 0 && mpm_file_read(job->file, job->chunk, head, 0), error));
+  mpm_error fault;
+  mpm_header header;
+  if (mpm_format_get_header(job->chunk, bytes, &header, &fault) != MPM_OK) {
+    return mpm_file_fault(job->path, fault.message, error);
+  }
+  job->header = header;
+  return check_fits_run(job, error);
+}
+
+static mpm_status open_together(reading* job, mpm_error* error) {
+  mpm_ranks* ranks = &job->sim->ranks;
+  MPM_TRY(mpm_checkpoint_share(ranks, open_alone(job, error), error));
+  int64_t most[] = {job->header.checksum, -(int64_t)job->header.checksum};
+  MPM_TRY(mpm_ranks_most(ranks, most, 2, error));
+  return most[0] == -most[1] ? MPM_OK
+                             : mpm_file_fault(job->path, "is not the same on every rank", error);
+}
+
+static mpm_status close_reading(reading* job, mpm_status status) {
+  if (job->file >= 0) {
+    (void)close(job->file);
+  }
+  free(job->chunk);
+  free(job->checksums);
+  free(job->record);
+  free(job->order);
+  return status;
+}
+
+/* Returns whether the row is sound. */
+typedef bool (*getter)(reading* job, int64_t n, const uint8_t* bytes);
+
+static mpm_status read_rows(reading* job, getter get, int64_t count, int64_t each, int64_t at,
+                            uint32_t* checksum, mpm_error* error) {
+  for (int64_t first = 0; first < count; first += FORMAT_CHUNK_BYTES / each) {
+    const int64_t some =
+        count - first < FORMAT_CHUNK_BYTES / each ? count - first : FORMAT_CHUNK_BYTES / each;
+    MPM_TRY(
+        outcome(job, mpm_file_read(job->file, job->chunk, some * each, at + first * each), error));
+    *checksum = mpm_checksum(*checksum, job->chunk, (size_t)(some * each));
+    for (int64_t n = 0; n < some; n++) {
+      if (!get(job, first + n, job->chunk + n * each)) {
+        return damaged(job, error);
+      }
+    }
+  }
+  return MPM_OK;
+}
+
+/* ---- The history. Rows that the simulation has already are left as they are. ---- */
+
+static bool get_record(reading* job, int64_t n, const uint8_t* bytes) {
+  mpm_sim* sim = job->sim;
+  const int64_t frame = job->header.first_frame + n;
+  if (!mpm_format_get_record(&job->header, bytes, job->record, job->loads) ||
+      (frame == 0 && job->record->particle_count != sim->stage->particle_count)) {
+    return false;
+  }
+  job->out_of_memory =
+      frame == sim->timeline.count &&
+      !mpm_timeline_set(&sim->timeline, &sim->memory, frame, job->record, job->loads);
+  return !job->out_of_memory;
+}
+
+static mpm_status read_records(reading* job, mpm_error* error) {
+  const mpm_header* header = &job->header;
+  uint32_t checksum = 0;
+  mpm_status status = read_rows(job, get_record, header->frame - header->first_frame + 1,
+                                format_record_bytes(header), FORMAT_HEADER_BYTES, &checksum, error);
+  if (job->out_of_memory) {
+    return mpm_memory_failure(&job->sim->memory, error);
+  }
+  status = status == MPM_OK && checksum != header->history_checksum ? damaged(job, error) : status;
+  return mpm_checkpoint_share(&job->sim->ranks, status, error);
+}
+
+static void note_makers(const reading* job) {
+  mpm_disk* disk = &job->sim->disk;
+  if (strcmp(job->header.maker.text, mpm_sim_maker(job->sim).text) != 0) {
+    disk->other_maker = job->header.maker;
+  } else if (*job->header.other_maker.text) {
+    disk->other_maker = job->header.other_maker;
+  }
+}
+
+/* The rows of a file that fails are dropped again, on every rank. */
+static mpm_status keep_rows_if(const reading* job, int64_t rows_before, mpm_status status) {
+  if (status == MPM_OK) {
+    note_makers(job);
+  } else {
+    job->sim->timeline.count = rows_before;
+  }
+  return status;
+}
+
+static mpm_status read_history_file(reading* job, int64_t first_frame, mpm_error* error) {
+  MPM_TRY(open_together(job, error));
+  if (job->header.first_frame != first_frame ||
+      job->header.frame != first_frame + HISTORY_FILE_ROWS - 1) {
+    return damaged(job, error);
+  }
+  const int64_t rows_before = job->sim->timeline.count;
+  return keep_rows_if(job, rows_before, read_records(job, error));
+}
+
+mpm_status mpm_checkpoint_read_history(mpm_sim* sim, const char* directory, int64_t frame,
+                                       mpm_error* error) {
+  while (sim->timeline.count < history_file_start(frame)) {
+    const int64_t first_frame = history_file_start(sim->timeline.count);
+    const mpm_path path =
+        mpm_folder_path(directory, sim->disk.folder.key, KIND_HISTORY, first_frame);
+    reading job = {.sim = sim, .path = path.text, .file = -1};
+    MPM_TRY(close_reading(&job, read_history_file(&job, first_frame, error)));
+  }
+  return MPM_OK;
+}
+
+/* ---- The particles ---- */
+
+static bool get_particle(reading* job, int64_t row, const uint8_t* bytes) {
+  const mpm_population* all = &job->sim->population;
+  mpm_tag tag;
+  if (!mpm_format_get_particle(&job->header, bytes, all, row, &tag) || tag.id >= job->ids) {
+    return false;
+  }
+  if (all->tags) {
+    all->tags[row] = tag;
+  }
+  job->order[row] = (uint64_t)tag.id << 32 | (uint64_t)row;
+  return true;
+}
+
+static int by_value(const void* first, const void* second) {
+  const uint64_t a = *(const uint64_t*)first;
+  const uint64_t b = *(const uint64_t*)second;
+  return (a > b) - (a < b);
+}
+
+static bool ids_rise(const uint64_t* order, int64_t count) {
+  int64_t row = 1;
+  while (row < count && order[row - 1] >> 32 < order[row] >> 32) {
+    row++;
+  }
+  return row >= count;
+}
+
+static void swap_items(const reading* job, void* array, size_t each, size_t a, size_t b) {
+  memcpy(job->chunk, (char*)array + a * each, each);
+  memcpy((char*)array + a * each, (char*)array + b * each, each);
+  memcpy((char*)array + b * each, job->chunk, each);
+}
+
+/* Ranks write in turn, so a file need not be in id order. False means that an id is there twice. */
+static bool put_in_id_order(const reading* job, int64_t count) {
+  uint64_t* order = job->order;
+  if (ids_rise(order, count)) {
+    return true;
+  }
+  qsort(order, (size_t)count, sizeof *order, by_value);
+  if (!ids_rise(order, count)) {
+    return false;
+  }
+  const mpm_population* all = &job->sim->population;
+  for (uint32_t start = 0; start < count; start++) {
+    uint32_t row = start;
+    for (uint32_t from = (uint32_t)order[row]; from != start; from = (uint32_t)order[row]) {
+      swap_items(job, all->particles.sites, sizeof(mpm_site), row, from);
+      swap_items(job, all->particles.rows, all->particles.row_bytes, row, from);
+      if (all->tags) {
+        swap_items(job, all->tags, sizeof(mpm_tag), row, from);
+      }
+      order[row] = row;
+      row = from;
+    }
+    order[row] = row;
+  }
+  return true;
+}
+
+static int64_t share_count(const reading* job, int rank) {
+  const mpm_ranks* ranks = &job->sim->ranks;
+  return ranks_share_start(ranks, job->header.particle_count, rank + 1) -
+         ranks_share_start(ranks, job->header.particle_count, rank);
+}
+
+static mpm_status read_own_share(reading* job, uint32_t* checksum, mpm_error* error) {
+  const mpm_ranks* ranks = &job->sim->ranks;
+  const int64_t first = ranks_share_start(ranks, job->header.particle_count, ranks->rank);
+  const int64_t count = share_count(job, ranks->rank);
+  job->order = calloc((size_t)count + 1, sizeof *job->order);
+  MPM_TRY(outcome(job, job->order != NULL, error));
+  MPM_TRY(read_rows(job, get_particle, count, format_particle_bytes(&job->header),
+                    format_particle_at(&job->header, first), checksum, error));
+  return put_in_id_order(job, count) ? MPM_OK : damaged(job, error);
+}
+
+static mpm_status read_particles(reading* job, mpm_error* error) {
+  mpm_sim* sim = job->sim;
+  const int64_t count = share_count(job, sim->ranks.rank);
+  sim->frame = MPM_NO_FRAME;
+  sim->host_behind = false;
+  sim->backend_rows = sim->population.particles.count = 0;
+  MPM_TRY(mpm_population_reserve(sim, count, error));
+  uint32_t own = 0;
+  MPM_TRY(mpm_checkpoint_share(&sim->ranks, read_own_share(job, &own, error), error));
+  MPM_TRY(mpm_ranks_gather(&sim->ranks, &(int64_t){own}, job->checksums, 1, error));
+  uint32_t checksum = 0;
+  for (int rank = 0; rank < sim->ranks.count; rank++) {
+    checksum = mpm_checksum_join(checksum, (uint32_t)job->checksums[rank],
+                                 share_count(job, rank) * format_particle_bytes(&job->header));
+  }
+  if (checksum != job->header.particles_checksum) {
+    return damaged(job, error);
+  }
+  sim->population.particles.count = count;
+  free(job->order);
+  job->order = NULL;
+  return mpm_population_divide(sim, error);
+}
+
+/* ---- A whole checkpoint ---- */
+
+static mpm_status check_frame(reading* job, int64_t frame, mpm_error* error) {
+  const mpm_sim* sim = job->sim;
+  const mpm_header* header = &job->header;
+  const double time = (double)header->frame * sim->plan.frame_interval;
+  if (header->particle_count < 0) {
+    return mpm_file_fault(job->path, "holds only history, and no particles", error);
+  }
+  if (frame != MPM_NO_FRAME && header->frame != frame) {
+    return mpm_file_fault(job->path, "holds another frame than its name says", error);
+  }
+  if (header->frame >= sim->plan.frame_count) {
+    return MPM_FAIL(error, MPM_INVALID, "\"%s\" is at time %.10g. Raise Duration to that",
+                    mpm_path_tail(job->path), time);
+  }
+  job->ids = sim->stage->particle_count + mpm_population_emitted(sim->stage, time);
+  const bool sound = header->first_frame % HISTORY_FILE_ROWS == 0 &&
+                     header->particle_count <= job->ids &&
+                     (sim->plan.rows_change || header->particle_count == job->ids);
+  return sound ? MPM_OK : damaged(job, error);
+}
+
+static mpm_path directory_of(const char* path) {
+  const char* slash = strrchr(path, '/');
+  mpm_path directory = {"."};
+  if (slash) {
+    (void)snprintf(directory.text, sizeof directory.text, "%.*s", (int)(slash - path), path);
+  }
+  return directory;
+}
+
+static mpm_status read_frame(reading* job, mpm_error* error) {
+  MPM_TRY(read_records(job, error));
+  return job->record->particle_count == job->header.particle_count ? read_particles(job, error)
+                                                                   : damaged(job, error);
+}
+
+static mpm_status read_checkpoint(reading* job, int64_t frame, mpm_error* error) {
+  mpm_sim* sim = job->sim;
+  MPM_TRY(open_together(job, error));
+  MPM_TRY(check_frame(job, frame, error));
+  MPM_TRY(mpm_checkpoint_read_history(sim, directory_of(job->path).text, job->header.first_frame,
+                                      error));
+  const int64_t rows_before = sim->timeline.count;
+  MPM_TRY(keep_rows_if(job, rows_before, read_frame(job, error)));
+  /* The row must be that of these particles, whoever computed the one that was there. */
+  mpm_timeline_set(&sim->timeline, &sim->memory, job->header.frame, job->record, job->loads);
+  sim->frame = sim->disk.loaded_frame = job->header.frame;
+  sim->disk.has_loaded = true;
+  if (sim->dead_end.frame <= sim->frame) {
+    sim->dead_end.frame = 0;
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_checkpoint_read(mpm_sim* sim, const char* path, int64_t frame, mpm_error* error) {
+  reading job = {.sim = sim, .path = path, .file = -1};
+  return close_reading(&job, read_checkpoint(&job, frame, error));
+}

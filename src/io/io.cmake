@@ -1,0 +1,13 @@
+# Checkpoints on disk. Without zlib the library builds, and refuses them.
+set(disk_sources checkpoint_read.c checkpoint_write.c disk.c file.c folder.c format.c
+  listing.c thinning.c)
+find_package(ZLIB 1.2.9)
+if(ZLIB_FOUND)
+  list(APPEND disk_sources checksum.c)
+  set(disk_libraries ZLIB::ZLIB)
+else()
+  list(APPEND disk_sources checksum_absent.c)
+  message(STATUS "There is no zlib, so checkpoints cannot be kept on disk")
+endif()
+list(TRANSFORM disk_sources PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+set_property(GLOBAL PROPERTY PARAMPM_DISK_SOURCES ${disk_sources})

@@ -1,0 +1,93 @@
+/* A collider as backends see it. It is built once, in a frame of its own that moves with it.
+ *
+ * Lengths are in cells. Space near the surface is cut into bricks, which hold two things: at each
+ * whole point the way from the surface, for forces; and fine voxels that cover the surface without
+ * a gap, which no particle may enter. */
+#ifndef MPM_MODEL_COLLIDER_H
+#define MPM_MODEL_COLLIDER_H
+
+#include "model/block_key.h"
+
+#include <stddef.h>
+
+enum {
+  BRICK_SIDE = 4,
+  BRICK_SAMPLES = BRICK_SIDE + 1, /* along an axis, so that each cell has all its corners */
+  CELL_VOXELS = 8,
+  BRICK_VOXELS = BRICK_SIDE * CELL_VOXELS /* so a row along x is one uint32_t */
+};
+
+/* Distances are known up to this, which is more than a stencil's diagonal. */
+#define COLLIDER_BAND 3.0
+#define COLLIDER_FAR 1e6
+
+/* What a particle is moved in a step to get it out of a voxel where it began. */
+#define COLLIDER_NUDGE 0.0625
+
+typedef struct {
+  block_key key;   /* -1 in a free slot of the table */
+  int32_t samples; /* which brick's worth of each are its own, or -1 */
+  int32_t voxels;
+  float distance;   /* from its middle */
+  uint64_t creased; /* a bit for each cell whose corners are not nearest one smooth surface */
+} mpm_brick;
+
+typedef struct {
+  /* x, y, z from the nearest point, never all zero; and the distance, negative on the inner side.
+   */
+  float at[4];
+} mpm_sample;
+
+/* Binned, a particle's contact_marks are this many more of its numbers. */
+enum { MARK_PARTED, MARK_BEHIND, MARK_DISTANCE, MARK_NORMAL, MARK_NUMBERS = MARK_NORMAL + 3 };
+
+enum { MOTION_TURNS = 3, MOTION_CHANNELS = 6 };
+
+/* From `time` until the next row's: displacement along x, y, z in the user's units, then turns
+ * about them, each as a cubic in the time since. */
+typedef struct {
+  double time;
+  double cubics[MOTION_CHANNELS][4];
+} mpm_motion_row;
+
+enum { COLLIDER_BRICKS, COLLIDER_SAMPLES, COLLIDER_VOXELS, COLLIDER_ROWS, COLLIDER_ARRAYS };
+
+typedef struct {
+  int32_t contact;
+  int32_t table_bits; /* the bricks are an open-addressed hash table, of 2 to this power */
+  int64_t row_count;
+  double friction;
+  double velocity[3], angular_velocity[3];
+  double cell_size;
+  double anchor[3]; /* its frame's origin at rest, from the lower corner */
+  double pivot[3];  /* in its frame */
+  double extent[3]; /* of the bricks, from its frame's origin */
+  struct {
+    const void* data;
+    size_t bytes;
+  } arrays[COLLIDER_ARRAYS];
+} mpm_collider;
+
+/* From a cell's first sample to that at a corner, whose bits are its steps along the axes. */
+MPM_INLINE int sample_corner_offset(int corner) {
+  return (corner & 1) + ((corner >> 1 & 1) + (corner >> 2) * BRICK_SAMPLES) * BRICK_SAMPLES;
+}
+
+/* The slot that holds the key, or the free one that would. */
+MPM_INLINE uint64_t collider_slot(const mpm_collider* collider, block_key key) {
+  const mpm_brick* bricks = (const mpm_brick*)collider->arrays[COLLIDER_BRICKS].data;
+  const uint64_t wrap = ((uint64_t)1 << collider->table_bits) - 1;
+  uint64_t slot = block_key_slot(key, collider->table_bits);
+  while (bricks[slot].key != key && bricks[slot].key >= 0) {
+    slot = (slot + 1) & wrap;
+  }
+  return slot;
+}
+
+MPM_INLINE const mpm_brick* collider_brick(const mpm_collider* collider, block_key key) {
+  const mpm_brick* brick =
+      (const mpm_brick*)collider->arrays[COLLIDER_BRICKS].data + collider_slot(collider, key);
+  return brick->key == key ? brick : NULL;
+}
+
+#endif

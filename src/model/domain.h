@@ -1,0 +1,69 @@
+/* The grid and its walls, and the units that kernels work in.
+ *
+ * A position is the nearest node, a whole number, and an offset from it in cells, so that precision
+ * does not depend on the origin or the size of the scene. A mass is in units of the mean
+ * particle's. Time, velocity and stress are in the user's units. */
+#ifndef MPM_MODEL_DOMAIN_H
+#define MPM_MODEL_DOMAIN_H
+
+#include "support/inline.h"
+#include "parampm.h"
+
+enum {
+  /* The node of the lower walls. Those below are padding, which keeps every index positive. */
+  MPM_FIRST_NODE = 16,
+  MPM_WALLS = 6, /* wall 2a is below axis a, and 2a + 1 above it */
+  MPM_MOST_SURFACES = MPM_WALLS + MPM_MAX_COLLIDERS
+};
+
+/* No node moves further along an axis in one step, in cells. This is what keeps particles within
+ * their tiles, and within a cell and a half of the walls. */
+#define MPM_MOST_TRAVEL 0.95
+
+typedef struct {
+  double lower[3]; /* where node MPM_FIRST_NODE is */
+  double cell_size;
+  double gravity[3];
+  int32_t cells[3]; /* between the walls */
+  int32_t dimension;
+  int32_t walls[MPM_WALLS]; /* mpm_contact */
+  double wall_friction;
+} mpm_domain;
+
+/* Where a particle is on the grid, and whose it is. */
+typedef struct {
+  int32_t node[3];
+  int32_t body;
+} mpm_site;
+
+/* What the material has given a wall or a collider. The moment is about its centre, with arms in
+ * cells. */
+typedef struct {
+  double impulse[3];
+  double moment[3];
+} mpm_load;
+
+MPM_INLINE void mpm_load_add(mpm_load* sum, const mpm_load* part) {
+  for (int a = 0; a < 3; a++) {
+    sum->impulse[a] += part->impulse[a];
+    sum->moment[a] += part->moment[a];
+  }
+}
+
+/* Sums over particles, in the kernels' units, with positions from the lower corner. */
+enum {
+  MPM_SUM_MASS = 0,
+  MPM_SUM_MOMENTUM = 1,
+  MPM_SUM_ANGULAR_MOMENTUM = 4,
+  MPM_SUM_MASS_MOMENT = 7,
+  MPM_SUM_KINETIC_ENERGY = 10,
+  MPM_SUM_STRAIN_ENERGY = 11,
+  MPM_SUM_GONE = 12, /* how many have passed an open wall */
+  MPM_SUMS = 13
+};
+
+typedef struct {
+  double at[MPM_SUMS];
+} mpm_sums;
+
+#endif

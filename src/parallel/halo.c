@@ -1,0 +1,269 @@
+#include "parallel/halo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In cells. A leg costs about five steps to begin and end, and this is at least sixty. */
+#define MOST_TRAVEL_IN_A_LEG 24.0
+
+enum { BOX_NUMBERS = 6 }; /* the least coordinates of a rank's blocks, then the most */
+
+typedef struct {
+  block_key key;
+  int64_t block;
+} candidate;
+
+/* The parts of by_rank. */
+typedef struct {
+  int64_t *shared, *offered, *received, *neighbours, *boxes;
+} rank_lists;
+
+enum { NUMBERS_A_RANK = 4 + BOX_NUMBERS };
+
+static rank_lists lists_of(const mpm_halo* halo) {
+  int64_t* first = halo->by_rank.data;
+  const ptrdiff_t count = halo->ranks->count;
+  return (rank_lists){first, first + count, first + 2 * count, first + 3 * count,
+                      first + 4 * count};
+}
+
+static mpm_status reserve(mpm_halo* halo, mpm_buffer* buffer, int64_t count, size_t each,
+                          mpm_error* error) {
+  return mpm_buffer_reserve(halo->memory, buffer, (size_t)count * each + 1)
+             ? MPM_OK
+             : mpm_memory_failure(halo->memory, error);
+}
+
+void mpm_halo_free(mpm_halo* halo) {
+  mpm_buffer* buffers[] = {&halo->by_rank,    &halo->shared, &halo->uncounted,
+                           &halo->candidates, &halo->out,    &halo->in};
+  for (size_t i = 0; halo->memory && i < sizeof buffers / sizeof(mpm_buffer*); i++) {
+    mpm_buffer_free(halo->memory, buffers[i]);
+  }
+}
+
+static mpm_status find_neighbours(mpm_halo* halo, mpm_error* error) {
+  int64_t own[BOX_NUMBERS] = {INT32_MAX, INT32_MAX, INT32_MAX, -1, -1, -1};
+  for (int32_t block = 0; block < halo->block_count; block++) {
+    for (int a = 0; a < 3; a++) {
+      const int64_t at = block_key_coordinate(halo->keys[block], a);
+      own[a] = at < own[a] ? at : own[a];
+      own[3 + a] = at > own[3 + a] ? at : own[3 + a];
+    }
+  }
+  const rank_lists lists = lists_of(halo);
+  MPM_TRY(mpm_ranks_gather(halo->ranks, own, lists.boxes, BOX_NUMBERS, error));
+  for (ptrdiff_t rank = 0; rank < halo->ranks->count; rank++) {
+    const int64_t* box = lists.boxes + rank * BOX_NUMBERS;
+    lists.neighbours[rank] = rank != halo->ranks->rank;
+    for (int a = 0; a < 3; a++) {
+      lists.neighbours[rank] &= own[a] <= box[3 + a] && box[a] <= own[3 + a];
+    }
+  }
+  return MPM_OK;
+}
+
+static bool box_holds(const int64_t* box, block_key key) {
+  bool holds = true;
+  for (int a = 0; a < 3; a++) {
+    holds &= block_key_coordinate(key, a) >= box[a] && block_key_coordinate(key, a) <= box[3 + a];
+  }
+  return holds;
+}
+
+static int by_key(const void* one, const void* other) {
+  const block_key a = ((const candidate*)one)->key;
+  const block_key b = ((const candidate*)other)->key;
+  return (a > b) - (a < b);
+}
+
+/* For each neighbour in turn, the blocks within its box, by key. */
+static mpm_status list_candidates(mpm_halo* halo, int64_t* count, mpm_error* error) {
+  const rank_lists lists = lists_of(halo);
+  for (ptrdiff_t rank = 0; rank < halo->ranks->count; rank++) {
+    const int64_t first = *count;
+    for (int32_t block = 0; lists.neighbours[rank] && block < halo->block_count; block++) {
+      if (!box_holds(lists.boxes + rank * BOX_NUMBERS, halo->keys[block])) {
+        continue;
+      }
+      if (!mpm_buffer_grow(halo->memory, &halo->candidates,
+                           (size_t)(*count + 1) * sizeof(candidate))) {
+        return mpm_memory_failure(halo->memory, error);
+      }
+      ((candidate*)halo->candidates.data)[(*count)++] = (candidate){halo->keys[block], block};
+    }
+    lists.offered[rank] = *count - first;
+    if (*count > first) {
+      qsort((candidate*)halo->candidates.data + first, (size_t)(*count - first), sizeof(candidate),
+            by_key);
+    }
+  }
+  return MPM_OK;
+}
+
+static mpm_status swap_candidates(mpm_halo* halo, mpm_error* error) {
+  mpm_ranks* ranks = halo->ranks;
+  const rank_lists lists = lists_of(halo);
+  for (int rank = 0; rank < ranks->count; rank++) {
+    const size_t bytes = lists.neighbours[rank] ? sizeof(int64_t) : 0;
+    lists.received[rank] = 0;
+    ranks->sends[rank] = (mpm_message){&lists.offered[rank], bytes};
+    ranks->receives[rank] = (mpm_message){&lists.received[rank], bytes};
+  }
+  MPM_TRY(mpm_ranks_exchange(ranks, error));
+  int64_t count = 0;
+  for (int rank = 0; rank < ranks->count; rank++) {
+    count += lists.received[rank];
+  }
+  MPM_TRY(reserve(halo, &halo->in, count, sizeof(candidate), error));
+  return mpm_ranks_deal(ranks, halo->candidates.data, lists.offered, halo->in.data, lists.received,
+                        sizeof(candidate), error);
+}
+
+static void match_candidates(mpm_halo* halo) {
+  const rank_lists lists = lists_of(halo);
+  const candidate* own = halo->candidates.data;
+  const candidate* theirs = halo->in.data;
+  uint8_t* uncounted = memset(halo->uncounted.data, 0, (size_t)halo->block_count);
+  halo->shared_count = 0;
+  int64_t own_end = 0;
+  int64_t their_end = 0;
+  for (int rank = 0; rank < halo->ranks->count; rank++) {
+    int64_t i = own_end;
+    int64_t j = their_end;
+    own_end += lists.offered[rank];
+    their_end += lists.received[rank];
+    lists.shared[rank] = 0;
+    while (i < own_end && j < their_end) {
+      const int order = by_key(&own[i], &theirs[j]);
+      if (order == 0) {
+        ((int32_t*)halo->shared.data)[halo->shared_count++] = (int32_t)own[i].block;
+        lists.shared[rank]++;
+        uncounted[own[i].block] |= rank < halo->ranks->rank;
+      }
+      i += order <= 0;
+      j += order >= 0;
+    }
+  }
+}
+
+mpm_status mpm_halo_find(mpm_halo* halo, mpm_error* error) {
+  int64_t outdated = halo->outdated;
+  MPM_TRY(mpm_ranks_most(halo->ranks, &outdated, 1, error));
+  if (!outdated) {
+    return MPM_OK;
+  }
+  int64_t candidates = 0;
+  MPM_TRY(
+      reserve(halo, &halo->by_rank, halo->ranks->count, NUMBERS_A_RANK * sizeof(int64_t), error));
+  MPM_TRY(find_neighbours(halo, error));
+  MPM_TRY(list_candidates(halo, &candidates, error));
+  MPM_TRY(swap_candidates(halo, error));
+  MPM_TRY(reserve(halo, &halo->shared, candidates, sizeof(int32_t), error));
+  MPM_TRY(reserve(halo, &halo->uncounted, halo->block_count, 1, error));
+  match_candidates(halo);
+  halo->outdated = false;
+  return MPM_OK;
+}
+
+static void add_floats(float* restrict to, const float* restrict from, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    to[i] += from[i];
+  }
+}
+
+static void add_doubles(double* restrict to, const double* restrict from, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    to[i] += from[i];
+  }
+}
+
+typedef enum { MEASURE, PACK, ADD } visit_kind;
+
+/* Goes through one block's part of the messages, which begins `at`, and returns where it ends. */
+static size_t visit_block(const mpm_halo* halo, const mpm_halo_layer* layers, int count,
+                          int32_t block, visit_kind kind, size_t at) {
+  const bool single = halo->precision == MPM_SINGLE;
+  for (const mpm_halo_layer* layer = layers; layer < layers + count; layer++) {
+    const int32_t slot = layer->slots ? layer->slots[block] : block;
+    if (slot < 0) {
+      continue;
+    }
+    void* numbers = (char*)layer->first + (size_t)slot * layer->stride;
+    const size_t bytes = layer->numbers * (single ? sizeof(float) : sizeof(double));
+    if (kind == PACK) {
+      memcpy((char*)halo->out.data + at, numbers, bytes);
+    } else if (kind == ADD && single) {
+      add_floats(numbers, (const float*)((char*)halo->in.data + at), layer->numbers);
+    } else if (kind == ADD) {
+      add_doubles(numbers, (const double*)((char*)halo->in.data + at), layer->numbers);
+    }
+    at += bytes;
+  }
+  return at;
+}
+
+/* Leaves the length of each rank's message in `offered`, and returns their sum. */
+static size_t visit(const mpm_halo* halo, const mpm_halo_layer* layers, int count,
+                    visit_kind kind) {
+  const rank_lists lists = lists_of(halo);
+  const int32_t* block = halo->shared.data;
+  size_t at = 0;
+  for (int rank = 0; rank < halo->ranks->count; rank++) {
+    const size_t start = at;
+    for (int64_t i = 0; i < lists.shared[rank]; i++) {
+      at = visit_block(halo, layers, count, *block++, kind, at);
+    }
+    lists.offered[rank] = (int64_t)(at - start);
+  }
+  return at;
+}
+
+mpm_status mpm_halo_add(mpm_halo* halo, const mpm_halo_layer* layers, int count, mpm_error* error) {
+  const int64_t bytes = (int64_t)visit(halo, layers, count, MEASURE);
+  MPM_TRY(reserve(halo, &halo->out, bytes, 1, error));
+  MPM_TRY(reserve(halo, &halo->in, bytes, 1, error));
+  visit(halo, layers, count, PACK);
+  const int64_t* lengths = lists_of(halo).offered;
+  MPM_TRY(mpm_ranks_deal(halo->ranks, halo->out.data, lengths, halo->in.data, lengths, 1, error));
+  visit(halo, layers, count, ADD);
+  halo->sent_bytes += bytes;
+  return MPM_OK;
+}
+
+mpm_status mpm_halo_tick(mpm_halo* halo, mpm_clock* clock, mpm_step_news* news, mpm_error* error) {
+  if (!halo) {
+    clock_tick(clock, news->top_speed, news->wave_speed_squared);
+    return MPM_OK;
+  }
+  double most[3] = {news->top_speed, news->wave_speed_squared, news->stray};
+  MPM_TRY(mpm_ranks_raise(halo->ranks, most, 3, error));
+  *news = (mpm_step_news){most[0], most[1], most[2]};
+  halo->travel = clock->steps > 0 ? halo->travel : 0;
+  clock_tick(clock, news->top_speed, news->wave_speed_squared);
+  halo->travel += clock->top_speed * clock->last_dt / clock->cell_size;
+  /* The end of a leg smooths, so only at such a step does the cut leave the run as it would be. */
+  if (clock->state == MPM_CLOCK_RUNNING && step_smooths(clock->steps) &&
+      halo->travel > MOST_TRAVEL_IN_A_LEG) {
+    clock->state = MPM_CLOCK_DONE;
+  }
+  return MPM_OK;
+}
+
+static mpm_status add_nothing(mpm_halo* halo, mpm_error* error) {
+  MPM_TRY(mpm_halo_find(halo, error));
+  return mpm_halo_add(halo, NULL, 0, error);
+}
+
+mpm_status mpm_halo_stand_by(mpm_halo* halo, const mpm_model* model, mpm_leg_work* work,
+                             mpm_error* error) {
+  halo_set_blocks(halo, NULL, 0);
+  work->grid_mass = 0;
+  while (work->clock.state == MPM_CLOCK_RUNNING) {
+    MPM_TRY(leg_poll(work, error));
+    MPM_TRY(add_nothing(halo, error));
+    MPM_TRY(mpm_halo_tick(halo, &work->clock, &(mpm_step_news){0}, error));
+    MPM_TRY(model->smoothed && clock_smooths(&work->clock) ? add_nothing(halo, error) : MPM_OK);
+  }
+  return MPM_OK;
+}

@@ -1,0 +1,76 @@
+/* What the walls do to particles directly. The rest they do through the nodes. */
+#ifndef MPM_PHYSICS_BOUNDARY_WALLS_H
+#define MPM_PHYSICS_BOUNDARY_WALLS_H
+
+#include "physics/block.h"
+
+/* A particle weighs nodes 1.5 cells away, and they weigh particles as far again. */
+#define FILL_REACH 3
+
+/* The walls, for particles within a block's side of one node. */
+typedef struct {
+  scalar distance[2 * MPM_DIM]; /* from that node, in cells */
+  unsigned closed, open;        /* a bit for each that matters */
+} nearby_walls;
+
+MPM_INLINE nearby_walls walls_near(const mpm_domain* domain, const coordinates* node,
+                                   bool heeds_fill) {
+  nearby_walls walls;
+  walls.closed = walls.open = 0;
+  FOR_WALLS(wall) {
+    const int from_corner = node->at[wall / 2] - MPM_FIRST_NODE;
+    const int distance = wall % 2 ? domain->cells[wall / 2] - from_corner : from_corner;
+    const bool near = distance <= BLOCK_SIDE + FILL_REACH;
+    const bool open = domain->walls[wall] == MPM_OPEN;
+    walls.distance[wall] = S(distance);
+    walls.open |= (unsigned)(near && open) << wall;
+    walls.closed |= (unsigned)(near && !open && heeds_fill) << wall;
+  }
+  return walls;
+}
+
+MPM_INLINE real wall_distance(const nearby_walls* walls, int wall, const vector* from_node) {
+  return walls->distance[wall] + (wall % 2 ? -from_node->at[wall / 2] : from_node->at[wall / 2]);
+}
+
+MPM_INLINE real sixth_power_if_positive(real value) {
+  const real positive = real_max(value, real_splat(0));
+  const real cube = positive * positive * positive;
+  return cube * cube;
+}
+
+/* The fill that a particle measures in material at rest that ends at a plane this many cells away:
+ * the integral of the quintic B-spline, which is the quadratic one applied twice. */
+MPM_INLINE real fill_beside_plane(real distance) {
+  const real inside = real_max(distance, real_splat(0));
+  return S(1) - S(1.0 / 720) * (sixth_power_if_positive(S(3) - inside) -
+                                S(6) * sixth_power_if_positive(S(2) - inside) +
+                                S(15) * sixth_power_if_positive(S(1) - inside));
+}
+
+/* The fill as it would be if the material went on through the walls. */
+MPM_INLINE real walls_mend_fill(const nearby_walls* walls, const vector* from_node, real fill) {
+  FOR_WALLS(wall) {
+    if (walls->closed >> wall & 1) {
+      fill /= fill_beside_plane(wall_distance(walls, wall, from_node));
+    }
+  }
+  return fill;
+}
+
+/* A particle that passes an open wall loses its mass and stays there, for the core to remove. */
+MPM_INLINE void walls_let_out(const nearby_walls* walls, const vector* from_node, vector* travel,
+                              real* mass) {
+  vector after;
+  FOR_AXES(a) {
+    travel->at[a] = real_select(*mass > S(0), travel->at[a], real_splat(0));
+    after.at[a] = from_node->at[a] + travel->at[a];
+  }
+  FOR_WALLS(wall) {
+    if (walls->open >> wall & 1) {
+      *mass = real_select(wall_distance(walls, wall, &after) < S(0), real_splat(0), *mass);
+    }
+  }
+}
+
+#endif

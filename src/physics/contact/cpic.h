@@ -1,0 +1,131 @@
+/* A particle's side of contact with colliders: which of its nodes it takes ghosts for. Not for
+ * SIMD.
+ */
+#ifndef MPM_PHYSICS_CONTACT_CPIC_H
+#define MPM_PHYSICS_CONTACT_CPIC_H
+
+#include "physics/contact/split_nodes.h"
+#include "physics/contact/nitsche.h"
+
+/* A stencil whose middle is further than this from every surface, in cells, meets none. */
+#define CONTACT_REACH 2.0
+/* A node this near a surface counts as on it. Particles at rest stand about as far off. */
+#define CONTACT_SKIN 0.25
+
+/* The contact blocks of a tile, by corner. NULL where no collider is near. */
+typedef struct {
+  contact_block* blocks[TILE_CORNERS];
+} contact_tile;
+
+/* Node n of the particle's stencil: its block's corner of the tile, and its number there. */
+MPM_INLINE int contact_corner(const tile_position* at, int n, int* within) {
+  int corner = 0;
+  *within = 0;
+  FOR_AXES(a) {
+    const int index = at->node.at[a] + stencil_step(n, a);
+    corner += (index >> BLOCK_SHIFT) << a;
+    *within += (index & (BLOCK_SIDE - 1)) << (a * BLOCK_SHIFT);
+  }
+  return corner;
+}
+
+MPM_INLINE mpm_point position_point(const tile_position* at) {
+  mpm_point point = point_of(&at->offset);
+  FOR_AXES(a) {
+    point.at[a] += at->block.at[a] * BLOCK_SIDE + at->node.at[a] - MPM_FIRST_NODE;
+  }
+  return point;
+}
+
+MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
+  int within = 0;
+  const contact_block* block = nearby->blocks[contact_corner(at, STENCIL_NODES / 2, &within)];
+  return block && block->bearings[within].distance < S(CONTACT_REACH);
+}
+
+/* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
+ * from each other, as across a thin wall; or if they are in different regions and one is behind the
+ * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
+MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector* to_node,
+                          uint32_t bit, uint32_t* all_parted, uint32_t* all_behind) {
+  const scalar agreement = vector_dot(&own->normal, &node->normal);
+  const bool behind = (node->distance < vector_dot(&node->normal, to_node)) & (agreement < S(0.5));
+  const bool sunk = own->distance + vector_dot(&own->normal, to_node) < 0;
+  const bool apart = own->region != node->region;
+  const bool parted = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
+                      (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
+  *all_parted |= bit * parted;
+  *all_behind |= bit * behind;
+}
+
+MPM_INLINE bearing node_bearing(const contact_tile* nearby, const tile_position* at, int n) {
+  const bearing far = {vector_splat(0), S(COLLIDER_FAR), 0};
+  int within = 0;
+  const contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
+  return block ? block->bearings[within] : far;
+}
+
+#ifdef MPM_DEVICE_CODE
+MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
+                           contact_marks* marks) {
+  MPM_ROLLED
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    const bearing node = node_bearing(nearby, at, n);
+    vector to_node;
+    FOR_AXES(a) {
+      to_node.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
+    }
+    mark_node(own, &node, &to_node, 1U << n, &marks->parted, &marks->behind);
+  }
+}
+#else
+/* The bearings are laid side by side, so that the compiler can take a register of nodes at once. */
+MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
+                           contact_marks* marks) {
+  enum { PADDED = MPM_DIM == 2 ? 16 : 32 };
+  scalar normals[MPM_DIM][PADDED];
+  scalar steps[MPM_DIM][PADDED];
+  scalar distances[PADDED];
+  int32_t regions[PADDED];
+  uint32_t bits[PADDED];
+  MPM_UNROLL
+  for (int n = 0; n < PADDED; n++) {
+    const bearing node = n < STENCIL_NODES ? node_bearing(nearby, at, n) : *own;
+    FOR_AXES(a) {
+      normals[a][n] = node.normal.at[a];
+      steps[a][n] = S(stencil_step(n, a));
+    }
+    distances[n] = node.distance;
+    regions[n] = node.region;
+    bits[n] = (uint32_t)(n < STENCIL_NODES) << n;
+  }
+  uint32_t parted = 0;
+  uint32_t behind = 0;
+  for (int n = 0; n < PADDED; n++) {
+    bearing node = {vector_splat(0), distances[n], regions[n]};
+    vector to_node;
+    FOR_AXES(a) {
+      node.normal.at[a] = normals[a][n];
+      to_node.at[a] = steps[a][n] - at->offset.at[a];
+    }
+    mark_node(own, &node, &to_node, bits[n], &parted, &behind);
+  }
+  marks->parted = parted;
+  marks->behind = behind;
+}
+#endif
+
+/* Before the scatter of a particle that is near, whose momentum it adds to. Also sets the recoil
+ * that ghost_add takes. */
+MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
+                                      const tile_position* at, const particle* p,
+                                      stencil_field* momentum, scalar* recoil) {
+  const bearing own = colliders_bearing(set, position_point(at));
+  contact_marks marks = {0, 0, own.distance, own.normal};
+  mark_nodes(nearby, at, &own, &marks);
+  *recoil =
+      squeeze_scatter(&marks, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
+  return marks;
+}
+
+#endif

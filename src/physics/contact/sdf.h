@@ -1,0 +1,251 @@
+/* Asking the colliders' bricks where their surfaces are. Not for SIMD. */
+#ifndef MPM_PHYSICS_CONTACT_SDF_H
+#define MPM_PHYSICS_CONTACT_SDF_H
+
+#include "physics/contact/pose.h"
+#include "physics/block.h"
+
+/* In cells: a distance that rounding could have made. */
+#define SHELL_SLIGHT 1e-3
+/* In cells: how far the samples may misplace a curved surface. */
+#define SHELL_ERROR 0.06
+/* In cells: a way so short that the same error would turn it. */
+#define SHELL_SHORT 0.2
+
+/* How a point lies to the nearest surface. */
+typedef struct {
+  vector normal; /* of unit length, from the surface to the point */
+  scalar distance;
+  int32_t region; /* twice the collider's number, and 1 more on its inner side */
+} bearing;
+
+MPM_INLINE mpm_point point_of(const vector* place) {
+  mpm_point point = {{0, 0, 0}};
+  FOR_AXES(a) {
+    point.at[a] = (double)place->at[a];
+  }
+  return point;
+}
+
+/* The brick that a point of the collider's frame is in, or NULL. */
+MPM_INLINE const mpm_brick* shell_brick(const mpm_collider* collider, mpm_point local,
+                                        coordinates* cell) {
+  int brick[3] = {0, 0, 0};
+  FOR_AXES(a) {
+    if (!(local.at[a] >= 0 && local.at[a] < collider->extent[a])) {
+      return NULL;
+    }
+    cell->at[a] = (int)((unsigned)local.at[a] % BRICK_SIDE);
+    brick[a] = (int)((unsigned)local.at[a] / BRICK_SIDE);
+  }
+  return collider_brick(collider, block_key_of(brick[0], brick[1], brick[2]));
+}
+
+/* A bit for each collider that may have a known distance at a node of the block. */
+MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coordinates* block) {
+  const double half = 0.5 * (BLOCK_SIDE - 1);
+  mpm_point middle = {{0, 0, 0}};
+  FOR_AXES(a) {
+    middle.at[a] = block->at[a] * BLOCK_SIDE - MPM_FIRST_NODE + half;
+  }
+  uint32_t near = 0;
+  for (int n = 0; n < set->count; n++) {
+    const mpm_point local = pose_to_local(&set->poses[n].now, middle);
+    coordinates cell;
+    const mpm_brick* brick = shell_brick(&set->colliders[n], local, &cell);
+    if (brick) {
+      double squared = 0;
+      FOR_AXES(a) {
+        const double off = cell.at[a] + (local.at[a] - floor(local.at[a])) - 0.5 * BRICK_SIDE;
+        squared += off * off;
+      }
+      const double least = (double)brick->distance - sqrt(squared) - half * sqrt((double)MPM_DIM);
+      near |= (uint32_t)(least < COLLIDER_BAND) << n;
+    }
+  }
+  return near;
+}
+
+MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
+  coordinates cell;
+  const mpm_brick* brick = shell_brick(collider, local, &cell);
+  if (!brick || brick->voxels < 0) {
+    return false;
+  }
+  int64_t row = brick->voxels;
+  MPM_UNROLL
+  for (int a = MPM_DIM - 1; a > 0; a--) {
+    row = row * BRICK_VOXELS + (unsigned)(local.at[a] * CELL_VOXELS) % BRICK_VOXELS;
+  }
+  const uint32_t bits = ((const uint32_t*)collider->arrays[COLLIDER_VOXELS].data)[row];
+  return bits >> ((unsigned)(local.at[0] * CELL_VOXELS) % BRICK_VOXELS) & 1;
+}
+
+/* A point in a cell of samples. */
+typedef struct {
+  const mpm_sample* first;
+  scalar within[MPM_DIM];
+} sample_cell;
+
+/* The way from the surface is linear near a plane, through both its sides, so it interpolates
+ * exactly. Midway between two surfaces it passes through zero too; but there it converges, and the
+ * interpolated distance serves in its place. The normal is left as that way, not of unit length. */
+MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
+  scalar sum[4] = {0, 0, 0, 0};
+  float spread = 0;
+  MPM_UNROLL
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
+    scalar weight = 1;
+    FOR_AXES(a) {
+      weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
+      spread += corner >> a & 1 ? sample.at[a] : -sample.at[a];
+    }
+    MPM_UNROLL
+    for (int i = 0; i < 4; i++) {
+      sum[i] += weight * S(sample.at[i]);
+    }
+  }
+  bearing found;
+  FOR_AXES(a) {
+    found.normal.at[a] = sum[a];
+  }
+  const scalar sampled = real_max(sum[3], -sum[3]);
+  const scalar length = real_sqrt(vector_dot(&found.normal, &found.normal));
+  found.distance = spread < 0 || sampled > S(COLLIDER_BAND) ? real_max(length, sampled) : length;
+  found.region = sum[3] < 0;
+  return found;
+}
+
+/* For a short way: the samples' own directions, each turned to the first one's side. */
+MPM_INLINE void shell_straighten(const sample_cell* cell, bearing* found) {
+  vector sum = vector_splat(0);
+  MPM_ROLLED
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
+    scalar weight = 1 / S(fabsf(sample.at[3]));
+    float agreement = 0;
+    FOR_AXES(a) {
+      weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
+      agreement += sample.at[a] * cell->first->at[a];
+    }
+    FOR_AXES(a) {
+      sum.at[a] += (agreement < 0 ? -weight : weight) * S(sample.at[a]);
+    }
+  }
+  const scalar height = vector_dot(&sum, &found->normal);
+  found->distance = real_max(height, -height);
+  FOR_AXES(a) {
+    found->normal.at[a] = height < 0 ? -sum.at[a] : sum.at[a];
+  }
+}
+
+/* Interpolation rounds a crease off, and so puts what lies in a hollow corner on the wrong side.
+ * But each sample knows a tangent plane. This takes the nearest that is solid below the point. */
+MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* cell,
+                              mpm_point local, bearing* found) {
+  /* A plane that is much further is not what is nearest: that is an edge. */
+  scalar nearest = real_min(found->distance + S(0.5), S(COLLIDER_BAND));
+  MPM_ROLLED
+  for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+    const mpm_sample sample = cell->first[sample_corner_offset(corner)];
+    const scalar inverse = 1 / S(fabsf(sample.at[3]));
+    vector normal;
+    scalar height = 0;
+    FOR_AXES(a) {
+      normal.at[a] = S(sample.at[a]) * inverse;
+      height += normal.at[a] * (S(sample.at[a]) + cell->within[a] - S(corner >> a & 1));
+    }
+    const scalar distance = real_max(height, -height);
+    mpm_point foot = local;
+    FOR_AXES(a) {
+      foot.at[a] -= (double)(height * normal.at[a]);
+    }
+    if (distance < nearest - S(SHELL_SLIGHT) && inverse > S(2 / COLLIDER_FAR) &&
+        voxel_is_solid(collider, foot)) {
+      found->distance = nearest = distance;
+      found->region = (sample.at[3] < 0) != (height < 0);
+      FOR_AXES(a) {
+        found->normal.at[a] = height < 0 ? -normal.at[a] : normal.at[a];
+      }
+    }
+  }
+}
+
+/* Whether the surface lies ahead along the normal and not behind, by the voxels, which are sure. */
+MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
+                                  const vector* normal) {
+  bool faces = true;
+  MPM_ROLLED
+  for (int sign = 1; faces && sign >= -1; sign -= 2) {
+    mpm_point probe = local;
+    FOR_AXES(a) {
+      probe.at[a] += sign * SHELL_ERROR * (double)normal->at[a];
+    }
+    faces = voxel_is_solid(collider, probe) == (sign > 0);
+  }
+  return faces;
+}
+
+/* In the collider's frame. A point on the surface takes the side of a sample's. */
+MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) {
+  bearing found = {vector_splat(0), S(COLLIDER_FAR), 0};
+  coordinates index;
+  const mpm_brick* brick = shell_brick(collider, local, &index);
+  if (!brick || brick->samples < 0) {
+    return found;
+  }
+  sample_cell cell;
+  int64_t first = brick->samples;
+  int bit = 0;
+  MPM_UNROLL
+  for (int a = MPM_DIM - 1; a >= 0; a--) {
+    first = first * BRICK_SAMPLES + index.at[a];
+    bit = bit * BRICK_SIDE + index.at[a];
+    cell.within[a] = S(local.at[a] - (int)local.at[a]);
+  }
+  cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
+  found = shell_interpolate(&cell);
+  if (brick->creased >> bit & 1) {
+    shell_sharpen(collider, &cell, local, &found);
+  } else if (found.distance < S(SHELL_SHORT)) {
+    shell_straighten(&cell, &found);
+  }
+  const scalar inverse =
+      1 / real_max(real_sqrt(vector_dot(&found.normal, &found.normal)), S(1e-20));
+  FOR_AXES(a) {
+    found.normal.at[a] *= inverse;
+  }
+  if (found.distance < S(SHELL_ERROR) && faces_the_surface(collider, local, &found.normal)) {
+    found.region ^= 1;
+    FOR_AXES(a) {
+      found.normal.at[a] = -found.normal.at[a];
+    }
+  }
+  return found;
+}
+
+/* Of a point in cells from the lower corner. Past the band the distance is COLLIDER_BAND. */
+MPM_INLINE bearing colliders_bearing(const mpm_collider_set* set, mpm_point point) {
+  bearing nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
+  for (int n = 0; n < set->count; n++) {
+    if (set->distant >> n & 1) {
+      continue;
+    }
+    const mpm_pose* pose = &set->poses[n].now;
+    const bearing found = shell_bearing(&set->colliders[n], pose_to_local(pose, point));
+    if (found.distance < nearest.distance) {
+      nearest.distance = found.distance;
+      nearest.region = 2 * n + found.region;
+      FOR_AXES(a) {
+        nearest.normal.at[a] = 0;
+        FOR_AXES(b) {
+          nearest.normal.at[a] += S(pose->turn[a][b]) * found.normal.at[b];
+        }
+      }
+    }
+  }
+  return nearest;
+}
+
+#endif

@@ -1,0 +1,158 @@
+/* Concrete: one damage for tension and one for compression (Faria, Oliver and Cervera 1998). With
+ * s the principal stresses that intact material would have, tau = (1 - dt) s+ + (1 - dc) s-. So a
+ * crack that closes bears load again.
+ *
+ * Tension is measured by the energy of s+, and compression by Mohr-Coulomb. Past its strength each
+ * stress falls in a straight line to 0, at a strain such that a band as wide as the grid makes one
+ * spends the fracture energy (Bazant and Oh 1983). What has lost either strength wholly is rubble,
+ * which is Sand with no cohesion. */
+#ifndef MPM_PHYSICS_MATERIALS_CONCRETE_H
+#define MPM_PHYSICS_MATERIALS_CONCRETE_H
+
+#include "physics/materials/sand.h"
+
+enum {
+  CONCRETE_TENSILE_STRENGTH = MPM_OWN_PARAMETERS,
+  CONCRETE_COMPRESSIVE_STRENGTH,
+  CONCRETE_FRACTURE_ENERGY,
+  CONCRETE_CRUSHING_ENERGY,
+  CONCRETE_FRICTION_ANGLE,
+  /* The measures of stress at which nothing is left. */
+  CONCRETE_TENSILE_END = MPM_OWN_CONSTANTS,
+  CONCRETE_COMPRESSIVE_END,
+  CONCRETE_CONFINEMENT, /* the strength that a unit of pressure from the sides adds */
+  CONCRETE_SLOPE,
+  CONCRETE_LARGEST_CELL /* that leaves it both its strengths */
+};
+enum { CONCRETE_CRACKING = OWN_PAST, CONCRETE_CRUSHING, CONCRETE_PAST };
+
+/* In cells. A jump in velocity between two nodes strains the particles within a cell of it. */
+#define CONCRETE_BAND 2
+/* The end is at least this many times the strength. */
+#define CONCRETE_LEAST_DUCTILITY 1.1
+
+/* A band that would hold more than its energy before it broke is given a lower strength. Returns
+ * the largest cell that needs none. */
+static inline double concrete_fit_band(double* constants, int strength, int energy, int end,
+                                       double cell_size) {
+  const double product = 2 * constants[MPM_STIFFNESS] * constants[energy] / CONCRETE_BAND;
+  const double largest = product / (CONCRETE_LEAST_DUCTILITY * pow(constants[strength], 2));
+  constants[strength] *= fmin(sqrt(largest / cell_size), 1);
+  constants[end] = fmin(product / (cell_size * constants[strength]), 1e30);
+  return largest;
+}
+
+static inline double concrete_derive(double* constants, double cell_size) {
+  constants[CONCRETE_LARGEST_CELL] =
+      fmin(concrete_fit_band(constants, CONCRETE_TENSILE_STRENGTH, CONCRETE_FRACTURE_ENERGY,
+                             CONCRETE_TENSILE_END, cell_size),
+           concrete_fit_band(constants, CONCRETE_COMPRESSIVE_STRENGTH, CONCRETE_CRUSHING_ENERGY,
+                             CONCRETE_COMPRESSIVE_END, cell_size));
+  const double sine = sin(constants[CONCRETE_FRICTION_ANGLE] * MPM_TURN / 360);
+  constants[CONCRETE_CONFINEMENT] = (1 + sine) / (1 - sine);
+  constants[CONCRETE_SLOPE] = cone_slope(constants[CONCRETE_FRICTION_ANGLE]);
+  return solid_derive(constants, cell_size);
+}
+
+static inline const mpm_material_spec* concrete_spec(void) {
+  static const mpm_material_spec spec = {"Concrete",
+                                         concrete_derive,
+                                         MPM_INELASTIC_STATES(CONCRETE_PAST),
+                                         MPM_SMOOTHED,
+                                         CONCRETE_TENSILE_STRENGTH,
+                                         CONCRETE_COMPRESSIVE_STRENGTH,
+                                         {
+                                             MPM_SOLID_PARAMETERS(2400, 3e10, 0.2),
+                                             {"TensileStrength", "Pa", 3e6, 1e-15, 1e15},
+                                             {"CompressiveStrength", "Pa", 3e7, 1e-15, 1e15},
+                                             {"FractureEnergy", "J/m2", 135, 1e-15, 1e15},
+                                             {"CrushingEnergy", "J/m2", 48000, 1e-15, 1e15},
+                                             {"FrictionAngle", "degrees", 37, 0, 60},
+                                         }};
+  return &spec;
+}
+
+/* That which leaves measure (1 - damage) on the line from the strength down to the end. */
+MPM_INLINE real concrete_damage(real measure, scalar strength, scalar end) {
+  const real beyond = real_max(measure, real_splat(strength));
+  const real damage = (beyond - strength) / beyond * (end / (end - strength));
+  return real_select(measure >= end, real_splat(1), real_min(damage, real_splat(1)));
+}
+
+/* The stress in a bar that holds the same energy as the tensile part. */
+MPM_INLINE real concrete_tension(const scalar* constants, const principal* intact) {
+  const scalar nu = constants[MPM_POISSON_RATIO];
+  principal pull;
+  FOR_PRINCIPAL(i) {
+    pull.at[i] = real_positive_part(intact->at[i]);
+  }
+  const real sum = principal_sum(&pull);
+  return real_sqrt(real_positive_part((1 + nu) * principal_dot(&pull, &pull) - nu * sum * sum));
+}
+
+MPM_INLINE real concrete_compression(const scalar* constants, const principal* intact) {
+  return -principal_least(intact) -
+         constants[CONCRETE_CONFINEMENT] * real_positive_part(-principal_most(intact));
+}
+
+MPM_INLINE real concrete_worst(const real* past) {
+  return real_max(past[CONCRETE_CRACKING], past[CONCRETE_CRUSHING]);
+}
+
+MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial* trial,
+                                   real* past) {
+  const mask was_rubble = concrete_worst(past) >= S(1);
+  const principal intact = hencky_stress(constants, &trial->strain);
+  past[CONCRETE_CRACKING] = real_max(concrete_damage(concrete_tension(constants, &intact),
+                                                     constants[CONCRETE_TENSILE_STRENGTH],
+                                                     constants[CONCRETE_TENSILE_END]),
+                                     past[CONCRETE_CRACKING]);
+  past[CONCRETE_CRUSHING] = real_max(concrete_damage(concrete_compression(constants, &intact),
+                                                     constants[CONCRETE_COMPRESSIVE_STRENGTH],
+                                                     constants[CONCRETE_COMPRESSIVE_END]),
+                                     past[CONCRETE_CRUSHING]);
+  const mask is_rubble = concrete_worst(past) >= S(1);
+
+  const real zero = real_splat(0);
+  const friction_cone cone = {constants[CONCRETE_SLOPE], 0, 0, zero};
+  real gap = past[GAP];
+  real slip;
+  principal flow = cone_flow(constants, &cone, &trial->strain, &gap, &slip);
+  /* New rubble begins with no stress, and with its crack open. */
+  FOR_PRINCIPAL(i) {
+    flow.at[i] =
+        real_select(was_rubble, flow.at[i], real_select(is_rubble, trial->strain.at[i], zero));
+  }
+  past[GAP] = real_select(is_rubble, gap, zero);
+  return flow;
+}
+
+MPM_INLINE principal concrete_stress(const scalar* constants, const principal* strain,
+                                     const real* past) {
+  const mask rubble = concrete_worst(past) >= S(1);
+  principal tau = hencky_stress(constants, strain);
+  FOR_PRINCIPAL(i) {
+    const real damage =
+        real_select(tau.at[i] > S(0), past[CONCRETE_CRACKING], past[CONCRETE_CRUSHING]);
+    tau.at[i] *= S(1) - real_select(rubble, real_splat(0), damage);
+  }
+  return tau;
+}
+
+MPM_INLINE principal_response concrete_response(const scalar* constants, const principal* strain,
+                                                const real* past) {
+  return hencky_response_to(constants, concrete_stress(constants, strain, past));
+}
+
+MPM_INLINE real concrete_energy(const scalar* constants, const principal* strain,
+                                const real* past) {
+  const principal tau = concrete_stress(constants, strain, past);
+  return S(0.5) * principal_dot(&tau, strain);
+}
+
+MPM_INLINE void concrete_wear(const scalar* constants, const real* past, wear* worn) {
+  (void)constants;
+  worn->damage = concrete_worst(past);
+}
+
+#endif

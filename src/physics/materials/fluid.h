@@ -1,0 +1,53 @@
+/* Fluid: inviscid, and as stiff in tension as in compression. Its Kirchhoff stress is
+ * tau = K (J - 1) I, the law of Yuanming Hu's mpm88 example of MLS-MPM (Hu et al. 2018).
+ *
+ * The state is J - 1, which single precision holds far better than J. */
+#ifndef MPM_PHYSICS_MATERIALS_FLUID_H
+#define MPM_PHYSICS_MATERIALS_FLUID_H
+
+#include "model/materials.h"
+#include "math/exponential.h"
+#include "math/tensor.h"
+
+/* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
+#define FLUID_LEAST_VOLUME_RATIO 0.01
+
+static inline double fluid_derive(double* constants, double cell_size) {
+  (void)cell_size;
+  return sqrt(constants[MPM_STIFFNESS] / constants[MPM_DENSITY]);
+}
+
+static inline const mpm_material_spec* fluid_spec(void) {
+  static const mpm_material_spec spec = {"Fluid",
+                                         fluid_derive,
+                                         {1, 1},
+                                         0,
+                                         0,
+                                         0,
+                                         {
+                                             {"Density", "kg/m3", 1000, 1e-15, 1e15},
+                                             {"Stiffness", "Pa", 4e5, 1e-15, 1e15},
+                                         }};
+  return &spec;
+}
+
+/* J <- J (1 + tr(strain)) */
+MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real fill,
+                             real* state) {
+  (void)constants;
+  (void)fill;
+  const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
+  state[0] = real_max(expansion, real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
+}
+
+MPM_INLINE symmetric fluid_stress(const scalar* constants, const real* state, matrix gradient) {
+  (void)gradient;
+  return symmetric_isotropic(constants[MPM_STIFFNESS] * state[0]);
+}
+
+/* K (J - 1 - ln J) */
+MPM_INLINE real fluid_energy(const scalar* constants, const real* state) {
+  return constants[MPM_STIFFNESS] * (state[0] - real_log1p(state[0]));
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* Johnson-Cook: von Mises plasticity with the strength of Johnson and Cook 1983,
+ *
+ *   (A + B p^n) (1 + C ln(rate / reference rate)) (1 - T^m),
+ *
+ * where p is the equivalent plastic strain, and T runs from 0 at room temperature to 1 at melting.
+ * The rate is that of the whole shear, elastic and plastic, and counts only above the reference.
+ * Plastic work heats the particle that does it. A step takes p and T as it finds them. */
+#ifndef MPM_PHYSICS_MATERIALS_JOHNSON_COOK_H
+#define MPM_PHYSICS_MATERIALS_JOHNSON_COOK_H
+
+#include "physics/materials/hencky.h"
+
+enum {
+  JOHNSON_COOK_A = MPM_OWN_PARAMETERS,
+  JOHNSON_COOK_B,
+  JOHNSON_COOK_N,
+  JOHNSON_COOK_C,
+  JOHNSON_COOK_REFERENCE_RATE,
+  JOHNSON_COOK_M,
+  JOHNSON_COOK_ROOM,
+  JOHNSON_COOK_MELTING,
+  JOHNSON_COOK_SPECIFIC_HEAT,
+  JOHNSON_COOK_HEAT_FRACTION,
+  JOHNSON_COOK_WARMTH_PER_WORK = MPM_OWN_CONSTANTS,
+  JOHNSON_COOK_LOG_REFERENCE_RATE
+};
+enum { JOHNSON_COOK_PLASTIC_STRAIN = OWN_PAST, JOHNSON_COOK_WARMTH, JOHNSON_COOK_PAST };
+
+static inline double johnson_cook_derive(double* constants, double cell_size) {
+  const double heat_to_melt = constants[MPM_DENSITY] * constants[JOHNSON_COOK_SPECIFIC_HEAT] *
+                              (constants[JOHNSON_COOK_MELTING] - constants[JOHNSON_COOK_ROOM]);
+  constants[JOHNSON_COOK_WARMTH_PER_WORK] =
+      constants[JOHNSON_COOK_HEAT_FRACTION] / fmax(heat_to_melt, 1e-20);
+  constants[JOHNSON_COOK_LOG_REFERENCE_RATE] = log(constants[JOHNSON_COOK_REFERENCE_RATE]);
+  return solid_derive(constants, cell_size);
+}
+
+static inline const mpm_material_spec* johnson_cook_spec(void) {
+  static const mpm_material_spec spec = {"Johnson-Cook",
+                                         johnson_cook_derive,
+                                         MPM_INELASTIC_STATES(JOHNSON_COOK_PAST),
+                                         MPM_SMOOTHED,
+                                         JOHNSON_COOK_ROOM,
+                                         JOHNSON_COOK_MELTING,
+                                         {
+                                             MPM_SOLID_PARAMETERS(8960, 1.233e11, 0.34),
+                                             {"YieldStress", "Pa", 9e7, 1e-15, 1e15},
+                                             {"HardeningModulus", "Pa", 2.92e8, 0, 1e15},
+                                             {"HardeningExponent", "", 0.31, 0.01, 1},
+                                             {"RateSensitivity", "", 0.025, 0, 1},
+                                             {"ReferenceStrainRate", "1/s", 1, 1e-15, 1e15},
+                                             {"SofteningExponent", "", 1.09, 0.1, 10},
+                                             {"RoomTemperature", "K", 294, 0, 1e15},
+                                             {"MeltingTemperature", "K", 1356, 1e-15, 1e15},
+                                             {"SpecificHeat", "J/kg/K", 383, 1e-15, 1e15},
+                                             {"HeatFraction", "", 0.9, 0, 1},
+                                         }};
+  return &spec;
+}
+
+MPM_INLINE real johnson_cook_strength(const scalar* constants, real rate_squared,
+                                      const real* past) {
+  const real hardened = constants[JOHNSON_COOK_A] +
+                        constants[JOHNSON_COOK_B] * real_power(past[JOHNSON_COOK_PLASTIC_STRAIN],
+                                                               constants[JOHNSON_COOK_N]);
+  const real haste = S(0.5) * real_log(real_clamp(rate_squared, S(1e-32), S(1e32))) -
+                     constants[JOHNSON_COOK_LOG_REFERENCE_RATE];
+  const real softening = real_power(past[JOHNSON_COOK_WARMTH], constants[JOHNSON_COOK_M]);
+  return hardened * (S(1) + constants[JOHNSON_COOK_C] * real_positive_part(haste)) *
+         real_positive_part(S(1) - softening);
+}
+
+MPM_INLINE principal johnson_cook_flow(const scalar* constants, const elastic_trial* trial,
+                                       real* past) {
+  const real strength = johnson_cook_strength(constants, trial->shear_rate_squared, past);
+  const principal deviator = principal_deviator(&trial->strain);
+  const real shear = equivalent_strain(&deviator);
+  const real slip = real_positive_part(shear - strength * (1 / (3 * constants[MPM_MU])));
+  const real warming = constants[JOHNSON_COOK_WARMTH_PER_WORK] * (strength * slip);
+  past[JOHNSON_COOK_PLASTIC_STRAIN] += slip;
+  past[JOHNSON_COOK_WARMTH] = real_min(past[JOHNSON_COOK_WARMTH] + warming, real_splat(1));
+  return radial_flow(&deviator, shear, slip);
+}
+
+MPM_INLINE principal_response johnson_cook_response(const scalar* constants,
+                                                    const principal* strain, const real* past) {
+  (void)past;
+  return hencky_response(constants, strain);
+}
+
+MPM_INLINE real johnson_cook_energy(const scalar* constants, const principal* strain,
+                                    const real* past) {
+  (void)past;
+  return hencky_energy(constants, strain);
+}
+
+MPM_INLINE void johnson_cook_wear(const scalar* constants, const real* past, wear* worn) {
+  const scalar room = constants[JOHNSON_COOK_ROOM];
+  worn->plastic_strain = past[JOHNSON_COOK_PLASTIC_STRAIN];
+  worn->temperature = room + past[JOHNSON_COOK_WARMTH] * (constants[JOHNSON_COOK_MELTING] - room);
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* Calls a material's own functions by its kind. All lanes of a `real` share one material.
+ *
+ * A liquid's state is J - 1, and it defines _deform and _stress. */
+#ifndef MPM_PHYSICS_MATERIALS_MATERIAL_H
+#define MPM_PHYSICS_MATERIALS_MATERIAL_H
+
+#include "physics/materials/elastic.h"
+#include "physics/materials/fluid.h"
+#include "physics/materials/inelastic.h"
+#include "physics/materials/water.h"
+
+/* An mpm_substance in the working precision. It points into that. */
+typedef struct {
+  int kind;
+  const scalar* constants;
+  scalar density, per_cell, fill_per_mass;
+} material;
+
+MPM_INLINE material material_from(const mpm_substance* given) {
+  material m;
+  m.kind = given->kind;
+#if MPM_SCALAR_BYTES == 4
+  m.constants = given->single_constants;
+#else
+  m.constants = given->constants;
+#endif
+  m.density = m.constants[MPM_DENSITY];
+  m.per_cell = S(given->per_cell);
+  m.fill_per_mass = S(given->fill_per_mass);
+  return m;
+}
+
+#define MATERIAL_IS(own, prefix) m->kind == (own) ||
+
+MPM_INLINE bool material_is_liquid(const material* m) {
+  return MPM_LIQUIDS(MATERIAL_IS) false;
+}
+
+MPM_INLINE bool material_is_elastic(const material* m) {
+  return MPM_ELASTIC_SOLIDS(MATERIAL_IS) false;
+}
+
+MPM_INLINE symmetric liquid_stress(const material* m, const real* state, const matrix* affine) {
+#define LIQUID_STRESS(kind, prefix)                                                                \
+  case kind:                                                                                       \
+    return prefix##_stress(m->constants, state, matrix_scaled(affine, m->per_cell));
+  MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_STRESS))
+}
+
+MPM_INLINE void liquid_deform(const material* m, const matrix* strain, real fill, real* state) {
+#define LIQUID_DEFORM(kind, prefix)                                                                \
+  case kind:                                                                                       \
+    prefix##_deform(m->constants, strain, fill, state);                                            \
+    break;
+  MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_DEFORM))
+}
+
+/* `affine` is the velocity gradient times dx. */
+MPM_INLINE response material_response(const material* m, const real* state, const matrix* affine) {
+  if (material_is_liquid(m)) {
+    const response r = {liquid_stress(m, state, affine), real_splat(0)};
+    return r;
+  }
+  return material_is_elastic(m) ? elastic_response(m->kind, m->constants, state)
+                                : inelastic_response(m->kind, m->constants, state);
+}
+
+/* Advances the state by a step's strain, which is dt times the velocity gradient, and returns the
+ * response after it. The fill is the density around the particle over the density at rest. */
+MPM_INLINE response material_deform(const material* m, const matrix* strain, const matrix* affine,
+                                    real fill, real* state) {
+  if (material_is_liquid(m)) {
+    liquid_deform(m, strain, fill, state);
+    return material_response(m, state, affine);
+  }
+  /* The calls take a copy, so that a liquid's strain stays in registers. */
+  const matrix copy = *strain;
+  if (material_is_elastic(m)) {
+    return elastic_deform(m->kind, m->constants, &copy, state);
+  }
+  const matrix gradient = matrix_scaled(affine, m->per_cell);
+  return inelastic_deform(m->kind, m->constants, &copy, &gradient, fill, state);
+}
+
+MPM_INLINE real material_volume_ratio(const material* m, const real* state) {
+  if (material_is_liquid(m)) {
+    return S(1) + state[0];
+  }
+  return material_is_elastic(m) ? elastic_volume_ratio(state) : inelastic_volume_ratio(state);
+}
+
+/* Strain energy in a unit of initial volume. */
+MPM_INLINE real material_energy(const material* m, const real* state) {
+  if (material_is_liquid(m)) {
+    return fluid_energy(m->constants, state);
+  }
+  return material_is_elastic(m) ? elastic_energy(m->kind, m->constants, state)
+                                : inelastic_energy(m->kind, m->constants, state);
+}
+
+MPM_INLINE real material_energy_per_mass(const material* m, const real* state) {
+  return material_energy(m, state) / m->density;
+}
+
+MPM_INLINE wear material_wear(const material* m, const real* state) {
+  return material_is_liquid(m) || material_is_elastic(m)
+             ? wear_none()
+             : inelastic_wear(m->kind, m->constants, state);
+}
+
+/* F - I. A liquid knows only its change of volume. */
+MPM_INLINE matrix material_deformation(const material* m, const real* state) {
+  if (!material_is_liquid(m)) {
+    return solid_deformation(state);
+  }
+  matrix h = matrix_zero();
+  FOR_AXES(a) {
+    h.at[a][a] = real_expm1(real_log1p(state[0]) / S(MPM_DIM));
+  }
+  return h;
+}
+
+#endif

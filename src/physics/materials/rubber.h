@@ -1,0 +1,46 @@
+/* Rubber: the stable neo-Hookean solid of Smith, de Goes and Kim 2018, without their barrier at
+ * F = 0. With B = F F^T, its energy is
+ *
+ *   (mu / 2) tr(B - I) - mu (J - 1) + ((lambda + mu) / 2) (J - 1)^2,
+ *
+ * and so tau = mu (B - I) + (J - 1) ((lambda + mu) J - mu) I. There is no ln J in it, so material
+ * that is flat or inside out has a finite stress, which rights it. */
+#ifndef MPM_PHYSICS_MATERIALS_RUBBER_H
+#define MPM_PHYSICS_MATERIALS_RUBBER_H
+
+#include "physics/materials/solid.h"
+#include "math/eigen.h"
+#include "math/stretch.h"
+
+static inline const mpm_material_spec* rubber_spec(void) {
+  static const mpm_material_spec spec = {
+      "Rubber", solid_derive, {4, 9}, 0, 0, 0, {MPM_SOLID_PARAMETERS(1100, 5e6, 0.47)}};
+  return &spec;
+}
+
+MPM_INLINE response rubber_response(const scalar* constants, const matrix* h) {
+  const scalar mu = constants[MPM_MU];
+  const scalar bulk = constants[MPM_LAMBDA] + mu;
+  const real expansion = expansion_of(h);
+  const real j = S(1) + expansion;
+  const matrix e = squared_stretch_of(h);
+  const symmetric squared = symmetric_part(&e);
+  response r = {symmetric_isotropic(expansion * (bulk * j - mu)),
+                mu * (S(1) + spectrum_bound(&squared)) + bulk * j * j};
+  FOR_SLOTS(n) {
+    r.stress.at[n] += mu * squared.at[n];
+  }
+  return r;
+}
+
+/* The terms of first order in h cancel, and are left out. */
+MPM_INLINE real rubber_energy(const scalar* constants, const matrix* h) {
+  const scalar mu = constants[MPM_MU];
+  const real expansion = expansion_of(h);
+  const matrix squares = matrix_gram(h);
+  const real cubic = MPM_DIM == 2 ? real_splat(0) : matrix_determinant(h);
+  return mu * (S(0.5) * matrix_trace(&squares) - matrix_minors(h) - cubic) +
+         S(0.5) * (constants[MPM_LAMBDA] + mu) * expansion * expansion;
+}
+
+#endif

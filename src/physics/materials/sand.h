@@ -1,0 +1,143 @@
+/* Sand: the plasticity of Drucker and Prager 1952, in logarithmic strain (Klar et al. 2016). With
+ * p the pressure of tau, sqrt(J2) is at most intercept + slope p. The cone is the one that matches
+ * Mohr-Coulomb in plane strain, and the flow is normal to a second one, of the dilation angle.
+ *
+ * Sand that is pulled past the cone's tip remembers the gap that opens, and bears no pressure until
+ * that has closed again (Tampubolon et al. 2017). Otherwise it would swell at every jolt.
+ *
+ * In a long flow the particles also crowd closer than their J says, as Water's do, and the pile
+ * shrinks. So J is drawn to the volume ratio that the grid measures, as fast as it shears. */
+#ifndef MPM_PHYSICS_MATERIALS_SAND_H
+#define MPM_PHYSICS_MATERIALS_SAND_H
+
+#include "physics/materials/hencky.h"
+#include "math/angle.h"
+
+enum {
+  SAND_FRICTION_ANGLE = MPM_OWN_PARAMETERS,
+  SAND_COHESION,
+  SAND_DILATION_ANGLE,
+  SAND_SLOPE = MPM_OWN_CONSTANTS,
+  SAND_INTERCEPT,
+  SAND_TIP,
+  SAND_DILATION
+};
+enum { SAND_PLASTIC_STRAIN = OWN_PAST, SAND_PAST };
+
+/* Both are in ln J. Dilation ends at the first, about where the densest packing has become the
+ * loosest. */
+#define SAND_MOST_SWELLING 0.2
+#define SAND_MOST_GAP 4
+/* Sand that measures emptier than its J by this much is at a free surface, and is left alone. */
+#define SAND_SURFACE_EMPTINESS 0.2
+
+typedef struct {
+  scalar slope, intercept;
+  scalar tip; /* the volume strain there */
+  real dilation;
+} friction_cone;
+
+/* The slope for an angle is this times its tangent. */
+static inline double cone_factor(double degrees) {
+  const double tangent = tan(degrees * MPM_TURN / 360);
+  return 3 / sqrt(9 + 12 * tangent * tangent);
+}
+
+static inline double cone_slope(double degrees) {
+  return cone_factor(degrees) * tan(degrees * MPM_TURN / 360);
+}
+
+static inline double sand_derive(double* constants, double cell_size) {
+  const double wave_speed = solid_derive(constants, cell_size);
+  const double bulk = constants[MPM_LAMBDA] + 2 * constants[MPM_MU] / 3;
+  const double slope = cone_slope(constants[SAND_FRICTION_ANGLE]);
+  const double intercept = cone_factor(constants[SAND_FRICTION_ANGLE]) * constants[SAND_COHESION];
+  constants[SAND_SLOPE] = slope;
+  constants[SAND_INTERCEPT] = intercept;
+  /* Cohesion with no friction makes a cylinder, which has no tip. */
+  constants[SAND_TIP] = intercept > 0 ? intercept / fmax(slope * bulk, 1e-3 * intercept) : 0;
+  constants[SAND_DILATION] = cone_slope(constants[SAND_DILATION_ANGLE]);
+  return wave_speed;
+}
+
+static inline const mpm_material_spec* sand_spec(void) {
+  static const mpm_material_spec spec = {"Sand",
+                                         sand_derive,
+                                         MPM_INELASTIC_STATES(SAND_PAST),
+                                         MPM_HEEDS_FILL | MPM_SMOOTHED,
+                                         SAND_DILATION_ANGLE,
+                                         SAND_FRICTION_ANGLE,
+                                         {
+                                             MPM_SOLID_PARAMETERS(1600, 1e7, 0.3),
+                                             {"FrictionAngle", "degrees", 30, 0, 60},
+                                             {"Cohesion", "Pa", 0, 0, 1e15},
+                                             {"DilationAngle", "degrees", 0, 0, 60},
+                                         }};
+  return &spec;
+}
+
+/* Returns the flow, brings the gap up to date, and sets the plastic engineering shear. */
+MPM_INLINE principal cone_flow(const scalar* constants, const friction_cone* cone,
+                               const principal* strain, real* gap, real* slip) {
+  const scalar mu = constants[MPM_MU];
+  const scalar friction = cone->slope * (constants[MPM_LAMBDA] + S(2.0 / 3) * mu);
+  const principal deviator = principal_deviator(strain);
+  const real shear = real_sqrt(S(2) * principal_dot(&deviator, &deviator));
+  const real volume = principal_sum(strain) + *gap;
+  const real excess = mu * shear + friction * volume - cone->intercept;
+  *slip = real_min(real_positive_part(excess) / (mu + friction * cone->dilation), shear);
+  const real swelling = cone->dilation * *slip;
+  const real opened = real_positive_part(volume - swelling - cone->tip);
+  principal flow = radial_flow(&deviator, shear, *slip);
+  FOR_PRINCIPAL(i) {
+    flow.at[i] += S(1.0 / 3) * (swelling + (opened - *gap));
+  }
+  *gap = real_min(opened, real_splat(SAND_MOST_GAP));
+  return flow;
+}
+
+/* Draws J a part of the way to the measured one, and returns the elastic volume that this takes. */
+MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* past) {
+  const real crowding = real_log(real_clamp(trial->fill, S(1e-3), 2)) + past[PLASTIC_VOLUME] +
+                        principal_sum(&trial->strain);
+  const real drawn =
+      part * real_max(crowding, -real_positive_part(crowding + S(SAND_SURFACE_EMPTINESS)));
+  const real closed = real_min(real_positive_part(drawn), past[GAP]);
+  past[GAP] -= closed;
+  past[PLASTIC_VOLUME] -= drawn;
+  return drawn - closed;
+}
+
+MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial, real* past) {
+  const mask dense = past[PLASTIC_VOLUME] - past[GAP] < S(SAND_MOST_SWELLING);
+  const friction_cone cone = {
+      constants[SAND_SLOPE], constants[SAND_INTERCEPT], constants[SAND_TIP],
+      real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0))};
+  real slip;
+  principal flow = cone_flow(constants, &cone, &trial->strain, &past[GAP], &slip);
+  const real plastic_strain = S(0.57735026918962576) * slip; /* 1 / sqrt(3) */
+  past[SAND_PLASTIC_STRAIN] += plastic_strain;
+  const real taken = sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), past);
+  FOR_PRINCIPAL(i) {
+    flow.at[i] += S(1.0 / 3) * taken;
+  }
+  return flow;
+}
+
+MPM_INLINE principal_response sand_response(const scalar* constants, const principal* strain,
+                                            const real* past) {
+  (void)past;
+  return hencky_response(constants, strain);
+}
+
+MPM_INLINE real sand_energy(const scalar* constants, const principal* strain, const real* past) {
+  (void)past;
+  return hencky_energy(constants, strain);
+}
+
+MPM_INLINE void sand_wear(const scalar* constants, const real* past, wear* worn) {
+  (void)constants;
+  worn->plastic_strain = past[SAND_PLASTIC_STRAIN];
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Snow: Stomakhin et al. 2013. Its elastic stretches stay between 1 - CriticalCompression and
+ * 1 + CriticalStretch, and the rest is plastic. It is as elastic as Jelly, with both moduli
+ * multiplied by exp(HardeningCoefficient (1 - Jp)), where Jp is the plastic volume ratio. */
+#ifndef MPM_PHYSICS_MATERIALS_SNOW_H
+#define MPM_PHYSICS_MATERIALS_SNOW_H
+
+#include "physics/materials/hencky.h"
+
+enum {
+  SNOW_CRITICAL_COMPRESSION = MPM_OWN_PARAMETERS,
+  SNOW_CRITICAL_STRETCH,
+  SNOW_HARDENING_COEFFICIENT,
+  SNOW_LEAST_STRAIN = MPM_OWN_CONSTANTS,
+  SNOW_MOST_STRAIN
+};
+enum { SNOW_PLASTIC_STRAIN = OWN_PAST, SNOW_PAST };
+
+/* Of that exponent: about 1,100 times as stiff, which takes 33 times the steps. */
+#define SNOW_MOST_HARDENING 7
+
+static inline double snow_derive(double* constants, double cell_size) {
+  constants[SNOW_LEAST_STRAIN] = log1p(-constants[SNOW_CRITICAL_COMPRESSION]);
+  constants[SNOW_MOST_STRAIN] = log1p(constants[SNOW_CRITICAL_STRETCH]);
+  return solid_derive(constants, cell_size);
+}
+
+static inline const mpm_material_spec* snow_spec(void) {
+  static const mpm_material_spec spec = {"Snow",
+                                         snow_derive,
+                                         MPM_INELASTIC_STATES(SNOW_PAST),
+                                         0,
+                                         0,
+                                         0,
+                                         {
+                                             MPM_SOLID_PARAMETERS(400, 1.4e5, 0.2),
+                                             {"CriticalCompression", "", 0.025, 0, 0.5},
+                                             {"CriticalStretch", "", 0.0075, 0, 0.5},
+                                             {"HardeningCoefficient", "", 10, 0, 100},
+                                         }};
+  return &spec;
+}
+
+MPM_INLINE principal snow_flow(const scalar* constants, const elastic_trial* trial, real* past) {
+  principal flow;
+  FOR_PRINCIPAL(i) {
+    const real strain = trial->strain.at[i];
+    flow.at[i] =
+        strain - real_clamp(strain, constants[SNOW_LEAST_STRAIN], constants[SNOW_MOST_STRAIN]);
+  }
+  past[SNOW_PLASTIC_STRAIN] += equivalent_strain(&flow);
+  return flow;
+}
+
+MPM_INLINE real snow_hardening(const scalar* constants, const real* past) {
+  const real exponent = -constants[SNOW_HARDENING_COEFFICIENT] * real_expm1(past[PLASTIC_VOLUME]);
+  /* Snow that is softer still carries nothing that matters. */
+  return real_exp(real_clamp(exponent, S(-0.5 * MOST_EXPONENT), SNOW_MOST_HARDENING));
+}
+
+/* Returns the stretches less 1, and sets J - 1. */
+MPM_INLINE principal snow_extensions(const principal* strain, real* expansion) {
+  principal extension;
+  *expansion = real_splat(0);
+  FOR_PRINCIPAL(i) {
+    extension.at[i] = real_expm1(strain->at[i]);
+    *expansion += extension.at[i] * (S(1) + *expansion);
+  }
+  return extension;
+}
+
+MPM_INLINE principal_response snow_response(const scalar* constants, const principal* strain,
+                                            const real* past) {
+  const real hardening = snow_hardening(constants, past);
+  const real two_mu = 2 * constants[MPM_MU] * hardening;
+  const real lambda = constants[MPM_LAMBDA] * hardening;
+  real expansion;
+  const principal extension = snow_extensions(strain, &expansion);
+  const real j = S(1) + expansion;
+  const real longest = S(1) + principal_most(&extension);
+  principal_response r;
+  FOR_PRINCIPAL(i) {
+    r.stress.at[i] = two_mu * (S(1) + extension.at[i]) * extension.at[i] + lambda * j * expansion;
+  }
+  r.wave_modulus = two_mu * longest * longest + lambda * j * j;
+  return r;
+}
+
+MPM_INLINE real snow_energy(const scalar* constants, const principal* strain, const real* past) {
+  real expansion;
+  const principal extension = snow_extensions(strain, &expansion);
+  return snow_hardening(constants, past) *
+         (constants[MPM_MU] * principal_dot(&extension, &extension) +
+          S(0.5) * constants[MPM_LAMBDA] * expansion * expansion);
+}
+
+MPM_INLINE void snow_wear(const scalar* constants, const real* past, wear* worn) {
+  (void)constants;
+  worn->plastic_strain = past[SNOW_PLASTIC_STRAIN];
+}
+
+#endif

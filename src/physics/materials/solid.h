@@ -1,0 +1,64 @@
+/* What all solids share. Their state begins with F - I, row by row: a difference from the identity
+ * keeps the small strains of a stiff material in single precision. */
+#ifndef MPM_PHYSICS_MATERIALS_SOLID_H
+#define MPM_PHYSICS_MATERIALS_SOLID_H
+
+#include "model/materials.h"
+#include "math/tensor.h"
+
+enum { SOLID_GRADIENT_NUMBERS = MPM_DIM * MPM_DIM };
+
+/* What is reported of material that is flat or inverted. */
+#define SOLID_LEAST_VOLUME_RATIO 0.01
+
+typedef struct {
+  symmetric stress; /* Kirchhoff: J times the Cauchy stress */
+  /* The density at rest times the square of the fastest wave's present speed, or a little more. It
+   * is 0 for a liquid, whose waves keep their speed. */
+  real wave_modulus;
+} response;
+
+/* What has happened to a particle for good. */
+typedef struct {
+  real plastic_strain, damage, temperature;
+} wear;
+
+MPM_INLINE wear wear_none(void) {
+  const wear none = {real_splat(0), real_splat(0), real_splat(0)};
+  return none;
+}
+
+static inline double solid_derive(double* constants, double cell_size) {
+  (void)cell_size;
+  const double nu = constants[MPM_POISSON_RATIO];
+  constants[MPM_MU] = constants[MPM_STIFFNESS] / (2 + 2 * nu);
+  constants[MPM_LAMBDA] = constants[MPM_STIFFNESS] * nu / ((1 + nu) * (1 - 2 * nu));
+  return sqrt((constants[MPM_LAMBDA] + 2 * constants[MPM_MU]) / constants[MPM_DENSITY]);
+}
+
+/* F - I */
+MPM_INLINE matrix solid_deformation(const real* state) {
+  matrix h;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      h.at[a][b] = state[a * MPM_DIM + b];
+    }
+  }
+  return h;
+}
+
+/* F <- (I + strain) F, with each entry of F - I held within `most`. */
+MPM_INLINE void solid_deform(const matrix* strain, scalar most, real* state) {
+  const matrix h = solid_deformation(state);
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      real change = strain->at[a][b];
+      FOR_AXES(c) {
+        change += strain->at[a][c] * h.at[c][b];
+      }
+      state[a * MPM_DIM + b] = real_clamp(h.at[a][b] + change, -most, most);
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Water: a weakly compressible Newtonian liquid that carries no tension. Its Kirchhoff stress is
+ * Fluid's, plus 2 viscosity J dev D, where D is the rate of strain.
+ *
+ * J integrated alone drifts from the particles' true spacing, and the level sinks as it sloshes. So
+ * each step also draws J towards the volume ratio that the grid measures. The state is J - 1. */
+#ifndef MPM_PHYSICS_MATERIALS_WATER_H
+#define MPM_PHYSICS_MATERIALS_WATER_H
+
+#include "physics/materials/fluid.h"
+
+enum { WATER_VISCOSITY = 2 };
+
+/* The part of the way that J is drawn in a step. */
+#define WATER_DRAW 0.001
+
+/* Viscosity limits the step as a wave of this speed would. */
+static inline double water_derive(double* constants, double cell_size) {
+  return fluid_derive(constants, cell_size) +
+         4 * constants[WATER_VISCOSITY] / (constants[MPM_DENSITY] * cell_size);
+}
+
+static inline const mpm_material_spec* water_spec(void) {
+  static const mpm_material_spec spec = {"Water",
+                                         water_derive,
+                                         {1, 1},
+                                         MPM_HEEDS_FILL,
+                                         0,
+                                         0,
+                                         {
+                                             {"Density", "kg/m3", 1000, 1e-15, 1e15},
+                                             {"Stiffness", "Pa", 1e6, 1e-15, 1e15},
+                                             {"Viscosity", "Pa s", 1e-3, 0, 1e15},
+                                         }};
+  return &spec;
+}
+
+MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real fill,
+                             real* state) {
+  fluid_deform(constants, strain, fill, state);
+  const real measured = S(1) / real_max(fill, real_splat(S(WATER_DRAW))) - S(1);
+  const real drawn = state[0] + S(WATER_DRAW) * (measured - state[0]);
+  state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
+}
+
+MPM_INLINE symmetric water_stress(const scalar* constants, const real* state, matrix gradient) {
+  const real viscosity = constants[WATER_VISCOSITY] * (S(1) + state[0]);
+  symmetric tau = symmetric_isotropic(constants[MPM_STIFFNESS] * state[0] -
+                                      S(2.0 / 3) * viscosity * matrix_trace(&gradient));
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      if (b >= a) {
+        tau.at[symmetric_slot(a, b)] += viscosity * (gradient.at[a][b] + gradient.at[b][a]);
+      }
+    }
+  }
+  return tau;
+}
+
+#endif

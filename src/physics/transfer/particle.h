@@ -1,0 +1,135 @@
+/* One particle's side of an MLS-MPM step (Hu et al. 2018). Backends supply the sums over nodes.
+ *
+ * A stencil is the 3^dim nodes around the nearest one, at steps i of -1, 0 and 1 along each axis.
+ * With f the particle's offset from that node, the paper's node-minus-particle vector is
+ * (i - f) dx. */
+#ifndef MPM_PHYSICS_TRANSFER_PARTICLE_H
+#define MPM_PHYSICS_TRANSFER_PARTICLE_H
+
+#include "physics/boundary/walls.h"
+#include "physics/materials/material.h"
+
+/* Over 1 / dx^2, the inverse of the quadratic B-spline's inertia. */
+#define INVERSE_INERTIA 4
+
+/* With its mpm_site and its material's state, all that a particle is. */
+typedef struct {
+  vector offset; /* f, within half a cell */
+  vector velocity;
+  matrix affine; /* C dx: the change of velocity across a cell */
+  real mass;
+} particle;
+
+enum { PARTICLE_NUMBERS = sizeof(particle) / sizeof(real) };
+
+#ifndef MPM_SIMD
+/* In id order, the state follows the particle. */
+MPM_INLINE scalar* row_state(particle* row) {
+  return (scalar*)(row + 1);
+}
+#endif
+
+/* Quadratic B-spline weights: at[axis][i + 1]. */
+typedef struct {
+  real at[MPM_DIM][3];
+} weights;
+
+MPM_INLINE weights weights_at(const vector* offset) {
+  weights w;
+  FOR_AXES(a) {
+    const real f = offset->at[a];
+    w.at[a][0] = S(0.5) * (S(0.5) - f) * (S(0.5) - f);
+    w.at[a][1] = S(0.75) - f * f;
+    w.at[a][2] = S(0.5) * (S(0.5) + f) * (S(0.5) + f);
+  }
+  return w;
+}
+
+/* A value that is linear across the stencil, or the like-shaped sums over one. */
+typedef struct {
+  vector centre;
+  matrix slope;
+} stencil_field;
+
+/* What a gather brings a particle. Over the stencil's velocities u, centre = sum w u and
+ * slope = sum w u i^T. */
+typedef struct {
+  stencil_field velocity;
+  real fill;
+  /* What colliders add: to its travel; and to C dx, along a normal, as strain alone. */
+  vector detour;
+  real squeeze;
+  vector normal;
+} stencil_sums;
+
+/* Adding minus zero changes no number, so the compiler drops the colliders' terms. */
+MPM_INLINE stencil_sums sums_far_from_colliders(stencil_field velocity, real fill) {
+  const stencil_sums sums = {velocity, fill, vector_splat(S(-0.0)), real_splat(S(-0.0)),
+                             vector_splat(0)};
+  return sums;
+}
+
+/* The node at step i gets w (centre + slope i) of momentum. That is the paper's w (m v + A d), with
+ * A = m C - dt (4 / dx^2) V0 tau. `rate` is dt / dx. */
+MPM_INLINE stencil_field particle_momentum(const particle* p, const symmetric* tau,
+                                           const material* m, scalar rate) {
+  const scalar push = INVERSE_INERTIA * rate / m->density;
+  stencil_field momentum;
+  FOR_AXES(a) {
+    momentum.centre.at[a] = p->mass * p->velocity.at[a];
+    FOR_AXES(b) {
+      momentum.slope.at[a][b] =
+          p->mass * (p->affine.at[a][b] - push * tau->at[symmetric_slot(a, b)]);
+      momentum.centre.at[a] -= momentum.slope.at[a][b] * p->offset.at[b];
+    }
+  }
+  return momentum;
+}
+
+/* Raises a maximum of wave moduli to the particle's, unless that has left by an open wall. */
+MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real most) {
+  return real_max(real_select(p->mass > S(0), r->wave_modulus, most), most);
+}
+
+/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, deforms the material by dt C, and sets its
+ * response. Returns the step's travel, dt v, in cells. `from_node` is its position from the node
+ * that `walls` is for. */
+MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
+                                   const stencil_sums* sums, scalar rate, const nearby_walls* walls,
+                                   const vector* from_node, response* after) {
+  vector travel;
+  FOR_AXES(a) {
+    p->velocity.at[a] = sums->velocity.centre.at[a];
+    travel.at[a] = rate * p->velocity.at[a] + sums->detour.at[a];
+    FOR_AXES(b) {
+      p->affine.at[a][b] = S(INVERSE_INERTIA) *
+                           (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
+    }
+  }
+  matrix strain;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      strain.at[a][b] =
+          rate * (p->affine.at[a][b] + sums->squeeze * sums->normal.at[a] * sums->normal.at[b]);
+    }
+  }
+  const real fill = walls->closed ? walls_mend_fill(walls, from_node, sums->fill) : sums->fill;
+  *after = material_deform(m, &strain, &p->affine, fill, state);
+  if (walls->open) {
+    walls_let_out(walls, from_node, &travel, &p->mass);
+  }
+  return travel;
+}
+
+/* Moves the offset, and returns by how many nodes the nearest one changes. */
+MPM_INLINE vector particle_move(particle* p, const vector* travel) {
+  vector nodes;
+  FOR_AXES(a) {
+    const real moved = p->offset.at[a] + travel->at[a];
+    nodes.at[a] = real_floor(moved + S(0.5));
+    p->offset.at[a] = moved - nodes.at[a];
+  }
+  return nodes;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* One particle's part in the sums that the history records. Not for SIMD. */
+#ifndef MPM_PHYSICS_TRANSFER_SUMS_H
+#define MPM_PHYSICS_TRANSFER_SUMS_H
+
+#include "model/domain.h"
+#include "physics/transfer/particle.h"
+
+/* `energy` is of strain, in a unit of mass. */
+MPM_INLINE void particle_add_with_energy(const particle* p, const mpm_site* site, double energy,
+                                         mpm_sums* sums) {
+  const double mass = (double)p->mass;
+  FOR_AXES(a) {
+    const double place = (double)(site->node[a] - MPM_FIRST_NODE) + (double)p->offset.at[a];
+    const double speed = (double)p->velocity.at[a];
+    sums->at[MPM_SUM_MASS_MOMENT + a] += mass * place;
+    sums->at[MPM_SUM_MOMENTUM + a] += mass * speed;
+    sums->at[MPM_SUM_KINETIC_ENERGY] += 0.5 * mass * speed * speed;
+    FOR_AXES(b) {
+      if (b != a) {
+        /* The affine part is the particle's own spin, without which the total is not conserved. */
+        const double turning = mass * (place * (double)p->velocity.at[b] +
+                                       (double)p->affine.at[b][a] / INVERSE_INERTIA);
+        sums->at[MPM_SUM_ANGULAR_MOMENTUM + 3 - a - b] += (a + 1) % 3 == b ? turning : -turning;
+      }
+    }
+  }
+  sums->at[MPM_SUM_MASS] += mass;
+  sums->at[MPM_SUM_GONE] += mass == 0;
+  sums->at[MPM_SUM_STRAIN_ENERGY] += mass * energy;
+}
+
+MPM_INLINE void particle_add_to_sums(const particle* p, const real* state, const mpm_site* site,
+                                     const material* m, mpm_sums* sums) {
+  particle_add_with_energy(p, site, (double)material_energy_per_mass(m, state), sums);
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* Checking a collider, and adding it to a scene. */
+#include "support/check.h"
+#include "api/defs.h"
+#include "scene/motion.h"
+#include "scene/scene.h"
+#include "geometry/shape.h"
+#include "support/arithmetic.h"
+
+#include <string.h>
+
+static mpm_status check_name_is_free(const mpm_scene* scene, const char* name, mpm_error* error) {
+  static const char* const walls[] = {MPM_WALL_NAMES("")};
+  bool taken = false;
+  for (int n = 0; n < MPM_WALLS + scene->collider_count; n++) {
+    taken |=
+        strcmp(name, n < MPM_WALLS ? walls[n] : scene->colliders[n - MPM_WALLS].name.text) == 0;
+  }
+  return taken ? MPM_FAIL(error, MPM_INVALID,
+                          "Another collider or a wall has that Name, and the history could not "
+                          "tell their forces apart. Give it another.")
+               : MPM_OK;
+}
+
+static mpm_status take_collider(const mpm_scene* scene, const mpm_collider_def* def,
+                                mpm_scene_collider* collider, mpm_error* error) {
+  const int64_t dimension = scene->def.dimension;
+  mpm_collider* motion = &collider->motion;
+  MPM_TRY(check_name_is_free(scene, collider->name.text, error));
+  if ((unsigned)def->contact > MPM_STICK) {
+    return MPM_FAIL(error, MPM_INVALID, "Contact must be Separate, Slip or Stick.");
+  }
+  MPM_TRY(mpm_check_range("Friction", def->friction, 0, MPM_MAX_MAGNITUDE, error));
+  *motion = (mpm_collider){.contact = def->contact, .friction = def->friction, .cell_size = 1};
+  MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, motion->velocity, error));
+  MPM_TRY(mpm_take_spin(def->angular_velocity, dimension, motion->angular_velocity, error));
+  collider->has_pivot = def->center != NULL;
+  MPM_TRY(def->center ? mpm_take_vector("Center", def->center, dimension, motion->pivot, error)
+                      : MPM_OK);
+  collider->surface = def->surface;
+  return mpm_mesh_check(&def->surface, (int)dimension, error);
+}
+
+static mpm_status append(mpm_scene* scene, mpm_scene_collider* collider, const mpm_buffer* rows,
+                         mpm_error* error) {
+  mpm_collider* motion = &collider->motion;
+  motion->arrays[COLLIDER_ROWS].data = rows->data;
+  motion->arrays[COLLIDER_ROWS].bytes = (size_t)motion->row_count * sizeof(mpm_motion_row);
+  const mpm_array arrays[] = {
+      MPM_MESH_ARRAYS(collider->surface),
+      {&motion->arrays[COLLIDER_ROWS].data, motion->arrays[COLLIDER_ROWS].bytes}};
+  MPM_TRY(mpm_scene_keep(scene, arrays, sizeof arrays / sizeof *arrays, &collider->storage,
+                         collider->sums, error));
+  scene->colliders[scene->collider_count++] = *collider;
+  return MPM_OK;
+}
+
+static mpm_status add_collider(mpm_scene* scene, const mpm_collider_def* def, mpm_error* error) {
+  if (!scene) {
+    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
+  }
+  MPM_IMPORT(mpm_collider_def, given, def, error);
+  if (scene->collider_count == MPM_MAX_COLLIDERS) {
+    return MPM_FAIL(error, MPM_OVER_LIMIT,
+                    "A scene holds at most %d colliders. Join those that move together.",
+                    MPM_MAX_COLLIDERS);
+  }
+  mpm_scene_collider collider = {0};
+  MPM_TRY(mpm_name_make(given.name, "Collider", scene->collider_count + 1, &collider.name, error));
+  mpm_buffer rows = {0};
+  mpm_status status = take_collider(scene, &given, &collider, error);
+  if (status == MPM_OK) {
+    status = mpm_motion_read(&given, scene, &rows, &collider, error);
+  }
+  status = status == MPM_OK ? append(scene, &collider, &rows, error) : status;
+  mpm_buffer_free(&scene->memory, &rows);
+  return mpm_blame("Collider", &collider.name, status, error);
+}
+
+mpm_status mpm_scene_add_collider(mpm_scene* scene, const mpm_collider_def* def, mpm_error* error) {
+  MPM_IN_OUR_ARITHMETIC(mpm_status, add_collider(scene, def, error));
+}

@@ -1,0 +1,121 @@
+#include "scene/materials.h"
+
+#include "support/check.h"
+
+/* The tables are the same in every variant. */
+#define MPM_DIM 3
+#define MPM_SCALAR_BYTES 8
+#include "physics/materials/material.h"
+
+#include <float.h>
+#include <string.h>
+
+const mpm_material_spec* mpm_material_spec_of(int64_t kind) {
+#define MATERIAL_SPEC(kind, prefix) prefix##_spec(),
+  const mpm_material_spec* const specs[] = {MPM_MATERIALS(MATERIAL_SPEC)};
+  return specs[kind];
+}
+
+static int parameter_count(const mpm_material_spec* spec) {
+  int count = 0;
+  while (count < MPM_MATERIAL_PARAMETERS && spec->parameters[count].name) {
+    count++;
+  }
+  return count;
+}
+
+static mpm_status check_order(const mpm_material* made, mpm_error* error) {
+  const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
+  if (made->parameters[spec->lesser] <= made->parameters[spec->greater]) {
+    return MPM_OK;
+  }
+  return MPM_FAIL(error, MPM_INVALID, "%s must be from %.10g to %s, %.10g, but is %.10g.",
+                  spec->parameters[spec->lesser].name, spec->parameters[spec->lesser].least,
+                  spec->parameters[spec->greater].name, made->parameters[spec->greater],
+                  made->parameters[spec->lesser]);
+}
+
+static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, mpm_error* error) {
+  const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
+  const char* name = given->name ? given->name : "";
+  for (int i = 0; i < parameter_count(spec); i++) {
+    const mpm_parameter_spec* known = &spec->parameters[i];
+    if (strcmp(known->name, name) == 0) {
+      made->parameters[i] = given->value;
+      return mpm_check_range(name, given->value, known->least, known->most, error);
+    }
+  }
+  return MPM_FAIL(error, MPM_INVALID,
+                  "%s has no parameter \"%.64s\". Use one that mpm_material_parameter lists.",
+                  spec->name, name);
+}
+
+/* MPM_MATERIAL_KINDS if there is none. */
+static int kind_named(const char* name) {
+  int kind = 0;
+  while (kind < MPM_MATERIAL_KINDS &&
+         strcmp(mpm_material_spec_of(kind)->name, name ? name : "") != 0) {
+    kind++;
+  }
+  return kind;
+}
+
+mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, size_t count,
+                             mpm_material* made, mpm_error* error) {
+  *made = (mpm_material){.kind = kind_named(name)};
+  if (made->kind == MPM_MATERIAL_KINDS) {
+    return MPM_FAIL(
+        error, MPM_INVALID,
+        "There is no Material \"%.64s\". Use one that mpm_material_name lists, such as \"%s\".",
+        name ? name : "", mpm_material_name(0));
+  }
+  if (count > 0 && !parameters) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "parameter_count is %zu, but parameters is NULL. Give them, or a count of 0.",
+                    count);
+  }
+  const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
+  for (int i = 0; i < parameter_count(spec); i++) {
+    made->parameters[i] = spec->parameters[i].standard;
+  }
+  for (size_t i = 0; i < count; i++) {
+    MPM_TRY(set_parameter(made, &parameters[i], error));
+  }
+  return check_order(made, error);
+}
+
+mpm_substance mpm_substance_make(const mpm_material* given, int dimension, double cell_size,
+                                 double unit_mass) {
+  const mpm_material_spec* spec = mpm_material_spec_of(given->kind);
+  mpm_substance made = {.per_cell = 1 / cell_size,
+                        .fill_per_mass =
+                            unit_mass / given->parameters[MPM_DENSITY] / pow(cell_size, dimension),
+                        .kind = (int32_t)given->kind,
+                        .state_numbers = spec->state_numbers[dimension - 2],
+                        .heeds_fill = spec->traits & MPM_HEEDS_FILL,
+                        .smoothed = spec->traits & MPM_SMOOTHED};
+  memcpy(made.constants, given->parameters, sizeof given->parameters);
+  made.wave_speed = spec->derive(made.constants, cell_size);
+  for (int i = 0; i < MPM_MATERIAL_CONSTANTS; i++) {
+    made.single_constants[i] = (float)fmin(made.constants[i], FLT_MAX);
+  }
+  return made;
+}
+
+double mpm_substance_largest_cell(const mpm_substance* substance) {
+  return substance->kind == MPM_CONCRETE ? substance->constants[CONCRETE_LARGEST_CELL]
+                                         : (double)INFINITY;
+}
+
+const char* mpm_material_name(int n) {
+  return n >= 0 && n < MPM_MATERIAL_KINDS ? mpm_material_spec_of(n)->name : NULL;
+}
+
+mpm_parameter mpm_material_parameter(const char* name, int n) {
+  const int kind = kind_named(name);
+  if (kind == MPM_MATERIAL_KINDS || n < 0 || n >= parameter_count(mpm_material_spec_of(kind))) {
+    return (mpm_parameter){NULL, 0};
+  }
+  const mpm_parameter_spec* known = &mpm_material_spec_of(kind)->parameters[n];
+  return (mpm_parameter){known->name, known->standard};
+}

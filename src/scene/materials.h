@@ -1,0 +1,18 @@
+/* Finding a material by name, checking its parameters against its table, and setting it on a grid.
+ */
+#ifndef MPM_SCENE_MATERIALS_H
+#define MPM_SCENE_MATERIALS_H
+
+#include "model/materials.h"
+#include "parampm.h"
+
+mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, size_t count,
+                             mpm_material* made, mpm_error* error);
+const mpm_material_spec* mpm_material_spec_of(int64_t kind);
+/* `unit_mass` is what the kernels count as a mass of 1. */
+mpm_substance mpm_substance_make(const mpm_material* given, int dimension, double cell_size,
+                                 double unit_mass);
+/* The largest cell on which it keeps the strengths that it was given. Infinite for most. */
+double mpm_substance_largest_cell(const mpm_substance* substance);
+
+#endif

@@ -1,0 +1,34 @@
+/* A collider's bricks while they are built. */
+#ifndef MPM_SETUP_BRICKS_H
+#define MPM_SETUP_BRICKS_H
+
+#include "support/hash_table.h"
+#include "setup/polygon.h"
+#include "setup/setup.h"
+
+enum {
+  /* Bricks this far from a solid one exist, so that a grid block can ask once if it is near. */
+  NEAR_BRICKS = 2,
+  MARGIN = (NEAR_BRICKS + 1) * BRICK_SIDE
+};
+
+typedef struct {
+  mpm_stage* stage;
+  mpm_stage_collider* collider;
+  int dimension;
+  int64_t brick_rows, brick_samples;
+  mpm_block_table keys; /* the solid bricks first */
+  int32_t solid_count;
+  mpm_buffer list; /* mpm_brick, numbered as `keys` */
+} building;
+
+/* Each returns false for want of memory, or if it is cancelled. */
+
+/* Makes solid every voxel that a facet, in the collider's frame, touches. */
+bool mpm_bricks_fill_facet(building* job, const polygon* facet);
+/* Makes the list, and the samples of the bricks that are near enough. */
+bool mpm_bricks_sample(building* job, int64_t threads);
+/* Has bricks of the list whose samples or voxels are the same share them. */
+bool mpm_bricks_share_twins(building* job);
+
+#endif

@@ -1,0 +1,146 @@
+/* The way from a collider's surface, at the whole points near it. */
+#include "setup/bricks.h"
+#include "support/threads.h"
+
+/* Finding a sample takes about as long as this many particles' steps. */
+enum { SAMPLE_COST = 64 };
+
+/* In cells. Nearer than this, rounding would choose a sample's direction. */
+#define ON_SURFACE 1e-4F
+/* A shorter way is noise, which would keep the bricks of a flat face from being the same. */
+#define ROUNDING 1e-10
+/* A surface that curves no more than a ball of three cells' radius is within both of these. */
+#define CREASE_COSINE 0.75F
+#define CREASE_HEIGHT 0.4F
+
+/* Of a point in the collider's frame. It is far unless the surface is within `reach` cells. */
+static mpm_sample sample_at(const building* job, const double local[3], double reach,
+                            bool with_side) {
+  const mpm_domain* domain = &job->stage->domain;
+  const mpm_shape* shape = &job->collider->shape;
+  double point[3] = {0, 0, 0};
+  for (int a = 0; a < job->dimension && a < 3; a++) {
+    point[a] = domain->lower[a] + domain->cell_size * (job->collider->built.anchor[a] + local[a]);
+  }
+  double nearest[3];
+  const double distance = mpm_shape_nearest(shape, point, reach * domain->cell_size, nearest);
+  if (!isfinite(distance)) {
+    return (mpm_sample){{0, 0, 0, (float)COLLIDER_FAR}};
+  }
+  const bool inner = with_side && (shape->closed ? mpm_shape_contains(shape, point)
+                                                 : mpm_shape_winding(shape, point) > 0);
+  mpm_sample sample = {{0, 0, 0, (float)((inner ? -distance : distance) / domain->cell_size)}};
+  for (int a = 0; a < 3; a++) {
+    const double way = (point[a] - nearest[a]) / domain->cell_size;
+    sample.at[a] = fabs(way) < ROUNDING ? 0 : (float)way;
+  }
+  return sample;
+}
+
+/* At a point so many cells into a brick. One on the surface takes its way from just beside it. */
+static mpm_sample sample_in(const building* job, block_key key, const int within[3], double reach,
+                            bool with_side) {
+  const double aside[3] = {0.0031, 0.0057, 0.0017};
+  double local[3];
+  for (int a = 0; a < 3; a++) {
+    local[a] = block_key_coordinate(key, a) * BRICK_SIDE + within[a];
+  }
+  mpm_sample sample = sample_at(job, local, reach, with_side);
+  if (fabsf(sample.at[3]) < ON_SURFACE) {
+    for (int a = 0; a < 3; a++) {
+      local[a] += aside[a];
+    }
+    sample = sample_at(job, local, reach, with_side);
+    const float scale =
+        ON_SURFACE * ON_SURFACE / fmaxf(fabsf(sample.at[3]), ON_SURFACE * ON_SURFACE);
+    for (int i = 0; i < 4; i++) {
+      sample.at[i] *= scale;
+    }
+  }
+  return sample;
+}
+
+/* Whether two of a cell's corners are nearest parts of the surface that are far from one plane. */
+static bool is_creased(const mpm_sample* first, int dimension) {
+  for (int pair = 0; pair < 1 << 2 * dimension; pair++) {
+    const int corners[2] = {pair >> dimension, pair & ((1 << dimension) - 1)};
+    const float* one = first[sample_corner_offset(corners[0])].at;
+    const float* other = first[sample_corner_offset(corners[1])].at;
+    float agreement = 0;
+    float height = 0;
+    for (int a = 0; a < 3; a++) {
+      agreement += one[a] * other[a];
+      height +=
+          one[a] * (one[a] - other[a] + (float)((corners[1] >> a & 1) - (corners[0] >> a & 1)));
+    }
+    const bool known = fmaxf(one[3], other[3]) < (float)COLLIDER_FAR;
+    if (known && (fabsf(agreement) < CREASE_COSINE * fabsf(one[3] * other[3]) ||
+                  fabsf(height) > CREASE_HEIGHT * fabsf(one[3]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void measure_bricks(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const building* job = context;
+  const int middle[3] = {BRICK_SIDE / 2, BRICK_SIDE / 2, BRICK_SIDE / 2};
+  for (int64_t n = begin; n < end; n++) {
+    const block_key key = block_table_key(&job->keys, n);
+    ((mpm_brick*)job->list.data)[n] =
+        (mpm_brick){key, -1, n < job->solid_count ? (int32_t)n : -1,
+                    sample_in(job, key, middle, MARGIN, false).at[3], 0};
+  }
+}
+
+static void sample_bricks(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const building* job = context;
+  for (int64_t n = begin; n < end; n++) {
+    mpm_brick* brick = (mpm_brick*)job->list.data + n;
+    if (brick->samples < 0) {
+      continue;
+    }
+    mpm_sample* samples = (mpm_sample*)job->collider->arrays[COLLIDER_SAMPLES].data +
+                          brick->samples * job->brick_samples;
+    for (int i = 0; i < job->brick_samples; i++) {
+      const int within[3] = {i % BRICK_SAMPLES, i / BRICK_SAMPLES % BRICK_SAMPLES,
+                             i / BRICK_SAMPLES / BRICK_SAMPLES};
+      /* A cell that has a point within the band has all its corners. */
+      samples[i] = sample_in(job, brick->key, within, COLLIDER_BAND + sqrt(job->dimension), true);
+    }
+    for (int cell = 0; cell < BRICK_SIDE * BRICK_SIDE * (job->dimension == 3 ? BRICK_SIDE : 1);
+         cell++) {
+      const int first = cell % BRICK_SIDE + (cell / BRICK_SIDE % BRICK_SIDE +
+                                             cell / BRICK_SIDE / BRICK_SIDE * BRICK_SAMPLES) *
+                                                BRICK_SAMPLES;
+      brick->creased |= (uint64_t)is_creased(samples + first, job->dimension) << cell;
+    }
+  }
+}
+
+bool mpm_bricks_sample(building* job, int64_t threads) {
+  mpm_memory* memory = &job->stage->memory;
+  const int32_t count = job->keys.count;
+  if (!mpm_buffer_allocate(memory, &job->list, (size_t)count * sizeof(mpm_brick))) {
+    return false;
+  }
+  const int useful =
+      mpm_useful_threads(threads, job->solid_count * job->brick_samples * SAMPLE_COST);
+  if (!mpm_progress_for(useful, count, 16, measure_bricks, job)) {
+    return false;
+  }
+  int32_t sampled = 0;
+  for (int32_t n = 0; n < count; n++) {
+    mpm_brick* brick = (mpm_brick*)job->list.data + n;
+    if ((double)brick->distance < COLLIDER_BAND + 0.5 * BRICK_SIDE * sqrt(job->dimension)) {
+      brick->samples = sampled++;
+    }
+  }
+  if (!mpm_buffer_allocate(memory, &job->collider->arrays[COLLIDER_SAMPLES],
+                           (size_t)(sampled * job->brick_samples) * sizeof(mpm_sample))) {
+    return false;
+  }
+  return mpm_progress_for(useful, count, 1, sample_bricks, job);
+}

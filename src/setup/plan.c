@@ -1,0 +1,193 @@
+#include "setup/plan.h"
+
+#include "support/check.h"
+#include "scene/materials.h"
+#include "timeline/particle_ops.h"
+#include "timeline/history.h"
+
+/* The parts of the machine's memory that a run may take unasked, and that checkpoints ever may. The
+ * rest is for the host, which holds copies of what it shows. */
+#define STANDARD_MEMORY_SHARE 0.5
+#define MOST_CACHE_SHARE 0.25
+/* A rank has room for this much of an even share of the particles, and makes more if need be. */
+#define UNEVEN_SHARE 1.04
+
+static bool has_open_wall(const mpm_domain* domain) {
+  bool open = false;
+  for (int wall = 0; wall < MPM_WALLS; wall++) {
+    open |= domain->walls[wall] == MPM_OPEN;
+  }
+  return open;
+}
+
+static double particle_mass(const mpm_stage_body* body) {
+  return body->settings.material.parameters[MPM_DENSITY] * body->volume_each;
+}
+
+static void take_materials(const mpm_stage* stage, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  const mpm_domain* domain = &stage->domain;
+  double count = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    count += (double)stage->bodies[n].count;
+  }
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    plan->unit_mass += particle_mass(&stage->bodies[n]) * (double)stage->bodies[n].count / count;
+  }
+  bool heeds_fill = false;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    mpm_substance* substance = &model->substances[n];
+    *substance = mpm_substance_make(&stage->bodies[n].settings.material, domain->dimension,
+                                    domain->cell_size, plan->unit_mass);
+    if (substance->state_numbers > model->state_numbers) {
+      model->state_numbers = substance->state_numbers;
+    }
+    model->smoothed |= substance->smoothed;
+    heeds_fill |= substance->heeds_fill;
+    model->mixed |= substance->fill_per_mass != model->substances[0].fill_per_mass;
+  }
+  model->mixed &= heeds_fill;
+}
+
+/* Makes the estimates those of one rank. */
+static void expect_share(const mpm_ranks* ranks, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  for (int32_t n = 0; n < model->body_count; n++) {
+    model->extents[n].particles /= ranks->count;
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] /= pow(ranks->count, 1.0 / model->domain.dimension);
+    }
+  }
+  model->expected_count =
+      (int64_t)ceil(UNEVEN_SHARE * (double)model->expected_count / ranks->count);
+  plan->rows_change = true;
+}
+
+static mpm_status expect_particles(const mpm_stage* stage, double duration, mpm_plan* plan,
+                                   mpm_error* error) {
+  mpm_model* model = &plan->model;
+  const int32_t* cells = stage->domain.cells;
+  const double layers_across = mpm_length((double[]){cells[0], cells[1], cells[2]}) *
+                               stage->domain.cell_size / stage->spacing;
+  const bool open = has_open_wall(&stage->domain);
+  plan->rows_change = open;
+  double ever = 0;
+  double at_once = 0;
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    const mpm_stage_body* body = &stage->bodies[n];
+    const bool emits = stage_is_emitter(stage, n);
+    const double layers = emits ? mpm_stage_layers(body, duration) : 1;
+    /* A stream may well leave by an open wall. If it does not, the run grows. */
+    model->extents[n].particles =
+        (double)body->count * (open ? fmin(layers, ceil(layers_across)) : layers);
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] = emits ? pow(model->extents[n].particles * body->volume_each,
+                                               1.0 / stage->domain.dimension) /
+                                               stage->domain.cell_size
+                                         : body->cells[a];
+    }
+    ever += (double)body->count * layers;
+    at_once += model->extents[n].particles;
+    plan->rows_change |= emits;
+  }
+  if (ever > MPM_MAX_PARTICLES) {
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "With its emitters the run would have %.3g particles, and the limit is %d. Raise "
+        "CellSize, or shorten Duration.",
+        ever, MPM_MAX_PARTICLES);
+  }
+  model->expected_count = at_once > 1 ? (int64_t)at_once : 1;
+  if (ranks_are_many(stage->ranks)) {
+    expect_share(stage->ranks, plan);
+  }
+  return MPM_OK;
+}
+
+static void make_model(const mpm_stage* stage, mpm_precision precision, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  plan->stage_key = stage->key;
+  model->domain = stage->domain;
+  model->precision = precision;
+  model->body_count = stage->body_count;
+  model->collider_count = stage->collider_count;
+  for (int32_t n = 0; n < stage->collider_count; n++) {
+    model->colliders[n] = stage->colliders[n].built;
+  }
+  take_materials(stage, plan);
+}
+
+mpm_backend_setup mpm_plan_backend_setup(const mpm_plan* plan) {
+  return (mpm_backend_setup){.model = &plan->model,
+
+                             .instruction_set = plan->instruction_set,
+                             .threads = plan->threads};
+}
+
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, const mpm_ranks* ranks, size_t* limit,
+                                 mpm_error* error) {
+  MPM_TRY(mpm_check_range("MemoryLimit", run->memory_limit, 0, MPM_MAX_MAGNITUDE, error));
+  const double machine = mpm_machine_bytes();
+  *limit = (size_t)(run->memory_limit > 0
+                        ? fmin(run->memory_limit * MPM_MIB, machine)
+                        : STANDARD_MEMORY_SHARE * machine / (double)ranks->def.machine_rank_count);
+  return MPM_OK;
+}
+
+/* All that it holds, or will once it is finished. */
+static double stage_bytes(const mpm_stage* stage) {
+  double places = 0;
+  for (int32_t n = 0; stage->scene && n < stage->body_count; n++) {
+    const int64_t source = stage->bodies[n].settings.source;
+    const double holders = source == SOURCE_STREAM ? 1 : stage->ranks->count;
+    places += source == SOURCE_BOX ? 0 : (double)stage->bodies[n].count / holders;
+  }
+  return (double)stage->memory.used + places * 3 * sizeof(double);
+}
+
+static mpm_status plan_memory(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
+                              mpm_error* error) {
+  MPM_TRY(mpm_check_range("CacheLimit", run->cache_limit, 0, MPM_MAX_MAGNITUDE, error));
+  MPM_TRY(mpm_plan_memory_limit(run, stage->ranks, &plan->memory_limit, error));
+  const double machine = mpm_machine_bytes();
+  const double limit = (double)plan->memory_limit;
+  plan->cache_limit =
+      (size_t)fmin(run->cache_limit * MPM_MIB,
+                   MOST_CACHE_SHARE * machine / (double)stage->ranks->def.machine_rank_count);
+
+  const mpm_backend_setup setup = mpm_plan_backend_setup(plan);
+  const double needed =
+      stage_bytes(stage) + (double)population_bytes(plan, plan->model.expected_count) +
+      plan->ops->estimate_bytes(&setup) +
+      (double)plan->frame_count * (double)timeline_record_bytes(stage->collider_count);
+  if (needed > limit) {
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "The scene would need about %.1f MiB of memory%s, and MemoryLimit allows %.5g MiB "
+        "of this machine's %.0f. %s%s.",
+        needed / MPM_MIB, ranks_are_many(stage->ranks) ? " on each rank" : "", limit / MPM_MIB,
+        machine / MPM_MIB,
+        stage->bodies[0].settings.source == SOURCE_BOX ? "Lower ParticleCount, use a coarser grid"
+                                                       : "Raise CellSize, use fewer particles",
+        needed < machine ? ", or raise MemoryLimit" : ", or find a larger machine");
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_plan_make(const mpm_stage* stage, const mpm_run_def* run, mpm_gpu_record* gpu,
+                         mpm_plan* plan, mpm_error* error) {
+  MPM_TRY(mpm_check_range("Precision", run->precision, MPM_SINGLE, MPM_DOUBLE, error));
+  *plan = (mpm_plan){0};
+  make_model(stage, run->precision, plan);
+  MPM_TRY(expect_particles(stage, run->duration, plan, error));
+  MPM_TRY(mpm_plan_time(stage, run, plan, error));
+  MPM_TRY(mpm_plan_backend(run, stage->ranks, gpu, plan, error));
+  return plan_memory(stage, run, plan, error);
+}
+
+bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b) {
+  return a->stage_key == b->stage_key && a->model.precision == b->model.precision &&
+         a->backend == b->backend && a->instruction_set == b->instruction_set &&
+         a->frame_interval == b->frame_interval && a->clock.fixed == b->clock.fixed &&
+         a->clock.longest_step == b->clock.longest_step;
+}

@@ -1,0 +1,79 @@
+/* A convex polygon, or a segment, cut down by planes across the axes. */
+#ifndef MPM_SETUP_POLYGON_H
+#define MPM_SETUP_POLYGON_H
+
+#include "geometry/fill.h"
+
+#include <math.h>
+
+/* A cut adds at most one corner to a triangle's three, but rounding can add more. */
+enum { MOST_CORNERS = 24 };
+
+typedef struct {
+  int count;
+  double at[MOST_CORNERS][3];
+} polygon;
+
+static inline void polygon_add(polygon* to, const double* from, const double* towards,
+                               double part) {
+  if (to->count < MOST_CORNERS) {
+    for (int a = 0; a < 3; a++) {
+      to->at[to->count][a] = from[a] + part * (towards[a] - from[a]);
+    }
+    to->count++;
+  }
+}
+
+/* Keeps where sign * (coordinate - plane) is not negative. */
+static inline void polygon_cut(const polygon* whole, int axis, double plane, double sign,
+                               polygon* kept) {
+  kept->count = 0;
+  for (int i = 0; i < whole->count; i++) {
+    const double* from = whole->at[i];
+    const double* to = whole->at[i + 1 < whole->count ? i + 1 : 0];
+    const double from_side = sign * (from[axis] - plane);
+    const double to_side = sign * (to[axis] - plane);
+    if (from_side >= 0) {
+      polygon_add(kept, from, to, 0);
+    }
+    if ((from_side < 0) != (to_side < 0)) {
+      polygon_add(kept, from, to, from_side / (from_side - to_side));
+    }
+  }
+}
+
+/* `kept` may be `whole`. */
+static inline void polygon_slice(const polygon* whole, int axis, double low, double high,
+                                 polygon* kept) {
+  polygon half;
+  polygon_cut(whole, axis, low, 1, &half);
+  polygon_cut(&half, axis, high, -1, kept);
+}
+
+static inline void polygon_span(const polygon* shape, int axis, double* low, double* high) {
+  for (int i = 0; i < shape->count; i++) {
+    *low = shape->at[i][axis] < *low ? shape->at[i][axis] : *low;
+    *high = shape->at[i][axis] > *high ? shape->at[i][axis] : *high;
+  }
+}
+
+/* In 2D, the length of the segment that it is. */
+static inline double polygon_area(const polygon* shape, int dimension) {
+  double sum[3] = {0, 0, 0};
+  const double* first = shape->at[0];
+  for (int i = 1; i < shape->count; i++) {
+    const double* u = shape->at[i - 1];
+    const double* v = shape->at[i];
+    for (int a = 0; a < 3; a++) {
+      const int b = (a + 1) % 3;
+      const int c = (a + 2) % 3;
+      sum[a] = dimension == 2 ? fmax(sum[a], fabs(v[a] - first[a]))
+                              : sum[a] + ((u[b] - first[b]) * (v[c] - first[c]) -
+                                          (u[c] - first[c]) * (v[b] - first[b])) /
+                                             2;
+    }
+  }
+  return sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
+}
+
+#endif

@@ -1,0 +1,244 @@
+/* Taking out of a body what is outside the walls, in or under a collider, or in a smaller body. */
+#include "physics/contact/pose.h"
+#include "support/check.h"
+#include "setup/setup.h"
+
+#include <string.h>
+
+/* A closed collider with this much of a body inside is its container. */
+#define CONTAINED_PART 0.9
+
+typedef struct {
+  mpm_stage* stage;
+  mpm_stage_body* body;
+  const char* name;
+  int threads;
+  unsigned char* inside; /* by particle */
+
+  /* What it is being tried against. */
+  mpm_box box;
+  const mpm_shape* shape;       /* NULL if the box is all there is */
+  const mpm_scene_body* pieces; /* in place of the shape, a cloud that no rank has whole; or NULL */
+  mpm_pose pose;
+  double reach; /* of each of a cloud's points */
+} trimming;
+
+static const mpm_pose AT_REST = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+
+static mpm_point* places_of(const trimming* job) {
+  return job->body->places.data;
+}
+
+static void find_inside(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const trimming* job = context;
+  for (int64_t i = begin; i < end; i++) {
+    if (job->inside[i]) {
+      continue;
+    }
+    job->inside[i] = box_holds(&job->box, places_of(job)[i].at);
+    if (job->inside[i] && job->shape) {
+      const mpm_point local = pose_to_local(&job->pose, places_of(job)[i]);
+      job->inside[i] = job->shape->corners == 1
+                           ? mpm_shape_is_near(job->shape, local.at, job->reach)
+                           : mpm_shape_contains(job->shape, local.at);
+    }
+  }
+}
+
+/* Hears the share of a cloud that the rank so far behind this one holds, and tries that. */
+static mpm_status try_share(trimming job, int distance, mpm_buffer* heard, mpm_error* error) {
+  mpm_stage* stage = job.stage;
+  mpm_ranks* ranks = stage->ranks;
+  const int from = (ranks->rank + ranks->count - distance) % ranks->count;
+  const int64_t all = job.pieces->settings.count;
+  const int64_t count =
+      ranks_share_start(ranks, all, from + 1) - ranks_share_start(ranks, all, from);
+  if (!mpm_buffer_allocate(&stage->memory, heard, (size_t)count * sizeof(mpm_point))) {
+    return mpm_memory_failure(&stage->memory, error);
+  }
+  ranks->sends[(ranks->rank + distance) % ranks->count] =
+      (mpm_message){(void*)job.pieces->positions, (size_t)job.pieces->held * sizeof(mpm_point)};
+  ranks->receives[from] = (mpm_message){heard->data, (size_t)count * sizeof(mpm_point)};
+  MPM_TRY(mpm_ranks_exchange(ranks, error));
+  mpm_shape share;
+  MPM_TRY(mpm_shape_of_points(heard->data, count, stage->domain.dimension, &stage->memory, &share,
+                              error));
+  job.shape = &share;
+  (void)mpm_progress_for(job.threads, job.body->held, TRIM_GRAIN, find_inside, &job);
+  mpm_shape_free(&share, &stage->memory);
+  return mpm_progress_check(error);
+}
+
+static mpm_status try_each_share(const trimming* job, mpm_error* error) {
+  mpm_buffer heard = {0};
+  mpm_status status = MPM_OK;
+  for (int distance = 0; distance < job->stage->ranks->count && status == MPM_OK; distance++) {
+    status = try_share(*job, distance, &heard, error);
+  }
+  mpm_buffer_free(&job->stage->memory, &heard);
+  return status;
+}
+
+static mpm_status count_inside(const trimming* job, int64_t* count, mpm_error* error) {
+  for (int64_t i = 0; i < job->body->held; i++) {
+    job->inside[i] = false;
+  }
+  if (job->pieces) {
+    MPM_TRY(try_each_share(job, error));
+  } else {
+    (void)mpm_progress_for(job->threads, job->body->held, TRIM_GRAIN, find_inside, job);
+  }
+  *count = 0;
+  for (int64_t i = 0; i < job->body->held; i++) {
+    *count += job->inside[i];
+  }
+  return stage_total(job->stage, job->body, count, error);
+}
+
+/* Takes out the particles on one side. `where` and `what` say where that is. */
+static mpm_status take_out(const trimming* job, bool inside, const char* where, const char* what,
+                           mpm_error* error) {
+  mpm_stage_body* body = job->body;
+  int32_t* indices = body->indices.data;
+  int64_t kept = 0;
+  for (int64_t i = 0; i < body->held; i++) {
+    places_of(job)[kept] = places_of(job)[i];
+    if (indices) {
+      indices[kept] = indices[i];
+    }
+    kept += job->inside[i] != inside;
+  }
+  body->held = kept;
+  MPM_TRY(stage_total(job->stage, body, &kept, error));
+  const char* quote = *what ? "\"" : "";
+  if (kept == 0) {
+    return MPM_FAIL(error, MPM_INVALID, "All of it is %s%s%s%s. Move one of them.", where, quote,
+                    what, quote);
+  }
+  if (kept < body->count) {
+    mpm_error_write(warnings_add(&job->stage->warnings),
+                    "Body \"%s\" is trimmed: %lld of its %lld particles are %s%s%s%s. To keep it "
+                    "whole, move one of them.",
+                    job->name, (long long)(body->count - kept), (long long)body->count, where,
+                    quote, what, quote);
+  }
+  body->count = kept;
+  return MPM_OK;
+}
+
+static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error* error) {
+  mpm_stage* stage = job->stage;
+  const mpm_scene_body* other = &stage->scene->bodies[n];
+  const bool cloud = other->settings.source == SOURCE_POINTS;
+  /* Volumes are rough, so those nearly equal go by their order. */
+  const double ratio = stage->whole_volumes[n] / stage->whole_volumes[own];
+  const bool wins = n < own ? ratio <= 1.05 : 1 / ratio > 1.05;
+  const int dimension = stage->domain.dimension;
+  job->reach =
+      cloud ? 0.5 * sqrt(dimension) * pow(stage_coarse_volume(&stage->bodies[n]), 1.0 / dimension)
+            : 0;
+  job->box = box_grown(mpm_stage_body_box(stage, n), job->reach);
+  const mpm_box box = mpm_stage_body_box(stage, own);
+  if (!wins || !(cloud || other->settings.source == SOURCE_SURFACE) ||
+      !boxes_meet(&box, &job->box)) {
+    return MPM_OK;
+  }
+  job->pieces = other->is_piece ? other : NULL;
+  if (cloud && !job->pieces && stage->shapes[n].count == 0) {
+    MPM_TRY(mpm_shape_of_points(other->positions, other->settings.count, dimension, &stage->memory,
+                                &stage->shapes[n], error));
+  }
+  job->shape = &stage->shapes[n];
+  job->pose = AT_REST;
+  int64_t inside = 0;
+  MPM_TRY(count_inside(job, &inside, error));
+  return inside > 0 ? take_out(job, true, "in body ", other->name.text, error) : MPM_OK;
+}
+
+/* Moves each particle straight out of the collider's voxels, on its own side. */
+static void clear_of_surface(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const trimming* job = context;
+  const double aside[3] = {0.31, 0.57, job->stage->domain.dimension == 3 ? 0.17 : 0};
+  for (int64_t i = begin; i < end; i++) {
+    mpm_point* place = &places_of(job)[i];
+    /* In a corner it takes a move for each face. */
+    for (int moves = 0; moves < 4 && box_holds(&job->box, place->at); moves++) {
+      mpm_point local = pose_to_local(&job->pose, *place);
+      double nearest[3];
+      const double distance = mpm_shape_nearest(job->shape, local.at, 0.99 * job->reach, nearest);
+      if (!isfinite(distance)) {
+        break;
+      }
+      for (int a = 0; a < 3; a++) {
+        local.at[a] = distance > 1e-3 * job->reach
+                          ? nearest[a] + (local.at[a] - nearest[a]) * job->reach / distance
+                          : local.at[a] + 0.1 * job->reach * aside[a];
+      }
+      *place = pose_to_world(&job->pose, local);
+    }
+  }
+}
+
+static mpm_status trim_by_collider(trimming* job, int32_t own, const mpm_stage_collider* collider,
+                                   mpm_error* error) {
+  job->reach = CLEARANCE * job->stage->domain.cell_size;
+  job->box = box_grown(mpm_stage_collider_box(collider), job->reach);
+  job->shape = &collider->shape;
+  job->pose = collider_pose(&collider->motion, 0);
+  int64_t inside = 0;
+  MPM_TRY(collider->shape.closed ? count_inside(job, &inside, error)
+                                 : mpm_stage_find_buried(job->stage, own, collider, job->threads,
+                                                         job->inside, &inside, error));
+  if (inside > 0 && !collider->shape.closed) {
+    MPM_TRY(take_out(job, true, "under collider ", collider->name.text, error));
+  } else if (inside > 0) {
+    const bool contained = (double)inside >= CONTAINED_PART * (double)job->body->count;
+    MPM_TRY(take_out(job, !contained,
+                     contained ? "outside its container, collider " : "in collider ",
+                     collider->name.text, error));
+  }
+  if (job->body->settings.source == SOURCE_SURFACE) {
+    (void)mpm_progress_for(job->threads, job->body->held, TRIM_GRAIN, clear_of_surface, job);
+  }
+  return mpm_progress_check(error);
+}
+
+static mpm_status trim(trimming* job, int32_t own, mpm_error* error) {
+  const mpm_stage* stage = job->stage;
+  if (job->body->settings.source == SOURCE_POINTS) {
+    /* Points saved in single precision may be flush with a wall only to a part of a cell. */
+    job->box = box_grown(stage_box(stage), 1e-3 * stage->domain.cell_size);
+    int64_t inside = 0;
+    MPM_TRY(count_inside(job, &inside, error));
+    MPM_TRY(take_out(job, false, "outside Bounds", "", error));
+  }
+  /* Colliders first, so that what a container holds is judged on the whole body. */
+  for (int32_t n = 0; n < stage->collider_count; n++) {
+    MPM_TRY(trim_by_collider(job, own, &stage->colliders[n], error));
+  }
+  for (int32_t n = 0; n < stage->body_count; n++) {
+    MPM_TRY(n == own ? MPM_OK : trim_by_body(job, own, n, error));
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error) {
+  const int64_t source = stage->bodies[body].settings.source;
+  if (source != SOURCE_SURFACE && source != SOURCE_POINTS) {
+    return MPM_OK;
+  }
+  mpm_buffer inside = {0};
+  if (!mpm_buffer_allocate(&stage->memory, &inside, (size_t)stage->bodies[body].held)) {
+    return mpm_memory_failure(&stage->memory, error);
+  }
+  trimming job = {.stage = stage,
+                  .body = &stage->bodies[body],
+                  .name = stage->scene->bodies[body].name.text,
+                  .threads = threads,
+                  .inside = inside.data};
+  const mpm_status status = trim(&job, body, error);
+  mpm_buffer_free(&stage->memory, &inside);
+  return status;
+}

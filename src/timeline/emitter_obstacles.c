@@ -1,0 +1,93 @@
+/* Which of an emitter's seeds the walls and the colliders leave no room for. Lengths are in cells.
+ */
+#include "timeline/emitters.h"
+
+/* A closed collider with this much of an emitter inside as it starts is its container. */
+#define CONTAINED_PART 0.9
+/* A seed this near a surface is on it, and may be on either side. */
+#define FLUSH 0.06
+
+static bool faces_wall(const mpm_domain* domain, mpm_point ahead) {
+  bool faces = false;
+  for (int a = 0; a < domain->dimension && a < 3; a++) {
+    faces |= ahead.at[a] < 0 && domain->walls[2 * (ptrdiff_t)a] != MPM_OPEN;
+    faces |= ahead.at[a] > domain->cells[a] && domain->walls[2 * a + 1] != MPM_OPEN;
+  }
+  return faces;
+}
+
+/* Sides are known only near the surface, so it goes along each axis until it comes that near. */
+static bool is_inside(const mpm_model* model, const mpm_collider* collider, mpm_point local) {
+  const int dimension = model->domain.dimension;
+  for (int a = 0; a < dimension && a < 3; a++) {
+    if (!(local.at[a] >= 0 && local.at[a] < collider->extent[a])) {
+      return false;
+    }
+  }
+  for (int way = 0; way < 2 * dimension && way < 6; way++) {
+    mpm_point probe = local;
+    double* along = &probe.at[way / 2];
+    while (*along >= 0 && *along < collider->extent[way / 2]) {
+      const mpm_surface_point found = mpm_particle_ops_for(model)->nearest_surface(collider, probe);
+      if (found.distance < COLLIDER_BAND) {
+        return found.inside;
+      }
+      *along += way % 2 ? COLLIDER_BAND - 1 : 1 - COLLIDER_BAND;
+    }
+  }
+  return false;
+}
+
+/* The middle of the room that a seed's particle needs, which a surface behind it does not reach. */
+static mpm_point room_of(const mpm_stage* stage, int32_t emitter, int64_t seed) {
+  return emitter_downstream(&stage->bodies[emitter], emitter_seed_place(stage, emitter, seed),
+                            0.5 * stage->spacing / stage->domain.cell_size);
+}
+
+static bool is_container(const mpm_sim* sim, const mpm_collider* collider, int32_t emitter) {
+  const mpm_stage_body* body = &sim->stage->bodies[emitter];
+  const mpm_pose pose = collider_pose(collider, body->settings.start_time);
+  int64_t outside = 0;
+  for (int64_t i = 0; i < body->count; i++) {
+    outside += !is_inside(&sim->plan.model, collider,
+                          pose_to_local(&pose, room_of(sim->stage, emitter, i)));
+    if ((double)outside > (1 - CONTAINED_PART) * (double)body->count) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool faces_surface(const mpm_model* model, const mpm_collider* collider, mpm_point local,
+                          mpm_point ahead) {
+  const mpm_surface_point found = mpm_particle_ops_for(model)->nearest_surface(collider, local);
+  double approach = 0;
+  FOR_XYZ(a) {
+    approach += found.normal[a] * (local.at[a] - ahead.at[a]);
+  }
+  return found.distance > FLUSH && found.distance < approach;
+}
+
+void mpm_emitter_find_obstacles(const mpm_sim* sim, int32_t emitter, double time,
+                                int64_t* blocked) {
+  const mpm_stage* stage = sim->stage;
+  const mpm_model* model = &sim->plan.model;
+  const mpm_stage_body* body = &stage->bodies[emitter];
+  const double spacing = stage->spacing / stage->domain.cell_size;
+  for (int64_t i = 0; i < body->count; i++) {
+    blocked[i] |= faces_wall(
+        &stage->domain, emitter_downstream(body, emitter_seed_place(stage, emitter, i), spacing));
+  }
+  for (int32_t n = 0; n < stage->collider_count; n++) {
+    const mpm_collider* collider = &model->colliders[n];
+    const mpm_pose pose = collider_pose(collider, time);
+    const bool solid = stage->colliders[n].shape.closed && !is_container(sim, collider, emitter);
+    for (int64_t i = 0; i < body->count; i++) {
+      const mpm_point place = emitter_seed_place(stage, emitter, i);
+      blocked[i] |=
+          faces_surface(model, collider, pose_to_local(&pose, place),
+                        pose_to_local(&pose, emitter_downstream(body, place, spacing))) ||
+          (solid && is_inside(model, collider, pose_to_local(&pose, room_of(stage, emitter, i))));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+/* What the particles' materials say of them. A solid's answers cost as much as a few steps, so they
+ * are found in the SIMD lanes that every processor has. */
+#define MPM_SIMD
+
+#include "timeline/particle_ops.h"
+#include "physics/transfer/particle.h"
+
+#include <string.h>
+
+/* Rows that follow one another and are of one body. Lanes past `count` repeat the last. */
+typedef struct {
+  int count;
+  material material;
+  matrix affine;
+  real state[MPM_MATERIAL_STATE];
+} batch;
+
+MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end, batch* b) {
+  const mpm_site* sites = all->particles.sites + first;
+  const mpm_substance* substance = &all->plan->model.substances[sites->body];
+  b->material = material_from(substance);
+  b->count = 1;
+  while (b->count < LANES && first + b->count < end && sites[b->count].body == sites->body) {
+    b->count++;
+  }
+  const scalar* rows[LANES];
+  for (int lane = 0; lane < LANES; lane++) {
+    rows[lane] = particles_row(&all->particles, first + (lane < b->count ? lane : b->count - 1));
+  }
+#define ROW_NUMBER(lane) rows[lane][n]
+  FOR_AXES(i) {
+    FOR_AXES(j) {
+      const size_t n = offsetof(particle, affine) / sizeof(real) + (size_t)(i * MPM_DIM + j);
+      b->affine.at[i][j] = (real){EACH_LANE(ROW_NUMBER)};
+    }
+  }
+  int n = PARTICLE_NUMBERS;
+  do {
+    b->state[n - PARTICLE_NUMBERS] = (real){EACH_LANE(ROW_NUMBER)};
+  } while (++n < PARTICLE_NUMBERS + substance->state_numbers);
+}
+
+/* Each of these writes a value for each lane in use, and returns where the next goes. */
+MPM_INLINE double* write_lanes(const batch* b, real number, double* value) {
+  for (int lane = 0; lane < b->count; lane++) {
+    *value++ = (double)number[lane];
+  }
+  return value;
+}
+
+static double von_mises(const double s[6]) {
+  double sum = 0;
+  for (int a = 0; a < 3; a++) {
+    const double difference = s[a] - s[(a + 1) % 3];
+    sum += difference * difference / 2 + 3 * s[3 + a] * s[3 + a];
+  }
+  return sqrt(sum);
+}
+
+MPM_INLINE double* write_stress(const batch* b, mpm_field field, double* value) {
+  const symmetric kirchhoff = material_response(&b->material, b->state, &b->affine).stress;
+  const real volume_ratio = material_volume_ratio(&b->material, b->state);
+  for (int lane = 0; lane < b->count; lane++) {
+    const double to_cauchy = 1 / (double)volume_ratio[lane];
+    double s[6];
+    for (int i = 0; i < 6; i++) {
+      s[i] = to_cauchy * (double)kirchhoff.at[i][lane];
+    }
+    if (field == MPM_FIELD_STRESS) {
+      memcpy(value, s, sizeof s);
+      value += 6;
+    } else {
+      *value++ = field == MPM_FIELD_PRESSURE ? 0 - (s[0] + s[1] + s[2]) / 3 : von_mises(s);
+    }
+  }
+  return value;
+}
+
+MPM_INLINE double* write_wear(const batch* b, mpm_field field, double* value) {
+  const wear worn = material_wear(&b->material, b->state);
+  const real other = field == MPM_FIELD_DAMAGE ? worn.damage : worn.temperature;
+  return write_lanes(b, field == MPM_FIELD_PLASTIC_STRAIN ? worn.plastic_strain : other, value);
+}
+
+MPM_INLINE double* write_deformation(const batch* b, double* value) {
+  const matrix h = material_deformation(&b->material, b->state);
+  for (int lane = 0; lane < b->count; lane++, value += 9) {
+    for (int n = 0; n < 9; n++) {
+      value[n] = n % 4 == 0;
+    }
+    FOR_AXES(i) {
+      FOR_AXES(j) {
+        value[3 * i + j] += (double)h.at[i][j][lane];
+      }
+    }
+  }
+  return value;
+}
+
+static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+                       double* values) {
+  batch b;
+  for (int64_t row = begin; row < end; row += b.count) {
+    batch_load(all, row, end, &b);
+    switch (field) {
+    case MPM_FIELD_VOLUME_RATIO:
+      values = write_lanes(&b, material_volume_ratio(&b.material, b.state), values);
+      break;
+    case MPM_FIELD_DEFORMATION_GRADIENT:
+      values = write_deformation(&b, values);
+      break;
+    case MPM_FIELD_PRESSURE:
+    case MPM_FIELD_STRESS:
+    case MPM_FIELD_VON_MISES:
+      values = write_stress(&b, field, values);
+      break;
+    default:
+      values = write_wear(&b, field, values);
+      break;
+    }
+  }
+}
+
+static void read_energies(const mpm_population* all, int64_t begin, int64_t end, double* values) {
+  batch b;
+  for (int64_t row = begin; row < end; row += b.count) {
+    batch_load(all, row, end, &b);
+    values = write_lanes(&b, material_energy_per_mass(&b.material, b.state), values);
+  }
+}
+
+const mpm_measure_ops MPM_OF_VARIANT(mpm_measures) = {.read = read_field,
+                                                      .energies = read_energies};

@@ -1,0 +1,173 @@
+#include "timeline/particle_ops.h"
+
+#include "physics/contact/sdf.h"
+#include "physics/transfer/sums.h"
+
+#include <string.h>
+
+static particle* state_of(const mpm_population* all, int64_t row) {
+  return particles_row(&all->particles, row);
+}
+
+static mpm_tag tag_of(const mpm_population* all, int64_t row) {
+  const int64_t first = all->stage->bodies[all->particles.sites[row].body].first_id;
+  return all->tags ? all->tags[row] : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
+}
+
+static mpm_origin origin_at(const mpm_population* all, int64_t row) {
+  return all->origins
+             ? all->origins[row]
+             : mpm_origin_of(all->stage, all->particles.sites[row].body, tag_of(all, row).seed);
+}
+
+static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, double age,
+                      mpm_site* site, particle* p) {
+  const mpm_domain* domain = &all->stage->domain;
+  const double* spin = all->stage->bodies[body].settings.angular_velocity;
+  *site = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, body};
+  *p = (particle){.mass = S(seed.mass / all->plan->unit_mass)};
+  FOR_AXES(a) {
+    const double place =
+        age == 0 ? seed.place[a]
+                 : fmin(fmax(seed.place[a] + age * seed.velocity[a] / domain->cell_size, 0),
+                        domain->cells[a]);
+    const int32_t node = (int32_t)(place + 0.5);
+    site->node[a] += node;
+    p->offset.at[a] = S(place - node);
+    p->velocity.at[a] = S(seed.velocity[a] + age * domain->gravity[a]);
+    FOR_AXES(b) {
+      if (b != a) {
+        p->affine.at[a][b] = S(((a + 1) % 3 == b ? -1 : 1) * spin[3 - a - b] * domain->cell_size);
+      }
+    }
+  }
+}
+
+static void make(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age) {
+  grow_seed(all, body, mpm_stage_seed(all->stage, body, tag.seed), age, &all->particles.sites[row],
+            state_of(all, row));
+  memset(row_state(state_of(all, row)), 0, all->particles.row_bytes - sizeof(particle));
+  if (all->tags) {
+    all->tags[row] = tag;
+  }
+}
+
+static int64_t remove_gone(const mpm_population* all) {
+  int64_t kept = 0;
+  for (int64_t row = 0; row < all->particles.count; row++) {
+    if (state_of(all, row)->mass > 0) {
+      all->particles.sites[kept] = all->particles.sites[row];
+      all->tags[kept] = all->tags[row];
+      memmove(state_of(all, kept++), state_of(all, row), all->particles.row_bytes);
+    }
+  }
+  return kept;
+}
+
+static void add_to_sums(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums) {
+  enum { BATCH = 256 };
+  double energies[BATCH];
+  mpm_sums own = *sums;
+  for (int64_t first = begin; first < end; first += BATCH) {
+    const int64_t last = first + BATCH < end ? first + BATCH : end;
+    MPM_OF_VARIANT(mpm_measures).energies(all, first, last, energies);
+    for (int64_t row = first; row < last; row++) {
+      particle_add_with_energy(state_of(all, row), &all->particles.sites[row],
+                               energies[row - first], &own);
+    }
+  }
+  *sums = own;
+}
+
+static double from_corner(const mpm_population* all, const mpm_site* site, const particle* p,
+                          int axis) {
+  return (site->node[axis] - MPM_FIRST_NODE + (double)p->offset.at[axis]) *
+         all->stage->domain.cell_size;
+}
+
+static double* read_vector(const mpm_population* all, int64_t row, mpm_field field, double* value) {
+  const mpm_site* site = &all->particles.sites[row];
+  const particle* p = state_of(all, row);
+  value[2] = 0;
+  if (field == MPM_FIELD_VELOCITY) {
+    FOR_AXES(a) {
+      value[a] = (double)p->velocity.at[a];
+    }
+  } else if (field == MPM_FIELD_POSITION) {
+    FOR_AXES(a) {
+      value[a] = all->stage->domain.lower[a] + from_corner(all, site, p, a);
+    }
+  } else {
+    mpm_site first_site;
+    particle first;
+    const mpm_origin origin = origin_at(all, row);
+    const mpm_seed seed = {.place = {origin.place[0], origin.place[1], origin.place[2]}};
+    grow_seed(all, site->body, seed, 0, &first_site, &first);
+    FOR_AXES(a) {
+      value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a);
+    }
+  }
+  return value + 3;
+}
+
+static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+                       double* values) {
+  for (int64_t row = begin; row < end; row++) {
+    switch (field) {
+    case MPM_FIELD_POSITION:
+    case MPM_FIELD_VELOCITY:
+    case MPM_FIELD_DISPLACEMENT:
+      values = read_vector(all, row, field, values);
+      break;
+    case MPM_FIELD_MASS:
+      *values++ = all->plan->unit_mass * (double)state_of(all, row)->mass;
+      break;
+    case MPM_FIELD_BODY:
+      *values++ = all->particles.sites[row].body;
+      break;
+    case MPM_FIELD_ID:
+      *values++ = tag_of(all, row).id;
+      break;
+    case MPM_FIELD_POINT_INDEX:
+      *values++ = (double)origin_at(all, row).point_index;
+      break;
+    default:
+      MPM_OF_VARIANT(mpm_measures).read(all, begin, end, field, values);
+      return;
+    }
+  }
+}
+
+static double locate(const mpm_population* all, int64_t row, double place[3]) {
+  const mpm_site* site = &all->particles.sites[row];
+  const particle* p = state_of(all, row);
+  FOR_AXES(a) {
+    place[a] = site->node[a] - MPM_FIRST_NODE + (double)p->offset.at[a];
+  }
+  return (double)p->mass * all->plan->model.substances[site->body].fill_per_mass;
+}
+
+static double liquid_volume_ratio(const mpm_population* all, int64_t row) {
+  return 1 + (double)row_state(state_of(all, row))[0];
+}
+
+static void compress_liquid(const mpm_population* all, int64_t row, double factor) {
+  row_state(state_of(all, row))[0] =
+      S(fmax(factor * liquid_volume_ratio(all, row), FLUID_LEAST_VOLUME_RATIO) - 1);
+}
+
+static mpm_surface_point nearest_surface(const mpm_collider* collider, mpm_point local) {
+  const bearing found = shell_bearing(collider, local);
+  const mpm_point normal = point_of(&found.normal);
+  return (mpm_surface_point){
+      {normal.at[0], normal.at[1], normal.at[2]}, (double)found.distance, found.region};
+}
+
+const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {.make = make,
+                                                        .remove_gone = remove_gone,
+                                                        .add_to_sums = add_to_sums,
+                                                        .read = read_field,
+                                                        .locate = locate,
+                                                        .liquid_volume_ratio = liquid_volume_ratio,
+                                                        .compress_liquid = compress_liquid,
+                                                        .nearest_surface = nearest_surface};

@@ -1,0 +1,80 @@
+/* What the core does to the particles in id order: makes them, sums them and reads them out.
+ * particles.c is built for each dimension and precision. */
+#ifndef MPM_TIMELINE_PARTICLE_OPS_H
+#define MPM_TIMELINE_PARTICLE_OPS_H
+
+#include "physics/contact/pose.h"
+#include "setup/plan.h"
+
+enum { MPM_MOST_COMPONENTS = 9 };
+
+/* Who a particle is, where rows change. */
+typedef struct {
+  int32_t id;
+  int32_t seed; /* its number in its body, or in its emitter's layer */
+} mpm_tag;
+
+/* What is read out of a particle's seed. */
+typedef struct {
+  double place[3];
+  int64_t point_index;
+} mpm_origin;
+
+/* The seed must be held. */
+mpm_origin mpm_origin_of(const mpm_stage* stage, int32_t body, int64_t seed);
+
+typedef struct {
+  const mpm_stage* stage;
+  const mpm_plan* plan;
+  mpm_particles particles;
+  mpm_tag* tags;             /* by row, or NULL */
+  const mpm_origin* origins; /* by row, while they are read; or NULL if all seeds are held */
+} mpm_population;
+
+static inline size_t population_bytes(const mpm_plan* plan, int64_t count) {
+  return model_state_bytes(&plan->model, count) +
+         (plan->rows_change ? (size_t)count * sizeof(mpm_tag) : 0);
+}
+
+/* How a point lies to a collider's surface, in cells and in the collider's frame. */
+typedef struct {
+  double normal[3]; /* from the surface to the point */
+  double distance;  /* at least COLLIDER_BAND if it is not known */
+  bool inside;
+} mpm_surface_point;
+
+typedef struct {
+  /* Makes a row the particle that a body's seed is, `age` after it left its emitter. */
+  void (*make)(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age);
+  /* Closes up the rows of those that have passed an open wall, and returns how many are left. */
+  int64_t (*remove_gone)(const mpm_population* all);
+  /* These do rows `begin` to `end` - 1. */
+  void (*add_to_sums)(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* sums);
+  void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+               double* values);
+
+  /* For the emitters. Sets a row's place, and returns its volume at rest, both in cells. */
+  double (*locate)(const mpm_population* all, int64_t row, double place[3]);
+  double (*liquid_volume_ratio)(const mpm_population* all, int64_t row);
+  void (*compress_liquid)(const mpm_population* all, int64_t row, double factor);
+  mpm_surface_point (*nearest_surface)(const mpm_collider* collider, mpm_point local);
+} mpm_particle_ops;
+
+MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);
+
+/* The part of the sums and the reading that asks the materials. It is built by measures.c. */
+typedef struct {
+  void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+               double* values);
+  /* Of strain, in a unit of mass. */
+  void (*energies)(const mpm_population* all, int64_t begin, int64_t end, double* values);
+} mpm_measure_ops;
+
+MPM_DECLARE_VARIANTS(mpm_measure_ops, mpm_measures);
+
+static inline const mpm_particle_ops* mpm_particle_ops_for(const mpm_model* model) {
+  static const mpm_particle_ops* const variants[2][2] = MPM_VARIANT_TABLE(mpm_particles);
+  return variants[model->domain.dimension - 2][model->precision];
+}
+
+#endif
