@@ -38,79 +38,20 @@ function(parampm_add_variants into name)
 endfunction()
 
 include(io/io.cmake)
-include(geometry/geometry.cmake)
-parampm_add_objects(parampm_core
-  ${disk_sources}
-  ${geometry_sources}
-  support/hash_table.c
-  parallel/halo.c
-  backends/simd/binning.c
-  backends/simd/counting_sort.c
-  backends/simd/dispatch.c
-  backends/simd/layout.c
-  backends/simd/simd.c
-  backends/simd/schedule.c
-  backends/simd/sharing.c
-  setup/bricks_samples.c
-  setup/bricks_twins.c
-  setup/bricks_voxels.c
-  support/check.c
-  api/defs.c
-  parallel/partition.c
-  timeline/emitter_grid.c
-  timeline/emitter_obstacles.c
-  timeline/emitters.c
-  setup/estimate.c
-  api/fields.c
-  timeline/timeline.c
-  setup/gpu_check.c
-  api/history.c
-  api/info.c
-  scene/key.c
-  scene/materials.c
-  scene/motion_bounds.c
-  scene/motion_columns.c
-  scene/motion_table.c
-  setup/plan.c
-  setup/plan_backend.c
-  setup/plan_subframes.c
-  setup/plan_time.c
-  setup/plan_warnings.c
-  timeline/seeding.c
-  parallel/migration.c
-  timeline/origins.c
-  api/colliders.c
-  timeline/rollback.c
-  scene/scene.c
-  api/block.c
-  scene/body.c
-  scene/collider.c
-  scene/pieces.c
-  api/seek.c
-  api/save_load.c
-  api/sim.c
-  setup/make.c
-  setup/collider.c
-  setup/ground.c
-  setup/grid.c
-  setup/seeds.c
-  setup/trim.c
-  setup/volumes.c
-  timeline/history.c
-  scene/units.c
-  support/cgroup.c
-  support/error.c
-  support/memory.c
-  support/threads.c
-  support/progress.c
-  parallel/ranks.c)
+# These two are built for each dimension and precision.
+set(scalar_sources backends/serial/serial.c timeline/material_outputs.c timeline/particle_ops.c)
+set(simd_sources backends/simd/kernels.c backends/simd/contact.c)
+file(GLOB core_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  api/*.c timeline/*.c setup/*.c scene/*.c solver/*.c backends/simd/*.c geometry/*.c parallel/*.c
+  model/*.c support/*.c)
+list(REMOVE_ITEM core_sources ${scalar_sources} ${simd_sources})
+
+parampm_add_objects(parampm_core ${core_sources} ${disk_sources})
 target_compile_definitions(parampm_core PRIVATE MPM_BUILDING_SHARED MPM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(parampm_core PRIVATE OpenMP::OpenMP_C ${disk_libraries})
 set(parts parampm_core)
 
-parampm_add_variants(parts parampm_scalar
-  SOURCES backends/serial/serial.c timeline/material_outputs.c timeline/particle_ops.c
-  OPTIONS -Wdouble-promotion)
+parampm_add_variants(parts parampm_scalar SOURCES ${scalar_sources} OPTIONS -Wdouble-promotion)
 
 set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
@@ -124,7 +65,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 foreach(set IN LISTS instruction_sets)
   # The kernels view registers as arrays of numbers, hence no strict aliasing.
-  parampm_add_variants(parts parampm_${set} SOURCES backends/simd/kernels.c backends/simd/contact.c
+  parampm_add_variants(parts parampm_${set} SOURCES ${simd_sources}
     OPTIONS -DMPM_INSTRUCTIONS=${set} ${flags_${set}} -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-strict-aliasing
             -Wdouble-promotion)
 endforeach()

@@ -38,7 +38,7 @@ public:
 
   /** Sends each of many ranks its list of plain values, and returns theirs for this one. */
   template <typename Value>
-  std::vector<std::vector<Value>> Deal(std::vector<std::vector<Value>> out) const {
+  std::vector<std::vector<Value>> AllToAll(std::vector<std::vector<Value>> out) const {
     const std::vector<size_t> bytes = this->Announce(Messages(out));
     std::vector<std::vector<Value>> in;
     this->Together([&] {

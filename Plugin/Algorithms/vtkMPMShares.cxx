@@ -132,7 +132,7 @@ std::vector<Point> MergeCopies(const vtkMPMRanks& ranks, vtkPointSet* piece, vtk
       lists[std::hash<std::string_view>()(bytes) % lists.size()].push_back(point);
     }
   });
-  lists = ranks.Deal(std::move(lists));
+  lists = ranks.AllToAll(std::move(lists));
   std::vector<Point> merged;
   ranks.Together([&] {
     std::vector<Point> all = Joined(std::move(lists));
@@ -178,7 +178,7 @@ std::vector<Point> SortAcross(const vtkMPMRanks& ranks, std::vector<Point> point
       lists[Stretch(starts, point.Order)].push_back(point);
     }
   });
-  lists = ranks.Deal(std::move(lists));
+  lists = ranks.AllToAll(std::move(lists));
   ranks.Together([&] { points = Joined(std::move(lists)); });
   Sort(points);
   return points;
@@ -280,14 +280,14 @@ vtkSmartPointer<vtkPointData> vtkMPMShares::Fetch(const vtkMPMRanks& ranks, vtkP
       rows[holder].push_back(static_cast<vtkIdType>(row));
     }
   });
-  questions = ranks.Deal(std::move(questions));
+  questions = ranks.AllToAll(std::move(questions));
   ByRank<char> answers;
   ranks.Together([&] {
     for (const std::vector<vtkIdType>& asked : questions) {
       answers.push_back(asked.empty() ? std::vector<char>() : Pack(share, asked));
     }
   });
-  answers = ranks.Deal(std::move(answers));
+  answers = ranks.AllToAll(std::move(answers));
   ranks.Together([&] {
     for (int index = 0; index < share->GetNumberOfArrays(); ++index) {
       vtkAbstractArray* array = share->GetAbstractArray(index);

@@ -1,15 +1,15 @@
 /* The falling block, a preset scene. */
-#include "support/check.h"
 #include "api/defs.h"
 #include "scene/scene.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <string.h>
 
-enum { LEAST_RESOLUTION = 8, CELLS_BELOW_WALL = 2, CELLS_ABOVE_WALL = 3 };
+enum { MIN_RESOLUTION = 8, CELLS_BELOW_WALL = 2, CELLS_ABOVE_WALL = 3 };
 
 static mpm_status create_box(const mpm_block_def* block, mpm_scene** scene, mpm_error* error) {
-  MPM_TRY(mpm_check_range("GridResolution", (double)block->grid_resolution, LEAST_RESOLUTION,
+  MPM_TRY(mpm_check_range("GridResolution", (double)block->grid_resolution, MIN_RESOLUTION,
                           MPM_MAX_CELLS, error));
   mpm_scene_def box;
   mpm_scene_def_init(&box, sizeof box);

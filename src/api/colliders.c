@@ -1,12 +1,13 @@
 /* Where the colliders are in the current frame. */
-#include "physics/contact/pose.h"
-#include "support/check.h"
 #include "api/sim.h"
+#include "physics/contact/pose.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 
-static const mpm_stage_collider* collider_of(const mpm_sim* sim, int64_t number) {
-  const bool exists = sim && sim->stage && number >= 0 && number < sim->stage->collider_count;
-  return exists ? &sim->stage->colliders[number] : NULL;
+static const mpm_setup_collider* collider_of(const mpm_sim* sim, int64_t number) {
+  const bool exists =
+      sim && sim->timeline.setup && number >= 0 && number < sim->timeline.setup->collider_count;
+  return exists ? &sim->timeline.setup->colliders[number] : NULL;
 }
 
 static mpm_status find_pose(const mpm_sim* sim, int64_t number, mpm_pose* pose, mpm_error* error) {
@@ -14,10 +15,10 @@ static mpm_status find_pose(const mpm_sim* sim, int64_t number, mpm_pose* pose, 
   if (!collider_of(sim, number)) {
     return MPM_FAIL(error, MPM_INVALID,
                     "There is no collider %lld: the scene has %d. Count them from 0.",
-                    (long long)number, sim->stage->collider_count);
+                    (long long)number, sim->timeline.setup->collider_count);
   }
   *pose = collider_pose(&collider_of(sim, number)->motion,
-                        (double)sim->frame * sim->plan.frame_interval);
+                        (double)sim->timeline.frame * sim->timeline.plan.frame_interval);
   return MPM_OK;
 }
 
@@ -27,7 +28,7 @@ static mpm_status read_pose(const mpm_sim* sim, int64_t number, double* matrix, 
   MPM_TRY(mpm_check_capacity("The pose", matrix, 16, 16, error));
   for (int row = 0; row < 4; row++) {
     for (int column = 0; column < 3; column++) {
-      *matrix++ = row < 3 ? pose.turn[row][column] : 0;
+      *matrix++ = row < 3 ? pose.rotation[row][column] : 0;
     }
     *matrix++ = row < 3 ? pose.shift[row] : 1;
   }

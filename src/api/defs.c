@@ -33,10 +33,6 @@ mpm_status mpm_def_import(void* ours, const void* theirs, const char* type, mpm_
   return MPM_OK;
 }
 
-const char* mpm_version(void) {
-  return MPM_VERSION;
-}
-
 void mpm_scene_def_init(mpm_scene_def* def, size_t size) {
   static const mpm_scene_def standard = {.dimension = 3, .gravity = {0, -9.8, 0}};
   mpm_def_export(def, size, &standard, sizeof standard);

@@ -1,8 +1,9 @@
 /* Copying the current frame's fields into the caller's buffers. */
-#include "support/check.h"
-#include "timeline/seeding.h"
+#include "api/sim.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 #include "support/threads.h"
+#include "timeline/seeding.h"
 
 static const struct {
   const char* name;
@@ -37,7 +38,7 @@ int mpm_field_components(mpm_field field) {
 }
 
 typedef struct {
-  mpm_sim* sim;
+  mpm_population all;
   mpm_field field;
   mpm_type type;
   void* values;
@@ -67,43 +68,42 @@ static void read_range(const void* context, int64_t begin, int64_t end, int thre
   const reading job = *(const reading*)context;
 
   const int components = FIELDS[job.field].components;
-  double batch[BATCH * MPM_MOST_COMPONENTS];
+  double batch[BATCH * MPM_MAX_COMPONENTS];
   for (int64_t first = begin; first < end; first += BATCH) {
     const int64_t last = first + BATCH < end ? first + BATCH : end;
-    mpm_particle_ops_for(&job.sim->plan.model)
-        ->read(&job.sim->population, first, last, job.field, batch);
+    mpm_particle_ops_for(&job.all.plan->model)->read(&job.all, first, last, job.field, batch);
     store(&job, first * components, batch, (last - first) * components);
   }
 }
 
-static mpm_status read_field(const reading* job, size_t capacity, mpm_error* error) {
-  MPM_TRY(mpm_sim_check_current(job->sim, error));
+static mpm_status read_field(mpm_sim* sim, reading* job, size_t capacity, mpm_error* error) {
+  MPM_TRY(mpm_sim_check_current(sim, error));
   MPM_TRY(mpm_check_range("The field", job->field, 0, FIELD_COUNT - 1, error));
   MPM_TRY(mpm_check_range("The type", job->type, MPM_FLOAT32, MPM_INT64, error));
   const char* name = FIELDS[job->field].name;
   if (job->type >= MPM_INT32 && !FIELDS[job->field].whole) {
     return MPM_FAIL(error, MPM_INVALID, "%s is not of whole numbers. Read it as floats.", name);
   }
-  const int64_t count = job->sim->population.particles.count;
+  const int64_t count = sim->timeline.solver.particles.count;
   MPM_TRY(mpm_check_capacity(name, job->values, capacity, count * FIELDS[job->field].components,
                              error));
-  mpm_sim* sim = job->sim;
-  MPM_TRY(mpm_ranks_check_same(&sim->ranks, job->field, "fields to read", error));
+  MPM_TRY(mpm_ranks_check_same(&sim->timeline.ranks, job->field, "fields to read", error));
   mpm_buffer origins = {0};
   const bool from_seeds =
       job->field == MPM_FIELD_DISPLACEMENT || job->field == MPM_FIELD_POINT_INDEX;
-  const mpm_status status = from_seeds ? mpm_population_origins(sim, &origins, error) : MPM_OK;
-  sim->population.origins = origins.data;
-  mpm_parallel_for(sim->plan.threads, status == MPM_OK ? count : 0, read_range, job);
-  sim->population.origins = NULL;
-  mpm_buffer_free(&sim->memory, &origins);
+  const mpm_status status =
+      from_seeds ? mpm_population_origins(&sim->timeline, &origins, error) : MPM_OK;
+  job->all = timeline_population(&sim->timeline);
+  job->all.origins = origins.data;
+  mpm_parallel_for(sim->timeline.plan.threads, status == MPM_OK ? count : 0, read_range, job);
+  mpm_buffer_free(&sim->timeline.memory, &origins);
   return status;
 }
 
 mpm_status mpm_sim_read(mpm_sim* sim, mpm_field field, mpm_type type, void* values, size_t capacity,
                         mpm_error* error) {
-  const reading job = {sim, field, type, values};
+  reading job = {.field = field, .type = type, .values = values};
   MPM_TRY(mpm_sim_check_idle(sim, error));
   MPM_IN_OUR_ARITHMETIC(mpm_status,
-                        mpm_sim_conclude(sim, read_field(&job, capacity, error), error));
+                        mpm_sim_conclude(sim, read_field(sim, &job, capacity, error), error));
 }

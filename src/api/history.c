@@ -1,7 +1,7 @@
 /* The history's columns, from the timeline's sums to the user's units. */
-#include "support/check.h"
 #include "api/sim.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static const char* const COLUMNS[] = {
 
 /* A column's wall or collider, as numbered among the loads. */
 static int surface_of(const mpm_sim* sim, int column) {
-  const int walls = 2 * sim->stage->domain.dimension;
+  const int walls = 2 * sim->timeline.setup->domain.dimension;
   const int n = (column - FIRST_LOAD) / 2;
   return n < walls ? n : MPM_WALLS + n - walls;
 }
@@ -31,7 +31,7 @@ static int surface_of(const mpm_sim* sim, int column) {
 const char* mpm_sim_history_name(const mpm_sim* sim, int column) {
   static const char* const walls[2][MPM_WALLS] = {{MPM_WALL_NAMES("Force ")},
                                                   {MPM_WALL_NAMES("Torque ")}};
-  if (!sim || !sim->stage || column < 0) {
+  if (!sim || !sim->timeline.setup || column < 0) {
     return NULL;
   }
   if (column < FIRST_LOAD) {
@@ -43,8 +43,9 @@ const char* mpm_sim_history_name(const mpm_sim* sim, int column) {
     return walls[torque][surface];
   }
   const int collider = surface - MPM_WALLS;
-  return collider < sim->stage->collider_count ? sim->stage->colliders[collider].columns[torque]
-                                               : NULL;
+  return collider < sim->timeline.setup->collider_count
+             ? sim->timeline.setup->colliders[collider].columns[torque]
+             : NULL;
 }
 
 static int column_named(const mpm_sim* sim, const char* name) {
@@ -83,13 +84,13 @@ static double angular_momentum(const mpm_domain* domain, const double* sums, int
 }
 
 static double entry(const mpm_sim* sim, int64_t frame, int column, int a) {
-  const mpm_frame_record* record = timeline_record(&sim->timeline, frame);
-  const mpm_domain* domain = &sim->stage->domain;
+  const mpm_frame_record* record = history_record(&sim->timeline.history, frame);
+  const mpm_domain* domain = &sim->timeline.setup->domain;
   const double* sums = record->sums.at;
-  const double unit_mass = sim->plan.unit_mass;
+  const double unit_mass = sim->timeline.plan.unit_mass;
   switch (column) {
   case TIME:
-    return (double)frame * sim->plan.frame_interval;
+    return (double)frame * sim->timeline.plan.frame_interval;
   case STEPS:
     return (double)record->steps;
   case MASS:
@@ -108,7 +109,7 @@ static double entry(const mpm_sim* sim, int64_t frame, int column, int a) {
     const mpm_load* load = &record->loads[surface_of(sim, column)];
     const bool torque = (column - FIRST_LOAD) % 2;
     return unit_mass * (torque ? domain->cell_size * load->moment[a] : load->impulse[a]) /
-           sim->plan.frame_interval;
+           sim->timeline.plan.frame_interval;
   }
   }
 }
@@ -122,7 +123,7 @@ static mpm_status read_rows(const mpm_sim* sim, const char* name, int64_t first,
                     "The history has no column \"%.64s\". Use one that mpm_sim_history_name lists.",
                     name ? name : "");
   }
-  const int64_t rows = sim->frame + 1;
+  const int64_t rows = sim->timeline.frame + 1;
   MPM_TRY(mpm_check_range("The first row", (double)first, 0, (double)rows, error));
   MPM_TRY(mpm_check_range("The count of rows", (double)count, 0, (double)(rows - first), error));
   const int components = mpm_sim_history_components(sim, name);
@@ -137,7 +138,8 @@ static mpm_status read_rows(const mpm_sim* sim, const char* name, int64_t first,
 
 mpm_status mpm_sim_read_history(const mpm_sim* sim, const char* name, double* values,
                                 size_t capacity, mpm_error* error) {
-  return mpm_sim_read_history_rows(sim, name, 0, sim ? sim->frame + 1 : 0, values, capacity, error);
+  return mpm_sim_read_history_rows(sim, name, 0, sim ? sim->timeline.frame + 1 : 0, values,
+                                   capacity, error);
 }
 
 mpm_status mpm_sim_read_history_rows(const mpm_sim* sim, const char* name, int64_t first,

@@ -1,72 +1,76 @@
 /* What a simulation says of itself. */
-#include "support/check.h"
 #include "api/defs.h"
 #include "api/sim.h"
-#include "scene/units.h"
 #include "math/angle.h"
+#include "scene/units.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* An emitter counts for one layer. */
-static double particle_radius(const mpm_stage* stage) {
+static double particle_radius(const mpm_setup* setup) {
   double volume = 0;
   double count = 0;
-  for (const mpm_stage_body* body = stage->bodies; body < stage->bodies + stage->body_count;
+  for (const mpm_setup_body* body = setup->bodies; body < setup->bodies + setup->body_count;
        body++) {
     volume += body->volume_each * (double)body->count;
     count += (double)body->count;
   }
-  const double per_pi = volume / count / (MPM_TURN / 2);
-  return stage->domain.dimension == 2 ? sqrt(per_pi) : cbrt(0.75 * per_pi);
+  const double per_pi = volume / count / (MPM_TWO_PI / 2);
+  return setup->domain.dimension == 2 ? sqrt(per_pi) : cbrt(0.75 * per_pi);
 }
 
 static int64_t furthest_frame(const mpm_sim* sim) {
-  const int64_t recorded = sim->timeline.count > 0 ? sim->timeline.count - 1 : 0;
-  return recorded < sim->plan.frame_count ? recorded : sim->plan.frame_count - 1;
+  const int64_t recorded = sim->timeline.history.count > 0 ? sim->timeline.history.count - 1 : 0;
+  return recorded < sim->timeline.plan.frame_count ? recorded : sim->timeline.plan.frame_count - 1;
 }
 
 static double estimated_seconds(const mpm_sim* sim) {
-  MPM_IN_OUR_ARITHMETIC(double, mpm_pace_total(&sim->pace, &sim->plan, furthest_frame(sim)));
+  MPM_IN_OUR_ARITHMETIC(double,
+                        mpm_pace_total(&sim->pace, &sim->timeline.plan, furthest_frame(sim)));
 }
 
 void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
   mpm_info ours = {.frame = MPM_NO_FRAME};
-  if (sim && sim->stage) {
-    const mpm_plan* plan = &sim->plan;
-    const bool current = sim->frame != MPM_NO_FRAME;
-    const mpm_frame_record* record = current ? timeline_record(&sim->timeline, sim->frame) : NULL;
-    ours = (mpm_info){
-        .backend = plan->backend,
-        .instruction_set = plan->instruction_set,
-        .threads = plan->threads,
-        .dimension = plan->model.domain.dimension,
-        .cell_size = plan->model.domain.cell_size,
-        .frame_count = plan->frame_count,
-        .frame_interval = plan->frame_interval,
-        .frame = sim->frame,
-        .time = current ? (double)sim->frame * plan->frame_interval : 0,
-        .particle_count = current ? sim->population.particles.count : sim->stage->particle_count,
-        .total_particle_count = current ? record->particle_count : sim->stage->particle_count,
-        .history_revision = sim->timeline.revision,
-        .estimated_seconds = estimated_seconds(sim),
-        .halo_bytes = sim->halo.sent_bytes,
-        .collider_count = sim->stage->collider_count,
-        .particle_radius = particle_radius(sim->stage),
-        .steps = current ? record->steps : 0,
-        .time_step = current ? record->time_step : plan->clock.dt,
-        .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
-        .memory_bytes = (int64_t)sim->memory.used,
-        .peak_memory_bytes = (int64_t)sim->memory.peak,
-        .checkpoint_bytes = (int64_t)sim->timeline.cache.used,
-        .device_bytes = (int64_t)sim->device_memory.peak};
+  if (sim && sim->timeline.setup) {
+    const mpm_plan* plan = &sim->timeline.plan;
+    const bool current = sim->timeline.frame != MPM_NO_FRAME;
+    const mpm_frame_record* record =
+        current ? history_record(&sim->timeline.history, sim->timeline.frame) : NULL;
+    ours = (mpm_info){.backend = plan->backend,
+                      .instruction_set = plan->instruction_set,
+                      .threads = plan->threads,
+                      .dimension = plan->model.domain.dimension,
+                      .cell_size = plan->model.domain.cell_size,
+                      .frame_count = plan->frame_count,
+                      .frame_interval = plan->frame_interval,
+                      .frame = sim->timeline.frame,
+                      .time = current ? (double)sim->timeline.frame * plan->frame_interval : 0,
+                      .particle_count = current ? sim->timeline.solver.particles.count
+                                                : sim->timeline.setup->particle_count,
+                      .total_particle_count =
+                          current ? record->particle_count : sim->timeline.setup->particle_count,
+                      .history_revision = sim->timeline.history.revision,
+                      .estimated_seconds = estimated_seconds(sim),
+                      .halo_bytes = sim->timeline.solver.halo.sent_bytes,
+                      .collider_count = sim->timeline.setup->collider_count,
+                      .particle_radius = particle_radius(sim->timeline.setup),
+                      .steps = current ? record->steps : 0,
+                      .time_step = current ? record->time_step : plan->clock.dt,
+                      .grid_mass = current ? plan->unit_mass * record->grid_mass : 0,
+                      .memory_bytes = (int64_t)sim->timeline.memory.used,
+                      .peak_memory_bytes = (int64_t)sim->timeline.memory.peak,
+                      .checkpoint_bytes = (int64_t)sim->timeline.history.cache.used,
+                      .device_bytes = (int64_t)sim->timeline.solver.device_memory.peak};
     for (int a = 0; a < 3; a++) {
       ours.lower[a] = plan->model.domain.lower[a];
       ours.upper[a] = domain_upper(&plan->model.domain, a);
     }
   }
-  ours.rank = sim ? sim->ranks.rank : 0;
-  ours.rank_count = sim ? sim->ranks.count : 1;
+  ours.rank = sim ? sim->timeline.ranks.rank : 0;
+  ours.rank_count = sim ? sim->timeline.ranks.count : 1;
   ours.loaded_frame = sim && sim->disk.has_loaded ? sim->disk.loaded_frame : MPM_NO_FRAME;
   ours.loaded_from_elsewhere = sim && *sim->disk.other_maker.text;
   mpm_def_export(info, size, &ours, sizeof ours);
@@ -74,24 +78,11 @@ void mpm_sim_info(const mpm_sim* sim, mpm_info* info, size_t size) {
 
 /* In the current frame, or as the first will begin. */
 static double steps_a_frame(const mpm_sim* sim) {
-  if (sim->frame < 1) {
-    return round(sim->plan.frame_interval / sim->plan.clock.dt);
+  if (sim->timeline.frame < 1) {
+    return round(sim->timeline.plan.frame_interval / sim->timeline.plan.clock.dt);
   }
-  return (double)(timeline_record(&sim->timeline, sim->frame)->steps -
-                  timeline_record(&sim->timeline, sim->frame - 1)->steps);
-}
-
-static const char* const BACKENDS[] = {"Auto", "Serial", "OpenMP", "CUDA"};
-static const char* const INSTRUCTIONS[] = {"Auto", "baseline", "AVX2", "AVX-512"};
-
-mpm_maker mpm_sim_maker(const mpm_sim* sim) {
-  const bool tuned = sim->plan.backend == MPM_BACKEND_OPENMP;
-  mpm_maker maker;
-  (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s%s%s, %d rank%s", mpm_version(),
-                 BACKENDS[sim->plan.backend], tuned ? ", " : "",
-                 tuned ? INSTRUCTIONS[sim->plan.instruction_set] : "", sim->ranks.count,
-                 sim->ranks.count == 1 ? "" : "s");
-  return maker;
+  return (double)(history_record(&sim->timeline.history, sim->timeline.frame)->steps -
+                  history_record(&sim->timeline.history, sim->timeline.frame - 1)->steps);
 }
 
 typedef struct {
@@ -100,37 +91,39 @@ typedef struct {
 
 /* At time 0, or else all that the emitters can give off. */
 static double mass_of(const mpm_sim* sim, bool emitted) {
-  const mpm_stage* stage = sim->stage;
-  if (!emitted && sim->timeline.count > 0) {
-    return sim->plan.unit_mass * timeline_record(&sim->timeline, 0)->sums.at[MPM_SUM_MASS];
+  const mpm_setup* setup = sim->timeline.setup;
+  if (!emitted && sim->timeline.history.count > 0) {
+    return sim->timeline.plan.unit_mass *
+           history_record(&sim->timeline.history, 0)->sums.at[MPM_SUM_MASS];
   }
-  const double duration = (double)(sim->plan.frame_count - 1) * sim->plan.frame_interval;
+  const double duration =
+      (double)(sim->timeline.plan.frame_count - 1) * sim->timeline.plan.frame_interval;
   double mass = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* body = &stage->bodies[n];
-    if (stage_is_emitter(stage, n) == emitted) {
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_setup_body* body = &setup->bodies[n];
+    if (setup_is_emitter(setup, n) == emitted) {
       mass += body->settings.material.parameters[MPM_DENSITY] * body->volume_each *
-              (double)body->count * (emitted ? mpm_stage_layers(body, duration) : 1);
+              (double)body->count * (emitted ? mpm_setup_layers(body, duration) : 1);
     }
   }
   return mass;
 }
 
 static line describe_matter(const mpm_sim* sim) {
-  const mpm_stage* stage = sim->stage;
+  const mpm_setup* setup = sim->timeline.setup;
   const mpm_unit_set units = unit_set_of(sim->units);
   int32_t largest = 0;
-  for (int32_t n = 1; n < stage->body_count; n++) {
+  for (int32_t n = 1; n < setup->body_count; n++) {
     const bool larger =
-        mpm_length(stage->bodies[n].cells) > mpm_length(stage->bodies[largest].cells);
-    const bool alike = stage_is_emitter(stage, n) == stage_is_emitter(stage, largest);
-    largest = (alike ? larger : stage_is_emitter(stage, largest)) ? n : largest;
+        mpm_length(setup->bodies[n].cells) > mpm_length(setup->bodies[largest].cells);
+    const bool alike = setup_is_emitter(setup, n) == setup_is_emitter(setup, largest);
+    largest = (alike ? larger : setup_is_emitter(setup, largest)) ? n : largest;
   }
-  const double* cells = stage->bodies[largest].cells;
-  const double dx = stage->domain.cell_size;
+  const double* cells = setup->bodies[largest].cells;
+  const double dx = setup->domain.cell_size;
   char depth[24] = "";
   char per_depth[24] = "";
-  if (stage->domain.dimension == 3) {
+  if (setup->domain.dimension == 3) {
     (void)snprintf(depth, sizeof depth, " x %.4g", cells[2] * dx);
   } else {
     (void)snprintf(per_depth, sizeof per_depth, " per %s of depth", units.length);
@@ -142,22 +135,23 @@ static line describe_matter(const mpm_sim* sim) {
   }
   line made;
   (void)snprintf(made.text, sizeof made.text, "Largest %s %.4g x %.4g%s %s, total mass %.4g %s%s%s",
-                 stage_is_emitter(stage, largest) ? "emitter" : "body", cells[0] * dx,
+                 setup_is_emitter(setup, largest) ? "emitter" : "body", cells[0] * dx,
                  cells[1] * dx, depth, units.length, mass_of(sim, false), units.mass, emitted,
                  per_depth);
   return made;
 }
 
 static line describe_run_time(const mpm_sim* sim, double total) {
-  const int64_t last = sim->plan.frame_count - 1;
+  const int64_t last = sim->timeline.plan.frame_count - 1;
   const int64_t furthest = furthest_frame(sim);
   char more[64] = "";
-  if (sim->pace.modelled == 0 && sim->plan.backend == MPM_BACKEND_CUDA) {
+  if (sim->pace.modelled == 0 && sim->timeline.plan.backend == MPM_BACKEND_CUDA) {
     (void)snprintf(more, sizeof more, " without the GPU, whose rate is not yet known");
   } else if (furthest > 0 && furthest < last) {
     (void)snprintf(
         more, sizeof more, ", with %s left",
-        mpm_duration_in_words(mpm_pace_seconds(&sim->pace, &sim->plan, furthest, last)).text);
+        mpm_duration_in_words(mpm_pace_seconds(&sim->pace, &sim->timeline.plan, furthest, last))
+            .text);
   }
   line made;
   (void)snprintf(made.text, sizeof made.text, "The whole run takes %s %s%s",
@@ -167,17 +161,17 @@ static line describe_run_time(const mpm_sim* sim, double total) {
 }
 
 const char* mpm_sim_describe(mpm_sim* sim) {
-  if (!sim || !sim->stage) {
+  if (!sim || !sim->timeline.setup) {
     return "Not configured";
   }
   mpm_info info;
   mpm_sim_info(sim, &info, sizeof info);
   const bool on_gpu = info.backend == MPM_BACKEND_CUDA;
-  const char* reason = sim->plan.reason.message;
+  const char* reason = sim->timeline.plan.reason.message;
   char device_memory[48] = "";
   if (on_gpu) {
     (void)snprintf(device_memory, sizeof device_memory, ", GPU %.1f MiB",
-                   (double)sim->device_memory.used / MPM_MIB);
+                   (double)sim->timeline.solver.device_memory.used / MPM_MIB);
   }
   char ranks[32] = "";
   if (info.rank_count > 1) {
@@ -191,30 +185,32 @@ const char* mpm_sim_describe(mpm_sim* sim) {
     (void)snprintf(bounds[a], sizeof bounds[a], "%s%.*g to %.*g", a > 0 ? ", " : "", digits,
                    info.lower[a], digits, info.upper[a]);
   }
-  (void)snprintf(
-      sim->description, sizeof sim->description,
-      "%s, %s, %s%d thread%s, %s precision\n"
-      "Bounds %s%s%s\n"
-      "%s\n"
-      "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
-      "Time %.6g after %lld steps, time step %.4g\n"
-      "%s\n"
-      "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
-      BACKENDS[info.backend], on_gpu ? sim->gpu.gpu.name : INSTRUCTIONS[info.instruction_set],
-      ranks, (int)info.threads, info.threads == 1 ? "" : "s",
-      sim->plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0], bounds[1],
-      bounds[2], describe_matter(sim).text, info.cell_size, (long long)info.total_particle_count,
-      steps_a_frame(sim), steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,
-      info.time_step, describe_run_time(sim, info.estimated_seconds).text,
-      (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
-      *reason ? "\nChosen by Auto: " : "", reason);
-  mpm_disk_describe(sim);
+  (void)snprintf(sim->description, sizeof sim->description,
+                 "%s, %s, %s%d thread%s, %s precision\n"
+                 "Bounds %s%s%s\n"
+                 "%s\n"
+                 "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
+                 "Time %.6g after %lld steps, time step %.4g\n"
+                 "%s\n"
+                 "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
+                 plan_backend_name(&sim->timeline.plan),
+                 on_gpu ? sim->gpu.gpu.name : plan_instructions_name(&sim->timeline.plan), ranks,
+                 (int)info.threads, info.threads == 1 ? "" : "s",
+                 sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0],
+                 bounds[1], bounds[2], describe_matter(sim).text, info.cell_size,
+                 (long long)info.total_particle_count, steps_a_frame(sim),
+                 steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,
+                 info.time_step, describe_run_time(sim, info.estimated_seconds).text,
+                 (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB,
+                 device_memory, *reason ? "\nChosen by Auto: " : "", reason);
+  const size_t used = strlen(sim->description);
+  mpm_disk_describe(&sim->disk, sim->description + used, sizeof sim->description - used);
   return sim->description;
 }
 
 const char* mpm_sim_next_warning(mpm_sim* sim) {
-  if (!sim || sim->warnings.taken == sim->warnings.count) {
+  if (!sim || sim->timeline.warnings.taken == sim->timeline.warnings.count) {
     return NULL;
   }
-  return sim->warnings.at[sim->warnings.taken++].message;
+  return sim->timeline.warnings.at[sim->timeline.warnings.taken++].message;
 }

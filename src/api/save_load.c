@@ -1,5 +1,5 @@
 /* The C API's own way to a file. */
-#include "io/checkpoint.h"
+#include "api/sim.h"
 #include "io/checksum.h"
 #include "support/arithmetic.h"
 
@@ -24,17 +24,18 @@ static mpm_status save(mpm_sim* sim, const char* path, mpm_error* error) {
   MPM_TRY(mpm_sim_check_current(sim, error));
   MPM_TRY(check_path(path, error));
   mpm_error cause;
-  return pass_on(mpm_checkpoint_write(sim, path, mpm_checkpoint_header(sim, 0), &cause), &cause,
-                 " Choose another path.", error);
+  return pass_on(
+      mpm_checkpoint_write(&sim->disk, path, mpm_checkpoint_header(&sim->disk, 0), &cause), &cause,
+      " Choose another path.", error);
 }
 
 static mpm_status load(mpm_sim* sim, const char* path, mpm_error* error) {
-  if (!sim->stage) {
+  if (!sim->timeline.setup) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_TRY(check_path(path, error));
   mpm_error cause;
-  return pass_on(mpm_checkpoint_read(sim, path, MPM_NO_FRAME, &cause), &cause,
+  return pass_on(mpm_checkpoint_read(&sim->disk, path, MPM_NO_FRAME, &cause), &cause,
                  " Load another file.", error);
 }
 

@@ -1,17 +1,18 @@
 /* Getting to a frame: to the nearest checkpoint in memory or on disk, then a frame at a time. */
-#include "support/check.h"
 #include "api/defs.h"
+#include "api/sim.h"
 #include "io/listing.h"
-#include "timeline/timeline.h"
-#include "timeline/rollback.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 #include "support/stopwatch.h"
+#include "timeline/frames.h"
+#include "timeline/rollback.h"
 
 #include <stdlib.h>
 
 #define REPORT_SECONDS 0.1
 /* In time limits. Up to here a frame may finish, since the work on one that is cut is lost. */
-#define MOST_OVERRUN 1.25
+#define MAX_OVERRUN 1.25
 
 typedef struct {
   mpm_seek_def options;
@@ -22,130 +23,134 @@ typedef struct {
   double fraction;          /* last reported */
   mpm_rollback rollback;
   const fenv_t* host;
-} journey;
+} seeking;
 
-static mpm_status report(journey* trip, double frame, mpm_error* error) {
-  if (!trip->options.progress) {
+static mpm_status report(seeking* job, double frame, mpm_error* error) {
+  if (!job->options.progress) {
     return MPM_OK;
   }
-  const double fraction = (frame - (double)trip->from) / (double)(trip->to - trip->from);
-  trip->fraction = fmin(fmax(fraction, trip->fraction), 1);
-  arithmetic_leave(trip->host);
-  const int cancelled = trip->options.progress(trip->fraction, trip->options.user_data);
+  const double fraction = (frame - (double)job->from) / (double)(job->to - job->from);
+  job->fraction = fmin(fmax(fraction, job->fraction), 1);
+  arithmetic_leave(job->host);
+  const int cancelled = job->options.progress(job->fraction, job->options.user_data);
   fenv_t unused;
   arithmetic_enter(&unused);
-  trip->reported = stopwatch_seconds();
+  job->reported = stopwatch_seconds();
   return cancelled ? MPM_FAIL(error, MPM_CANCELLED, "The update was cancelled. Ask again to go on.")
                    : MPM_OK;
 }
 
 /* A seek that has not gained a frame goes on, or asking again would never get anywhere. */
-static mpm_status check_time(const journey* trip, int64_t finished, double seconds,
+static mpm_status check_time(const seeking* job, int64_t finished, double seconds,
                              mpm_error* error) {
-  if (finished <= trip->from || trip->time_limit == 0 || seconds <= trip->time_limit) {
+  if (finished <= job->from || job->time_limit == 0 || seconds <= job->time_limit) {
     return MPM_OK;
   }
   return MPM_FAIL(error, MPM_OUT_OF_TIME,
                   "TimeLimit of %g s stopped the jump at time %.6g, short of %.6g. Ask again to "
                   "go on from there, or raise TimeLimit.",
-                  trip->time_limit, (double)finished * trip->frame_interval,
-                  (double)trip->to * trip->frame_interval);
+                  job->time_limit, (double)finished * job->frame_interval,
+                  (double)job->to * job->frame_interval);
 }
 
 static mpm_status watch_frame(void* context, double frame, mpm_error* error) {
-  journey* trip = context;
+  seeking* job = context;
   const double now = stopwatch_seconds();
-  if (trip->rollback.ready) {
-    MPM_TRY(check_time(trip, trip->rollback.finished, (now - trip->started) / MOST_OVERRUN, error));
+  if (job->rollback.ready) {
+    MPM_TRY(check_time(job, job->rollback.finished, (now - job->started) / MAX_OVERRUN, error));
   }
-  return now - trip->reported < REPORT_SECONDS ? MPM_OK : report(trip, frame, error);
+  return now - job->reported < REPORT_SECONDS ? MPM_OK : report(job, frame, error);
 }
 
 /* Looking no further back than this for a checkpoint keeps play as quick at any frame. */
 static int64_t frame_at_hand(const mpm_sim* sim, int64_t to) {
-  return sim->frame > 0 && sim->frame <= to ? sim->frame : 0;
+  return sim->timeline.frame > 0 && sim->timeline.frame <= to ? sim->timeline.frame : 0;
 }
 
 static mpm_status go_to_nearest(mpm_sim* sim, int64_t to, mpm_error* error) {
   int64_t nearest = 0;
-  MPM_TRY(mpm_frame_nearest(sim, frame_at_hand(sim, to), to, &nearest, error));
-  MPM_TRY(mpm_disk_resume(sim, nearest, to, error));
-  if (sim->frame >= nearest && sim->frame <= to) {
+  MPM_TRY(mpm_frame_nearest(&sim->timeline, frame_at_hand(sim, to), to, &nearest, error));
+  MPM_TRY(mpm_disk_resume(&sim->disk, nearest, to, error));
+  if (sim->timeline.frame >= nearest && sim->timeline.frame <= to) {
     return MPM_OK;
   }
   /* A damaged file may have cost the current frame. */
-  MPM_TRY(mpm_frame_nearest(sim, 0, nearest, &nearest, error));
-  return mpm_frame_restore(sim, nearest, error);
+  MPM_TRY(mpm_frame_nearest(&sim->timeline, 0, nearest, &nearest, error));
+  return mpm_frame_restore(&sim->timeline, nearest, error);
 }
 
-static mpm_status gain_frame(mpm_sim* sim, journey* trip, mpm_error* error) {
-  const bool may_stop = trip->options.progress || trip->time_limit > 0;
-  MPM_TRY(check_time(trip, sim->frame, stopwatch_seconds() - trip->started, error));
-  MPM_TRY(report(trip, (double)sim->frame, error));
+static mpm_status gain_frame(mpm_sim* sim, seeking* job, mpm_error* error) {
+  const bool may_stop = job->options.progress || job->time_limit > 0;
+  MPM_TRY(check_time(job, sim->timeline.frame, stopwatch_seconds() - job->started, error));
+  MPM_TRY(report(job, (double)sim->timeline.frame, error));
   const double started = stopwatch_seconds();
-  MPM_TRY(mpm_rollback_prepare(sim, &trip->rollback, may_stop, error));
-  MPM_TRY(mpm_frame_compute_next(sim, may_stop ? watch_frame : NULL, trip, error));
-  MPM_TRY(mpm_disk_keep(sim, error));
-  mpm_pace_add_frame(&sim->pace, &sim->plan, sim->frame, stopwatch_seconds() - started);
+  MPM_TRY(mpm_rollback_prepare(&sim->timeline, &job->rollback, may_stop, error));
+  MPM_TRY(mpm_frame_compute_next(&sim->timeline, may_stop ? watch_frame : NULL, job, error));
+  MPM_TRY(mpm_disk_keep(&sim->disk, error));
+  mpm_pace_add_frame(&sim->pace, &sim->timeline.plan, sim->timeline.frame,
+                     stopwatch_seconds() - started);
   return MPM_OK;
 }
 
-static mpm_status travel(mpm_sim* sim, journey* trip, mpm_error* error) {
-  const bool playing = llabs(trip->to - sim->last_sought) == 1 || llabs(trip->to - sim->frame) == 1;
-  trip->time_limit = playing ? 0 : trip->options.time_limit;
-  trip->started = stopwatch_seconds();
-  sim->last_sought = trip->to;
-  if (sim->dead_end.frame > 0 && trip->to >= sim->dead_end.frame) {
-    return mpm_clock_failure(&sim->plan, &sim->dead_end.clock, sim->dead_end.frame, error);
+static mpm_status travel(mpm_sim* sim, seeking* job, mpm_error* error) {
+  const bool playing =
+      llabs(job->to - sim->last_sought) == 1 || llabs(job->to - sim->timeline.frame) == 1;
+  job->time_limit = playing ? 0 : job->options.time_limit;
+  job->started = stopwatch_seconds();
+  sim->last_sought = job->to;
+  if (sim->timeline.dead_end.frame > 0 && job->to >= sim->timeline.dead_end.frame) {
+    return mpm_clock_failure(&sim->timeline.plan, &sim->timeline.dead_end.clock,
+                             sim->timeline.dead_end.frame, error);
   }
 
-  MPM_TRY(go_to_nearest(sim, trip->to, error));
-  trip->from = sim->frame;
-  while (sim->frame < trip->to) {
-    MPM_TRY(gain_frame(sim, trip, error));
+  MPM_TRY(go_to_nearest(sim, job->to, error));
+  job->from = sim->timeline.frame;
+  while (sim->timeline.frame < job->to) {
+    MPM_TRY(gain_frame(sim, job, error));
     /* That may have closed a gap in the history on disk, beyond which there are checkpoints. */
-    if (sim->frame % HISTORY_FILE_ROWS == 0) {
-      MPM_TRY(go_to_nearest(sim, trip->to, error));
-      trip->from = sim->frame < trip->from ? sim->frame : trip->from;
+    if (sim->timeline.frame % HISTORY_FILE_ROWS == 0) {
+      MPM_TRY(go_to_nearest(sim, job->to, error));
+      job->from = sim->timeline.frame < job->from ? sim->timeline.frame : job->from;
     }
   }
-  return mpm_disk_catch_up(sim, error);
+  return mpm_disk_catch_up(&sim->disk, error);
 }
 
-static mpm_status check_and_travel(mpm_sim* sim, journey* trip, const mpm_seek_def* options,
+static mpm_status check_and_travel(mpm_sim* sim, seeking* job, const mpm_seek_def* options,
                                    mpm_error* error) {
-  mpm_seek_def_init(&trip->options, sizeof trip->options);
+  mpm_seek_def_init(&job->options, sizeof job->options);
   if (options) {
-    MPM_TRY(mpm_def_import(&trip->options, options, "mpm_seek_def", error));
+    MPM_TRY(mpm_def_import(&job->options, options, "mpm_seek_def", error));
   }
-  MPM_TRY(mpm_check_range("TimeLimit", trip->options.time_limit, 0, MPM_MAX_MAGNITUDE, error));
-  MPM_TRY(
-      mpm_check_range("The frame", (double)trip->to, 0, (double)sim->plan.frame_count - 1, error));
-  MPM_TRY(mpm_ranks_check_same(&sim->ranks, trip->to, "frames to seek", error));
+  MPM_TRY(mpm_check_range("TimeLimit", job->options.time_limit, 0, MPM_MAX_MAGNITUDE, error));
+  MPM_TRY(mpm_check_range("The frame", (double)job->to, 0,
+                          (double)sim->timeline.plan.frame_count - 1, error));
+  MPM_TRY(mpm_ranks_check_same(&sim->timeline.ranks, job->to, "frames to seek", error));
   sim->seeking = true;
-  const mpm_status status = travel(sim, trip, error);
+  const mpm_status status = travel(sim, job, error);
   sim->seeking = false;
-  MPM_TRY(mpm_frame_bring_to_host(sim, error));
+  MPM_TRY(timeline_bring_to_host(&sim->timeline, error));
   return status;
 }
 
 static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options, const fenv_t* host,
                        mpm_error* error) {
-  journey trip = {.to = frame, .frame_interval = sim->plan.frame_interval, .host = host};
-  mpm_status status = mpm_sim_conclude(sim, check_and_travel(sim, &trip, options, error), error);
-  if ((status == MPM_CANCELLED || status == MPM_OUT_OF_TIME) && sim->frame == MPM_NO_FRAME) {
+  seeking job = {.to = frame, .frame_interval = sim->timeline.plan.frame_interval, .host = host};
+  mpm_status status = mpm_sim_conclude(sim, check_and_travel(sim, &job, options, error), error);
+  if ((status == MPM_CANCELLED || status == MPM_OUT_OF_TIME) &&
+      sim->timeline.frame == MPM_NO_FRAME) {
     const mpm_status back =
-        mpm_sim_conclude(sim, mpm_rollback_apply(sim, &trip.rollback, error), error);
+        mpm_sim_conclude(sim, mpm_rollback_apply(&sim->timeline, &job.rollback, error), error);
     status = back == MPM_OK ? status : back;
   }
-  mpm_rollback_free(&trip.rollback);
+  mpm_rollback_free(&job.rollback);
   return status;
 }
 
 mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                         mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
-  if (!sim->stage) {
+  if (!sim->timeline.setup) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));
@@ -153,14 +158,14 @@ mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options
 
 static double seek_seconds(const mpm_sim* sim, int64_t to) {
   const mpm_folder* folder = &sim->disk.folder;
-  const int64_t cached = mpm_timeline_nearest(&sim->timeline, frame_at_hand(sim, to), to);
+  const int64_t cached = mpm_history_nearest(&sim->timeline.history, frame_at_hand(sim, to), to);
   const int64_t filed =
       cached < to && *folder->directory.text ? mpm_listing_nearest(folder, cached, to) : 0;
-  return mpm_pace_seconds(&sim->pace, &sim->plan, filed > cached ? filed : cached, to);
+  return mpm_pace_seconds(&sim->pace, &sim->timeline.plan, filed > cached ? filed : cached, to);
 }
 
 double mpm_sim_seek_seconds(const mpm_sim* sim, int64_t frame) {
-  if (!sim || !sim->stage || frame < 0 || frame >= sim->plan.frame_count) {
+  if (!sim || !sim->timeline.setup || frame < 0 || frame >= sim->timeline.plan.frame_count) {
     return 0;
   }
   MPM_IN_OUR_ARITHMETIC(double, seek_seconds(sim, frame));
@@ -172,8 +177,17 @@ static int64_t frame_at(const mpm_plan* plan, double time) {
 }
 
 int64_t mpm_sim_frame_at(const mpm_sim* sim, double time) {
-  if (!sim || !sim->stage) {
+  if (!sim || !sim->timeline.setup) {
     return 0;
   }
-  MPM_IN_OUR_ARITHMETIC(int64_t, frame_at(&sim->plan, time));
+  MPM_IN_OUR_ARITHMETIC(int64_t, frame_at(&sim->timeline.plan, time));
+}
+
+mpm_status mpm_run_frames(const mpm_run_def* run, int64_t* frame_count, double* frame_interval,
+                          mpm_error* error) {
+  MPM_IMPORT(mpm_run_def, given, run, error);
+  if (!frame_count || !frame_interval) {
+    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the frames. Pass two pointers.");
+  }
+  MPM_IN_OUR_ARITHMETIC(mpm_status, mpm_plan_frames(&given, frame_count, frame_interval, error));
 }

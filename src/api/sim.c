@@ -1,12 +1,13 @@
 /* A simulation's life. */
 #include "api/sim.h"
 
-#include "support/check.h"
 #include "api/defs.h"
 #include "scene/key.h"
 #include "scene/units.h"
 #include "support/arithmetic.h"
+#include "support/check.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static mpm_status allocate_sim(mpm_sim** sim, mpm_error* error) {
@@ -20,7 +21,7 @@ static mpm_status allocate_sim(mpm_sim** sim, mpm_error* error) {
                     "The system refused an allocation of %.1f MiB of memory. Close other programs.",
                     sizeof **sim / MPM_MIB);
   }
-  (*sim)->frame = MPM_NO_FRAME;
+  (*sim)->timeline.frame = MPM_NO_FRAME;
   return MPM_OK;
 }
 
@@ -29,7 +30,7 @@ static mpm_status create(const mpm_ranks_def* def, mpm_sim** sim, mpm_error* err
   mpm_status status = mpm_ranks_open(&ranks, def, error);
   status = mpm_ranks_conclude(&ranks, status == MPM_OK ? allocate_sim(sim, error) : status, error);
   if (status == MPM_OK && sim && *sim) {
-    (*sim)->ranks = ranks;
+    (*sim)->timeline.ranks = ranks;
     return MPM_OK;
   }
   mpm_ranks_close(&ranks);
@@ -65,46 +66,38 @@ mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim, mpm_
   return create(&given, sim, error);
 }
 
-void mpm_sim_drop_backend(mpm_sim* sim) {
-  if (sim->backend) {
-    sim->plan.ops->destroy(sim->backend);
-    sim->backend = NULL;
-  }
-}
-
 static void drop_run(mpm_sim* sim) {
-  mpm_sim_drop_backend(sim);
-  mpm_timeline_free(&sim->timeline, &sim->memory);
-  mpm_buffer_free(&sim->memory, &sim->state);
-  mpm_halo_free(&sim->halo);
-  *sim = (mpm_sim){.ranks = sim->ranks,
-                   .stage = sim->stage,
-                   .gpu = sim->gpu,
-                   .warnings = sim->warnings,
-                   .frame = MPM_NO_FRAME};
+  mpm_solver_free(&sim->timeline.solver);
+  mpm_history_free(&sim->timeline.history, &sim->timeline.memory);
+  *sim = (mpm_sim){.timeline = {.ranks = sim->timeline.ranks,
+                                .setup = sim->timeline.setup,
+                                .warnings = sim->timeline.warnings,
+                                .frame = MPM_NO_FRAME},
+                   .gpu = sim->gpu};
 }
 
 void mpm_sim_destroy(mpm_sim* sim) {
   if (sim) {
     drop_run(sim);
-    mpm_stage_destroy(sim->stage);
-    mpm_ranks_close(&sim->ranks);
+    mpm_setup_destroy(sim->timeline.setup);
+    mpm_ranks_close(&sim->timeline.ranks);
     free(sim);
   }
 }
 
 mpm_status mpm_sim_conclude(mpm_sim* sim, mpm_status status, mpm_error* error) {
-  const mpm_status agreed = mpm_ranks_conclude(&sim->ranks, status, error);
+  const mpm_status agreed = mpm_ranks_conclude(&sim->timeline.ranks, status, error);
   if (agreed == MPM_OK) {
     return MPM_OK;
   }
-  int64_t least[3] = {sim->frame, -sim->frame, sim->timeline.count};
-  (void)mpm_ranks_least(&sim->ranks, least, 3, NULL);
-  while (sim->timeline.count > least[2]) {
-    mpm_buffer_free(&sim->timeline.cache,
-                    &timeline_record(&sim->timeline, --sim->timeline.count)->checkpoint);
+  int64_t min[3] = {sim->timeline.frame, -sim->timeline.frame, sim->timeline.history.count};
+  (void)mpm_ranks_min(&sim->timeline.ranks, min, 3, NULL);
+  while (sim->timeline.history.count > min[2]) {
+    mpm_buffer_free(
+        &sim->timeline.history.cache,
+        &history_record(&sim->timeline.history, --sim->timeline.history.count)->checkpoint);
   }
-  sim->frame = least[0] == -least[1] ? sim->frame : MPM_NO_FRAME;
+  sim->timeline.frame = min[0] == -min[1] ? sim->timeline.frame : MPM_NO_FRAME;
   return agreed;
 }
 
@@ -118,35 +111,36 @@ mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
   return MPM_OK;
 }
 
-static mpm_status plan_stage(mpm_sim* sim, const mpm_stage* stage, const mpm_run_def* run,
+static mpm_status plan_setup(mpm_sim* sim, const mpm_setup* setup, const mpm_run_def* run,
                              mpm_plan* plan, mpm_error* error) {
-  MPM_TRY(mpm_plan_make(stage, run, &sim->gpu, plan, error));
+  MPM_TRY(mpm_plan_make(setup, run, &sim->gpu, plan, error));
   if (plan->gpu_newly_distrusted) {
     mpm_error_write(
-        warnings_add(&sim->warnings),
+        warnings_add(&sim->timeline.warnings),
         "OpenMP runs in place of CUDA: %.400s. Choose the OpenMP Backend to pass over the GPU.",
         plan->reason.message);
   }
   return MPM_OK;
 }
 
-static mpm_status make_stage(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
-                             const fenv_t* host, mpm_stage** stage, mpm_plan* plan,
+static mpm_status make_setup(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                             const fenv_t* host, mpm_setup** setup, mpm_plan* plan,
                              mpm_error* error) {
   size_t limit = 0;
-  MPM_TRY(mpm_plan_memory_limit(run, &sim->ranks, &limit, error));
-  MPM_TRY(mpm_stage_begin(scene, run->duration, limit, mpm_plan_most_threads(run, &sim->ranks),
-                          &sim->ranks, host, stage, error));
-  MPM_TRY(plan_stage(sim, *stage, run, plan, error));
-  MPM_TRY(mpm_stage_finish(*stage, error));
-  return plan_stage(sim, *stage, run, plan, error);
+  MPM_TRY(mpm_plan_memory_limit(run, &sim->timeline.ranks, &limit, error));
+  MPM_TRY(mpm_setup_begin(scene, run->duration, limit,
+                          mpm_plan_max_threads(run, &sim->timeline.ranks), &sim->timeline.ranks,
+                          host, setup, error));
+  MPM_TRY(plan_setup(sim, *setup, run, plan, error));
+  MPM_TRY(mpm_setup_finish(*setup, error));
+  return plan_setup(sim, *setup, run, plan, error);
 }
 
-static void adopt_stage(mpm_sim* sim, mpm_stage* stage) {
-  mpm_stage_destroy(sim->stage);
-  sim->stage = stage;
-  for (int n = 0; n < stage->warnings.count; n++) {
-    mpm_error_write(warnings_add(&sim->warnings), "%s", stage->warnings.at[n].message);
+static void adopt_setup(mpm_sim* sim, mpm_setup* setup) {
+  mpm_setup_destroy(sim->timeline.setup);
+  sim->timeline.setup = setup;
+  for (int n = 0; n < setup->warnings.count; n++) {
+    mpm_error_write(warnings_add(&sim->timeline.warnings), "%s", setup->warnings.at[n].message);
   }
 }
 
@@ -156,62 +150,70 @@ static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_ru
   const double settings[] = {run->backend,       run->instruction_set, run->precision,
                              run->time_stepping, run->time_step,       run->duration,
                              run->frame_interval};
-  const int64_t own = (int64_t)mpm_key_array(
-      mpm_key_of_scene(scene), mpm_key_sum(settings, 0, sizeof settings / sizeof *settings));
-  return mpm_ranks_check_same(&sim->ranks, own, "scenes or run settings", error);
+  const int64_t own = (int64_t)key_with(mpm_key_of_scene(scene),
+                                        key_sum(settings, 0, sizeof settings / sizeof *settings));
+  return mpm_ranks_check_same(&sim->timeline.ranks, own, "scenes or run settings", error);
+}
+
+static mpm_maker maker_of(const mpm_plan* plan, int ranks) {
+  const bool tuned = plan->backend == MPM_BACKEND_OPENMP;
+  mpm_maker maker;
+  (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s%s%s, %d rank%s", mpm_version(),
+                 plan_backend_name(plan), tuned ? ", " : "",
+                 tuned ? plan_instructions_name(plan) : "", ranks, ranks == 1 ? "" : "s");
+  return maker;
 }
 
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                             const fenv_t* host, mpm_error* error) {
   MPM_IMPORT(mpm_run_def, given, run, error);
   MPM_TRY(mpm_check_positive("Duration", given.duration, error));
-  MPM_TRY(mpm_disk_check(&sim->ranks, &given, error));
+  MPM_TRY(mpm_disk_check(&sim->timeline.ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
   MPM_TRY(mpm_units_check(scene, error));
   mpm_plan plan = {0};
-  mpm_stage* fresh = NULL;
+  mpm_setup* fresh = NULL;
   mpm_progress progress = {.callback = given.progress,
                            .user_data = given.user_data,
                            .host = host,
                            .interval = MPM_PROGRESS_INTERVAL,
-                           .steps = stage_steps(scene)};
+                           .steps = setup_steps(scene)};
   mpm_progress_begin(&progress);
   sim->seeking = true;
-  mpm_status status = sim->stage && sim->stage->key == mpm_stage_key(scene, given.duration)
-                          ? plan_stage(sim, sim->stage, &given, &plan, error)
-                          : make_stage(sim, scene, &given, host, &fresh, &plan, error);
+  mpm_status status =
+      sim->timeline.setup && sim->timeline.setup->key == mpm_setup_key(scene, given.duration)
+          ? plan_setup(sim, sim->timeline.setup, &given, &plan, error)
+          : make_setup(sim, scene, &given, host, &fresh, &plan, error);
   sim->seeking = false;
   status = mpm_progress_end(status, error);
-  status = status == MPM_OK ? mpm_ranks_agree(&sim->ranks, error) : status;
+  status = status == MPM_OK ? mpm_ranks_agree(&sim->timeline.ranks, error) : status;
   if (status != MPM_OK) {
-    mpm_stage_destroy(fresh);
+    mpm_setup_destroy(fresh);
     return status;
   }
-  if (fresh || !mpm_plan_same_frames(&sim->plan, &plan)) {
+  if (fresh || !mpm_plan_same_frames(&sim->timeline.plan, &plan)) {
     drop_run(sim);
     if (fresh) {
-      adopt_stage(sim, fresh);
+      adopt_setup(sim, fresh);
     }
-    mpm_plan_warn(scene, &plan, &sim->warnings);
-    mpm_memory_count(&sim->memory, sim->stage->memory.used);
-    sim->halo =
-        (mpm_halo){.ranks = &sim->ranks, .memory = &sim->memory, .precision = plan.model.precision};
-    sim->timeline.collider_count = sim->stage->collider_count;
-  } else {
-    if (plan.frame_count > sim->plan.frame_count) {
-      mpm_plan_warn_if_long(scene, &plan, &sim->warnings);
-    }
-    if (plan.threads != sim->plan.threads || plan.memory_limit < sim->memory.used) {
-      mpm_sim_drop_backend(sim);
-    }
+    mpm_plan_warn(scene, &plan, &sim->timeline.warnings);
+    mpm_memory_count(&sim->timeline.memory, sim->timeline.setup->memory.used);
+    sim->timeline.history.collider_count = sim->timeline.setup->collider_count;
+  } else if (plan.frame_count > sim->timeline.plan.frame_count) {
+    mpm_plan_warn_if_long(scene, &plan, &sim->timeline.warnings);
   }
-  mpm_stage_rename(sim->stage, scene);
-  sim->plan = plan;
+  mpm_setup_rename(sim->timeline.setup, scene);
+  sim->timeline.plan = plan;
   sim->units = scene->def.units;
-  sim->memory.limit = plan.memory_limit;
-  mpm_timeline_set_limit(&sim->timeline, plan.cache_limit);
-  mpm_disk_configure(sim, scene, &given);
-  sim->frame = sim->frame < plan.frame_count ? sim->frame : MPM_NO_FRAME;
+  sim->timeline.memory.limit = plan.memory_limit;
+  mpm_history_set_limit(&sim->timeline.history, plan.cache_limit);
+  mpm_solver_configure(&sim->timeline.solver, plan.ops,
+                       mpm_plan_backend_config(&sim->timeline.plan, &sim->timeline.memory),
+                       &sim->timeline.ranks);
+  sim->disk.timeline = &sim->timeline;
+  sim->disk.maker = maker_of(&plan, sim->timeline.ranks.count);
+  mpm_disk_configure(&sim->disk, scene, &given);
+  sim->timeline.frame = sim->timeline.frame < plan.frame_count ? sim->timeline.frame : MPM_NO_FRAME;
   return MPM_OK;
 }
 
@@ -221,7 +223,7 @@ static mpm_status join_and_configure(mpm_sim* sim, const mpm_scene* scene, const
     return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
   }
   mpm_scene* joined = NULL;
-  mpm_status status = mpm_scene_join(scene, &sim->ranks, &joined, error);
+  mpm_status status = mpm_scene_join(scene, &sim->timeline.ranks, &joined, error);
   status = status == MPM_OK ? configure(sim, joined ? joined : scene, run, host, error) : status;
   mpm_scene_destroy(joined);
   return status;
@@ -236,7 +238,7 @@ mpm_status mpm_sim_configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run
 
 mpm_status mpm_sim_check_current(const mpm_sim* sim, mpm_error* error) {
   MPM_TRY(mpm_sim_check_idle(sim, error));
-  if (sim->frame == MPM_NO_FRAME) {
+  if (sim->timeline.frame == MPM_NO_FRAME) {
     return MPM_FAIL(error, MPM_INVALID, "No frame is current. Seek to one first.");
   }
   return MPM_OK;

@@ -28,18 +28,18 @@ static inline void report_add_tally(mpm_node_report* report, const node_tally* t
 static inline void contact_survey_block(const mpm_collider_set* set, const coordinates* block,
                                         contact_block* contact) {
   for (int n = 0; n < BLOCK_NODES; n++) {
-    ghosts_survey(set, block, n, contact);
+    split_nodes_survey(set, block, n, contact);
   }
 }
 
 /* `nodes` are the block's own, updated. */
-static inline void contact_update_block(const ghost_step* step, contact_block* contact,
+static inline void contact_update_block(const split_node_step* step, contact_block* contact,
                                         const scalar* nodes, mpm_node_report* report) {
   node_tally tally = node_tally_zero();
   for (int n = 0; n < BLOCK_NODES; n++, nodes += NODE_NUMBERS) {
-    if (ghosts_in_use(contact, n)) {
-      const surface_load load = ghosts_update(step, contact, n, nodes, &tally);
-      report_add_load(report, MPM_WALLS + ghosts_collider(contact, n), &load);
+    if (split_nodes_in_use(contact, n)) {
+      const surface_load load = split_nodes_update(step, contact, n, nodes, &tally);
+      report_add_load(report, MPM_WALLS + split_nodes_collider(contact, n), &load);
     }
   }
   report_add_tally(report, &tally, step->walls);

@@ -7,7 +7,7 @@
 typedef struct {
   double top_speed, mass;
   uint64_t surfaces; /* a bit for each of `loads` that is set */
-  mpm_load loads[MPM_MOST_SURFACES];
+  mpm_load loads[MPM_MAX_SURFACES];
 } mpm_node_report;
 
 static inline void report_begin(mpm_node_report* report) {
@@ -23,9 +23,9 @@ static inline mpm_load* report_load(mpm_node_report* report, int surface) {
   return &report->loads[surface];
 }
 
-/* Adds them to the leg in order, and returns their top speed. */
+/* Adds them to the subframe in order, and returns their top speed. */
 static inline double reports_add_up(const mpm_node_report* reports, int64_t count,
-                                    mpm_leg_work* work) {
+                                    mpm_subframe* work) {
   double top_speed = 0;
   work->grid_mass = 0;
   for (const mpm_node_report* report = reports; report < reports + count; report++) {

@@ -9,7 +9,7 @@
 /* Points this near, as a part of the shape's diagonal, are one: some ten roundings of a float. */
 #define MPM_WELD_TOLERANCE 1e-6
 /* Of a smaller shape, the powers of lengths that we take would underflow. */
-#define MPM_LEAST_DIAGONAL 1e-25
+#define MPM_MIN_DIAGONAL 1e-25
 
 /* The `part` of a facet that is to go. */
 enum { MPM_DROPPED = -1 };
@@ -58,9 +58,9 @@ typedef struct {
   int64_t loose;  /* ridges of one facet */
   int64_t forked; /* of three, five and so on */
   int64_t all;
-} mpm_ridge_census;
+} mpm_ridge_counts;
 
-bool mpm_draft_take_census(const mpm_draft* draft, mpm_ridge_census* census);
+bool mpm_draft_count_ridges(const mpm_draft* draft, mpm_ridge_counts* counts);
 
 void mpm_draft_free(mpm_draft* draft);
 void mpm_draft_flip(mpm_draft* draft, int64_t facet);

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Of the logarithm of the volume. An even cloud's patches span less than so many deviations. */
-#define LEAST_RANGE 0.03
+#define MIN_RANGE 0.03
 #define CHANCE_RANGE 1.6
 
 /* Of the nth neighbour, as far as the others tell. */
@@ -76,6 +76,6 @@ mpm_status mpm_cloud_is_graded(const mpm_cloud* cloud, const mpm_box* box, mpm_m
     insert_in_order(deviations, n, deviation);
   }
   const double range = means[PATCHES - 1 - OUTLIERS] - means[OUTLIERS];
-  *is_graded = range > LEAST_RANGE + CHANCE_RANGE * deviations[PATCHES / 2];
+  *is_graded = range > MIN_RANGE + CHANCE_RANGE * deviations[PATCHES / 2];
   return MPM_OK;
 }

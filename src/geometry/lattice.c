@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "support/progress.h"
 
-enum { BRICK_BITS = 6, BRICK_POINTS = 1 << BRICK_BITS, MOST_ALONG_AXIS = 1 << 30 };
+enum { BRICK_BITS = 6, BRICK_POINTS = 1 << BRICK_BITS, MAX_ALONG_AXIS = 1 << 30 };
 /* With this many blocks each, parts come out nearly even. */
 enum { BLOCKS_A_PART = 1024 };
 
@@ -48,12 +48,12 @@ mpm_status mpm_lattice_span(int rank, const mpm_box* box, double spacing, double
       return MPM_OK;
     }
     longest = greater(longest, count);
-    lattice->counts[a] = (int32_t)lesser(count, MOST_ALONG_AXIS);
+    lattice->counts[a] = (int32_t)lesser(count, MAX_ALONG_AXIS);
     lattice->low[a] = box->low[a];
     lattice->step[a] = extent / count;
     expected /= lattice->step[a];
   }
-  if (expected > MPM_MAX_PARTICLES || longest > MOST_ALONG_AXIS) {
+  if (expected > MPM_MAX_PARTICLES || longest > MAX_ALONG_AXIS) {
     return too_many(greater(expected, longest), error);
   }
   const double bytes = (double)memory->used + expected / part.count * 3 * sizeof(double);
@@ -125,12 +125,12 @@ static void judge_blocks(const void* context, int64_t begin, int64_t end, int th
 static bool halve(level* at, mpm_memory* memory) {
   const block* parents = at->blocks.data;
   const int children = 1 << at->lattice->rank;
-  size_t most = 1;
+  size_t max = 1;
   for (int64_t p = 0; p < at->count; p++) {
-    most += parents[p].verdict != MPM_NONE ? (size_t)children : 0;
+    max += parents[p].verdict != MPM_NONE ? (size_t)children : 0;
   }
   mpm_buffer halves = {0};
-  if (!mpm_buffer_allocate(memory, &halves, most * sizeof(block))) {
+  if (!mpm_buffer_allocate(memory, &halves, max * sizeof(block))) {
     return false;
   }
   at->side /= 2;

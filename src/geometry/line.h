@@ -28,7 +28,7 @@ static inline void line_view(const mpm_line* line, const double point[3], double
 
 /* 1 if an edge, in the line's coordinates, goes anticlockwise about it, and -1 if clockwise. It is
  * exact, and breaks ties as if the line were at (e, e^2) (Edelsbrunner and Muecke 1990). */
-static inline int line_turn(const double from[3], const double to[3]) {
+static inline int line_orientation(const double from[3], const double to[3]) {
   double left = from[0] * to[1];
   double right = from[1] * to[0];
   if (left == right) {

@@ -11,7 +11,7 @@
 /* The part of the light from a shape's inner side that may escape, if it is to be called closed.
  * For a convex shape it is the holes' area over the facets': 1/11 for a cube that lacks one of its
  * twelve triangles, and 1/5 for a cup as deep as it is wide. */
-static const double MOST_LEAK = 0.1;
+static const double MAX_LEAK = 0.1;
 
 double mpm_shape_overhang(const mpm_shape* shape, const mpm_box* box) {
   double overhang = 0;
@@ -173,7 +173,7 @@ static double escapes(void* context, const mpm_sample* sample) {
   const mpm_line normal = mpm_line_make(shape->dimension, sample->point, direction);
   const bool is_solid = shape->dimension == 3;
   const double sine = is_solid ? sqrt(sample->chance[0]) : 2 * sample->chance[0] - 1;
-  const double bearing = is_solid ? MPM_TURN * sample->chance[1] : 0;
+  const double bearing = is_solid ? MPM_TWO_PI * sample->chance[1] : 0;
   for (int a = 0; a < 3; a++) {
     direction[a] = sine * (cos(bearing) * normal.axes[0][a] + sin(bearing) * normal.axes[1][a]) -
                    sqrt(1 - sine * sine) * normal.axes[MPM_ALONG][a];
@@ -188,5 +188,5 @@ static double escapes(void* context, const mpm_sample* sample) {
 bool mpm_shape_is_closed(const mpm_shape* shape) {
   mpm_surface surface = {.shape = shape};
   return shape->rim_count == 0 || mpm_surface_integral(&surface, 2 * MPM_ROUGH_SAMPLES, escapes,
-                                                       &surface) < MOST_LEAK * shape->area;
+                                                       &surface) < MAX_LEAK * shape->area;
 }

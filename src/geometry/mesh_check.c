@@ -5,18 +5,18 @@
 #include <math.h>
 
 /* So that corners, ridges and nodes can be numbered in 32 bits. */
-enum { MOST_FACETS = 200000000, MOST_POINTS = 1000000000 };
+enum { MAX_FACETS = 200000000, MAX_POINTS = 1000000000 };
 
-static mpm_status check_array(const char* name, const void* array, int64_t count, int64_t most,
+static mpm_status check_array(const char* name, const void* array, int64_t count, int64_t max,
                               mpm_error* error) {
   if (count < 0) {
     return MPM_FAIL(error, MPM_INVALID, "Its count of %s must not be negative, but is %lld.", name,
                     (long long)count);
   }
-  if (count > most) {
+  if (count > max) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "It has %lld %s, and the most is %lld. Make it coarser, as with Decimate.",
-                    (long long)count, name, (long long)most);
+                    (long long)count, name, (long long)max);
   }
   if (count > 0 && !array) {
     return MPM_FAIL(error, MPM_INVALID,
@@ -27,7 +27,7 @@ static mpm_status check_array(const char* name, const void* array, int64_t count
 }
 
 mpm_status mpm_points_check(const double* points, int64_t count, mpm_error* error) {
-  return check_array("points", points, count, MOST_POINTS, error);
+  return check_array("points", points, count, MAX_POINTS, error);
 }
 
 /* Points that no facet uses do no harm, and are not looked at. */
@@ -35,7 +35,7 @@ static mpm_status check_corners(const mpm_mesh* mesh, int dimension, int corners
                                 mpm_error* error) {
   const int64_t count = corners == 3 ? mesh->triangle_count : mesh->segment_count;
   const int64_t* indices = corners == 3 ? mesh->triangles : mesh->segments;
-  MPM_TRY(check_array(corners == 3 ? "triangles" : "segments", indices, count, MOST_FACETS, error));
+  MPM_TRY(check_array(corners == 3 ? "triangles" : "segments", indices, count, MAX_FACETS, error));
   for (int64_t n = 0; n < count * corners; n++) {
     if (indices[n] < 0 || indices[n] >= mesh->point_count) {
       return MPM_FAIL(error, MPM_INVALID,

@@ -5,7 +5,7 @@
 
 static bool is_before(const neighbour* one, const neighbour* other) {
   return one->squared < other->squared ||
-         (one->squared == other->squared && one->turn < other->turn);
+         (one->squared == other->squared && one->order < other->order);
 }
 
 void mpm_neighbours_offer(neighbours* near, const neighbour* next) {
@@ -28,7 +28,7 @@ static void search(const mpm_cloud* cloud, int64_t own, const double centre[3], 
     if (p < 0 || p >= held) {
       continue;
     }
-    neighbour next = {.turn = p < own ? 2 * (own - p) - 1 : 2 * (p - own)};
+    neighbour next = {.order = p < own ? 2 * (own - p) - 1 : 2 * (p - own)};
     import3(cloud->dimension, &cloud->points[3 * p], next.offset);
     move3(next.offset, -1, centre);
     next.squared = dot3(next.offset, next.offset);
@@ -47,7 +47,7 @@ static mpm_status find_neighbours(const mpm_cloud* cloud, int64_t point, neighbo
   if (own >= 0 && own < cloud->held) {
     import3(cloud->dimension, &cloud->points[3 * own], centre);
   }
-  MPM_TRY(cloud->ranks ? mpm_ranks_add(cloud->ranks, centre, 3, error) : MPM_OK);
+  MPM_TRY(cloud->ranks ? mpm_ranks_sum_doubles(cloud->ranks, centre, 3, error) : MPM_OK);
   search(cloud, own, centre, near);
   MPM_TRY(mpm_progress_check(error));
   if (!cloud->ranks) {
@@ -102,17 +102,17 @@ mpm_status mpm_cloud_nearest(const mpm_cloud* cloud, const double place[3], int6
   if (!cloud->ranks) {
     return MPM_OK;
   }
-  int64_t least = own.bits;
-  MPM_TRY(mpm_ranks_least(cloud->ranks, &least, 1, error));
-  *point = least == own.bits ? *point : cloud->count;
-  return mpm_ranks_least(cloud->ranks, point, 1, error);
+  int64_t min = own.bits;
+  MPM_TRY(mpm_ranks_min(cloud->ranks, &min, 1, error));
+  *point = min == own.bits ? *point : cloud->count;
+  return mpm_ranks_min(cloud->ranks, point, 1, error);
 }
 
-int mpm_shortest_steps(const neighbours* near, int most, double* measure) {
+int mpm_shortest_steps(const neighbours* near, int max, double* measure) {
   double basis[3][3];
   int rank = 0;
   *measure = 1;
-  for (int n = 0; n < near->count && n < most && rank < 3; n++) {
+  for (int n = 0; n < near->count && n < max && rank < 3; n++) {
     copy3(near->at[n].offset, basis[rank]);
     for (int b = 0; b < rank; b++) {
       move3(basis[rank], -dot3(basis[rank], basis[b]), basis[b]);

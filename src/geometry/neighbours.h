@@ -11,7 +11,7 @@ enum { NEIGHBOURS = 128 };
 typedef struct {
   double offset[3], squared;
   int64_t
-      turn; /* its place outward from the point, in the order of the points, which breaks ties */
+      order; /* its place outward from the point, in the order of the points, which breaks ties */
 } neighbour;
 
 typedef struct {
@@ -38,7 +38,7 @@ static inline double thickened(double measure, int rank, int dimension) {
 
 /* The shortest steps that each leave the span of those before are a basis of a lattice, and in one
  * none is within 45 degrees of that span. Returns how many there are, and their cell's measure. */
-int mpm_shortest_steps(const neighbours* near, int most, double* measure);
+int mpm_shortest_steps(const neighbours* near, int max, double* measure);
 /* The volume of the point, if they are a lattice. */
 double mpm_volume_in_lattice(const neighbours* near, int dimension);
 

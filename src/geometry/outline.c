@@ -11,7 +11,7 @@
 /* Heaps of overlapping triangles cross too often to be worth cutting. */
 enum { CUTS_PER_EDGE = 100 };
 
-static void turn_anticlockwise(mpm_draft* cover) {
+static void orient_anticlockwise(mpm_draft* cover) {
   const mpm_facet* facets = cover->shape.facets.data;
   for (int64_t f = 0; f < cover->shape.count; f++) {
     double normal[3];
@@ -81,9 +81,9 @@ static void find_cuts(const mpm_shape* layers, const mpm_facet* own, cuts* edge)
   edge->line = mpm_line_make(2, own->at[0], along);
   edge->length = length3(along);
   edge->count = 0;
-  mpm_walk way;
-  walk_begin(&way, layers, &edge->line, edge->tolerance, 0, edge->length);
-  for (const mpm_node* leaf = walk_next(&way); leaf; leaf = walk_next(&way)) {
+  mpm_walk walk;
+  walk_begin(&walk, layers, &edge->line, edge->tolerance, 0, edge->length);
+  for (const mpm_node* leaf = walk_next(&walk); leaf; leaf = walk_next(&walk)) {
     for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
       cut_by(edge, (const mpm_facet*)layers->facets.data + f);
     }
@@ -165,7 +165,7 @@ bool mpm_draft_outline(mpm_draft* draft, const mpm_mesh* mesh) {
   mpm_scratch scratch = {.memory = draft->memory};
   bool done = mpm_draft_add(&cover, mesh, 3) && mpm_draft_weld(&cover, MPM_WELD_TOLERANCE);
   if (done) {
-    turn_anticlockwise(&cover);
+    orient_anticlockwise(&cover);
   }
   done = done && add_uncancelled(&layers, &cover) &&
          (layers.shape.count == 0 || outline_layers(draft, &layers, cover.diagonal, &scratch));

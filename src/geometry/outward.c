@@ -13,7 +13,7 @@ typedef struct {
   int bulge;                    /* 1 if it faces out of what it wraps, -1 if in, and 0 if flat */
   double probed, exposed, mean; /* area; that with nothing outside; it times the winding number */
   double depth;                 /* the least winding number just outside it */
-  bool turn;
+  bool flip;
 } part;
 
 static void measure_parts(const mpm_draft* draft, part* parts, int32_t part_count) {
@@ -40,7 +40,7 @@ static void measure_parts(const mpm_draft* draft, part* parts, int32_t part_coun
     const double doubt = 1e-3 * length3(own->normal) * size;
     own->bulge = (volume > doubt) - (volume < -doubt);
     own->depth = MPM_FAR;
-    own->turn = own->bulge < 0;
+    own->flip = own->bulge < 0;
   }
 }
 
@@ -82,17 +82,17 @@ static bool is_inside_out(const part* own) {
 }
 
 /* Returns whether any turned. */
-static bool turn_parts(mpm_draft* draft, part* parts, int32_t part_count) {
+static bool flip_parts(mpm_draft* draft, part* parts, int32_t part_count) {
   const mpm_label* labels = draft->labels.data;
   bool any = false;
   for (int64_t f = 0; f < draft->shape.count; f++) {
-    if (parts[labels[f].part].turn) {
+    if (parts[labels[f].part].flip) {
       mpm_draft_flip(draft, f);
       any = true;
     }
   }
   for (part* own = parts; own < parts + part_count; own++) {
-    own->bulge *= own->turn ? -1 : 1;
+    own->bulge *= own->flip ? -1 : 1;
   }
   return any;
 }
@@ -100,7 +100,7 @@ static bool turn_parts(mpm_draft* draft, part* parts, int32_t part_count) {
 static bool face_outward(mpm_draft* draft, part* parts, int32_t part_count) {
   measure_parts(draft, parts, part_count);
   if (part_count == 1 || draft->order == MPM_ORDER_UNKNOWN) {
-    (void)turn_parts(draft, parts, part_count);
+    (void)flip_parts(draft, parts, part_count);
   }
   if (!mpm_draft_make_rim(draft)) {
     return false;
@@ -111,11 +111,11 @@ static bool face_outward(mpm_draft* draft, part* parts, int32_t part_count) {
   }
   probe_parts(draft, parts);
   for (part* own = parts; own < parts + part_count; own++) {
-    own->turn = draft->order == MPM_ORDER_UNKNOWN
+    own->flip = draft->order == MPM_ORDER_UNKNOWN
                     ? own->bulge != 0 && own->depth > 0.5 && lround(own->depth) % 2
                     : is_inside_out(own);
   }
-  return !turn_parts(draft, parts, part_count) || mpm_draft_make_rim(draft);
+  return !flip_parts(draft, parts, part_count) || mpm_draft_make_rim(draft);
 }
 
 bool mpm_draft_face_outward(mpm_draft* draft) {

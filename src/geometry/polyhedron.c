@@ -14,26 +14,26 @@ static double excess(const double corner[3], const double site[3], double square
 static void clip(mpm_face* face, int dimension, const double site[3]) {
   const double squared = dot3(site, site);
   const int count = face->count;
-  double past[MPM_MOST_FACE_CORNERS];
+  double beyond[MPM_MAX_FACE_CORNERS];
   bool any = false;
   for (int c = 0; c < count; c++) {
-    past[c] = excess(face->corners[c], site, squared);
-    any |= past[c] > 0;
+    beyond[c] = excess(face->corners[c], site, squared);
+    any |= beyond[c] > 0;
   }
   if (!any) {
     return;
   }
-  double whole[MPM_MOST_FACE_CORNERS][3];
+  double whole[MPM_MAX_FACE_CORNERS][3];
   memcpy(whole, face->corners, (size_t)count * sizeof *whole);
   face->count = 0;
   for (int c = 0; c < count; c++) {
     const int next = c + 1 < count ? c + 1 : 0;
-    if (past[c] <= 0 && face->count < MPM_MOST_FACE_CORNERS) {
+    if (beyond[c] <= 0 && face->count < MPM_MAX_FACE_CORNERS) {
       copy3(whole[c], face->corners[face->count++]);
     }
-    if ((past[c] > 0) != (past[next] > 0) && (dimension == 3 || next > 0) &&
-        face->count < MPM_MOST_FACE_CORNERS) {
-      between3(whole[c], whole[next], past[c] / (past[c] - past[next]),
+    if ((beyond[c] > 0) != (beyond[next] > 0) && (dimension == 3 || next > 0) &&
+        face->count < MPM_MAX_FACE_CORNERS) {
+      between3(whole[c], whole[next], beyond[c] / (beyond[c] - beyond[next]),
                face->corners[face->count++]);
     }
   }
@@ -78,7 +78,7 @@ static bool is_cut_by(const mpm_polyhedron* cell, const double site[3]) {
 }
 
 bool mpm_polyhedron_cut(mpm_polyhedron* cell, const double site[3], mpm_face_kind kind) {
-  if (cell->count == MPM_MOST_FACES || !is_cut_by(cell, site)) {
+  if (cell->count == MPM_MAX_FACES || !is_cut_by(cell, site)) {
     return false;
   }
   mpm_face* added = &cell->faces[cell->count];

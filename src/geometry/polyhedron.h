@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum { MPM_MOST_FACES = 64, MPM_MOST_FACE_CORNERS = 24 };
+enum { MPM_MAX_FACES = 64, MPM_MAX_FACE_CORNERS = 24 };
 
 /* Where a face comes from: the first cube, another point, or a mirror image of one. */
 typedef enum { MPM_CUBE_FACE, MPM_POINT_FACE, MPM_IMAGE_FACE } mpm_face_kind;
@@ -14,13 +14,13 @@ typedef struct {
   double site[3]; /* the face is half way to it */
   mpm_face_kind kind;
   int count;
-  double corners[MPM_MOST_FACE_CORNERS][3];
+  double corners[MPM_MAX_FACE_CORNERS][3];
 } mpm_face;
 
 typedef struct {
   int dimension, count;
   double width; /* no less than its diameter */
-  mpm_face faces[MPM_MOST_FACES];
+  mpm_face faces[MPM_MAX_FACES];
 } mpm_polyhedron;
 
 void mpm_polyhedron_cube(mpm_polyhedron* cell, int dimension, double side);

@@ -37,8 +37,8 @@ static int64_t mark_walls(const mpm_draft* draft, const repeats* found, int32_t 
 /* Facets back to back are walls between solids if the surface is simpler without them. Otherwise
  * they are the two sides of one surface. */
 static bool drop_walls(mpm_draft* draft, const repeats* found, int32_t count) {
-  mpm_ridge_census with;
-  mpm_ridge_census without;
+  mpm_ridge_counts with;
+  mpm_ridge_counts without;
   if (mark_walls(draft, found, count, 0) == 0) {
     return true;
   }
@@ -46,11 +46,11 @@ static bool drop_walls(mpm_draft* draft, const repeats* found, int32_t count) {
     (void)mark_walls(draft, found, count, MPM_DROPPED);
     return true;
   }
-  if (!mpm_draft_take_census(draft, &with)) {
+  if (!mpm_draft_count_ridges(draft, &with)) {
     return false;
   }
   (void)mark_walls(draft, found, count, MPM_DROPPED);
-  if (!mpm_draft_take_census(draft, &without)) {
+  if (!mpm_draft_count_ridges(draft, &without)) {
     return false;
   }
   if (without.all == 0 || without.loose - with.loose >= with.forked - without.forked ||

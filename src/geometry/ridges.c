@@ -23,14 +23,14 @@ mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
   return (mpm_ridges){all, all && !mpm_progress_poll() ? table.count : 0};
 }
 
-bool mpm_draft_take_census(const mpm_draft* draft, mpm_ridge_census* census) {
+bool mpm_draft_count_ridges(const mpm_draft* draft, mpm_ridge_counts* counts) {
   mpm_scratch scratch = {.memory = draft->memory};
   const mpm_ridges ridges =
       mpm_ridges_find(draft->labels.data, draft->shape.count, draft->shape.corners, &scratch);
-  *census = (mpm_ridge_census){.all = ridges.count};
+  *counts = (mpm_ridge_counts){.all = ridges.count};
   for (int32_t r = 0; r < ridges.count; r++) {
-    census->loose += ridges.all[r].uses == 1;
-    census->forked += ridges.all[r].uses > 1 && ridges.all[r].uses % 2;
+    counts->loose += ridges.all[r].uses == 1;
+    counts->forked += ridges.all[r].uses > 1 && ridges.all[r].uses % 2;
   }
   return mpm_scratch_free(&scratch);
 }

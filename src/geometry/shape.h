@@ -42,7 +42,14 @@ mpm_status mpm_shape_make(const mpm_mesh* mesh, int dimension, mpm_mesh_use use,
 /* A cloud of finite points, which answers mpm_shape_nearest alone. */
 mpm_status mpm_shape_of_points(const double* points, int64_t count, int dimension,
                                mpm_memory* memory, mpm_shape* shape, mpm_error* error);
-void mpm_shape_free(mpm_shape* shape, mpm_memory* memory);
+
+static inline void mpm_shape_free(mpm_shape* shape, mpm_memory* memory) {
+  mpm_buffer_free(memory, &shape->facets);
+  mpm_buffer_free(memory, &shape->tree);
+  mpm_buffer_free(memory, &shape->rim);
+  mpm_buffer_free(memory, &shape->rim_tree);
+  *shape = (mpm_shape){0};
+}
 
 /* The generalised winding number (Jacobson et al. 2013): 1 inside a closed surface, 0
  * outside, and between near a hole. It jumps by 1 across a facet. Solids are turned so that it is

@@ -8,7 +8,7 @@ enum {
 };
 
 static double volume_in_cloud(const neighbours* near, int dimension) {
-  static const double unit_ball[4] = {0, 2, MPM_TURN / 2, MPM_TURN * 2 / 3};
+  static const double unit_ball[4] = {0, 2, MPM_TWO_PI / 2, MPM_TWO_PI * 2 / 3};
   const int crowd = near->count < CROWD ? (int)near->count : CROWD;
   double unused;
   const int rank = mpm_shortest_steps(near, 2 * crowd, &unused);

@@ -12,13 +12,13 @@ uint64_t mpm_key_hash(const int32_t key[3], uint64_t seed) {
   return bits ^ bits >> 32;
 }
 
-mpm_table mpm_table_make(mpm_scratch* scratch, int64_t most_keys) {
+mpm_table mpm_table_make(mpm_scratch* scratch, int64_t max_keys) {
   int64_t slots = 4;
-  while (2 * slots < 3 * most_keys) {
+  while (2 * slots < 3 * max_keys) {
     slots *= 2;
   }
   mpm_table table = {.mask = (uint64_t)slots - 1};
-  table.keys = mpm_scratch_take(scratch, most_keys, sizeof *table.keys);
+  table.keys = mpm_scratch_take(scratch, max_keys, sizeof *table.keys);
   table.slots = mpm_scratch_take(scratch, slots, sizeof *table.slots);
   return table;
 }

@@ -12,7 +12,7 @@ typedef struct {
   int32_t count;
 } mpm_table;
 
-mpm_table mpm_table_make(mpm_scratch* scratch, int64_t most_keys);
+mpm_table mpm_table_make(mpm_scratch* scratch, int64_t max_keys);
 /* The key's number, or -1. */
 int32_t mpm_table_find(const mpm_table* table, const int32_t key[3]);
 /* The key's number, new or old. */

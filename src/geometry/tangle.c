@@ -6,11 +6,11 @@
 
 enum {
   SAMPLES = 32,
-  MOST_FACES_CROSSED = 500,
-  MOST_SEGMENTS_CROSSED = 2000,
-  MOST_OPEN_EDGES = 3000,
+  MAX_FACES_CROSSED = 500,
+  MAX_SEGMENTS_CROSSED = 2000,
+  MAX_OPEN_EDGES = 3000,
   /* Between each two crossings, a line that measures a volume takes those and the open edges. */
-  MOST_PRODUCT = 20000
+  MAX_PRODUCT = 20000
 };
 
 typedef struct {
@@ -41,12 +41,12 @@ mpm_status mpm_shape_check_layers(const mpm_shape* shape, mpm_error* error) {
   const double half_box =
       solid ? size[0] * size[1] + size[1] * size[2] + size[2] * size[0] : size[0] + size[1];
   const double crossings = mpm_surface_area(&(mpm_surface){.shape = shape}) / half_box;
-  const int most = solid ? MOST_FACES_CROSSED : MOST_SEGMENTS_CROSSED;
-  if (crossings > most) {
+  const int max = solid ? MAX_FACES_CROSSED : MAX_SEGMENTS_CROSSED;
+  if (crossings > max) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "It is too tangled: a line through it crosses about %.0f faces, and the limit "
                     "is %d. Keep only its outer surface.",
-                    crossings, most);
+                    crossings, max);
   }
   return MPM_OK;
 }
@@ -58,14 +58,14 @@ mpm_status mpm_shape_check_tangle(const mpm_shape* shape, mpm_mesh_use use, mpm_
   tangle found = {.shape = shape};
   (void)mpm_surface_integral(&(mpm_surface){.shape = shape}, SAMPLES, probe, &found);
   MPM_TRY(mpm_progress_check(error));
-  const double to_fill = greater(MOST_PRODUCT / found.crossings - found.crossings, 0);
-  const double most = use == MPM_AS_REGION ? lesser(MOST_OPEN_EDGES, to_fill) : MOST_OPEN_EDGES;
-  if (found.open_edges > most) {
+  const double to_fill = greater(MAX_PRODUCT / found.crossings - found.crossings, 0);
+  const double max = use == MPM_AS_REGION ? lesser(MAX_OPEN_EDGES, to_fill) : MAX_OPEN_EDGES;
+  if (found.open_edges > max) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "It is too tangled: a line through it crosses about %.0f faces, and each is "
                     "near about %.0f open edges, where the limit is %.0f. Join its faces into one "
                     "closed surface, or one that does not cross itself.",
-                    found.crossings, found.open_edges, most);
+                    found.crossings, found.open_edges, max);
   }
   return MPM_OK;
 }

@@ -3,7 +3,7 @@
 #include "geometry/polyhedron.h"
 #include "geometry/tree.h"
 
-enum { NEAREST = 14, MOST_CLOSINGS = 16 };
+enum { NEAREST = 14, MAX_CLOSINGS = 16 };
 
 /* In distances to the last of the nearest: a longer gap is never within the material. */
 #define LONGEST_GAP 64.0
@@ -12,7 +12,7 @@ enum { NEAREST = 14, MOST_CLOSINGS = 16 };
 /* Likewise: chance leaves holes of this radius among random points. */
 #define CHANCE_HOLE 0.75
 /* Likewise: the nearest neighbour of a stray point has its own within less than this. */
-#define STRAY 0.25
+#define OUTLIER 0.25
 /* A corner is out in the open if it is this many times as far as any neighbour the other way. */
 #define OPEN_RATIO 1.5
 /* A face with less of the cell's volume is with no close neighbour. */
@@ -109,18 +109,18 @@ static void cut_or_count(search* at, const double offset[3], double squared) {
 /* The furthest corner that is out in the open, or NULL. */
 static const double* open_corner(const mpm_polyhedron* cell, double reach) {
   const double* found = NULL;
-  double most = CHANCE_HOLE * CHANCE_HOLE * reach * reach;
+  double max = CHANCE_HOLE * CHANCE_HOLE * reach * reach;
   const mpm_face* end = cell->faces + cell->count;
   for (const mpm_face* face = cell->faces; face < end; face++) {
     for (int c = 0; c < face->count; c++) {
       const double squared = dot3(face->corners[c], face->corners[c]);
-      bool is_open = squared > most;
+      bool is_open = squared > max;
       for (const mpm_face* other = cell->faces; is_open && other < end; other++) {
         is_open = other->kind == MPM_CUBE_FACE ||
                   -OPEN_RATIO * dot3(other->site, face->corners[c]) < squared;
       }
       found = is_open ? face->corners[c] : found;
-      most = is_open ? squared : most;
+      max = is_open ? squared : max;
     }
   }
   return found;
@@ -130,13 +130,13 @@ static const double* open_corner(const mpm_polyhedron* cell, double reach) {
  * the distance to the nearest of those. With none, the cloud is a sheet or a line there, and is
  * made `thickness` thick. */
 static double close_corner(mpm_polyhedron* cell, const double corner[3], double thickness) {
-  double way[3];
-  copy3(corner, way);
-  normalize3(way);
-  double images[MPM_MOST_FACES][3];
+  double direction[3];
+  copy3(corner, direction);
+  normalize3(direction);
+  double images[MPM_MAX_FACES][3];
   int count = 0;
   for (const mpm_face* face = cell->faces; face < cell->faces + cell->count; face++) {
-    if (face->kind == MPM_POINT_FACE && -dot3(face->site, way) > 0.5 * length3(face->site)) {
+    if (face->kind == MPM_POINT_FACE && -dot3(face->site, direction) > 0.5 * length3(face->site)) {
       subtract3(HERE, face->site, images[count++]);
     }
   }
@@ -146,7 +146,8 @@ static double close_corner(mpm_polyhedron* cell, const double corner[3], double 
                                                                 : depth;
   }
   if (depth == MPM_FAR) {
-    const double site[3] = {thickness * way[0], thickness * way[1], thickness * way[2]};
+    const double site[3] = {thickness * direction[0], thickness * direction[1],
+                            thickness * direction[2]};
     (void)mpm_polyhedron_cut(cell, site, MPM_IMAGE_FACE);
   }
   return depth;
@@ -168,14 +169,14 @@ mpm_voronoi_cell mpm_voronoi_cell_at(const mpm_shape* cloud, const double point[
   if (at.count == 0) {
     return (mpm_voronoi_cell){0};
   }
-  if (at.squared[0] > STRAY * STRAY * reach * reach) {
+  if (at.squared[0] > OUTLIER * OUTLIER * reach * reach) {
     search beside;
     beside.cloud = cloud;
     double nearest[3];
     copy3(at.point, nearest);
     move3(nearest, 1, at.nearest[0]);
     const double usual = find_nearest(&beside, nearest);
-    if (usual < STRAY * reach) {
+    if (usual < OUTLIER * reach) {
       return (mpm_voronoi_cell){.volume = pow(usual / 2, cloud->dimension), .on_surface = true};
     }
   }
@@ -191,11 +192,11 @@ mpm_voronoi_cell mpm_voronoi_cell_at(const mpm_shape* cloud, const double point[
 
   mpm_voronoi_cell found = {0};
   const double* corner = NULL;
-  for (int n = 0; n < MOST_CLOSINGS && (corner = open_corner(cell, reach)); n++) {
+  for (int n = 0; n < MAX_CLOSINGS && (corner = open_corner(cell, reach)); n++) {
     found.on_surface = true;
-    found.in_shell |= close_corner(cell, corner, reach / 2) > 2 * reach;
+    found.in_sdf |= close_corner(cell, corner, reach / 2) > 2 * reach;
   }
-  double parts[MPM_MOST_FACES];
+  double parts[MPM_MAX_FACES];
   for (int f = 0; f < cell->count; f++) {
     found.volume += parts[f] = mpm_face_volume(&cell->faces[f], cell->dimension);
   }
@@ -204,7 +205,7 @@ mpm_voronoi_cell mpm_voronoi_cell_at(const mpm_shape* cloud, const double point[
         cell->faces[f].kind == MPM_POINT_FACE && parts[f] > MAIN_FACE * found.volume;
     found.gap = greater(found.gap, counts ? length3(cell->faces[f].site) : 0);
   }
-  const double most = found.in_shell ? pow(2 * reach, cloud->dimension) : MPM_FAR;
-  found.volume = lesser(found.volume, most) / (double)at.copies;
+  const double max = found.in_sdf ? pow(2 * reach, cloud->dimension) : MPM_FAR;
+  found.volume = lesser(found.volume, max) / (double)at.copies;
   return found;
 }

@@ -9,7 +9,7 @@ typedef struct {
   double volume; /* points that coincide share it; 0 if there is no other point */
   double gap;    /* to the furthest neighbour that it has a large face with */
   bool on_surface;
-  bool in_shell; /* and no other point is close behind it */
+  bool in_sdf; /* and no other point is close behind it */
 } mpm_voronoi_cell;
 
 /* Of one of the points of a shape from mpm_shape_of_points. */

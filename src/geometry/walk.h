@@ -14,42 +14,42 @@ typedef struct {
   int top;
 } mpm_walk;
 
-static inline bool walk_reaches(const mpm_walk* way, const mpm_node* node) {
+static inline bool walk_reaches(const mpm_walk* walk, const mpm_node* node) {
   double seen[3];
-  line_view(way->line, node->middle, seen);
-  const double aside = greater(fabs(seen[0]) - dot3(way->spread[0], node->half),
-                               fabs(seen[1]) - dot3(way->spread[1], node->half));
-  const double beyond = greater(way->start - seen[MPM_ALONG], seen[MPM_ALONG] - way->end) -
-                        dot3(way->spread[MPM_ALONG], node->half);
-  return greater(aside, beyond) <= way->reach;
+  line_view(walk->line, node->middle, seen);
+  const double aside = greater(fabs(seen[0]) - dot3(walk->spread[0], node->half),
+                               fabs(seen[1]) - dot3(walk->spread[1], node->half));
+  const double beyond = greater(walk->start - seen[MPM_ALONG], seen[MPM_ALONG] - walk->end) -
+                        dot3(walk->spread[MPM_ALONG], node->half);
+  return greater(aside, beyond) <= walk->reach;
 }
 
-static inline void walk_begin(mpm_walk* way, const mpm_shape* shape, const mpm_line* line,
+static inline void walk_begin(mpm_walk* walk, const mpm_shape* shape, const mpm_line* line,
                               double reach, double start, double end) {
-  way->nodes = shape->tree.data;
-  way->line = line;
+  walk->nodes = shape->tree.data;
+  walk->line = line;
   for (int a = 0; a < 3; a++) {
     for (int b = 0; b < 3; b++) {
-      way->spread[a][b] = fabs(line->axes[a][b]);
+      walk->spread[a][b] = fabs(line->axes[a][b]);
     }
   }
-  way->reach = reach;
-  way->start = start;
-  way->end = end;
-  way->stack[0] = 0;
-  way->top = way->nodes && walk_reaches(way, way->nodes);
+  walk->reach = reach;
+  walk->start = start;
+  walk->end = end;
+  walk->stack[0] = 0;
+  walk->top = walk->nodes && walk_reaches(walk, walk->nodes);
 }
 
 /* NULL after the last. */
-static inline const mpm_node* walk_next(mpm_walk* way) {
-  while (way->top > 0) {
-    const mpm_node* node = &way->nodes[way->stack[--way->top]];
+static inline const mpm_node* walk_next(mpm_walk* walk) {
+  while (walk->top > 0) {
+    const mpm_node* node = &walk->nodes[walk->stack[--walk->top]];
     if (node->count > 0) {
       return node;
     }
     for (int32_t child = node->first; child < node->first + 2; child++) {
-      way->stack[way->top] = child;
-      way->top += walk_reaches(way, &way->nodes[child]);
+      walk->stack[walk->top] = child;
+      walk->top += walk_reaches(walk, &walk->nodes[child]);
     }
   }
   return NULL;

@@ -82,16 +82,16 @@ bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
   mpm_facet* facets = shape->facets.data;
   const mpm_box bounds = box_of_facets(facets, shape->count, shape->corners);
   draft->diagonal = sqrt(squared_distance3(bounds.low, bounds.high));
-  if (shape->count == 0 || draft->diagonal < MPM_LEAST_DIAGONAL) {
+  if (shape->count == 0 || draft->diagonal < MPM_MIN_DIAGONAL) {
     shape->count = 0;
     return true;
   }
-  const int64_t most = shape->count * shape->corners;
+  const int64_t max = shape->count * shape->corners;
   mpm_scratch scratch = {.memory = draft->memory};
-  welder weld = {.cells = mpm_table_make(&scratch, most), .tolerance = tolerance * draft->diagonal};
+  welder weld = {.cells = mpm_table_make(&scratch, max), .tolerance = tolerance * draft->diagonal};
   copy3(bounds.low, weld.low);
-  weld.newest = mpm_scratch_take(&scratch, most, sizeof *weld.newest);
-  weld.vertices = mpm_scratch_take(&scratch, most, sizeof *weld.vertices);
+  weld.newest = mpm_scratch_take(&scratch, max, sizeof *weld.newest);
+  weld.vertices = mpm_scratch_take(&scratch, max, sizeof *weld.vertices);
   const bool ready = weld.vertices && mpm_buffer_allocate(draft->memory, &draft->labels,
                                                           (size_t)shape->count * sizeof(mpm_label));
   if (ready) {
@@ -116,23 +116,23 @@ bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
 /* The winding number would span the cracks, but fifty times more slowly than if they were welded.
  */
 bool mpm_draft_close_cracks(mpm_draft* draft) {
-  double most_loose = 0.6; /* a ribbon has half */
+  double max_loose = 0.6; /* a ribbon has half */
   for (int times = 10; times <= WIDEST_WELD && draft->shape.count > FEW_FACETS; times *= 10) {
     /* Each facet that has come apart has vertices of its own. */
-    if (draft->vertex_count <= most_loose * (double)draft->shape.count) {
+    if (draft->vertex_count <= max_loose * (double)draft->shape.count) {
       return true;
     }
-    mpm_ridge_census census;
-    if (!mpm_draft_take_census(draft, &census)) {
+    mpm_ridge_counts counts;
+    if (!mpm_draft_count_ridges(draft, &counts)) {
       return false;
     }
-    if ((double)census.loose <= most_loose * (double)census.all) {
+    if ((double)counts.loose <= max_loose * (double)counts.all) {
       return true;
     }
     if (!mpm_draft_weld(draft, times * MPM_WELD_TOLERANCE)) {
       return false;
     }
-    most_loose = 0.05;
+    max_loose = 0.05;
   }
   return true;
 }

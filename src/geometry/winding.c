@@ -7,7 +7,7 @@
 #include "math/angle.h"
 
 /* Returns the distance from the origin less the distance along the ray, without cancellation. A
- * point on the ray is moved off it, the way that line_turn takes it to lie. */
+ * point on the ray is moved off it, the way that line_orientation takes it to lie. */
 static double view_end(const mpm_line* ray, const double point[3], double seen[3]) {
   line_view(ray, point, seen);
   if (seen[0] == 0 && seen[1] == 0) {
@@ -25,22 +25,22 @@ static double edge_term(const mpm_line* ray, const double from[3], const double 
   double a[3];
   double b[3];
   const double lags = view_end(ray, from, a) * view_end(ray, to, b);
-  const double sine = copysign(a[0] * b[1] - a[1] * b[0], line_turn(a, b));
-  return -atan2(sine, lags + a[0] * b[0] + a[1] * b[1]) / MPM_TURN;
+  const double sine = copysign(a[0] * b[1] - a[1] * b[0], line_orientation(a, b));
+  return -atan2(sine, lags + a[0] * b[0] + a[1] * b[1]) / MPM_TWO_PI;
 }
 
 /* In 2D, the bearing of a loose end, in turns, with its jump on the ray. */
 static double end_term(const mpm_line* ray, const double point[3]) {
   double seen[3];
   line_view(ray, point, seen);
-  return atan2(copysign(seen[0], seen[0] > 0 ? -1 : 1), -seen[MPM_ALONG]) / MPM_TURN;
+  return atan2(copysign(seen[0], seen[0] > 0 ? -1 : 1), -seen[MPM_ALONG]) / MPM_TWO_PI;
 }
 
 static double dipole_term(int dimension, const mpm_line* ray, const mpm_rim_node* node) {
   double arm[3];
   subtract3(node->middle, ray->origin, arm);
   const double squared = dot3(arm, arm);
-  return dot3(arm, node->area) / (MPM_TURN * squared * (dimension == 3 ? 2 * sqrt(squared) : 1));
+  return dot3(arm, node->area) / (MPM_TWO_PI * squared * (dimension == 3 ? 2 * sqrt(squared) : 1));
 }
 
 static bool is_distant(const mpm_line* ray, const mpm_rim_node* node) {
@@ -76,23 +76,23 @@ static double rim_term(const mpm_shape* shape, const mpm_line* ray, int64_t* ter
   return sum;
 }
 
-static mpm_line shortest_way_out(const mpm_shape* shape, const double point[3]) {
+static mpm_line shortest_ray_out(const mpm_shape* shape, const double point[3]) {
   double shortest = MPM_FAR;
-  int way = 0;
+  int direction = 0;
   for (int w = 0; w < 2 * shape->dimension; w++) {
     const int a = w / 2;
     const double length = w % 2 ? shape->high[a] - point[a] : point[a] - shape->low[a];
-    way = length < shortest ? w : way;
+    direction = length < shortest ? w : direction;
     shortest = lesser(length, shortest);
   }
-  return mpm_line_along_axis(shape->dimension, point, way / 2, way % 2 ? 1 : -1);
+  return mpm_line_along_axis(shape->dimension, point, direction / 2, direction % 2 ? 1 : -1);
 }
 
 double mpm_shape_winding(const mpm_shape* shape, const double point[3]) {
   if (shape->corners < 2) {
     return 0;
   }
-  const mpm_line ray = shortest_way_out(shape, point);
+  const mpm_line ray = shortest_ray_out(shape, point);
   int64_t unused = 0;
   return mpm_line_ahead(shape, &ray).net +
          (shape->rim_count > 0 ? rim_term(shape, &ray, &unused) : 0);
@@ -101,7 +101,7 @@ double mpm_shape_winding(const mpm_shape* shape, const double point[3]) {
 int64_t mpm_shape_rim_terms(const mpm_shape* shape, const double point[3]) {
   int64_t terms = shape->rim_count > 0;
   if (terms > 0) {
-    const mpm_line ray = shortest_way_out(shape, point);
+    const mpm_line ray = shortest_ray_out(shape, point);
     (void)rim_term(shape, &ray, &terms);
   }
   return terms;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 typedef struct {
-  mpm_sim* sim;
+  mpm_disk* disk;
   const char* path;
   mpm_header header;
   int file;
@@ -18,7 +18,7 @@ typedef struct {
   int64_t* checksums; /* by rank */
   /* The row of the history last read. */
   mpm_frame_record* record;
-  mpm_load loads[MPM_MOST_SURFACES];
+  mpm_load loads[MPM_MAX_SURFACES];
   bool out_of_memory;
   /* For each row, its id and then its number, in 32 bits each. */
   uint64_t* order;
@@ -35,7 +35,7 @@ static mpm_status outcome(const reading* job, bool done, mpm_error* error) {
 
 static mpm_status check_fits_run(const reading* job, mpm_error* error) {
   const mpm_header* found = &job->header;
-  const mpm_header ours = mpm_format_header_for(&job->sim->plan, job->sim->disk.folder.key);
+  const mpm_header ours = mpm_format_header_for(&job->disk->timeline->plan, job->disk->folder.key);
   if (found->key != ours.key) {
     return MPM_FAIL(
         error, MPM_INVALID,
@@ -52,7 +52,7 @@ static mpm_status check_fits_run(const reading* job, mpm_error* error) {
 
 static mpm_status open_alone(reading* job, mpm_error* error) {
   job->chunk = malloc(FORMAT_CHUNK_BYTES);
-  job->checksums = calloc((size_t)job->sim->ranks.count, sizeof *job->checksums);
+  job->checksums = calloc((size_t)job->disk->timeline->ranks.count, sizeof *job->checksums);
   job->record = calloc(1, sizeof *job->record);
   MPM_TRY(outcome(job, job->chunk && job->checksums && job->record, error));
   int64_t bytes = 0;
@@ -69,12 +69,12 @@ static mpm_status open_alone(reading* job, mpm_error* error) {
 }
 
 static mpm_status open_together(reading* job, mpm_error* error) {
-  mpm_ranks* ranks = &job->sim->ranks;
+  mpm_ranks* ranks = &job->disk->timeline->ranks;
   MPM_TRY(mpm_checkpoint_share(ranks, open_alone(job, error), error));
-  int64_t most[] = {job->header.checksum, -(int64_t)job->header.checksum};
-  MPM_TRY(mpm_ranks_most(ranks, most, 2, error));
-  return most[0] == -most[1] ? MPM_OK
-                             : mpm_file_fault(job->path, "is not the same on every rank", error);
+  int64_t max[] = {job->header.checksum, -(int64_t)job->header.checksum};
+  MPM_TRY(mpm_ranks_max(ranks, max, 2, error));
+  return max[0] == -max[1] ? MPM_OK
+                           : mpm_file_fault(job->path, "is not the same on every rank", error);
 }
 
 static mpm_status close_reading(reading* job, mpm_status status) {
@@ -111,15 +111,15 @@ static mpm_status read_rows(reading* job, getter get, int64_t count, int64_t eac
 /* ---- The history. Rows that the simulation has already are left as they are. ---- */
 
 static bool get_record(reading* job, int64_t n, const uint8_t* bytes) {
-  mpm_sim* sim = job->sim;
+  mpm_disk* disk = job->disk;
   const int64_t frame = job->header.first_frame + n;
   if (!mpm_format_get_record(&job->header, bytes, job->record, job->loads) ||
-      (frame == 0 && job->record->particle_count != sim->stage->particle_count)) {
+      (frame == 0 && job->record->particle_count != disk->timeline->setup->particle_count)) {
     return false;
   }
-  job->out_of_memory =
-      frame == sim->timeline.count &&
-      !mpm_timeline_set(&sim->timeline, &sim->memory, frame, job->record, job->loads);
+  job->out_of_memory = frame == disk->timeline->history.count &&
+                       !mpm_history_set(&disk->timeline->history, &disk->timeline->memory, frame,
+                                        job->record, job->loads);
   return !job->out_of_memory;
 }
 
@@ -129,15 +129,15 @@ static mpm_status read_records(reading* job, mpm_error* error) {
   mpm_status status = read_rows(job, get_record, header->frame - header->first_frame + 1,
                                 format_record_bytes(header), FORMAT_HEADER_BYTES, &checksum, error);
   if (job->out_of_memory) {
-    return mpm_memory_failure(&job->sim->memory, error);
+    return mpm_memory_failure(&job->disk->timeline->memory, error);
   }
   status = status == MPM_OK && checksum != header->history_checksum ? damaged(job, error) : status;
-  return mpm_checkpoint_share(&job->sim->ranks, status, error);
+  return mpm_checkpoint_share(&job->disk->timeline->ranks, status, error);
 }
 
 static void note_makers(const reading* job) {
-  mpm_disk* disk = &job->sim->disk;
-  if (strcmp(job->header.maker.text, mpm_sim_maker(job->sim).text) != 0) {
+  mpm_disk* disk = job->disk;
+  if (strcmp(job->header.maker.text, job->disk->maker.text) != 0) {
     disk->other_maker = job->header.maker;
   } else if (*job->header.other_maker.text) {
     disk->other_maker = job->header.other_maker;
@@ -149,7 +149,7 @@ static mpm_status keep_rows_if(const reading* job, int64_t rows_before, mpm_stat
   if (status == MPM_OK) {
     note_makers(job);
   } else {
-    job->sim->timeline.count = rows_before;
+    job->disk->timeline->history.count = rows_before;
   }
   return status;
 }
@@ -160,17 +160,16 @@ static mpm_status read_history_file(reading* job, int64_t first_frame, mpm_error
       job->header.frame != first_frame + HISTORY_FILE_ROWS - 1) {
     return damaged(job, error);
   }
-  const int64_t rows_before = job->sim->timeline.count;
+  const int64_t rows_before = job->disk->timeline->history.count;
   return keep_rows_if(job, rows_before, read_records(job, error));
 }
 
-mpm_status mpm_checkpoint_read_history(mpm_sim* sim, const char* directory, int64_t frame,
+mpm_status mpm_checkpoint_read_history(mpm_disk* disk, const char* directory, int64_t frame,
                                        mpm_error* error) {
-  while (sim->timeline.count < history_file_start(frame)) {
-    const int64_t first_frame = history_file_start(sim->timeline.count);
-    const mpm_path path =
-        mpm_folder_path(directory, sim->disk.folder.key, KIND_HISTORY, first_frame);
-    reading job = {.sim = sim, .path = path.text, .file = -1};
+  while (disk->timeline->history.count < history_file_start(frame)) {
+    const int64_t first_frame = history_file_start(disk->timeline->history.count);
+    const mpm_path path = mpm_folder_path(directory, disk->folder.key, KIND_HISTORY, first_frame);
+    reading job = {.disk = disk, .path = path.text, .file = -1};
     MPM_TRY(close_reading(&job, read_history_file(&job, first_frame, error)));
   }
   return MPM_OK;
@@ -179,13 +178,13 @@ mpm_status mpm_checkpoint_read_history(mpm_sim* sim, const char* directory, int6
 /* ---- The particles ---- */
 
 static bool get_particle(reading* job, int64_t row, const uint8_t* bytes) {
-  const mpm_population* all = &job->sim->population;
+  const mpm_population all = timeline_population(job->disk->timeline);
   mpm_tag tag;
-  if (!mpm_format_get_particle(&job->header, bytes, all, row, &tag) || tag.id >= job->ids) {
+  if (!mpm_format_get_particle(&job->header, bytes, &all, row, &tag) || tag.id >= job->ids) {
     return false;
   }
-  if (all->tags) {
-    all->tags[row] = tag;
+  if (all.particles.tags) {
+    all.particles.tags[row] = tag;
   }
   job->order[row] = (uint64_t)tag.id << 32 | (uint64_t)row;
   return true;
@@ -221,14 +220,12 @@ static bool put_in_id_order(const reading* job, int64_t count) {
   if (!ids_rise(order, count)) {
     return false;
   }
-  const mpm_population* all = &job->sim->population;
+  const mpm_particle_arrays arrays = particles_arrays(&job->disk->timeline->solver.particles);
   for (uint32_t start = 0; start < count; start++) {
     uint32_t row = start;
     for (uint32_t from = (uint32_t)order[row]; from != start; from = (uint32_t)order[row]) {
-      swap_items(job, all->particles.sites, sizeof(mpm_site), row, from);
-      swap_items(job, all->particles.rows, all->particles.row_bytes, row, from);
-      if (all->tags) {
-        swap_items(job, all->tags, sizeof(mpm_tag), row, from);
+      for (int i = 0; i < arrays.count; i++) {
+        swap_items(job, arrays.data[i], arrays.each[i], row, from);
       }
       order[row] = row;
       row = from;
@@ -239,13 +236,13 @@ static bool put_in_id_order(const reading* job, int64_t count) {
 }
 
 static int64_t share_count(const reading* job, int rank) {
-  const mpm_ranks* ranks = &job->sim->ranks;
+  const mpm_ranks* ranks = &job->disk->timeline->ranks;
   return ranks_share_start(ranks, job->header.particle_count, rank + 1) -
          ranks_share_start(ranks, job->header.particle_count, rank);
 }
 
 static mpm_status read_own_share(reading* job, uint32_t* checksum, mpm_error* error) {
-  const mpm_ranks* ranks = &job->sim->ranks;
+  const mpm_ranks* ranks = &job->disk->timeline->ranks;
   const int64_t first = ranks_share_start(ranks, job->header.particle_count, ranks->rank);
   const int64_t count = share_count(job, ranks->rank);
   job->order = calloc((size_t)count + 1, sizeof *job->order);
@@ -256,49 +253,50 @@ static mpm_status read_own_share(reading* job, uint32_t* checksum, mpm_error* er
 }
 
 static mpm_status read_particles(reading* job, mpm_error* error) {
-  mpm_sim* sim = job->sim;
-  const int64_t count = share_count(job, sim->ranks.rank);
-  sim->frame = MPM_NO_FRAME;
-  sim->host_behind = false;
-  sim->backend_rows = sim->population.particles.count = 0;
-  MPM_TRY(mpm_population_reserve(sim, count, error));
+  mpm_disk* disk = job->disk;
+  const int64_t count = share_count(job, disk->timeline->ranks.rank);
+  disk->timeline->frame = MPM_NO_FRAME;
+  solver_changed_from(&disk->timeline->solver, 0);
+  disk->timeline->solver.particles.count = 0;
+  MPM_TRY(mpm_solver_reserve(&disk->timeline->solver, count, error));
   uint32_t own = 0;
-  MPM_TRY(mpm_checkpoint_share(&sim->ranks, read_own_share(job, &own, error), error));
-  MPM_TRY(mpm_ranks_gather(&sim->ranks, &(int64_t){own}, job->checksums, 1, error));
+  MPM_TRY(mpm_checkpoint_share(&disk->timeline->ranks, read_own_share(job, &own, error), error));
+  MPM_TRY(mpm_ranks_gather(&disk->timeline->ranks, &(int64_t){own}, job->checksums, 1, error));
   uint32_t checksum = 0;
-  for (int rank = 0; rank < sim->ranks.count; rank++) {
+  for (int rank = 0; rank < disk->timeline->ranks.count; rank++) {
     checksum = mpm_checksum_join(checksum, (uint32_t)job->checksums[rank],
                                  share_count(job, rank) * format_particle_bytes(&job->header));
   }
   if (checksum != job->header.particles_checksum) {
     return damaged(job, error);
   }
-  sim->population.particles.count = count;
+  disk->timeline->solver.particles.count = count;
   free(job->order);
   job->order = NULL;
-  return mpm_population_divide(sim, error);
+  return mpm_solver_migrate(&disk->timeline->solver, error);
 }
 
 /* ---- A whole checkpoint ---- */
 
 static mpm_status check_frame(reading* job, int64_t frame, mpm_error* error) {
-  const mpm_sim* sim = job->sim;
+  const mpm_disk* disk = job->disk;
   const mpm_header* header = &job->header;
-  const double time = (double)header->frame * sim->plan.frame_interval;
+  const double time = (double)header->frame * disk->timeline->plan.frame_interval;
   if (header->particle_count < 0) {
     return mpm_file_fault(job->path, "holds only history, and no particles", error);
   }
   if (frame != MPM_NO_FRAME && header->frame != frame) {
     return mpm_file_fault(job->path, "holds another frame than its name says", error);
   }
-  if (header->frame >= sim->plan.frame_count) {
+  if (header->frame >= disk->timeline->plan.frame_count) {
     return MPM_FAIL(error, MPM_INVALID, "\"%s\" is at time %.10g. Raise Duration to that",
                     mpm_path_tail(job->path), time);
   }
-  job->ids = sim->stage->particle_count + mpm_population_emitted(sim->stage, time);
+  job->ids =
+      disk->timeline->setup->particle_count + mpm_population_emitted(disk->timeline->setup, time);
   const bool sound = header->first_frame % HISTORY_FILE_ROWS == 0 &&
                      header->particle_count <= job->ids &&
-                     (sim->plan.rows_change || header->particle_count == job->ids);
+                     (disk->timeline->plan.model.rows_change || header->particle_count == job->ids);
   return sound ? MPM_OK : damaged(job, error);
 }
 
@@ -318,24 +316,25 @@ static mpm_status read_frame(reading* job, mpm_error* error) {
 }
 
 static mpm_status read_checkpoint(reading* job, int64_t frame, mpm_error* error) {
-  mpm_sim* sim = job->sim;
+  mpm_disk* disk = job->disk;
   MPM_TRY(open_together(job, error));
   MPM_TRY(check_frame(job, frame, error));
-  MPM_TRY(mpm_checkpoint_read_history(sim, directory_of(job->path).text, job->header.first_frame,
+  MPM_TRY(mpm_checkpoint_read_history(disk, directory_of(job->path).text, job->header.first_frame,
                                       error));
-  const int64_t rows_before = sim->timeline.count;
+  const int64_t rows_before = disk->timeline->history.count;
   MPM_TRY(keep_rows_if(job, rows_before, read_frame(job, error)));
   /* The row must be that of these particles, whoever computed the one that was there. */
-  mpm_timeline_set(&sim->timeline, &sim->memory, job->header.frame, job->record, job->loads);
-  sim->frame = sim->disk.loaded_frame = job->header.frame;
-  sim->disk.has_loaded = true;
-  if (sim->dead_end.frame <= sim->frame) {
-    sim->dead_end.frame = 0;
+  mpm_history_set(&disk->timeline->history, &disk->timeline->memory, job->header.frame, job->record,
+                  job->loads);
+  disk->timeline->frame = disk->loaded_frame = job->header.frame;
+  disk->has_loaded = true;
+  if (disk->timeline->dead_end.frame <= disk->timeline->frame) {
+    disk->timeline->dead_end.frame = 0;
   }
   return MPM_OK;
 }
 
-mpm_status mpm_checkpoint_read(mpm_sim* sim, const char* path, int64_t frame, mpm_error* error) {
-  reading job = {.sim = sim, .path = path, .file = -1};
+mpm_status mpm_checkpoint_read(mpm_disk* disk, const char* path, int64_t frame, mpm_error* error) {
+  reading job = {.disk = disk, .path = path, .file = -1};
   return close_reading(&job, read_checkpoint(&job, frame, error));
 }

@@ -15,7 +15,7 @@
 enum { PAGE_BYTES = 1 << 16 };
 
 typedef struct {
-  mpm_sim* sim;
+  mpm_disk* disk;
   const char* path;
   mpm_header header;
   mpm_path draft;
@@ -31,34 +31,36 @@ mpm_status mpm_checkpoint_share(mpm_ranks* ranks, mpm_status own, mpm_error* err
   struct {
     mpm_status status;
     mpm_error error;
-  } news = {own, own == MPM_OK ? (mpm_error){""} : *error};
-  MPM_TRY(mpm_ranks_least(ranks, &first, 1, error));
+  } outcome_of_first = {own, own == MPM_OK ? (mpm_error){""} : *error};
+  MPM_TRY(mpm_ranks_min(ranks, &first, 1, error));
   if (first == ranks->count) {
     return MPM_OK;
   }
-  MPM_TRY(mpm_ranks_broadcast(ranks, (int)first, &news, sizeof news, error));
-  *error = news.error;
-  return news.status;
+  MPM_TRY(
+      mpm_ranks_broadcast(ranks, (int)first, &outcome_of_first, sizeof outcome_of_first, error));
+  *error = outcome_of_first.error;
+  return outcome_of_first.status;
 }
 
-static mpm_header header_for(const mpm_sim* sim, int64_t first_frame, int64_t frame,
+static mpm_header header_for(const mpm_disk* disk, int64_t first_frame, int64_t frame,
                              int64_t particle_count) {
-  mpm_header header = mpm_format_header_for(&sim->plan, sim->disk.folder.key);
+  mpm_header header = mpm_format_header_for(&disk->timeline->plan, disk->folder.key);
   header.first_frame = first_frame;
   header.frame = frame;
   header.particle_count = particle_count;
-  header.maker = mpm_sim_maker(sim);
-  header.other_maker = sim->disk.other_maker;
+  header.maker = disk->maker;
+  header.other_maker = disk->other_maker;
   return header;
 }
 
-mpm_header mpm_checkpoint_header(const mpm_sim* sim, int64_t first_frame) {
-  return header_for(sim, first_frame, sim->frame,
-                    timeline_record(&sim->timeline, sim->frame)->particle_count);
+mpm_header mpm_checkpoint_header(const mpm_disk* disk, int64_t first_frame) {
+  return header_for(
+      disk, first_frame, disk->timeline->frame,
+      history_record(&disk->timeline->history, disk->timeline->frame)->particle_count);
 }
 
-mpm_header mpm_checkpoint_history_header(const mpm_sim* sim, int64_t first_frame) {
-  return header_for(sim, first_frame, first_frame + HISTORY_FILE_ROWS - 1, -1);
+mpm_header mpm_checkpoint_history_header(const mpm_disk* disk, int64_t first_frame) {
+  return header_for(disk, first_frame, first_frame + HISTORY_FILE_ROWS - 1, -1);
 }
 
 static mpm_status outcome(const writing* job, bool done, mpm_error* error) {
@@ -66,7 +68,7 @@ static mpm_status outcome(const writing* job, bool done, mpm_error* error) {
 }
 
 static mpm_status begin(writing* job, mpm_error* error) {
-  const mpm_ranks* ranks = &job->sim->ranks;
+  const mpm_ranks* ranks = &job->disk->timeline->ranks;
   job->chunk = malloc(FORMAT_CHUNK_BYTES);
   job->received = malloc(PAGE_BYTES);
   job->counts = calloc(5 * (size_t)ranks->count + 1, sizeof(int64_t));
@@ -91,17 +93,19 @@ static mpm_status begin(writing* job, mpm_error* error) {
 typedef void (*putter)(const writing* job, int64_t n, uint8_t* bytes);
 
 static void put_particle(const writing* job, int64_t n, uint8_t* bytes) {
-  mpm_format_put_particle(&job->header, &job->sim->population, n, bytes);
+  const mpm_population all = timeline_population(job->disk->timeline);
+  mpm_format_put_particle(&job->header, &all, n, bytes);
 }
 
 static void put_record(const writing* job, int64_t n, uint8_t* bytes) {
   mpm_format_put_record(&job->header,
-                        timeline_record(&job->sim->timeline, job->header.first_frame + n), bytes);
+                        history_record(&job->disk->timeline->history, job->header.first_frame + n),
+                        bytes);
 }
 
 /* Where the pages that a rank writes begin. Past the last rank, the end of the file. */
 static int64_t pages_start(const writing* job, int rank) {
-  const int64_t end = job->starts[job->sim->ranks.count];
+  const int64_t end = job->starts[job->disk->timeline->ranks.count];
   const int64_t start = (job->starts[rank] + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
   return rank == 0 ? 0 : start < end ? start : end;
 }
@@ -117,7 +121,7 @@ static int64_t overlap(const writing* job, int rank, int lower) {
 }
 
 static mpm_status exchange_partial_pages(writing* job, mpm_error* error) {
-  mpm_ranks* ranks = &job->sim->ranks;
+  mpm_ranks* ranks = &job->disk->timeline->ranks;
   const int64_t each = format_particle_bytes(&job->header);
   job->starts[0] = format_particle_at(&job->header, 0);
   for (int rank = 0; rank < ranks->count; rank++) {
@@ -132,15 +136,15 @@ static mpm_status exchange_partial_pages(writing* job, mpm_error* error) {
   for (int64_t n = 0; n * each < sent; n++) {
     put_particle(job, n, job->chunk + n * each);
   }
-  return ranks_are_many(ranks) ? mpm_ranks_deal(ranks, job->chunk, job->bytes_to, job->received,
-                                                job->bytes_from, 1, error)
+  return ranks_are_many(ranks) ? mpm_ranks_all_to_all(ranks, job->chunk, job->bytes_to,
+                                                      job->received, job->bytes_from, 1, error)
                                : MPM_OK;
 }
 
 /* The checksum is of all the rows, though what lies before this rank's pages is not written. */
 static bool write_rows(const writing* job, putter put, int64_t count, int64_t each, int64_t at,
                        uint32_t* checksum) {
-  const int64_t own_start = pages_start(job, job->sim->ranks.rank);
+  const int64_t own_start = pages_start(job, job->disk->timeline->ranks.rank);
   for (int64_t n = 0; n < count;) {
     int64_t filled = 0;
     for (; n < count && filled + each <= FORMAT_CHUNK_BYTES; filled += each) {
@@ -158,7 +162,7 @@ static bool write_rows(const writing* job, putter put, int64_t count, int64_t ea
 }
 
 static bool write_own_pages(writing* job, uint32_t* checksum) {
-  const int own = job->sim->ranks.rank;
+  const int own = job->disk->timeline->ranks.rank;
   const int64_t end = pages_start(job, own + 1);
   const bool has_pages = end > pages_start(job, own);
   const int64_t received = has_pages ? end - job->starts[own + 1] : 0;
@@ -179,7 +183,7 @@ static bool write_own_pages(writing* job, uint32_t* checksum) {
 
 static bool finish(writing* job) {
   mpm_header* header = &job->header;
-  for (int rank = 0; rank < job->sim->ranks.count; rank++) {
+  for (int rank = 0; rank < job->disk->timeline->ranks.count; rank++) {
     header->particles_checksum =
         mpm_checksum_join(header->particles_checksum, (uint32_t)job->checksums[rank],
                           job->counts[rank] * format_particle_bytes(header));
@@ -194,10 +198,11 @@ static bool finish(writing* job) {
 }
 
 static mpm_status write_together(writing* job, mpm_error* error) {
-  mpm_ranks* ranks = &job->sim->ranks;
+  mpm_ranks* ranks = &job->disk->timeline->ranks;
   MPM_TRY(mpm_checkpoint_share(ranks, begin(job, error), error));
   MPM_TRY(mpm_ranks_broadcast(ranks, 0, &job->draft, sizeof job->draft, error));
-  const int64_t count = job->header.particle_count < 0 ? 0 : job->sim->population.particles.count;
+  const int64_t count =
+      job->header.particle_count < 0 ? 0 : job->disk->timeline->solver.particles.count;
   MPM_TRY(mpm_ranks_gather(ranks, &count, job->counts, 1, error));
   MPM_TRY(exchange_partial_pages(job, error));
   uint32_t checksum = 0;
@@ -206,12 +211,12 @@ static mpm_status write_together(writing* job, mpm_error* error) {
   return mpm_checkpoint_share(ranks, outcome(job, ranks->rank > 0 || finish(job), error), error);
 }
 
-mpm_status mpm_checkpoint_write(mpm_sim* sim, const char* path, mpm_header header,
+mpm_status mpm_checkpoint_write(mpm_disk* disk, const char* path, mpm_header header,
                                 mpm_error* error) {
-  writing job = {.sim = sim, .path = path, .header = header, .file = -1};
+  writing job = {.disk = disk, .path = path, .header = header, .file = -1};
   const mpm_status status = write_together(&job, error);
   if (job.file >= 0) {
-    if (status != MPM_OK && sim->ranks.rank == 0) {
+    if (status != MPM_OK && disk->timeline->ranks.rank == 0) {
       (void)unlink(job.draft.text);
     }
     (void)close(job.file);

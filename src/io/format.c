@@ -7,9 +7,9 @@
 static const uint8_t SIGNATURE[8] = {0x89, 'P', 'a', 'r', 'a', 'M', 'P', 'M'};
 
 /* Particles keep within a cell and a half of the walls. */
-enum { MOST_CELLS_OUTSIDE = 2 };
+enum { MAX_CELLS_OUTSIDE = 2 };
 /* Half a cell, and rounding. */
-#define MOST_OFFSET 0.501
+#define MAX_OFFSET 0.501
 
 /* ---- Little-endian numbers. Compilers make each a plain move. ---- */
 
@@ -75,8 +75,8 @@ static bool get_singles(const uint8_t** at, float* values, int64_t count) {
   return finite;
 }
 
-static bool within(int64_t value, int64_t least, int64_t most) {
-  return value >= least && value <= most;
+static bool within(int64_t value, int64_t min, int64_t max) {
+  return value >= min && value <= max;
 }
 
 /* ---- The header ---- */
@@ -158,9 +158,9 @@ static bool counts_are_sound(const mpm_header* header) {
          within(header->first_frame, 0, header->frame) &&
          within(header->particle_count, -1, MPM_MAX_PARTICLES) && within(header->dimension, 2, 3) &&
          (header->number_bytes == 4 || header->number_bytes == 8) &&
-         within(header->state_numbers, 0, FORMAT_MOST_NUMBERS) &&
-         within(header->sums, 0, FORMAT_MOST_NUMBERS) &&
-         within(header->surfaces, 0, FORMAT_MOST_NUMBERS);
+         within(header->state_numbers, 0, FORMAT_MAX_NUMBERS) &&
+         within(header->sums, 0, FORMAT_MAX_NUMBERS) &&
+         within(header->surfaces, 0, FORMAT_MAX_NUMBERS);
 }
 
 mpm_status mpm_format_get_header(const uint8_t bytes[FORMAT_HEADER_BYTES], int64_t file_bytes,
@@ -217,7 +217,7 @@ void mpm_format_put_record(const mpm_header* header, const mpm_frame_record* rec
 }
 
 bool mpm_format_get_record(const mpm_header* header, const uint8_t* bytes, mpm_frame_record* record,
-                           mpm_load loads[MPM_MOST_SURFACES]) {
+                           mpm_load loads[MPM_MAX_SURFACES]) {
   *record = (mpm_frame_record){.particle_count = (int64_t)get_64(&bytes)};
   record->steps = (int64_t)get_64(&bytes);
   bool sound = within(record->particle_count, 0, MPM_MAX_PARTICLES) &&
@@ -241,10 +241,10 @@ bool mpm_format_get_record(const mpm_header* header, const uint8_t* bytes, mpm_f
 void mpm_format_put_particle(const mpm_header* header, const mpm_population* all, int64_t row,
                              uint8_t* bytes) {
   const mpm_site* site = &all->particles.sites[row];
-  const int64_t first_id = all->stage->bodies[site->body].first_id;
-  put_64(&bytes, (uint64_t)(all->tags ? all->tags[row].id : row));
+  const int64_t first_id = all->setup->bodies[site->body].first_id;
+  put_64(&bytes, (uint64_t)(all->particles.tags ? all->particles.tags[row].id : row));
   put_32(&bytes, (uint32_t)site->body);
-  put_32(&bytes, (uint32_t)(all->tags ? all->tags[row].seed : row - first_id));
+  put_32(&bytes, (uint32_t)(all->particles.tags ? all->particles.tags[row].seed : row - first_id));
   for (int a = 0; a < header->dimension; a++) {
     put_32(&bytes, (uint32_t)(site->node[a] - MPM_FIRST_NODE));
   }
@@ -256,13 +256,13 @@ void mpm_format_put_particle(const mpm_header* header, const mpm_population* all
   }
 }
 
-static bool is_of_the_scene(const mpm_stage* stage, int64_t id, int64_t body, int64_t seed) {
-  if (body >= stage->body_count || seed >= stage->bodies[body].count) {
+static bool is_of_the_scene(const mpm_setup* setup, int64_t id, int64_t body, int64_t seed) {
+  if (body >= setup->body_count || seed >= setup->bodies[body].count) {
     return false;
   }
-  return stage_is_emitter(stage, (int32_t)body)
-             ? within(id, stage->particle_count, MPM_MAX_PARTICLES)
-             : id == stage->bodies[body].first_id + seed;
+  return setup_is_emitter(setup, (int32_t)body)
+             ? within(id, setup->particle_count, MPM_MAX_PARTICLES)
+             : id == setup->bodies[body].first_id + seed;
 }
 
 static double number_at(const mpm_header* header, const void* numbers, int64_t n) {
@@ -275,7 +275,7 @@ bool mpm_format_get_particle(const mpm_header* header, const uint8_t* bytes,
   const int64_t id = (int64_t)get_64(&bytes);
   const uint32_t body = get_32(&bytes);
   const uint32_t seed = get_32(&bytes);
-  if (!is_of_the_scene(all->stage, id, body, seed)) {
+  if (!is_of_the_scene(all->setup, id, body, seed)) {
     return false;
   }
   *tag = (mpm_tag){(int32_t)id, (int32_t)seed};
@@ -283,7 +283,7 @@ bool mpm_format_get_particle(const mpm_header* header, const uint8_t* bytes,
   *site = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, (int32_t)body};
   for (int a = 0; a < header->dimension; a++) {
     const int32_t node = (int32_t)get_32(&bytes);
-    if (!within(node, -MOST_CELLS_OUTSIDE, all->stage->domain.cells[a] + MOST_CELLS_OUTSIDE)) {
+    if (!within(node, -MAX_CELLS_OUTSIDE, all->setup->domain.cells[a] + MAX_CELLS_OUTSIDE)) {
       return false;
     }
     site->node[a] += node;
@@ -294,7 +294,7 @@ bool mpm_format_get_particle(const mpm_header* header, const uint8_t* bytes,
   bool sound = header->number_bytes == 4 ? get_singles(&bytes, numbers, count)
                                          : get_doubles(&bytes, numbers, count);
   for (int a = 0; a < header->dimension; a++) {
-    sound &= fabs(number_at(header, numbers, a)) <= MOST_OFFSET;
+    sound &= fabs(number_at(header, numbers, a)) <= MAX_OFFSET;
   }
   const double mass = number_at(header, numbers, format_motion_numbers(header) - 1);
   return sound && mass > 0;

@@ -3,15 +3,15 @@
 #ifndef MPM_IO_FORMAT_H
 #define MPM_IO_FORMAT_H
 
-#include "timeline/particle_ops.h"
 #include "timeline/history.h"
+#include "timeline/particle_ops.h"
 
 enum {
   FORMAT_VERSION = 1,
   FORMAT_PREAMBLE_BYTES = 16, /* the signature and the version, which begin every version */
   FORMAT_HEADER_BYTES = 320,
   /* Of sums, of surfaces and of state numbers. It keeps a row within FORMAT_CHUNK_BYTES. */
-  FORMAT_MOST_NUMBERS = 1000,
+  FORMAT_MAX_NUMBERS = 1000,
   FORMAT_CHUNK_BYTES = 1 << 17 /* read or written at once */
 };
 
@@ -76,7 +76,7 @@ mpm_status mpm_format_get_header(const uint8_t bytes[FORMAT_HEADER_BYTES], int64
                                  mpm_header* header, mpm_error* error);
 /* These two need a header that fits the run, and return false for what no run of it could hold. */
 bool mpm_format_get_record(const mpm_header* header, const uint8_t* bytes, mpm_frame_record* record,
-                           mpm_load loads[MPM_MOST_SURFACES]);
+                           mpm_load loads[MPM_MAX_SURFACES]);
 bool mpm_format_get_particle(const mpm_header* header, const uint8_t* bytes,
                              const mpm_population* all, int64_t row, mpm_tag* tag);
 

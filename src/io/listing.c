@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 /* So many frames are sought by name, so that playing lists nothing. */
-enum { MOST_LOOKUPS = 16 };
+enum { MAX_LOOKUPS = 16 };
 
 static int64_t nearest_listed(const mpm_folder* folder, int64_t after, int64_t frame) {
   DIR* directory = opendir(folder->directory.text);
@@ -27,7 +27,7 @@ static int64_t nearest_listed(const mpm_folder* folder, int64_t after, int64_t f
 }
 
 int64_t mpm_listing_nearest(const mpm_folder* folder, int64_t after, int64_t frame) {
-  for (int tried = 0; tried < MOST_LOOKUPS && frame > after; tried++, frame--) {
+  for (int tried = 0; tried < MAX_LOOKUPS && frame > after; tried++, frame--) {
     const mpm_path path =
         mpm_folder_path(folder->directory.text, folder->key, KIND_CHECKPOINT, frame);
     struct stat facts;

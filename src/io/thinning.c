@@ -11,7 +11,7 @@
 
 enum {
   /* Past this they are thinned however small they are. */
-  MOST_CHECKPOINTS = 2000,
+  MAX_CHECKPOINTS = 2000,
   /* A listing makes room for one write for every so many files, so a frame's share of its cost is
    * constant. That room is at most the same part of the limit. */
   FILES_PER_WRITE = 64
@@ -196,8 +196,8 @@ static int by_priority(const void* first, const void* second) {
   return 2 * COMPARE(a->priority, b->priority) + COMPARE(b->frame, a->frame);
 }
 
-static void thin(const mpm_folder* folder, mpm_listing* files, double most_bytes,
-                 int64_t most_checkpoints) {
+static void thin(const mpm_folder* folder, mpm_listing* files, double max_bytes,
+                 int64_t max_checkpoints) {
   double bytes = 0;
   int64_t checkpoints = 0;
   for (size_t n = 0; n < files->count; n++) {
@@ -207,7 +207,7 @@ static void thin(const mpm_folder* folder, mpm_listing* files, double most_bytes
   qsort(files->at, files->count, sizeof *files->at, by_priority);
   for (size_t n = 0; n < files->count && files->at[n].priority != PRIORITY_KEPT; n++) {
     const mpm_listed_file* file = &files->at[n];
-    if ((bytes > most_bytes || checkpoints > most_checkpoints) && give_up(folder, file)) {
+    if ((bytes > max_bytes || checkpoints > max_checkpoints) && give_up(folder, file)) {
       bytes -= (double)file->bytes;
       checkpoints -= file->kind == KIND_CHECKPOINT;
     }
@@ -245,11 +245,11 @@ void mpm_thinning_make_room(mpm_folder* folder, const mpm_write_request* written
     const double kept = bytes_that_stay(&files);
     /* The write that comes after the room is used up needs its own. */
     const double next = (double)(written->bytes + written->history_file_bytes);
-    const double most = fmin(folder->limit / FILES_PER_WRITE, fmax(folder->limit - next - kept, 0));
+    const double max = fmin(folder->limit / FILES_PER_WRITE, fmax(folder->limit - next - kept, 0));
     folder->room.writes = (int64_t)files.count / FILES_PER_WRITE;
-    folder->room.bytes = fmin(most, (double)folder->room.writes * next);
+    folder->room.bytes = fmin(max, (double)folder->room.writes * next);
     thin(folder, &files, folder->limit - next - folder->room.bytes,
-         MOST_CHECKPOINTS - folder->room.writes);
+         MAX_CHECKPOINTS - folder->room.writes);
     warn_if_overfull(folder, kept, warnings);
   }
   mpm_listing_free(&files);

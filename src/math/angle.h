@@ -6,14 +6,14 @@
 
 #include <math.h>
 
-#define MPM_TURN 6.283185307179586476925
+#define MPM_TWO_PI 6.283185307179586476925
 
-MPM_INLINE void sine_and_cosine(double turns, double* sine, double* cosine) {
+MPM_INLINE void sine_and_cosine(double revolutions, double* sine, double* cosine) {
 #ifdef __CUDA_ARCH__
   /* sin and cos would need local memory there. */
-  sincospi(2 * turns, sine, cosine);
+  sincospi(2 * revolutions, sine, cosine);
 #else
-  const double radians = MPM_TURN * (turns - rint(turns));
+  const double radians = MPM_TWO_PI * (revolutions - rint(revolutions));
   *sine = sin(radians);
   *cosine = cos(radians);
 #endif

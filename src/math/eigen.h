@@ -9,7 +9,7 @@
 #include "math/tensor.h"
 
 /* Under this a deviator has no direction. Its square is still a normal number. */
-#define SPECTRUM_LEAST (MPM_SCALAR_BYTES == 4 ? S(1e-18) : S(1e-150))
+#define EIGEN_MIN_NORM (MPM_SCALAR_BYTES == 4 ? S(1e-18) : S(1e-150))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */
 #define FOR_PRINCIPAL(i)                                                                           \
@@ -36,11 +36,11 @@ MPM_INLINE real principal_dot(const principal* p, const principal* q) {
   return p->at[0] * q->at[0] + p->at[1] * q->at[1] + p->at[2] * q->at[2];
 }
 
-MPM_INLINE real principal_least(const principal* p) {
+MPM_INLINE real principal_min(const principal* p) {
   return real_min(p->at[0], real_min(p->at[1], p->at[2]));
 }
 
-MPM_INLINE real principal_most(const principal* p) {
+MPM_INLINE real principal_max(const principal* p) {
   return real_max(p->at[0], real_max(p->at[1], p->at[2]));
 }
 
@@ -61,7 +61,7 @@ MPM_INLINE symmetric symmetric_deviator(const symmetric* s) {
 }
 
 /* No principal value is greater. It is the greatest where the other two are equal. */
-MPM_INLINE real spectrum_bound(const symmetric* s) {
+MPM_INLINE real eigenvalue_bound(const symmetric* s) {
   const symmetric deviator = symmetric_deviator(s);
   return S(1.0 / 3) * symmetric_trace(s) +
          real_sqrt(S(2.0 / 3) * symmetric_norm_squared(&deviator));
@@ -69,7 +69,7 @@ MPM_INLINE real spectrum_bound(const symmetric* s) {
 
 #if MPM_DIM == 2
 /* Sets the first axis and returns its value. `across` is the deviator in the plane across it. */
-MPM_INLINE real spectrum_first(const symmetric* s, symmetric* first, symmetric* across) {
+MPM_INLINE real eigen_first(const symmetric* s, symmetric* first, symmetric* across) {
   *first = *across = symmetric_isotropic(real_splat(0));
   first->at[2] = real_splat(1);
   across->at[0] = S(0.5) * (s->at[0] - s->at[1]);
@@ -89,10 +89,10 @@ MPM_INLINE real outermost_root(real constant) {
   return real_select(constant < S(0), -x, x);
 }
 
-MPM_INLINE real spectrum_first(const symmetric* s, symmetric* first, symmetric* across) {
+MPM_INLINE real eigen_first(const symmetric* s, symmetric* first, symmetric* across) {
   const symmetric deviator = symmetric_deviator(s);
   const real size = real_sqrt(S(1.0 / 6) * symmetric_norm_squared(&deviator));
-  symmetric unit = symmetric_scaled(&deviator, S(1) / real_max(size, real_splat(SPECTRUM_LEAST)));
+  symmetric unit = symmetric_scaled(&deviator, S(1) / real_max(size, real_splat(EIGEN_MIN_NORM)));
   const real root = outermost_root(symmetric_determinant(&unit));
   FOR_AXES(a) {
     unit.at[a] -= root;
@@ -110,18 +110,18 @@ MPM_INLINE real spectrum_first(const symmetric* s, symmetric* first, symmetric* 
 }
 #endif
 
-MPM_INLINE principal spectrum_of(const symmetric* s, principal_axes* axes) {
+MPM_INLINE principal eigen_decompose(const symmetric* s, principal_axes* axes) {
   symmetric across;
-  const real first = spectrum_first(s, &axes->first, &across);
+  const real first = eigen_first(s, &axes->first, &across);
   const real middle = S(0.5) * (MPM_DIM == 2 ? s->at[0] + s->at[1] : symmetric_trace(s) - first);
   const real radius = real_sqrt(S(0.5) * symmetric_norm_squared(&across));
-  axes->split = symmetric_scaled(&across, S(1) / real_max(radius, real_splat(SPECTRUM_LEAST)));
+  axes->split = symmetric_scaled(&across, S(1) / real_max(radius, real_splat(EIGEN_MIN_NORM)));
   const principal values = {{first, middle + radius, middle - radius}};
   return values;
 }
 
 /* The values must be equal where those of the tensor that gave the axes were. */
-MPM_INLINE symmetric spectrum_compose(const principal* values, const principal_axes* axes) {
+MPM_INLINE symmetric eigen_compose(const principal* values, const principal_axes* axes) {
   const real middle = S(0.5) * (values->at[1] + values->at[2]);
   const real radius = S(0.5) * (values->at[1] - values->at[2]);
   symmetric s = symmetric_isotropic(middle);

@@ -7,7 +7,7 @@
 
 /* The argument of an exponential must be within this, and that of a logarithm within its
  * exponential. */
-#define MOST_EXPONENT 80
+#define MAX_EXPONENT 80
 
 #ifndef MPM_SIMD
 
@@ -106,10 +106,10 @@ MPM_INLINE real real_expm1(real value) {
 
 /* For a base and an exponent that are not negative. A result under e^-80 is 0. */
 MPM_INLINE real real_power(real base, scalar exponent) {
-  const real least = real_splat(S(1e-30));
-  const real logarithm = exponent * real_log(real_max(base, least));
-  return real_select((base > least) & (logarithm > S(-MOST_EXPONENT)),
-                     real_exp(real_clamp(logarithm, -MOST_EXPONENT, MOST_EXPONENT)), real_splat(0));
+  const real min = real_splat(S(1e-30));
+  const real logarithm = exponent * real_log(real_max(base, min));
+  return real_select((base > min) & (logarithm > S(-MAX_EXPONENT)),
+                     real_exp(real_clamp(logarithm, -MAX_EXPONENT, MAX_EXPONENT)), real_splat(0));
 }
 
 #endif

@@ -60,8 +60,8 @@ MPM_INLINE real real_sqrt(real value) {
 #endif
 
 /* NaN gives the most. */
-MPM_INLINE real real_clamp(real value, scalar least, scalar most) {
-  return real_max(real_min(value, real_splat(most)), real_splat(least));
+MPM_INLINE real real_clamp(real value, scalar min, scalar max) {
+  return real_max(real_min(value, real_splat(max)), real_splat(min));
 }
 
 MPM_INLINE real real_positive_part(real value) {

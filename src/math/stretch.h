@@ -67,7 +67,7 @@ MPM_INLINE matrix squared_stretch_of(const matrix* h) {
 }
 
 /* Where two of V's eigenvalues cancel, R is not defined. This keeps V finite there. */
-#define STRETCH_LEAST_DIVISOR 1e-2
+#define STRETCH_MIN_DIVISOR 1e-2
 
 /* V - I = constant I + linear E + quadratic E^2, with E = B - I. */
 typedef struct {
@@ -76,8 +76,8 @@ typedef struct {
 
 #if MPM_DIM == 2
 MPM_INLINE stretch_polynomial stretch_polynomial_of(const matrix* e, real j) {
-  const real trace = real_sqrt(
-      real_max(matrix_trace(e) + S(2) * (S(1) + j), real_splat(S(STRETCH_LEAST_DIVISOR))));
+  const real trace =
+      real_sqrt(real_max(matrix_trace(e) + S(2) * (S(1) + j), real_splat(S(STRETCH_MIN_DIVISOR))));
   /* The product of 1 - s over V's eigenvalues. The first form keeps its digits near rest. */
   const real product =
       real_select(j > S(0), matrix_determinant(e) / (S(1) + trace + real_max(j, real_splat(0))),
@@ -92,13 +92,13 @@ MPM_INLINE stretch_polynomial stretch_polynomial_of(const matrix* e, real j) {
  * Where F is flat the root is double, and rounding could throw it under the greatest stretch. */
 MPM_INLINE real stretch_trace(real first, real second, real j) {
   real trace = real_sqrt(first + S(2) * real_sqrt(real_max(S(3) * second, real_splat(0))));
-  const real least = real_sqrt(real_positive_part(S(1.0 / 3) * first));
+  const real min = real_sqrt(real_positive_part(S(1.0 / 3) * first));
   MPM_UNROLL
   for (int i = 0; i < (MPM_SCALAR_BYTES == 4 ? 4 : 6); i++) {
     const real minors = S(0.5) * (trace * trace - first);
     trace -= real_max(minors * minors - second - S(2) * trace * j, real_splat(0)) /
-             real_max(S(2) * (minors * trace - j), real_splat(S(STRETCH_LEAST_DIVISOR)));
-    trace = real_max(trace, least);
+             real_max(S(2) * (minors * trace - j), real_splat(S(STRETCH_MIN_DIVISOR)));
+    trace = real_max(trace, min);
   }
   return trace;
 }
@@ -111,7 +111,7 @@ MPM_INLINE stretch_polynomial stretch_polynomial_of(const matrix* e, real j) {
   const real product = real_select(
       j > S(0), matrix_determinant(e) / real_max(S(1) + trace + minors + j, real_splat(1)),
       j - minors + trace - S(1));
-  const real inverse = S(1) / real_max(trace * minors - j, real_splat(S(STRETCH_LEAST_DIVISOR)));
+  const real inverse = S(1) / real_max(trace * minors - j, real_splat(S(STRETCH_MIN_DIVISOR)));
   const stretch_polynomial p = {(S(1) + trace) * product * inverse,
                                 (trace * trace - minors - S(2)) * inverse, -inverse};
   return p;

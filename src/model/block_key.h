@@ -1,4 +1,5 @@
-/* Grids are sparse: they are made of blocks of 64 nodes, each named by its packed coordinates. */
+/* Grids are sparse: they are made of blocks of 64 nodes, each named by its packed coordinates
+ * and its velocity field. Two fields in one place are simply two blocks. */
 #ifndef MPM_MODEL_BLOCK_KEY_H
 #define MPM_MODEL_BLOCK_KEY_H
 
@@ -19,6 +20,11 @@ MPM_INLINE block_key block_key_of(int x, int y, int z) {
   return x + row * (y + row * z);
 }
 
+/* What to add to a key of field 0. */
+MPM_INLINE block_key block_key_field(int velocity_field) {
+  return (block_key)velocity_field << 3 * BLOCK_KEY_BITS;
+}
+
 MPM_INLINE int block_key_coordinate(block_key key, int axis) {
   return (int)(key >> (BLOCK_KEY_BITS * axis)) & ((1 << BLOCK_KEY_BITS) - 1);
 }
@@ -28,10 +34,14 @@ MPM_INLINE uint64_t block_key_slot(block_key key, int bits) {
   return (uint64_t)key * 0x9E3779B97F4A7C15U >> (64 - bits);
 }
 
-/* From a block to one of the 2^dim that begin with it: bit a of `corner` is the step along axis a.
- */
+/* From a block to one of the 2^dim that begin with it: bit a of `corner` is the step along a. */
 MPM_INLINE block_key block_key_corner(int corner) {
   return block_key_of(corner & 1, corner >> 1 & 1, corner >> 2);
+}
+
+/* The coordinate of the block that a particle is binned in, by its nearest node. */
+MPM_INLINE int block_of_node(int node, int dimension) {
+  return (node - (1 << (BLOCK_SHIFT_IN(dimension) - 1))) >> BLOCK_SHIFT_IN(dimension);
 }
 
 #endif

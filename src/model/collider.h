@@ -38,10 +38,10 @@ typedef struct {
   float at[4];
 } mpm_sample;
 
-/* Binned, a particle's contact_marks are this many more of its numbers. */
-enum { MARK_PARTED, MARK_BEHIND, MARK_DISTANCE, MARK_NORMAL, MARK_NUMBERS = MARK_NORMAL + 3 };
+/* Binned, a particle's cpic_state are this many more of its numbers. */
+enum { CPIC_INCOMPATIBLE, CPIC_SIDES, CPIC_DISTANCE, CPIC_NORMAL, CPIC_NUMBERS = CPIC_NORMAL + 3 };
 
-enum { MOTION_TURNS = 3, MOTION_CHANNELS = 6 };
+enum { MOTION_ROTATIONS = 3, MOTION_CHANNELS = 6 };
 
 /* From `time` until the next row's: displacement along x, y, z in the user's units, then turns
  * about them, each as a cubic in the time since. */

@@ -6,19 +6,19 @@
 #ifndef MPM_MODEL_DOMAIN_H
 #define MPM_MODEL_DOMAIN_H
 
-#include "support/inline.h"
 #include "parampm.h"
+#include "support/inline.h"
 
 enum {
   /* The node of the lower walls. Those below are padding, which keeps every index positive. */
   MPM_FIRST_NODE = 16,
   MPM_WALLS = 6, /* wall 2a is below axis a, and 2a + 1 above it */
-  MPM_MOST_SURFACES = MPM_WALLS + MPM_MAX_COLLIDERS
+  MPM_MAX_SURFACES = MPM_WALLS + MPM_MAX_COLLIDERS
 };
 
 /* No node moves further along an axis in one step, in cells. This is what keeps particles within
  * their tiles, and within a cell and a half of the walls. */
-#define MPM_MOST_TRAVEL 0.95
+#define MPM_MAX_TRAVEL 0.95
 
 typedef struct {
   double lower[3]; /* where node MPM_FIRST_NODE is */
@@ -49,21 +49,5 @@ MPM_INLINE void mpm_load_add(mpm_load* sum, const mpm_load* part) {
     sum->moment[a] += part->moment[a];
   }
 }
-
-/* Sums over particles, in the kernels' units, with positions from the lower corner. */
-enum {
-  MPM_SUM_MASS = 0,
-  MPM_SUM_MOMENTUM = 1,
-  MPM_SUM_ANGULAR_MOMENTUM = 4,
-  MPM_SUM_MASS_MOMENT = 7,
-  MPM_SUM_KINETIC_ENERGY = 10,
-  MPM_SUM_STRAIN_ENERGY = 11,
-  MPM_SUM_GONE = 12, /* how many have passed an open wall */
-  MPM_SUMS = 13
-};
-
-typedef struct {
-  double at[MPM_SUMS];
-} mpm_sums;
 
 #endif

@@ -49,7 +49,7 @@ enum {
 typedef struct {
   const char* name;
   const char* unit; /* in SI, as the default is */
-  double standard, least, most;
+  double standard, min, max;
 } mpm_parameter_spec;
 
 #define MPM_SOLID_PARAMETERS(density, stiffness, poisson_ratio)                                    \
@@ -58,8 +58,8 @@ typedef struct {
   }
 
 enum {
-  MPM_HEEDS_FILL = 1, /* its _deform uses the fill that the grid measures */
-  MPM_SMOOTHED = 2    /* it flows without changing its volume, so its pressure needs smoothing */
+  MPM_USES_VOLUME_FRACTION = 1, /* its _deform uses the fill that the grid measures */
+  MPM_SMOOTHED = 2 /* it flows without changing its volume, so its pressure needs smoothing */
 };
 
 typedef struct {
@@ -81,11 +81,12 @@ typedef struct {
 typedef struct {
   double constants[MPM_MATERIAL_CONSTANTS];
   float single_constants[MPM_MATERIAL_CONSTANTS];
-  double wave_speed;    /* at rest */
-  double per_cell;      /* 1 / dx */
-  double fill_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
+  double wave_speed;      /* at rest */
+  double per_cell;        /* 1 / dx */
+  double volume_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
   int32_t kind, state_numbers;
-  bool heeds_fill, smoothed;
-} mpm_substance;
+  int32_t velocity_field; /* bodies that share one share their nodes */
+  bool uses_volume_fraction, smoothed;
+} mpm_body_material;
 
 #endif

@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In cells. A leg costs about five steps to begin and end, and this is at least sixty. */
-#define MOST_TRAVEL_IN_A_LEG 24.0
-
 enum { BOX_NUMBERS = 6 }; /* the least coordinates of a rank's blocks, then the most */
 
 typedef struct {
@@ -116,8 +113,8 @@ static mpm_status swap_candidates(mpm_halo* halo, mpm_error* error) {
     count += lists.received[rank];
   }
   MPM_TRY(reserve(halo, &halo->in, count, sizeof(candidate), error));
-  return mpm_ranks_deal(ranks, halo->candidates.data, lists.offered, halo->in.data, lists.received,
-                        sizeof(candidate), error);
+  return mpm_ranks_all_to_all(ranks, halo->candidates.data, lists.offered, halo->in.data,
+                              lists.received, sizeof(candidate), error);
 }
 
 static void match_candidates(mpm_halo* halo) {
@@ -149,7 +146,7 @@ static void match_candidates(mpm_halo* halo) {
 
 mpm_status mpm_halo_find(mpm_halo* halo, mpm_error* error) {
   int64_t outdated = halo->outdated;
-  MPM_TRY(mpm_ranks_most(halo->ranks, &outdated, 1, error));
+  MPM_TRY(mpm_ranks_max(halo->ranks, &outdated, 1, error));
   if (!outdated) {
     return MPM_OK;
   }
@@ -186,7 +183,7 @@ static size_t visit_block(const mpm_halo* halo, const mpm_halo_layer* layers, in
   const bool single = halo->precision == MPM_SINGLE;
   for (const mpm_halo_layer* layer = layers; layer < layers + count; layer++) {
     const int32_t slot = layer->slots ? layer->slots[block] : block;
-    if (slot < 0) {
+    if (slot < 0 || layer->numbers == 0) {
       continue;
     }
     void* numbers = (char*)layer->first + (size_t)slot * layer->stride;
@@ -225,45 +222,9 @@ mpm_status mpm_halo_add(mpm_halo* halo, const mpm_halo_layer* layers, int count,
   MPM_TRY(reserve(halo, &halo->in, bytes, 1, error));
   visit(halo, layers, count, PACK);
   const int64_t* lengths = lists_of(halo).offered;
-  MPM_TRY(mpm_ranks_deal(halo->ranks, halo->out.data, lengths, halo->in.data, lengths, 1, error));
+  MPM_TRY(
+      mpm_ranks_all_to_all(halo->ranks, halo->out.data, lengths, halo->in.data, lengths, 1, error));
   visit(halo, layers, count, ADD);
   halo->sent_bytes += bytes;
-  return MPM_OK;
-}
-
-mpm_status mpm_halo_tick(mpm_halo* halo, mpm_clock* clock, mpm_step_news* news, mpm_error* error) {
-  if (!halo) {
-    clock_tick(clock, news->top_speed, news->wave_speed_squared);
-    return MPM_OK;
-  }
-  double most[3] = {news->top_speed, news->wave_speed_squared, news->stray};
-  MPM_TRY(mpm_ranks_raise(halo->ranks, most, 3, error));
-  *news = (mpm_step_news){most[0], most[1], most[2]};
-  halo->travel = clock->steps > 0 ? halo->travel : 0;
-  clock_tick(clock, news->top_speed, news->wave_speed_squared);
-  halo->travel += clock->top_speed * clock->last_dt / clock->cell_size;
-  /* The end of a leg smooths, so only at such a step does the cut leave the run as it would be. */
-  if (clock->state == MPM_CLOCK_RUNNING && step_smooths(clock->steps) &&
-      halo->travel > MOST_TRAVEL_IN_A_LEG) {
-    clock->state = MPM_CLOCK_DONE;
-  }
-  return MPM_OK;
-}
-
-static mpm_status add_nothing(mpm_halo* halo, mpm_error* error) {
-  MPM_TRY(mpm_halo_find(halo, error));
-  return mpm_halo_add(halo, NULL, 0, error);
-}
-
-mpm_status mpm_halo_stand_by(mpm_halo* halo, const mpm_model* model, mpm_leg_work* work,
-                             mpm_error* error) {
-  halo_set_blocks(halo, NULL, 0);
-  work->grid_mass = 0;
-  while (work->clock.state == MPM_CLOCK_RUNNING) {
-    MPM_TRY(leg_poll(work, error));
-    MPM_TRY(add_nothing(halo, error));
-    MPM_TRY(mpm_halo_tick(halo, &work->clock, &(mpm_step_news){0}, error));
-    MPM_TRY(model->smoothed && clock_smooths(&work->clock) ? add_nothing(halo, error) : MPM_OK);
-  }
   return MPM_OK;
 }

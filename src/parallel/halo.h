@@ -1,19 +1,14 @@
 /* A step shared among ranks. Each has its own particles, and its own copy of every grid block that
  * they reach. The halo is the blocks that other ranks have too: after a scatter the ranks add their
- * copies together, and each then updates the block for itself.
- *
- * In every step a backend adds its scatter, ticks, and adds its smoothing if there is any. */
+ * copies together, and each then updates the block for itself. */
 #ifndef MPM_PARALLEL_HALO_H
 #define MPM_PARALLEL_HALO_H
 
-#include "backends/backend.h"
 #include "model/block_key.h"
 #include "parallel/ranks.h"
 
-/* The numbers of a contact block's ghosts. */
-enum { HALO_GHOST_NUMBERS = BLOCK_NODES * 2 * 8 };
-
-/* Numbers to add, in the model's precision. Every rank must have them for the same blocks. */
+/* Numbers to add, in the model's precision. Every rank must have them for the same blocks. All
+ * zero is none. */
 typedef struct {
   void* first;
   size_t stride;        /* in bytes, from one block's to the next */
@@ -22,7 +17,7 @@ typedef struct {
 } mpm_halo_layer;
 
 /* Set the first three, and the rest to zero. */
-struct mpm_halo {
+typedef struct {
   mpm_ranks* ranks;
   mpm_memory* memory;
   mpm_precision precision;
@@ -30,7 +25,6 @@ struct mpm_halo {
   const block_key* keys;
   int32_t block_count;
   bool outdated;
-  double travel;      /* in this leg, in cells, at the top speed */
   int64_t sent_bytes; /* ever */
 
   mpm_buffer by_rank;
@@ -39,15 +33,18 @@ struct mpm_halo {
   /* A byte for each grid block: whether a lower rank has it, and counts its mass and loads. */
   mpm_buffer uncounted;
   mpm_buffer candidates, out, in;
-};
+} mpm_halo;
 
 void mpm_halo_free(mpm_halo* halo);
 
-/* Call whenever the grid's blocks change. The keys must last until they do again. */
+/* Call whenever the grid's blocks change. The keys must last until they do again. `halo` may be
+ * NULL. */
 static inline void halo_set_blocks(mpm_halo* halo, const block_key* keys, int32_t count) {
-  halo->keys = keys;
-  halo->block_count = count;
-  halo->outdated = true;
+  if (halo) {
+    halo->keys = keys;
+    halo->block_count = count;
+    halo->outdated = true;
+  }
 }
 
 /* Brings `shared` and `uncounted` up to date. Call it before each mpm_halo_add. */
@@ -56,22 +53,7 @@ mpm_status mpm_halo_add(mpm_halo* halo, const mpm_halo_layer* layers, int count,
 
 /* A byte for each grid block, or NULL if `halo` is. */
 static inline const uint8_t* halo_uncounted(const mpm_halo* halo) {
-  return halo ? halo->uncounted.data : NULL;
+  return halo ? (const uint8_t*)halo->uncounted.data : NULL;
 }
-
-/* The most of each, in a scatter and the grid update after it. */
-typedef struct {
-  double top_speed, wave_speed_squared;
-  double stray; /* shared too, so that ranks bin again together */
-} mpm_step_news;
-
-/* Raises the news to the most of any rank's, and ticks the clock. `halo` may be NULL. Once the
- * ranks' particles may have mingled it ends the leg early, with time remaining, so that they can be
- * divided afresh. */
-mpm_status mpm_halo_tick(mpm_halo* halo, mpm_clock* clock, mpm_step_news* news, mpm_error* error);
-
-/* The part in a leg of a rank that has no particles. */
-mpm_status mpm_halo_stand_by(mpm_halo* halo, const mpm_model* model, mpm_leg_work* work,
-                             mpm_error* error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "parallel/partition.h"
 
 #include "support/hash_table.h"
-#include "backends/tiling.h"
 
 #include <string.h>
 
@@ -23,20 +22,20 @@ typedef struct {
 
 typedef struct {
   mpm_ranks* ranks;
-  mpm_block_table keys;
+  mpm_hash_table keys;
   mpm_buffer blocks, groups, numbers;
-} division;
+} partition;
 
-static block_share* block_at(const division* job, int32_t n) {
+static block_share* block_at(const partition* job, int32_t n) {
   return (block_share*)job->blocks.data + n;
 }
 
-static group* group_at(const division* job, int32_t first_rank) {
+static group* group_at(const partition* job, int32_t first_rank) {
   return (group*)job->groups.data + first_rank;
 }
 
 /* Leaves each particle's block in `blocks`. False means want of memory. */
-static bool count_by_block(division* job, const mpm_particles* particles, int dimension,
+static bool count_by_block(partition* job, const mpm_particles* particles, int dimension,
                            mpm_memory* memory, int32_t* blocks) {
   block_key last = -1;
   int32_t block = -1;
@@ -45,10 +44,10 @@ static bool count_by_block(division* job, const mpm_particles* particles, int di
     const block_key key =
         block_key_of(block_of_node(node[0], dimension), block_of_node(node[1], dimension),
                      block_of_node(node[2], dimension));
-    block = key == last ? block : block_table_find(&job->keys, key);
+    block = key == last ? block : hash_table_find(&job->keys, key);
     last = key;
     if (block < 0) {
-      block = mpm_block_table_add(&job->keys, memory, key);
+      block = mpm_hash_table_add(&job->keys, memory, key);
       if (block < 0 ||
           !mpm_buffer_grow(memory, &job->blocks, ((size_t)block + 1) * sizeof(block_share))) {
         return false;
@@ -61,7 +60,7 @@ static bool count_by_block(division* job, const mpm_particles* particles, int di
   return true;
 }
 
-static mpm_status find_bounds(const division* job, mpm_error* error) {
+static mpm_status find_bounds(const partition* job, mpm_error* error) {
   const int64_t count = (int64_t)job->ranks->count * BOUNDS;
   int64_t* bounds = job->numbers.data;
   for (int64_t i = 0; i < count; i++) {
@@ -70,12 +69,12 @@ static mpm_status find_bounds(const division* job, mpm_error* error) {
   for (int32_t n = 0; n < job->keys.count; n++) {
     int64_t* own = bounds + (ptrdiff_t)block_at(job, n)->group * BOUNDS;
     for (int a = 0; a < 3; a++) {
-      const int64_t at = block_key_coordinate(block_table_key(&job->keys, n), a);
+      const int64_t at = block_key_coordinate(hash_table_key(&job->keys, n), a);
       own[a] = at > own[a] ? at : own[a];
       own[3 + a] = -at > own[3 + a] ? -at : own[3 + a];
     }
   }
-  return mpm_ranks_most(job->ranks, bounds, count, error);
+  return mpm_ranks_max(job->ranks, bounds, count, error);
 }
 
 static int64_t side_of(const int64_t* bounds, int axis) {
@@ -95,12 +94,12 @@ static int64_t place_within(const int64_t* bounds, block_key key) {
   return place;
 }
 
-static void begin_cuts(const division* job) {
+static void begin_cuts(const partition* job) {
   const int64_t* bounds = job->numbers.data;
   for (int32_t n = 0; n < job->keys.count; n++) {
     block_share* block = block_at(job, n);
     block->place =
-        place_within(bounds + (ptrdiff_t)block->group * BOUNDS, block_table_key(&job->keys, n));
+        place_within(bounds + (ptrdiff_t)block->group * BOUNDS, hash_table_key(&job->keys, n));
   }
   for (int32_t first = 0; first < job->ranks->count; first++, bounds += BOUNDS) {
     group* own = group_at(job, first);
@@ -120,14 +119,14 @@ static int64_t trial_cut(const group* own) {
 }
 
 /* One round of a binary search, for all groups at once. Sets whether another is needed. */
-static mpm_status narrow_cuts(const division* job, bool* wide, mpm_error* error) {
+static mpm_status narrow_cuts(const partition* job, bool* wide, mpm_error* error) {
   int64_t* below = memset(job->numbers.data, 0, (size_t)job->ranks->count * sizeof *below);
   for (int32_t n = 0; n < job->keys.count; n++) {
     const block_share* block = block_at(job, n);
     below[block->group] +=
         block->place < trial_cut(group_at(job, block->group)) ? block->particles : 0;
   }
-  MPM_TRY(mpm_ranks_total(job->ranks, below, job->ranks->count, error));
+  MPM_TRY(mpm_ranks_sum(job->ranks, below, job->ranks->count, error));
   *wide = false;
   for (int32_t first = 0; first < job->ranks->count; first++) {
     group* own = group_at(job, first);
@@ -146,7 +145,7 @@ static bool low_is_fairer(const group* own) {
   return lower_share(own) - own->below_low <= own->below_high - lower_share(own);
 }
 
-static void make_cuts(const division* job) {
+static void make_cuts(const partition* job) {
   for (int32_t n = 0; n < job->keys.count; n++) {
     block_share* block = block_at(job, n);
     const group* own = group_at(job, block->group);
@@ -166,8 +165,8 @@ static void make_cuts(const division* job) {
   }
 }
 
-static mpm_status bisect(const division* job, int64_t particles, mpm_error* error) {
-  MPM_TRY(mpm_ranks_total(job->ranks, &particles, 1, error));
+static mpm_status bisect(const partition* job, int64_t particles, mpm_error* error) {
+  MPM_TRY(mpm_ranks_sum(job->ranks, &particles, 1, error));
   memset(job->groups.data, 0, job->groups.bytes);
   *group_at(job, 0) = (group){.ranks = job->ranks->count, .particles = particles};
   for (int32_t largest = job->ranks->count; largest > 1; largest -= largest / 2) {
@@ -181,9 +180,9 @@ static mpm_status bisect(const division* job, int64_t particles, mpm_error* erro
   return MPM_OK;
 }
 
-mpm_status mpm_division_make(mpm_ranks* ranks, const mpm_particles* particles, int dimension,
-                             mpm_memory* memory, int32_t* owners, mpm_error* error) {
-  division job = {.ranks = ranks};
+mpm_status mpm_partition(mpm_ranks* ranks, const mpm_particles* particles, int dimension,
+                         mpm_memory* memory, int32_t* owners, mpm_error* error) {
+  partition job = {.ranks = ranks};
   const size_t count = (size_t)ranks->count;
   const mpm_status status =
       mpm_buffer_allocate(memory, &job.groups, count * sizeof(group)) &&
@@ -194,7 +193,7 @@ mpm_status mpm_division_make(mpm_ranks* ranks, const mpm_particles* particles, i
   for (int64_t row = 0; status == MPM_OK && row < particles->count; row++) {
     owners[row] = block_at(&job, owners[row])->group;
   }
-  mpm_block_table_free(&job.keys, memory);
+  mpm_hash_table_free(&job.keys, memory);
   mpm_buffer_free(memory, &job.blocks);
   mpm_buffer_free(memory, &job.groups);
   mpm_buffer_free(memory, &job.numbers);

@@ -7,11 +7,11 @@
 #ifndef MPM_PARALLEL_PARTITION_H
 #define MPM_PARALLEL_PARTITION_H
 
-#include "backends/backend.h"
+#include "model/particles.h"
 #include "parallel/ranks.h"
 
 /* Sets the rank that should have each of this one's particles. */
-mpm_status mpm_division_make(mpm_ranks* ranks, const mpm_particles* particles, int dimension,
-                             mpm_memory* memory, int32_t* owners, mpm_error* error);
+mpm_status mpm_partition(mpm_ranks* ranks, const mpm_particles* particles, int dimension,
+                         mpm_memory* memory, int32_t* owners, mpm_error* error);
 
 #endif

@@ -59,18 +59,18 @@ static mpm_status meet(mpm_ranks* ranks, mpm_status own, int64_t* values, int64_
     return own;
   }
   if (ranks->stopped == MPM_OK) {
-    int64_t most[CARRIED + 1] = {[CARRIED] = own == MPM_OK ? 0 : ranks->count - ranks->rank};
+    int64_t max[CARRIED + 1] = {[CARRIED] = own == MPM_OK ? 0 : ranks->count - ranks->rank};
     for (int64_t i = 0; i < count; i++) {
-      most[i] = values[i];
+      max[i] = values[i];
     }
-    reduce(ranks, MPM_REDUCE_MAX, most, CARRIED + 1);
-    if (most[CARRIED] == 0) {
+    reduce(ranks, MPM_REDUCE_MAX, max, CARRIED + 1);
+    if (max[CARRIED] == 0) {
       for (int64_t i = 0; i < count; i++) {
-        values[i] = most[i];
+        values[i] = max[i];
       }
       return MPM_OK;
     }
-    hear_failure(ranks, ranks->count - (int)most[CARRIED], own, error);
+    hear_failure(ranks, ranks->count - (int)max[CARRIED], own, error);
   }
   return MPM_FAIL(error, ranks->stopped, "%s", ranks->cause.message);
 }
@@ -106,7 +106,7 @@ void mpm_ranks_close(mpm_ranks* ranks) {
   free(ranks->scratch);
 }
 
-mpm_status mpm_ranks_most(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
+mpm_status mpm_ranks_max(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
   MPM_TRY(meet(ranks, MPM_OK, values, count <= CARRIED ? count : 0, error));
   if (count > CARRIED) {
     reduce(ranks, MPM_REDUCE_MAX, values, count);
@@ -115,9 +115,9 @@ mpm_status mpm_ranks_most(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_
 }
 
 mpm_status mpm_ranks_check_same(mpm_ranks* ranks, int64_t own, const char* what, mpm_error* error) {
-  int64_t most[2] = {own, ~own};
-  MPM_TRY(mpm_ranks_most(ranks, most, 2, error));
-  return most[0] == ~most[1]
+  int64_t max[2] = {own, ~own};
+  MPM_TRY(mpm_ranks_max(ranks, max, 2, error));
+  return max[0] == ~max[1]
              ? MPM_OK
              : MPM_FAIL(error, MPM_INVALID,
                         "The ranks were given different %s. Give each the same.", what);
@@ -129,21 +129,21 @@ static void reverse_order(int64_t* values, int64_t count) {
   }
 }
 
-mpm_status mpm_ranks_least(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
+mpm_status mpm_ranks_min(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
   reverse_order(values, count);
-  const mpm_status status = mpm_ranks_most(ranks, values, count, error);
+  const mpm_status status = mpm_ranks_max(ranks, values, count, error);
   reverse_order(values, count);
   return status;
 }
 
-mpm_status mpm_ranks_total(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
+mpm_status mpm_ranks_sum(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error) {
   MPM_TRY(mpm_ranks_agree(ranks, error));
   reduce(ranks, MPM_REDUCE_SUM, values, count);
   return MPM_OK;
 }
 
 /* The bits of such numbers compare as they do. */
-mpm_status mpm_ranks_raise(mpm_ranks* ranks, double* values, int count, mpm_error* error) {
+mpm_status mpm_ranks_max_doubles(mpm_ranks* ranks, double* values, int count, mpm_error* error) {
   int64_t bits[CARRIED];
   memcpy(bits, values, (size_t)count * sizeof *values);
   MPM_TRY(meet(ranks, MPM_OK, bits, count, error));
@@ -155,7 +155,7 @@ static mpm_status gather(mpm_ranks* ranks, const void* own, int64_t* all, int64_
                          mpm_error* error) {
   memset(all, 0, (size_t)(ranks->count * count) * sizeof *all);
   memcpy(all + ranks->rank * count, own, (size_t)count * sizeof *all);
-  return mpm_ranks_total(ranks, all, ranks->count * count, error);
+  return mpm_ranks_sum(ranks, all, ranks->count * count, error);
 }
 
 mpm_status mpm_ranks_gather(mpm_ranks* ranks, const int64_t* own, int64_t* all, int64_t count,
@@ -172,7 +172,8 @@ mpm_status mpm_ranks_before(mpm_ranks* ranks, int64_t own, int64_t* before, mpm_
   return MPM_OK;
 }
 
-mpm_status mpm_ranks_add(mpm_ranks* ranks, double* values, int64_t count, mpm_error* error) {
+mpm_status mpm_ranks_sum_doubles(mpm_ranks* ranks, double* values, int64_t count,
+                                 mpm_error* error) {
   for (int64_t first = 0; ranks_are_many(ranks) && first < count; first += ADDED_AT_ONCE) {
     const int64_t some = count - first < ADDED_AT_ONCE ? count - first : ADDED_AT_ONCE;
     MPM_TRY(gather(ranks, values + first, ranks->scratch, some, error));
@@ -215,8 +216,8 @@ static void address(mpm_message* messages, int ranks, char* data, const int64_t*
   }
 }
 
-mpm_status mpm_ranks_deal(mpm_ranks* ranks, const void* out, const int64_t* out_counts, void* in,
-                          const int64_t* in_counts, size_t each, mpm_error* error) {
+mpm_status mpm_ranks_all_to_all(mpm_ranks* ranks, const void* out, const int64_t* out_counts,
+                                void* in, const int64_t* in_counts, size_t each, mpm_error* error) {
   address(ranks->sends, ranks->count, (char*)out, out_counts, each);
   address(ranks->receives, ranks->count, in, in_counts, each);
   return mpm_ranks_exchange(ranks, error);

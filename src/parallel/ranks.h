@@ -43,13 +43,13 @@ mpm_status mpm_ranks_agree(mpm_ranks* ranks, mpm_error* error);
 mpm_status mpm_ranks_check_same(mpm_ranks* ranks, int64_t own, const char* what, mpm_error* error);
 
 /* Each value becomes the most, the least or the sum of the ranks' own. */
-mpm_status mpm_ranks_most(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
-mpm_status mpm_ranks_least(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
-mpm_status mpm_ranks_total(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
+mpm_status mpm_ranks_max(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
+mpm_status mpm_ranks_min(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
+mpm_status mpm_ranks_sum(mpm_ranks* ranks, int64_t* values, int64_t count, mpm_error* error);
 /* The most, of a few numbers that are not negative. */
-mpm_status mpm_ranks_raise(mpm_ranks* ranks, double* values, int count, mpm_error* error);
+mpm_status mpm_ranks_max_doubles(mpm_ranks* ranks, double* values, int count, mpm_error* error);
 /* The sum in the order of the ranks, so its bits do not depend on how messages travel. */
-mpm_status mpm_ranks_add(mpm_ranks* ranks, double* values, int64_t count, mpm_error* error);
+mpm_status mpm_ranks_sum_doubles(mpm_ranks* ranks, double* values, int64_t count, mpm_error* error);
 
 /* `all` takes `count` values from each rank in turn. */
 mpm_status mpm_ranks_gather(mpm_ranks* ranks, const int64_t* own, int64_t* all, int64_t count,
@@ -63,7 +63,7 @@ mpm_status mpm_ranks_broadcast(mpm_ranks* ranks, int root, void* data, size_t by
 mpm_status mpm_ranks_exchange(mpm_ranks* ranks, mpm_error* error);
 /* Items of `each` bytes lie end to end, in the order of the ranks that they go to or come from. The
  * counts are by rank, and NULL is one each. */
-mpm_status mpm_ranks_deal(mpm_ranks* ranks, const void* out, const int64_t* out_counts, void* in,
-                          const int64_t* in_counts, size_t each, mpm_error* error);
+mpm_status mpm_ranks_all_to_all(mpm_ranks* ranks, const void* out, const int64_t* out_counts,
+                                void* in, const int64_t* in_counts, size_t each, mpm_error* error);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef MPM_PHYSICS_BLOCK_H
 #define MPM_PHYSICS_BLOCK_H
 
+#include "math/tensor.h"
 #include "model/block_key.h"
 #include "model/domain.h"
-#include "math/tensor.h"
 
 enum {
   BLOCK_SHIFT = BLOCK_SHIFT_IN(MPM_DIM),
@@ -17,7 +17,7 @@ enum {
    * rest. */
   NODE_NUMBERS = 4,
   NODE_MASS = 3,
-  NODE_FILL = 3
+  NODE_VOLUME_FRACTION = 3
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */

@@ -1,5 +1,5 @@
-/* The one rule for the time step, which every backend follows through a leg: a frame, or a part of
- * one.
+/* The one rule for the time step, which every backend follows through a subframe: a frame, or a
+ * part of one.
  *
  * A fused kernel scatters for the next step as it gathers for this one, so a step is chosen from
  * the top speed of the grid update before it, and the fastest wave of the scatter before that. */
@@ -13,9 +13,10 @@
 #include <stdbool.h>
 
 /* Adaptive keeps (wave speed + top speed + collider speed) dt / dx within this. */
-#define MPM_COURANT 0.4
-/* Smoothing costs a step or two, and gives much the same pressure at anything from 1 to 32. */
-#define MPM_SMOOTHING_STEPS 24
+#define MPM_CFL 0.4
+/* An average costs a step or two. The smoothed pressure is much the same at anything from 1 to 32.
+ */
+#define MPM_AVERAGING_STEPS 24
 
 typedef enum {
   MPM_CLOCK_RUNNING,
@@ -28,18 +29,18 @@ typedef struct {
   double cell_size;
   double rest_wave_speed;
   double longest_step;
-  double most_steps; /* in this leg */
+  double max_steps; /* in this subframe */
   bool fixed;
-  /* The run has diverged if a node this heavy passes MPM_MOST_TRAVEL. Infinite unless fixed. */
+  /* The run has diverged if a node this heavy passes MPM_MAX_TRAVEL. Infinite unless fixed. */
   double heavy_node;
   double nudge; /* the most cells that a collider moves a particle, beyond what speeds explain */
 
-  double end_time;       /* of this leg */
-  double collider_speed; /* the most, in this leg */
+  double end_time;       /* of this subframe */
+  double collider_speed; /* the most, in this subframe */
 
   mpm_clock_state state;
-  int64_t steps;     /* taken in this leg */
-  double remaining;  /* of this leg */
+  int64_t steps;     /* taken in this subframe */
+  double remaining;  /* of this subframe */
   double top_speed;  /* the last that was finite */
   double wave_speed; /* the present one, but never under that at rest */
   double last_dt;    /* of the step whose grid was last updated */
@@ -47,11 +48,11 @@ typedef struct {
 } mpm_clock;
 
 MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
-  return MPM_COURANT * clock->cell_size /
+  return MPM_CFL * clock->cell_size /
          (clock->wave_speed + clock->top_speed + clock->collider_speed);
 }
 
-/* The steps that the rest of the leg would take at the present speed. */
+/* The steps that the rest of the subframe would take at the present speed. */
 MPM_INLINE double clock_steps_left(const mpm_clock* clock) {
   const double limit =
       clock->fixed ? clock->longest_step : fmin(clock->longest_step, clock_stable_step(clock));
@@ -62,11 +63,11 @@ MPM_INLINE double clock_steps_left(const mpm_clock* clock) {
 MPM_INLINE void clock_plan_step(mpm_clock* clock) {
   const double left = clock_steps_left(clock);
   clock->dt = clock->remaining / left;
-  clock->state = (double)clock->steps + left > clock->most_steps ? MPM_CLOCK_TOO_MANY_STEPS
-                                                                 : MPM_CLOCK_RUNNING;
+  clock->state =
+      (double)clock->steps + left > clock->max_steps ? MPM_CLOCK_TOO_MANY_STEPS : MPM_CLOCK_RUNNING;
 }
 
-MPM_INLINE void clock_begin_leg(mpm_clock* clock, double length, double end_time) {
+MPM_INLINE void clock_begin_subframe(mpm_clock* clock, double length, double end_time) {
   clock->steps = 0;
   clock->remaining = length;
   clock->end_time = end_time;
@@ -98,16 +99,10 @@ MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed, double wave_speed
   }
 }
 
-/* Whether the pressure is smoothed before the gather of this step of a leg, counted from 1. It also
- * is before the last. */
-MPM_INLINE bool step_smooths(int64_t step) {
-  return step % MPM_SMOOTHING_STEPS == 0;
-}
-
-/* After a tick. */
-MPM_INLINE bool clock_smooths(const mpm_clock* clock) {
+/* After a tick: whether the averaged channels are due before the gather. */
+MPM_INLINE bool clock_averages(const mpm_clock* clock) {
   return clock->state == MPM_CLOCK_DONE ||
-         (clock->state == MPM_CLOCK_RUNNING && step_smooths(clock->steps));
+         (clock->state == MPM_CLOCK_RUNNING && clock->steps % MPM_AVERAGING_STEPS == 0);
 }
 
 MPM_INLINE bool clock_failed(const mpm_clock* clock) {

@@ -1,17 +1,15 @@
 /* Checking a body or an emitter, and adding it to a scene. */
-#include "support/check.h"
-#include "api/defs.h"
+#include "geometry/shape.h"
 #include "scene/materials.h"
 #include "scene/scene.h"
-#include "geometry/shape.h"
-#include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <math.h>
 #include <stdio.h>
 
 static mpm_status check_volume(const char* name, double volume, int64_t dimension,
                                mpm_error* error) {
-  return mpm_check_range(name, volume, pow(MPM_LEAST_MAGNITUDE, (double)dimension),
+  return mpm_check_range(name, volume, pow(MPM_MIN_MAGNITUDE, (double)dimension),
                          pow(MPM_MAX_MAGNITUDE, (double)dimension), error);
 }
 
@@ -38,8 +36,8 @@ mpm_status mpm_body_check_points(const mpm_scene_body* body, int64_t dimension, 
 void mpm_body_tally(const mpm_scene_body* body, int64_t dimension, mpm_tally* tally) {
   for (int64_t i = 0; i < body->held; i++) {
     for (int a = 0; a < dimension; a++) {
-      tally->least[a] = fmin(tally->least[a], body->positions[3 * i + a]);
-      tally->most[a] = fmax(tally->most[a], body->positions[3 * i + a]);
+      tally->min[a] = fmin(tally->min[a], body->positions[3 * i + a]);
+      tally->max[a] = fmax(tally->max[a], body->positions[3 * i + a]);
     }
     tally->volume += body->volumes ? body->volumes[i] : 0;
   }
@@ -47,8 +45,8 @@ void mpm_body_tally(const mpm_scene_body* body, int64_t dimension, mpm_tally* ta
 
 void mpm_body_take_tally(mpm_scene_body* body, int64_t dimension, const mpm_tally* tally) {
   for (int a = 0; a < dimension; a++) {
-    body->settings.origin[a] = tally->least[a];
-    body->settings.size[a] = tally->most[a] - tally->least[a];
+    body->settings.origin[a] = tally->min[a];
+    body->settings.size[a] = tally->max[a] - tally->min[a];
   }
   body->volume_sum = tally->volume;
 }
@@ -79,7 +77,7 @@ static mpm_status take_box(const mpm_body_def* def, int64_t dimension, mpm_body_
                            mpm_error* error) {
   MPM_TRY(mpm_take_vector("box_origin", def->box_origin, dimension, settings->origin, error));
   MPM_TRY(mpm_take_vector("box_size", def->box_size, dimension, settings->size, error));
-  MPM_TRY(mpm_check_components("box_size", def->box_size, dimension, MPM_LEAST_MAGNITUDE,
+  MPM_TRY(mpm_check_components("box_size", def->box_size, dimension, MPM_MIN_MAGNITUDE,
                                MPM_MAX_MAGNITUDE, error));
   if (settings->volume == 0) {
     settings->volume =
@@ -132,7 +130,7 @@ static mpm_status take_emitter(const mpm_emitter_def* def, int64_t dimension, mp
   MPM_TRY(mpm_material_make(def->material, def->parameters, def->parameter_count,
                             &settings->material, error));
   MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, settings->velocity, error));
-  if (mpm_length(settings->velocity) < MPM_LEAST_MAGNITUDE) {
+  if (mpm_length(settings->velocity) < MPM_MIN_MAGNITUDE) {
     return MPM_FAIL(error, MPM_INVALID, "Velocity is 0%s, so nothing would flow. Give it one.",
                     dimension == 2 ? " along x and y" : "");
   }
@@ -150,9 +148,6 @@ static mpm_status take_emitter(const mpm_emitter_def* def, int64_t dimension, mp
 
 static mpm_status begin_body(const mpm_scene* scene, const char* name, mpm_scene_body* body,
                              mpm_error* error) {
-  if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
-  }
   if (scene->body_count == MPM_MAX_BODIES) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "A scene holds at most %d bodies and emitters. Join those of one material.",
@@ -174,29 +169,20 @@ static mpm_status append(mpm_scene* scene, mpm_scene_body* body, mpm_error* erro
   return MPM_OK;
 }
 
-static mpm_status add_body(mpm_scene* scene, const mpm_body_def* def, mpm_error* error) {
-  MPM_IMPORT(mpm_body_def, given, def, error);
+mpm_status mpm_scene_take_body(mpm_scene* scene, const mpm_body_def* given, mpm_error* error) {
   mpm_scene_body body = {0};
-  MPM_TRY(begin_body(scene, given.name, &body, error));
-  const mpm_status status = take_body(&given, scene->def.dimension, &body, error);
+  MPM_TRY(begin_body(scene, given->name, &body, error));
+  const mpm_status status = take_body(given, scene->def.dimension, &body, error);
   /* The preset's one body has no name, and its messages need none. */
-  MPM_TRY(given.name ? mpm_blame("Body", &body.name, status, error) : status);
+  MPM_TRY(given->name ? mpm_blame("Body", &body.name, status, error) : status);
   return append(scene, &body, error);
 }
 
-static mpm_status add_emitter(mpm_scene* scene, const mpm_emitter_def* def, mpm_error* error) {
-  MPM_IMPORT(mpm_emitter_def, given, def, error);
+mpm_status mpm_scene_take_emitter(mpm_scene* scene, const mpm_emitter_def* given,
+                                  mpm_error* error) {
   mpm_scene_body body = {.settings.source = SOURCE_STREAM};
-  MPM_TRY(begin_body(scene, given.name, &body, error));
-  const mpm_status status = take_emitter(&given, scene->def.dimension, &body, error);
+  MPM_TRY(begin_body(scene, given->name, &body, error));
+  const mpm_status status = take_emitter(given, scene->def.dimension, &body, error);
   MPM_TRY(mpm_blame("Emitter", &body.name, status, error));
   return append(scene, &body, error);
-}
-
-mpm_status mpm_scene_add_body(mpm_scene* scene, const mpm_body_def* def, mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, add_body(scene, def, error));
-}
-
-mpm_status mpm_scene_add_emitter(mpm_scene* scene, const mpm_emitter_def* def, mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, add_emitter(scene, def, error));
 }

@@ -1,10 +1,8 @@
 /* Checking a collider, and adding it to a scene. */
-#include "support/check.h"
-#include "api/defs.h"
+#include "geometry/shape.h"
 #include "scene/motion.h"
 #include "scene/scene.h"
-#include "geometry/shape.h"
-#include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <string.h>
 
@@ -54,28 +52,21 @@ static mpm_status append(mpm_scene* scene, mpm_scene_collider* collider, const m
   return MPM_OK;
 }
 
-static mpm_status add_collider(mpm_scene* scene, const mpm_collider_def* def, mpm_error* error) {
-  if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID, "The scene is NULL. Create one first.");
-  }
-  MPM_IMPORT(mpm_collider_def, given, def, error);
+mpm_status mpm_scene_take_collider(mpm_scene* scene, const mpm_collider_def* given,
+                                   mpm_error* error) {
   if (scene->collider_count == MPM_MAX_COLLIDERS) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "A scene holds at most %d colliders. Join those that move together.",
                     MPM_MAX_COLLIDERS);
   }
   mpm_scene_collider collider = {0};
-  MPM_TRY(mpm_name_make(given.name, "Collider", scene->collider_count + 1, &collider.name, error));
+  MPM_TRY(mpm_name_make(given->name, "Collider", scene->collider_count + 1, &collider.name, error));
   mpm_buffer rows = {0};
-  mpm_status status = take_collider(scene, &given, &collider, error);
+  mpm_status status = take_collider(scene, given, &collider, error);
   if (status == MPM_OK) {
-    status = mpm_motion_read(&given, scene, &rows, &collider, error);
+    status = mpm_motion_read(given, scene, &rows, &collider, error);
   }
   status = status == MPM_OK ? append(scene, &collider, &rows, error) : status;
   mpm_buffer_free(&scene->memory, &rows);
   return mpm_blame("Collider", &collider.name, status, error);
-}
-
-mpm_status mpm_scene_add_collider(mpm_scene* scene, const mpm_collider_def* def, mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, add_collider(scene, def, error));
 }

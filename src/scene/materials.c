@@ -30,7 +30,7 @@ static mpm_status check_order(const mpm_material* made, mpm_error* error) {
     return MPM_OK;
   }
   return MPM_FAIL(error, MPM_INVALID, "%s must be from %.10g to %s, %.10g, but is %.10g.",
-                  spec->parameters[spec->lesser].name, spec->parameters[spec->lesser].least,
+                  spec->parameters[spec->lesser].name, spec->parameters[spec->lesser].min,
                   spec->parameters[spec->greater].name, made->parameters[spec->greater],
                   made->parameters[spec->lesser]);
 }
@@ -42,7 +42,7 @@ static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, 
     const mpm_parameter_spec* known = &spec->parameters[i];
     if (strcmp(known->name, name) == 0) {
       made->parameters[i] = given->value;
-      return mpm_check_range(name, given->value, known->least, known->most, error);
+      return mpm_check_range(name, given->value, known->min, known->max, error);
     }
   }
   return MPM_FAIL(error, MPM_INVALID,
@@ -84,16 +84,16 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
   return check_order(made, error);
 }
 
-mpm_substance mpm_substance_make(const mpm_material* given, int dimension, double cell_size,
-                                 double unit_mass) {
+mpm_body_material mpm_body_material_make(const mpm_material* given, int dimension, double cell_size,
+                                         double unit_mass) {
   const mpm_material_spec* spec = mpm_material_spec_of(given->kind);
-  mpm_substance made = {.per_cell = 1 / cell_size,
-                        .fill_per_mass =
-                            unit_mass / given->parameters[MPM_DENSITY] / pow(cell_size, dimension),
-                        .kind = (int32_t)given->kind,
-                        .state_numbers = spec->state_numbers[dimension - 2],
-                        .heeds_fill = spec->traits & MPM_HEEDS_FILL,
-                        .smoothed = spec->traits & MPM_SMOOTHED};
+  mpm_body_material made = {.per_cell = 1 / cell_size,
+                            .volume_per_mass = unit_mass / given->parameters[MPM_DENSITY] /
+                                               pow(cell_size, dimension),
+                            .kind = (int32_t)given->kind,
+                            .state_numbers = spec->state_numbers[dimension - 2],
+                            .uses_volume_fraction = spec->traits & MPM_USES_VOLUME_FRACTION,
+                            .smoothed = spec->traits & MPM_SMOOTHED};
   memcpy(made.constants, given->parameters, sizeof given->parameters);
   made.wave_speed = spec->derive(made.constants, cell_size);
   for (int i = 0; i < MPM_MATERIAL_CONSTANTS; i++) {
@@ -102,9 +102,9 @@ mpm_substance mpm_substance_make(const mpm_material* given, int dimension, doubl
   return made;
 }
 
-double mpm_substance_largest_cell(const mpm_substance* substance) {
-  return substance->kind == MPM_CONCRETE ? substance->constants[CONCRETE_LARGEST_CELL]
-                                         : (double)INFINITY;
+double mpm_body_material_largest_cell(const mpm_body_material* body_material) {
+  return body_material->kind == MPM_CONCRETE ? body_material->constants[CONCRETE_LARGEST_CELL]
+                                             : (double)INFINITY;
 }
 
 const char* mpm_material_name(int n) {

@@ -10,9 +10,9 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
                              mpm_material* made, mpm_error* error);
 const mpm_material_spec* mpm_material_spec_of(int64_t kind);
 /* `unit_mass` is what the kernels count as a mass of 1. */
-mpm_substance mpm_substance_make(const mpm_material* given, int dimension, double cell_size,
-                                 double unit_mass);
+mpm_body_material mpm_body_material_make(const mpm_material* given, int dimension, double cell_size,
+                                         double unit_mass);
 /* The largest cell on which it keeps the strengths that it was given. Infinite for most. */
-double mpm_substance_largest_cell(const mpm_substance* substance);
+double mpm_body_material_largest_cell(const mpm_body_material* body_material);
 
 #endif

@@ -4,15 +4,14 @@
 #include "support/check.h"
 
 /* Of `steady` plus a cubic's slope, between two times since its row began. */
-static double most_rate(const double cubic[4], double steady, double from, double to) {
+static double max_rate(const double cubic[4], double steady, double from, double to) {
   const double turning_point = cubic[3] != 0 ? -cubic[2] / (3 * cubic[3]) : from;
   const double times[3] = {from, to, fmin(fmax(turning_point, from), to)};
-  double most = 0;
+  double max = 0;
   for (int i = 0; i < 3; i++) {
-    most =
-        fmax(most, fabs(steady + cubic[1] + times[i] * (2 * cubic[2] + 3 * cubic[3] * times[i])));
+    max = fmax(max, fabs(steady + cubic[1] + times[i] * (2 * cubic[2] + 3 * cubic[3] * times[i])));
   }
-  return most;
+  return max;
 }
 
 double mpm_motion_speed(const mpm_collider* collider, double radius, double from, double* until) {
@@ -25,8 +24,8 @@ double mpm_motion_speed(const mpm_collider* collider, double radius, double from
   double spin = mpm_length(collider->angular_velocity);
   for (int a = 0; a < 3; a++) {
     along[a] =
-        most_rate(row->cubics[a], collider->velocity[a], from - row->time, *until - row->time);
-    spin += MPM_TURN * fabs(row->cubics[MOTION_TURNS + a][1]);
+        max_rate(row->cubics[a], collider->velocity[a], from - row->time, *until - row->time);
+    spin += MPM_TWO_PI * fabs(row->cubics[MOTION_ROTATIONS + a][1]);
   }
   return mpm_length(along) + radius * spin;
 }
@@ -39,8 +38,8 @@ double mpm_motion_range(const mpm_collider* collider) {
     const double length = n + 1 < collider->row_count ? rows[n + 1].time - rows[n].time : 0;
     for (int a = 0; a < 3; a++) {
       const double* cubic = rows[n].cubics[a];
-      range = fmax(range, fabs(cubic[0]) + length * most_rate(cubic, 0, 0, length));
-      boundless |= rows[n].cubics[MOTION_TURNS + a][0] != 0;
+      range = fmax(range, fabs(cubic[0]) + length * max_rate(cubic, 0, 0, length));
+      boundless |= rows[n].cubics[MOTION_ROTATIONS + a][0] != 0;
     }
   }
   return boundless ? (double)INFINITY : range;

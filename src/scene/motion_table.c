@@ -36,7 +36,7 @@ static mpm_status check_row(const table* found, int64_t row, int64_t last, mpm_e
     }
   }
   if (last >= 0 &&
-      !(cell(found, TIME_COLUMN, row) - cell(found, TIME_COLUMN, last) >= MPM_LEAST_MAGNITUDE)) {
+      !(cell(found, TIME_COLUMN, row) - cell(found, TIME_COLUMN, last) >= MPM_MIN_MAGNITUDE)) {
     const double* times = found->columns[TIME_COLUMN].values;
     return MPM_FAIL(error, MPM_INVALID,
                     "Time in the Motion table must rise, but goes from %.10g to %.10g in row %lld, "
@@ -51,7 +51,7 @@ static mpm_motion_row still_row(const table* found, int64_t row) {
   mpm_motion_row still = {.time = cell(found, TIME_COLUMN, row)};
   for (int a = 0; a < 3; a++) {
     still.cubics[a][0] = cell(found, 3 * OF_LENGTH + a, row);
-    still.cubics[MOTION_TURNS + a][0] = cell(found, 3 * OF_ANGLE + a, row) / 360;
+    still.cubics[MOTION_ROTATIONS + a][0] = cell(found, 3 * OF_ANGLE + a, row) / 360;
   }
   return still;
 }

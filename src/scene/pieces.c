@@ -1,7 +1,7 @@
 /* Bodies of which each rank was given only a piece. Their points are dealt into the even shares
  * that the ranks would take of the whole, so nothing that follows depends on where they were cut.
  */
-#include "scene/key.h"
+#include "scene/keying.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static mpm_status agree_on_arrays(const mpm_scene_body* body, mpm_ranks* ranks,
   const bool some = body->held > 0;
   int64_t any[4] = {some && body->velocities, some && !body->velocities, some && body->volumes,
                     some && !body->volumes};
-  MPM_TRY(mpm_ranks_most(ranks, any, 4, error));
+  MPM_TRY(mpm_ranks_max(ranks, any, 4, error));
   if ((any[0] && any[1]) || (any[2] && any[3])) {
     return MPM_FAIL(error, MPM_INVALID,
                     "Only some of its pieces have %s. Give them to all, or none.",
@@ -33,8 +33,8 @@ static mpm_status agree_on_arrays(const mpm_scene_body* body, mpm_ranks* ranks,
 }
 
 /* `counts` has room for three numbers a rank. */
-static mpm_status deal(mpm_scene_body* body, mpm_ranks* ranks, mpm_memory* memory, int64_t* counts,
-                       mpm_error* error) {
+static mpm_status redistribute(mpm_scene_body* body, mpm_ranks* ranks, mpm_memory* memory,
+                               int64_t* counts, mpm_error* error) {
   bool has[POINT_ARRAYS];
   MPM_TRY(agree_on_arrays(body, ranks, has, error));
   int64_t* out = counts + ranks->count;
@@ -62,11 +62,11 @@ static mpm_status deal(mpm_scene_body* body, mpm_ranks* ranks, mpm_memory* memor
   double* share = body->storage.data;
   for (int n = 0; n < POINT_ARRAYS; n++) {
     if (has[n]) {
-      MPM_TRY(
-          mpm_ranks_deal(ranks, *arrays[n], out, share, in, COMPONENTS[n] * sizeof(double), error));
+      MPM_TRY(mpm_ranks_all_to_all(ranks, *arrays[n], out, share, in,
+                                   COMPONENTS[n] * sizeof(double), error));
       *arrays[n] = share;
       body->sums[MESH_ARRAYS + n] =
-          mpm_key_sum(share, body->first * COMPONENTS[n], body->held * COMPONENTS[n]);
+          key_sum(share, body->first * COMPONENTS[n], body->held * COMPONENTS[n]);
       share += body->held * COMPONENTS[n];
     }
   }
@@ -98,13 +98,13 @@ static mpm_status sum_up(mpm_scene_body* body, int64_t dimension, mpm_ranks* ran
 
 static mpm_status join_body(mpm_scene* scene, mpm_scene_body* body, mpm_ranks* ranks,
                             mpm_error* error) {
-  MPM_TRY(mpm_ranks_total(ranks, &body->settings.count, 1, error));
+  MPM_TRY(mpm_ranks_sum(ranks, &body->settings.count, 1, error));
   MPM_TRY(mpm_body_check_count(body->settings.count, error));
   if (ranks_are_many(ranks)) {
     mpm_buffer counts = {0};
     const size_t bytes = 3 * (size_t)ranks->count * sizeof(int64_t);
     const mpm_status status = mpm_buffer_allocate(&scene->memory, &counts, bytes)
-                                  ? deal(body, ranks, &scene->memory, counts.data, error)
+                                  ? redistribute(body, ranks, &scene->memory, counts.data, error)
                                   : mpm_scene_refused(bytes, error);
     mpm_buffer_free(&scene->memory, &counts);
     MPM_TRY(status);
@@ -119,7 +119,7 @@ mpm_status mpm_scene_join(const mpm_scene* scene, mpm_ranks* ranks, mpm_scene** 
   uint64_t which = 0;
   bool any = false;
   for (int32_t n = 0; n < scene->body_count; n++) {
-    which = mpm_key_array(which, scene->bodies[n].is_piece);
+    which = key_with(which, scene->bodies[n].is_piece);
     any |= scene->bodies[n].is_piece;
   }
   MPM_TRY(mpm_ranks_check_same(ranks, (int64_t)which, "scenes", error));

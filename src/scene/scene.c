@@ -1,10 +1,8 @@
 /* A scene's life, its box of walls, and what its parts have in common. */
 #include "scene/scene.h"
 
+#include "scene/keying.h"
 #include "support/check.h"
-#include "api/defs.h"
-#include "scene/key.h"
-#include "support/arithmetic.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +59,7 @@ mpm_status mpm_domain_make(const mpm_scene_def* def, mpm_domain* domain, mpm_err
 
 mpm_status mpm_check_box(const mpm_domain* domain, const char* origin_name, const double* origin,
                          const char* size_name, const double* size, mpm_error* error) {
-  MPM_TRY(mpm_check_components(size_name, size, domain->dimension, MPM_LEAST_MAGNITUDE,
+  MPM_TRY(mpm_check_components(size_name, size, domain->dimension, MPM_MIN_MAGNITUDE,
                                MPM_MAX_MAGNITUDE, error));
   const double tolerance = MPM_WALL_TOLERANCE * domain->cell_size;
   for (int a = 0; a < domain->dimension; a++) {
@@ -120,15 +118,9 @@ static mpm_status take_def(const mpm_scene_def* given, mpm_scene_def* def, mpm_e
                                                      : MPM_OK;
 }
 
-static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error) {
-  if (!scene) {
-    return MPM_FAIL(error, MPM_INVALID,
-                    "There is nowhere to put the scene. Pass a pointer to a handle.");
-  }
-  *scene = NULL;
-  MPM_IMPORT(mpm_scene_def, given, def, error);
+mpm_status mpm_scene_make(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error) {
   mpm_scene_def taken;
-  MPM_TRY(take_def(&given, &taken, error));
+  MPM_TRY(take_def(def, &taken, error));
   *scene = calloc(1, sizeof **scene);
   if (!*scene) {
     return mpm_scene_refused(sizeof **scene, error);
@@ -136,10 +128,6 @@ static mpm_status create(const mpm_scene_def* def, mpm_scene** scene, mpm_error*
   (*scene)->def = taken;
   (*scene)->memory.limit = (size_t)mpm_machine_bytes();
   return MPM_OK;
-}
-
-mpm_status mpm_scene_create(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, create(def, scene, error));
 }
 
 void mpm_scene_destroy(mpm_scene* scene) {
@@ -173,7 +161,7 @@ mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t coun
     const void* copy =
         bytes > 0 ? memcpy((char*)storage->data + used, array_data(&arrays[i]), bytes) : NULL;
     memcpy(arrays[i].pointer, (const void*)&copy, sizeof copy);
-    sums[i] = mpm_key_sum(copy, 0, (int64_t)bytes / 8);
+    sums[i] = key_sum(copy, 0, (int64_t)bytes / 8);
     used += bytes;
   }
   return MPM_OK;

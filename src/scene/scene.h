@@ -7,6 +7,7 @@
 #include "model/domain.h"
 #include "model/materials.h"
 #include "parallel/ranks.h"
+#include <math.h>
 
 /* How far a body may poke through a wall, in cells, as rounding makes one that is flush do. */
 #define MPM_WALL_TOLERANCE 1e-6
@@ -91,6 +92,13 @@ static inline bool scene_has_bounds(const mpm_scene_def* def) {
   return any;
 }
 
+/* What the public functions do with a whole definition. */
+mpm_status mpm_scene_make(const mpm_scene_def* def, mpm_scene** scene, mpm_error* error);
+mpm_status mpm_scene_take_body(mpm_scene* scene, const mpm_body_def* given, mpm_error* error);
+mpm_status mpm_scene_take_emitter(mpm_scene* scene, const mpm_emitter_def* given, mpm_error* error);
+mpm_status mpm_scene_take_collider(mpm_scene* scene, const mpm_collider_def* given,
+                                   mpm_error* error);
+
 /* From a checked definition whose bounds and cell size are set. */
 mpm_status mpm_domain_make(const mpm_scene_def* def, mpm_domain* domain, mpm_error* error);
 /* Checks that a box lies between the walls, naming its two settings. */
@@ -110,7 +118,7 @@ typedef struct {
   }
 
 /* Copies the arrays, which are of 8-byte numbers, into `storage`, points them there, and gives each
- * one's mpm_key_sum. On failure the scene is as it was. */
+ * one's key_sum. On failure the scene is as it was. */
 mpm_status mpm_scene_keep(mpm_scene* scene, const mpm_array* arrays, size_t count,
                           mpm_buffer* storage, uint64_t* sums, mpm_error* error);
 /* The failure of an allocation for a scene. */
@@ -118,7 +126,7 @@ mpm_status mpm_scene_refused(size_t bytes, mpm_error* error);
 
 /* What is gathered from a body's points in their order, on which its last bits depend. */
 typedef struct {
-  double least[3], most[3], volume;
+  double min[3], max[3], volume;
 } mpm_tally;
 
 #define MPM_EMPTY_TALLY                                                                            \

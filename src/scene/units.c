@@ -10,8 +10,8 @@
 #define MICRO 1e6
 #define LONGEST_UNIT 40
 /* In kg/m^3: lighter than hydrogen, ten times as dense as tungsten, and water. */
-#define LEAST_DENSITY 0.05
-#define MOST_DENSITY 2e5
+#define MIN_DENSITY 0.05
+#define MAX_DENSITY 2e5
 #define USUAL_DENSITY 1000
 
 typedef struct {
@@ -140,7 +140,7 @@ static double density_in(const mpm_scene_body* body, mpm_units units) {
 }
 
 static bool can_be_in(const mpm_scene_body* body, mpm_units units) {
-  return density_in(body, units) >= LEAST_DENSITY && density_in(body, units) <= MOST_DENSITY;
+  return density_in(body, units) >= MIN_DENSITY && density_in(body, units) <= MAX_DENSITY;
 }
 
 static mpm_units likeliest_set(const mpm_scene_body* body) {

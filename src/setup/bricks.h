@@ -2,9 +2,9 @@
 #ifndef MPM_SETUP_BRICKS_H
 #define MPM_SETUP_BRICKS_H
 
-#include "support/hash_table.h"
 #include "setup/polygon.h"
 #include "setup/setup.h"
+#include "support/hash_table.h"
 
 enum {
   /* Bricks this far from a solid one exist, so that a grid block can ask once if it is near. */
@@ -13,11 +13,11 @@ enum {
 };
 
 typedef struct {
-  mpm_stage* stage;
-  mpm_stage_collider* collider;
+  mpm_setup* setup;
+  mpm_setup_collider* collider;
   int dimension;
   int64_t brick_rows, brick_samples;
-  mpm_block_table keys; /* the solid bricks first */
+  mpm_hash_table keys; /* the solid bricks first */
   int32_t solid_count;
   mpm_buffer list; /* mpm_brick, numbered as `keys` */
 } building;

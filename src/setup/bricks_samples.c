@@ -16,7 +16,7 @@ enum { SAMPLE_COST = 64 };
 /* Of a point in the collider's frame. It is far unless the surface is within `reach` cells. */
 static mpm_sample sample_at(const building* job, const double local[3], double reach,
                             bool with_side) {
-  const mpm_domain* domain = &job->stage->domain;
+  const mpm_domain* domain = &job->setup->domain;
   const mpm_shape* shape = &job->collider->shape;
   double point[3] = {0, 0, 0};
   for (int a = 0; a < job->dimension && a < 3; a++) {
@@ -31,8 +31,8 @@ static mpm_sample sample_at(const building* job, const double local[3], double r
                                                  : mpm_shape_winding(shape, point) > 0);
   mpm_sample sample = {{0, 0, 0, (float)((inner ? -distance : distance) / domain->cell_size)}};
   for (int a = 0; a < 3; a++) {
-    const double way = (point[a] - nearest[a]) / domain->cell_size;
-    sample.at[a] = fabs(way) < ROUNDING ? 0 : (float)way;
+    const double offset = (point[a] - nearest[a]) / domain->cell_size;
+    sample.at[a] = fabs(offset) < ROUNDING ? 0 : (float)offset;
   }
   return sample;
 }
@@ -87,7 +87,7 @@ static void measure_bricks(const void* context, int64_t begin, int64_t end, int 
   const building* job = context;
   const int middle[3] = {BRICK_SIDE / 2, BRICK_SIDE / 2, BRICK_SIDE / 2};
   for (int64_t n = begin; n < end; n++) {
-    const block_key key = block_table_key(&job->keys, n);
+    const block_key key = hash_table_key(&job->keys, n);
     ((mpm_brick*)job->list.data)[n] =
         (mpm_brick){key, -1, n < job->solid_count ? (int32_t)n : -1,
                     sample_in(job, key, middle, MARGIN, false).at[3], 0};
@@ -121,7 +121,7 @@ static void sample_bricks(const void* context, int64_t begin, int64_t end, int t
 }
 
 bool mpm_bricks_sample(building* job, int64_t threads) {
-  mpm_memory* memory = &job->stage->memory;
+  mpm_memory* memory = &job->setup->memory;
   const int32_t count = job->keys.count;
   if (!mpm_buffer_allocate(memory, &job->list, (size_t)count * sizeof(mpm_brick))) {
     return false;

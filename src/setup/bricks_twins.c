@@ -1,13 +1,13 @@
 /* Along a flat or extruded face, which is most of a tool or a tank, brick after brick has the same
  * samples and voxels. Those share one copy. */
+#include "scene/keying.h"
 #include "setup/bricks.h"
-#include "scene/key.h"
 
 #include <string.h>
 
 typedef struct {
-  mpm_block_table sums; /* of the contents met so far */
-  mpm_buffer firsts;    /* int32_t, by sum: the copy that was kept */
+  mpm_hash_table sums; /* of the contents met so far */
+  mpm_buffer firsts;   /* int32_t, by sum: the copy that was kept */
   char* copies;
   size_t bytes; /* of one */
   int32_t kept;
@@ -17,8 +17,8 @@ typedef struct {
 static bool keep_or_share(pool* all, mpm_memory* memory, int32_t* number) {
   const char* own = all->copies + (size_t)*number * all->bytes;
   const int32_t known = all->sums.count;
-  const int32_t sum = block_table_find_or_add(
-      &all->sums, memory, (block_key)mpm_key_sum(own, 0, (int64_t)(all->bytes / sizeof(uint64_t))));
+  const int32_t sum = hash_table_find_or_add(
+      &all->sums, memory, (block_key)key_sum(own, 0, (int64_t)(all->bytes / sizeof(uint64_t))));
   if (sum < 0 || !mpm_buffer_grow(memory, &all->firsts, ((size_t)sum + 1) * sizeof(int32_t))) {
     return false;
   }
@@ -32,7 +32,7 @@ static bool keep_or_share(pool* all, mpm_memory* memory, int32_t* number) {
 }
 
 static bool share_array(building* job, int array, size_t bytes) {
-  mpm_memory* memory = &job->stage->memory;
+  mpm_memory* memory = &job->setup->memory;
   mpm_buffer* buffer = &job->collider->arrays[array];
   pool all = {.copies = buffer->data, .bytes = bytes};
   bool shared = true;
@@ -41,7 +41,7 @@ static bool share_array(building* job, int array, size_t bytes) {
     int32_t* number = array == COLLIDER_SAMPLES ? &brick->samples : &brick->voxels;
     shared = *number < 0 || (keep_or_share(&all, memory, number) && !mpm_progress_poll());
   }
-  mpm_block_table_free(&all.sums, memory);
+  mpm_hash_table_free(&all.sums, memory);
   mpm_buffer_free(memory, &all.firsts);
   mpm_buffer fewer = {0};
   if (!shared || !mpm_buffer_allocate(memory, &fewer, (size_t)all.kept * bytes)) {

@@ -11,9 +11,9 @@ static bool fill_row(building* job, int low, int high, int y, int z) {
   mpm_buffer* voxels = &job->collider->arrays[COLLIDER_VOXELS];
   const size_t bytes = (size_t)job->brick_rows * sizeof(uint32_t);
   for (int x = low / BRICK_VOXELS; x <= high / BRICK_VOXELS; x++) {
-    const int64_t brick = block_table_find_or_add(
-        &job->keys, &job->stage->memory, block_key_of(x, y / BRICK_VOXELS, z / BRICK_VOXELS));
-    if (brick < 0 || !mpm_buffer_grow(&job->stage->memory, voxels, (size_t)(brick + 1) * bytes)) {
+    const int64_t brick = hash_table_find_or_add(
+        &job->keys, &job->setup->memory, block_key_of(x, y / BRICK_VOXELS, z / BRICK_VOXELS));
+    if (brick < 0 || !mpm_buffer_grow(&job->setup->memory, voxels, (size_t)(brick + 1) * bytes)) {
       return false;
     }
     uint32_t* rows = (uint32_t*)voxels->data + brick * job->brick_rows;

@@ -1,20 +1,20 @@
 /* Building a collider's bricks: see model/collider.h. */
+#include "scene/motion.h"
 #include "setup/bricks.h"
 #include "support/check.h"
-#include "scene/motion.h"
 
 #include <string.h>
 
 enum {
   /* What lies further than this behind a wall touches no node that a particle does. */
   BEHIND_WALLS = 8,
-  MOST_EXTENT = (BRICK_SIDE << BLOCK_KEY_BITS) - 4 * MARGIN
+  MAX_EXTENT = (BRICK_SIDE << BLOCK_KEY_BITS) - 4 * MARGIN
 };
 
 /* What of a facet can come within the walls, in the collider's frame. */
-static void local_facet(const mpm_stage* stage, const mpm_stage_collider* collider, double range,
+static void local_facet(const mpm_setup* setup, const mpm_setup_collider* collider, double range,
                         int64_t n, polygon* part) {
-  const mpm_domain* domain = &stage->domain;
+  const mpm_domain* domain = &setup->domain;
   const mpm_facet* facet = (const mpm_facet*)collider->shape.facets.data + n;
   part->count = collider->shape.corners;
   for (int i = 0; i < part->count; i++) {
@@ -30,9 +30,9 @@ static void local_facet(const mpm_stage* stage, const mpm_stage_collider* collid
   }
 }
 
-mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error* error) {
-  const mpm_domain* domain = &stage->domain;
-  mpm_stage_collider* collider = &stage->colliders[number];
+mpm_status mpm_setup_anchor_collider(mpm_setup* setup, int32_t number, mpm_error* error) {
+  const mpm_domain* domain = &setup->domain;
+  mpm_setup_collider* collider = &setup->colliders[number];
   mpm_collider* built = &collider->built;
   *built = collider->motion;
   built->cell_size = domain->cell_size;
@@ -45,7 +45,7 @@ mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error
   double area = 0;
   for (int64_t n = 0; n < collider->shape.count && !progress_stops_at(n); n++) {
     polygon part;
-    local_facet(stage, collider, range, n, &part);
+    local_facet(setup, collider, range, n, &part);
     area += polygon_area(&part, domain->dimension);
     for (int i = 0; i < part.count; i++) {
       const double arm[3] = {part.at[i][0] - built->pivot[0], part.at[i][1] - built->pivot[1],
@@ -57,19 +57,19 @@ mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error
     }
   }
   if (box.low[0] > box.high[0]) {
-    mpm_error_write(warnings_add(&stage->warnings),
+    mpm_error_write(warnings_add(&setup->warnings),
                     "Collider \"%s\" stays wholly outside Bounds, and touches nothing. Move it or "
                     "them, or take it out of the scene.",
                     collider->name.text);
     return MPM_OK;
   }
   for (int a = 0; a < domain->dimension && a < 3; a++) {
-    if (area > MPM_MAX_COLLIDER_AREA || box.high[a] - box.low[a] > MOST_EXTENT) {
+    if (area > MPM_MAX_COLLIDER_AREA || box.high[a] - box.low[a] > MAX_EXTENT) {
       return MPM_FAIL(
           error, MPM_OVER_LIMIT,
           "It covers %.3g faces of cells and spans %.3g cells, and the limits are %d and "
           "%d. Raise CellSize, or clip it to the part that matters.",
-          area, box.high[a] - box.low[a], MPM_MAX_COLLIDER_AREA, MOST_EXTENT);
+          area, box.high[a] - box.low[a], MPM_MAX_COLLIDER_AREA, MAX_EXTENT);
     }
     /* A whole number, so that a still collider's samples are at the nodes. */
     built->anchor[a] = floor(box.low[a] + 0.01) - MARGIN;
@@ -83,7 +83,7 @@ static bool find_bricks(building* job) {
   const double range = mpm_motion_range(&job->collider->built);
   for (int64_t n = 0; n < job->collider->shape.count && job->collider->built.extent[0] > 0; n++) {
     polygon part;
-    local_facet(job->stage, job->collider, range, n, &part);
+    local_facet(job->setup, job->collider, range, n, &part);
     if (progress_stops_at(n) || !mpm_bricks_fill_facet(job, &part)) {
       return false;
     }
@@ -96,8 +96,8 @@ static bool find_bricks(building* job) {
     for (int n = 0; n < side * side * (job->dimension == 3 ? side : 1); n++) {
       const block_key step = block_key_of(n % side - NEAR_BRICKS, n / side % side - NEAR_BRICKS,
                                           job->dimension == 3 ? n / side / side - NEAR_BRICKS : 0);
-      if (block_table_find_or_add(&job->keys, &job->stage->memory,
-                                  block_table_key(&job->keys, solid) + step) < 0) {
+      if (hash_table_find_or_add(&job->keys, &job->setup->memory,
+                                 hash_table_key(&job->keys, solid) + step) < 0) {
         return false;
       }
     }
@@ -112,7 +112,7 @@ static bool make_table(const building* job) {
     built->table_bits++;
   }
   mpm_buffer* table = &job->collider->arrays[COLLIDER_BRICKS];
-  if (!mpm_buffer_allocate(&job->stage->memory, table, sizeof(mpm_brick) << built->table_bits)) {
+  if (!mpm_buffer_allocate(&job->setup->memory, table, sizeof(mpm_brick) << built->table_bits)) {
     return false;
   }
   mpm_brick* slots = memset(table->data, 0xff, table->bytes);
@@ -127,18 +127,18 @@ static bool make_table(const building* job) {
   return true;
 }
 
-mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t threads,
+mpm_status mpm_setup_build_collider(mpm_setup* setup, int32_t number, int64_t threads,
                                     mpm_error* error) {
-  const bool solid = stage->domain.dimension == 3;
-  building job = {.stage = stage,
-                  .collider = &stage->colliders[number],
-                  .dimension = stage->domain.dimension,
+  const bool solid = setup->domain.dimension == 3;
+  building job = {.setup = setup,
+                  .collider = &setup->colliders[number],
+                  .dimension = setup->domain.dimension,
                   .brick_rows = solid ? BRICK_VOXELS * BRICK_VOXELS : BRICK_VOXELS,
                   .brick_samples =
                       (int64_t)BRICK_SAMPLES * BRICK_SAMPLES * (solid ? BRICK_SAMPLES : 1)};
   const bool built = find_bricks(&job) && mpm_bricks_sample(&job, threads) &&
                      mpm_bricks_share_twins(&job) && make_table(&job);
-  mpm_block_table_free(&job.keys, &stage->memory);
-  mpm_buffer_free(&stage->memory, &job.list);
-  return built ? MPM_OK : mpm_memory_failure(&stage->memory, error);
+  mpm_hash_table_free(&job.keys, &setup->memory);
+  mpm_buffer_free(&setup->memory, &job.list);
+  return built ? MPM_OK : mpm_memory_failure(&setup->memory, error);
 }

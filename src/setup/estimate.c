@@ -13,8 +13,8 @@ static const double EMPTY_STEP_WITH_COLLIDERS[] = {20e-6, 200e-6};
 #define DISORDER 1.4
 /* Twice the threads or ranks are 1.87 times as fast. */
 #define SCALING_EXPONENT 0.9
-/* What a leg costs to begin and end. */
-#define STEPS_A_LEG 5.0
+/* What a subframe costs to begin and end. */
+#define STEPS_A_SUBFRAME 5.0
 /* In cells: the depth of the material that is handled as beside a collider. */
 #define CONTACT_DEPTH 2.0
 /* The part of a run over which the pace is recent. */
@@ -54,24 +54,24 @@ static double volume_within_walls(const mpm_domain* domain) {
   return volume;
 }
 
-static double particles_at(const mpm_stage* stage, const mpm_plan* plan, int32_t n, double time) {
-  const mpm_stage_body* body = &stage->bodies[n];
-  if (!stage_is_emitter(stage, n)) {
+static double particles_at(const mpm_setup* setup, const mpm_plan* plan, int32_t n, double time) {
+  const mpm_setup_body* body = &setup->bodies[n];
+  if (!setup_is_emitter(setup, n)) {
     return (double)body->count;
   }
-  const double most = fmin(plan->model.extents[n].particles * stage->ranks->count,
-                           volume_within_walls(&stage->domain) / body->volume_each);
-  return fmin((double)body->count * mpm_stage_layers(body, time), most);
+  const double max = fmin(plan->model.extents[n].particles * setup->ranks->count,
+                          volume_within_walls(&setup->domain) / body->volume_each);
+  return fmin((double)body->count * mpm_setup_layers(body, time), max);
 }
 
 /* Of material that rests on a collider by a face as large as two sides of a cube of its volume, if
  * the colliders have so much area. */
-static double particles_in_contact(const mpm_stage* stage, double particles) {
-  const int dimension = stage->domain.dimension;
-  const double per_cell = pow(stage->domain.cell_size / stage->spacing, dimension);
+static double particles_in_contact(const mpm_setup* setup, double particles) {
+  const int dimension = setup->domain.dimension;
+  const double per_cell = pow(setup->domain.cell_size / setup->spacing, dimension);
   double area = 0;
-  for (int32_t n = 0; n < stage->collider_count; n++) {
-    area += stage->colliders[n].shape.area / pow(stage->domain.cell_size, dimension - 1);
+  for (int32_t n = 0; n < setup->collider_count; n++) {
+    area += setup->colliders[n].shape.area / pow(setup->domain.cell_size, dimension - 1);
   }
   const double wet = fmin(area, 2 * pow(particles / per_cell, (dimension - 1.0) / dimension));
   return fmin(particles, wet * CONTACT_DEPTH * per_cell);
@@ -88,28 +88,28 @@ static double typical_step(const mpm_domain* domain, mpm_clock clock) {
   return clock.fixed ? clock.longest_step : fmin(clock.longest_step, clock_stable_step(&clock));
 }
 
-void mpm_estimate_workload(const mpm_stage* stage, mpm_plan* plan) {
+void mpm_estimate_workload(const mpm_setup* setup, mpm_plan* plan) {
   const double duration = (double)(plan->frame_count - 1) * plan->frame_interval;
-  const double steps = ceil(plan->frame_interval / typical_step(&stage->domain, plan->clock));
+  const double steps = ceil(plan->frame_interval / typical_step(&setup->domain, plan->clock));
   for (int i = 0; i <= WORKLOAD_SPANS; i++) {
     const double time = duration * i / WORKLOAD_SPANS;
     mpm_workload* load = &plan->workloads[i];
     double particles = 0;
     double layers = 0;
-    for (int32_t n = 0; n < stage->body_count; n++) {
-      const mpm_stage_body* body = &stage->bodies[n];
-      const double own = particles_at(stage, plan, n, time);
+    for (int32_t n = 0; n < setup->body_count; n++) {
+      const mpm_setup_body* body = &setup->bodies[n];
+      const double own = particles_at(setup, plan, n, time);
       particles += own;
-      load->fluid_particles += own * material_cost(plan->model.substances[n].kind);
-      if (stage_is_emitter(stage, n) && time >= body->settings.start_time &&
+      load->fluid_particles += own * material_cost(plan->model.materials[n].kind);
+      if (setup_is_emitter(setup, n) && time >= body->settings.start_time &&
           time < body->settings.stop_time) {
         layers = fmax(layers, plan->frame_interval / body->period);
       }
     }
-    load->contact_particles = particles_in_contact(stage, particles);
-    load->steps = fmax(steps, layers) + STEPS_A_LEG * (1 + layers);
+    load->contact_particles = particles_in_contact(setup, particles);
+    load->steps = fmax(steps, layers) + STEPS_A_SUBFRAME * (1 + layers);
   }
-  plan->rank_count = stage->ranks->count;
+  plan->rank_count = setup->ranks->count;
 }
 
 static double frame_seconds(const mpm_plan* plan, const mpm_workload* load) {
@@ -159,11 +159,11 @@ double mpm_pace_total(const mpm_pace* pace, const mpm_plan* plan, int64_t furthe
 
 mpm_duration_text mpm_duration_in_words(double seconds) {
   static const struct {
-    double seconds, most;
+    double seconds, max;
     const char* name;
   } units[] = {{1, 99, "s"}, {60, 99, "minutes"}, {3600, 48, "hours"}, {86400, INFINITY, "days"}};
   size_t n = 0;
-  while (seconds > units[n].most * units[n].seconds) {
+  while (seconds > units[n].max * units[n].seconds) {
     n++;
   }
   const double count = seconds / units[n].seconds;

@@ -15,7 +15,7 @@ typedef struct {
 } mpm_duration_text;
 
 /* Sets the plan's workload, once its clock is set. */
-void mpm_estimate_workload(const mpm_stage* stage, mpm_plan* plan);
+void mpm_estimate_workload(const mpm_setup* setup, mpm_plan* plan);
 /* The model's seconds from one frame to a later one. For a GPU they are the processor's. */
 double mpm_estimate_seconds(const mpm_plan* plan, int64_t from, int64_t to);
 

@@ -1,61 +1,99 @@
 #include "setup/gpu_check.h"
 
-#include "api/sim.h"
-#include "support/error.h"
+#include "backends/serial/serial.h"
+#include "math/random.h"
+#include "scene/materials.h"
+#include "solver/step.h"
 
-/* A fast block in a corner: in a dozen steps it meets the walls, is squeezed and is binned again.
- */
-enum { PARTICLES = 128, CELLS = 16, NUMBERS = 3 * PARTICLES };
+#include <string.h>
+
+/* A fast block of Fluid in a corner: in a dozen steps it meets the walls, is compressed and is
+ * binned again. */
+enum { PARTICLES = 128, CELLS = 11, STEPS = 12, NUMBERS = 3 * PARTICLES };
+#define CELL_SIZE 0.0625
+#define BLOCK_START 0.24 /* in cells */
+#define BLOCK_SIZE 4.8
 #define SPEED 20.0
-#define FRAME_TIME 0.008
+#define DURATION 0.008
 
-static mpm_status run_to_first_frame(const mpm_gpu* gpu, const mpm_scene* scene,
-                                     const mpm_run_def* run, double velocities[NUMBERS],
-                                     mpm_error* error) {
-  mpm_sim* sim = NULL;
-  MPM_TRY(mpm_sim_create(&sim, error));
-  sim->gpu = (mpm_gpu_record){.gpu = *gpu, .passed = {{true, true}, {true, true}}};
-  mpm_status status = mpm_sim_configure(sim, scene, run, error);
-  status = status == MPM_OK ? mpm_sim_seek(sim, 1, NULL, error) : status;
-  status = status == MPM_OK
-               ? mpm_sim_read(sim, MPM_FIELD_VELOCITY, MPM_FLOAT64, velocities, NUMBERS, error)
-               : status;
-  mpm_sim_destroy(sim);
-  return status;
+static mpm_status make_model(int dimension, mpm_precision precision, mpm_model* model,
+                             mpm_error* error) {
+  const mpm_parameter parameters[] = {{"Density", 1}, {"Stiffness", SPEED * SPEED}};
+  mpm_material fluid;
+  MPM_TRY(mpm_material_make("Fluid", parameters, 2, &fluid, error));
+  *model = (mpm_model){.domain = {.cell_size = CELL_SIZE,
+                                  .gravity = {0, -9.8, 0},
+                                  .cells = {CELLS, CELLS, dimension == 3 ? CELLS : 0},
+                                  .dimension = dimension},
+                       .precision = precision,
+                       .body_count = 1,
+                       .expected_count = PARTICLES};
+  model->materials[0] = mpm_body_material_make(&fluid, dimension, CELL_SIZE,
+                                               pow(BLOCK_SIZE * CELL_SIZE, dimension) / PARTICLES);
+  model->state_numbers = model->materials[0].state_numbers;
+  return MPM_OK;
+}
+
+static void seed(const mpm_model* model, mpm_particles* particles) {
+  const int dimension = model->domain.dimension;
+  particles->count = PARTICLES;
+  for (int64_t n = 0; n < PARTICLES; n++) {
+    void* row = memset(particles_row(particles, n), 0, particles->row_bytes);
+    particles->sites[n] = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, 0};
+    for (int a = 0; a < dimension; a++) {
+      const double place = BLOCK_START + BLOCK_SIZE * random_uniform(0, 3 * n + a);
+      particles->sites[n].node[a] += (int32_t)round(place);
+      row_set(model, row, a, place - round(place));
+      row_set(model, row, dimension + a, a == 0 ? SPEED : -SPEED / 4);
+    }
+    row_set(model, row, dimension * (dimension + 2), 1);
+  }
+}
+
+static mpm_status run_block(mpm_solver* solver, double velocities[NUMBERS], mpm_error* error) {
+  const mpm_model* model = solver->config.model;
+  MPM_TRY(mpm_solver_reserve(solver, PARTICLES, error));
+  seed(model, &solver->particles);
+  mpm_subframe work = {.clock = {.cell_size = CELL_SIZE,
+                                 .longest_step = DURATION / STEPS,
+                                 .max_steps = STEPS,
+                                 .fixed = true,
+                                 .heavy_node = (double)INFINITY}};
+  clock_begin_subframe(&work.clock, DURATION, DURATION);
+  int64_t steps = 0;
+  MPM_TRY(mpm_solver_advance(solver, &work, &steps, error));
+  if (steps != STEPS) {
+    return MPM_FAIL(error, MPM_UNSTABLE, "it diverged");
+  }
+  MPM_TRY(mpm_solver_bring_to_host(solver, error));
+  const int dimension = model->domain.dimension;
+  for (int i = 0; i < dimension * PARTICLES; i++) {
+    velocities[i] =
+        row_get(model, particles_row(&solver->particles, i / dimension), dimension + i % dimension);
+  }
+  return MPM_OK;
 }
 
 static mpm_status run_both(const mpm_gpu* gpu, int dimension, mpm_precision precision,
                            double velocities[2][NUMBERS], mpm_error* error) {
-  mpm_block_def block;
-  mpm_block_def_init(&block, sizeof block);
-  block.dimension = dimension;
-  block.particle_count = PARTICLES;
-  block.grid_resolution = CELLS;
-  for (int a = 0; a < 3; a++) {
-    block.block_origin[a] = 0.14;
-    block.velocity[a] = a == 0 ? SPEED : -SPEED / 4;
-  }
-  mpm_run_def run;
-  mpm_run_def_init(&run, sizeof run);
-  run.precision = precision;
-  run.time_stepping = MPM_FIXED;
-  run.duration = run.frame_interval = FRAME_TIME;
-  run.time_step = FRAME_TIME / 12;
-  run.cache_limit = 0;
-
-  mpm_scene* scene = NULL;
-  mpm_status status = mpm_scene_create_block(&block, &scene, error);
+  mpm_model model;
+  mpm_memory memory = {.limit = SIZE_MAX};
+  mpm_ranks alone = {.count = 1};
+  mpm_status status = make_model(dimension, precision, &model, error);
   for (int i = 0; i < 2 && status == MPM_OK; i++) {
-    run.backend = i == 0 ? MPM_BACKEND_SERIAL : MPM_BACKEND_CUDA;
-    status = run_to_first_frame(gpu, scene, &run, velocities[i], error);
+    mpm_solver solver = {0};
+    mpm_solver_configure(&solver, i == 0 ? serial_ops_for(&model) : gpu->ops,
+                         (mpm_backend_config){.model = &model, .memory = &memory, .threads = 1},
+                         &alone);
+    status = run_block(&solver, velocities[i], error);
+    mpm_solver_free(&solver);
   }
-  mpm_scene_destroy(scene);
   return status;
 }
 
 mpm_status mpm_gpu_self_check(const mpm_gpu* gpu, int dimension, mpm_precision precision,
                               mpm_error* why) {
-  double velocities[2][NUMBERS];
+  double velocities[2][NUMBERS] = {0};
   mpm_error error;
   const mpm_status status = run_both(gpu, dimension, precision, velocities, &error);
   if (status != MPM_OK) {

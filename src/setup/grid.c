@@ -1,60 +1,35 @@
 /* Choosing the bounds and the cell size, and judging each body against them before it is filled. */
-#include "physics/contact/pose.h"
-#include "support/check.h"
 #include "setup/setup.h"
+#include "support/check.h"
 
 #include <string.h>
 
 #define STANDARD_PARTICLES 50000.0
 /* A grid may take in this many times the volume that its cell size was chosen for. */
-#define MOST_GROWTH 2.0
-enum { MOST_ROUNDS = 32 };
+#define MAX_GROWTH 2.0
+enum { MAX_ROUNDS = 32 };
 /* A stream that sets the cell size is at least this many particles across. */
-#define LEAST_ACROSS_STREAM 3.0
+#define MIN_ACROSS_STREAM 3.0
 /* Of its volume, past which water is plainly not behaving as water. */
-#define MOST_SQUEEZE 0.1
+#define MAX_COMPRESSION 0.1
 /* With fewer particles a cell, material tears as soon as it stretches. */
 enum { FEW_PER_CELL = 4 };
-
-mpm_box mpm_stage_body_box(const mpm_stage* stage, int32_t body) {
-  const mpm_body_settings* settings = &stage->bodies[body].settings;
-  const mpm_shape* shape = &stage->shapes[body];
-  const bool shaped = settings->source == SOURCE_SURFACE || settings->source == SOURCE_STREAM;
-  mpm_box box;
-  for (int a = 0; a < 3; a++) {
-    box.low[a] = shaped ? shape->low[a] : settings->origin[a];
-    box.high[a] = shaped ? shape->high[a] : settings->origin[a] + settings->size[a];
-  }
-  return box;
-}
-
-mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider) {
-  const mpm_pose pose = collider_pose(&collider->motion, 0);
-  const mpm_facet* facets = collider->shape.facets.data;
-  mpm_box box = box_of_nothing();
-  for (int64_t i = 0; i < collider->shape.count * collider->shape.corners && !progress_stops_at(i);
-       i++) {
-    const double* corner = facets[i / collider->shape.corners].at[i % collider->shape.corners];
-    box_include(&box, pose_to_world(&pose, (mpm_point){{corner[0], corner[1], corner[2]}}).at);
-  }
-  return box;
-}
 
 static double largest_extent(const double* low, const double* high) {
   return fmax(fmax(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
 }
 
-static mpm_status choose_bounds(const mpm_stage* stage, mpm_scene_def* def, mpm_error* error) {
+static mpm_status choose_bounds(const mpm_setup* setup, mpm_scene_def* def, mpm_error* error) {
   mpm_box all = box_of_nothing();
-  for (int32_t n = 0; n < stage->body_count + stage->collider_count; n++) {
-    const mpm_box box = n < stage->body_count
-                            ? mpm_stage_body_box(stage, n)
-                            : mpm_stage_collider_box(&stage->colliders[n - stage->body_count]);
+  for (int32_t n = 0; n < setup->body_count + setup->collider_count; n++) {
+    const mpm_box box = n < setup->body_count
+                            ? mpm_setup_body_box(setup, n)
+                            : mpm_setup_collider_box(&setup->colliders[n - setup->body_count]);
     box_include(&all, box.low);
     box_include(&all, box.high);
   }
   const double margin = largest_extent(all.low, all.high) / 2;
-  if (margin < MPM_LEAST_MAGNITUDE) {
+  if (margin < MPM_MIN_MAGNITUDE) {
     return MPM_FAIL(error, MPM_INVALID,
                     "The scene is one point, with no size to go by. Set Bounds.");
   }
@@ -66,11 +41,11 @@ static mpm_status choose_bounds(const mpm_stage* stage, mpm_scene_def* def, mpm_
 }
 
 /* What is in the box: a surface's volume, or the area that a stream leaves by. */
-static double measure(mpm_stage* stage, int32_t n, const mpm_box* box) {
-  mpm_stage_body* body = &stage->bodies[n];
-  const mpm_shape* shape = &stage->shapes[n];
+static double measure(mpm_setup* setup, int32_t n, const mpm_box* box) {
+  mpm_setup_body* body = &setup->bodies[n];
+  const mpm_shape* shape = &setup->shapes[n];
   if (body->settings.source == SOURCE_SURFACE) {
-    stage->whole_volumes[n] = mpm_shape_rough_volume(shape, NULL);
+    setup->whole_volumes[n] = mpm_shape_rough_volume(shape, NULL);
     return mpm_shape_rough_volume(shape, box);
   }
   body->top_speed = mpm_length(body->settings.velocity);
@@ -79,7 +54,7 @@ static double measure(mpm_stage* stage, int32_t n, const mpm_box* box) {
     const double speed = body->top_speed;
     return mpm_shape_rough_shadow(shape, (double[]){v[0] / speed, v[1] / speed, v[2] / speed});
   }
-  stage->whole_volumes[n] = body->volume_each * (double)body->settings.count;
+  setup->whole_volumes[n] = body->volume_each * (double)body->settings.count;
   return 0;
 }
 
@@ -94,13 +69,13 @@ static double particles_across_cell(const mpm_scene_def* def) {
 }
 
 /* Of the surfaces and the streams. A stream that flows at all is at least `layer` long. */
-static double volume_to_fill(const mpm_stage* stage, const double* measures, double duration,
+static double volume_to_fill(const mpm_setup* setup, const double* measures, double duration,
                              double layer) {
   double volume = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* body = &stage->bodies[n];
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_setup_body* body = &setup->bodies[n];
     const double time = fmin(body->settings.stop_time, duration) - body->settings.start_time;
-    if (!stage_is_emitter(stage, n)) {
+    if (!setup_is_emitter(setup, n)) {
       volume += measures[n];
     } else if (time > 0) {
       volume += fmax(measures[n] * body->top_speed * time, measures[n] * layer);
@@ -109,19 +84,18 @@ static double volume_to_fill(const mpm_stage* stage, const double* measures, dou
   return volume;
 }
 
-static double cell_size_for(const mpm_stage* stage, const mpm_scene_def* def,
+static double cell_size_for(const mpm_setup* setup, const mpm_scene_def* def,
                             const double* measures, double volume) {
   const double root = 1 / (double)def->dimension;
   const double across_cell = particles_across_cell(def);
   double widest = (double)INFINITY;
   double for_points = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    if (stage_is_emitter(stage, n) && measures[n] > 0) {
-      widest =
-          fmin(widest, pow(measures[n], 1 / (double)(def->dimension - 1)) / LEAST_ACROSS_STREAM);
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    if (setup_is_emitter(setup, n) && measures[n] > 0) {
+      widest = fmin(widest, pow(measures[n], 1 / (double)(def->dimension - 1)) / MIN_ACROSS_STREAM);
     } else {
       for_points =
-          fmax(for_points, across_cell * pow(stage_coarse_volume(&stage->bodies[n]), root));
+          fmax(for_points, across_cell * pow(setup_coarse_volume(&setup->bodies[n]), root));
     }
   }
   const double spacing = fmin(volume > 0 ? pow(volume / STANDARD_PARTICLES, root) : widest, widest);
@@ -133,7 +107,7 @@ static double cell_size_for(const mpm_stage* stage, const mpm_scene_def* def,
 }
 
 /* Measures the surfaces again between walls that have grown to whole cells. */
-static void measure_on_grid(const mpm_stage* stage, const mpm_scene_def* def, double cell_size,
+static void measure_on_grid(const mpm_setup* setup, const mpm_scene_def* def, double cell_size,
                             double* measures) {
   mpm_box box = {0};
   for (int a = 0; a < def->dimension; a++) {
@@ -141,11 +115,11 @@ static void measure_on_grid(const mpm_stage* stage, const mpm_scene_def* def, do
     box.high[a] = def->lower[a] + cell_size * ceil((def->upper[a] - def->lower[a]) / cell_size -
                                                    MPM_WALL_TOLERANCE);
   }
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_shape* shape = &stage->shapes[n];
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_shape* shape = &setup->shapes[n];
     const bool is_clipped = shape->high[0] > def->upper[0] || shape->high[1] > def->upper[1] ||
                             shape->high[2] > def->upper[2];
-    if (stage->bodies[n].settings.source == SOURCE_SURFACE && is_clipped) {
+    if (setup->bodies[n].settings.source == SOURCE_SURFACE && is_clipped) {
       measures[n] = mpm_shape_rough_volume(shape, &box);
     }
   }
@@ -153,31 +127,31 @@ static void measure_on_grid(const mpm_stage* stage, const mpm_scene_def* def, do
 
 /* Bounds grow to whole cells and a stream to whole layers. Where they are thinner than that, what
  * is filled depends on the cell size, which is then found by fixed-point iteration. */
-static double choose_cell_size(const mpm_stage* stage, const mpm_scene_def* def, double* measures,
+static double choose_cell_size(const mpm_setup* setup, const mpm_scene_def* def, double* measures,
                                double duration) {
-  double volume = volume_to_fill(stage, measures, duration, 0);
-  double cell_size = cell_size_for(stage, def, measures, volume);
+  double volume = volume_to_fill(setup, measures, duration, 0);
+  double cell_size = cell_size_for(setup, def, measures, volume);
   double on_grid[MPM_MAX_BODIES];
   memcpy(on_grid, measures, sizeof on_grid);
-  for (int round = 0; round < MOST_ROUNDS; round++) {
-    measure_on_grid(stage, def, cell_size, on_grid);
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    measure_on_grid(setup, def, cell_size, on_grid);
     const double filled =
-        volume_to_fill(stage, on_grid, duration, cell_size / particles_across_cell(def));
-    if (filled <= (round == 0 ? MOST_GROWTH : 1.01) * volume) {
+        volume_to_fill(setup, on_grid, duration, cell_size / particles_across_cell(def));
+    if (filled <= (round == 0 ? MAX_GROWTH : 1.01) * volume) {
       break;
     }
     memcpy(measures, on_grid, sizeof on_grid);
     volume = filled;
-    cell_size = cell_size_for(stage, def, measures, volume);
+    cell_size = cell_size_for(setup, def, measures, volume);
   }
   return cell_size;
 }
 
-static mpm_status check_within_walls(const mpm_stage* stage, int32_t n, mpm_error* error) {
-  const mpm_box own = mpm_stage_body_box(stage, n);
-  const mpm_box walls = stage_box(stage);
-  const double tolerance = MPM_WALL_TOLERANCE * stage->domain.cell_size;
-  for (int a = 0; a < stage->domain.dimension; a++) {
+static mpm_status check_within_walls(const mpm_setup* setup, int32_t n, mpm_error* error) {
+  const mpm_box own = mpm_setup_body_box(setup, n);
+  const mpm_box walls = setup_box(setup);
+  const double tolerance = MPM_WALL_TOLERANCE * setup->domain.cell_size;
+  for (int a = 0; a < setup->domain.dimension; a++) {
     if (own.low[a] > walls.high[a] + tolerance || own.high[a] < walls.low[a] - tolerance) {
       return MPM_FAIL(error, MPM_INVALID,
                       "It is wholly outside Bounds: along %c it runs from %.10g to %.10g, and they "
@@ -188,31 +162,31 @@ static mpm_status check_within_walls(const mpm_stage* stage, int32_t n, mpm_erro
   return MPM_OK;
 }
 
-static mpm_status check_thickness(mpm_stage* stage, int32_t n, mpm_error* error) {
-  const mpm_shape* shape = &stage->shapes[n];
-  const char* name = stage->scene->bodies[n].name.text;
+static mpm_status check_thickness(mpm_setup* setup, int32_t n, mpm_error* error) {
+  const mpm_shape* shape = &setup->shapes[n];
+  const char* name = setup->scene->bodies[n].name.text;
   /* That of a plate or a shell. A ball's is a third of its width. */
-  const double mean = 2 * stage->whole_volumes[n] / shape->area;
-  double least = 2 * mean;
-  for (int a = 0; a < stage->domain.dimension; a++) {
-    least = fmin(least, shape->high[a] - shape->low[a]);
+  const double mean = 2 * setup->whole_volumes[n] / shape->area;
+  double min = 2 * mean;
+  for (int a = 0; a < setup->domain.dimension; a++) {
+    min = fmin(min, shape->high[a] - shape->low[a]);
   }
-  if (least <= 0 || (!shape->closed && least < stage->spacing)) {
+  if (min <= 0 || (!shape->closed && min < setup->spacing)) {
     return MPM_FAIL(error, MPM_INVALID,
                     "It has no inside to fill: it is open, and thinner than the particle spacing, "
                     "%.3g. Close it or give it thickness, or set Fill to Points.",
-                    stage->spacing);
+                    setup->spacing);
   }
-  if (least < stage->spacing * (1 - 1e-4)) {
-    const double thickness = least < 2 * mean ? least : mean;
+  if (min < setup->spacing * (1 - 1e-4)) {
+    const double thickness = min < 2 * mean ? min : mean;
     return MPM_FAIL(error, MPM_INVALID,
                     "It is about %.3g thick, thinner than the particle spacing, %.3g. Lower "
                     "CellSize to %.2g or less, or make it thicker.",
-                    thickness, stage->spacing,
-                    0.9 * thickness * stage->domain.cell_size / stage->spacing);
+                    thickness, setup->spacing,
+                    0.9 * thickness * setup->domain.cell_size / setup->spacing);
   }
   if (!shape->closed) {
-    mpm_error_write(warnings_add(&stage->warnings),
+    mpm_error_write(warnings_add(&setup->warnings),
                     "Body \"%s\" is not closed, and is filled as though its openings were capped. "
                     "If the particles are not the shape that you meant, close it first.",
                     name);
@@ -220,98 +194,98 @@ static mpm_status check_thickness(mpm_stage* stage, int32_t n, mpm_error* error)
   return MPM_OK;
 }
 
-static void warn_if_sparse(mpm_stage* stage, int32_t n) {
-  const double per_cell = pow(stage->domain.cell_size, stage->domain.dimension) /
-                          stage_coarse_volume(&stage->bodies[n]);
-  const mpm_body_settings* settings = &stage->bodies[n].settings;
+static void warn_if_sparse(mpm_setup* setup, int32_t n) {
+  const double per_cell = pow(setup->domain.cell_size, setup->domain.dimension) /
+                          setup_coarse_volume(&setup->bodies[n]);
+  const mpm_body_settings* settings = &setup->bodies[n].settings;
   if (per_cell < FEW_PER_CELL * (1 - 1e-3)) {
     mpm_error_write(
-        warnings_add(&stage->warnings),
+        warnings_add(&setup->warnings),
         "%s \"%s\" has too few particles a cell: %.3g. With fewer than %d it may tear or ripple. "
         "Raise %s.",
-        body_kind(settings), stage->scene->bodies[n].name.text, per_cell, FEW_PER_CELL,
+        body_kind(settings), setup->scene->bodies[n].name.text, per_cell, FEW_PER_CELL,
         settings->source == SOURCE_POINTS ? "CellSize" : "ParticlesPerCell");
   }
 }
 
 /* Which is how a mesh drawn in millimetres shows itself. */
-static void warn_if_too_deep(mpm_stage* stage, int32_t n) {
-  const mpm_stage_body* body = &stage->bodies[n];
+static void warn_if_too_deep(mpm_setup* setup, int32_t n) {
+  const mpm_setup_body* body = &setup->bodies[n];
   const double* parameters = body->settings.material.parameters;
-  const double* gravity = stage->scene->def.gravity;
+  const double* gravity = setup->scene->def.gravity;
   double work = 0;
-  for (int a = 0; a < stage->domain.dimension; a++) {
-    work += fabs(gravity[a]) * body->cells[a] * stage->domain.cell_size;
+  for (int a = 0; a < setup->domain.dimension; a++) {
+    work += fabs(gravity[a]) * body->cells[a] * setup->domain.cell_size;
   }
   const double pressure = parameters[MPM_DENSITY] * work;
-  if (body->settings.material.kind == MPM_WATER && !stage_is_emitter(stage, n) &&
-      pressure > MOST_SQUEEZE * parameters[MPM_STIFFNESS]) {
-    mpm_error_write(warnings_add(&stage->warnings),
+  if (body->settings.material.kind == MPM_WATER && !setup_is_emitter(setup, n) &&
+      pressure > MAX_COMPRESSION * parameters[MPM_STIFFNESS]) {
+    mpm_error_write(warnings_add(&setup->warnings),
                     "Body \"%s\" is %.3g deep, and its weight would squeeze its Water like a gas. "
                     "If it was drawn in millimetres, scale it by 0.001 with Transform. Otherwise "
                     "raise its Stiffness to about %.1g.",
-                    stage->scene->bodies[n].name.text, work / mpm_length(gravity), 100 * pressure);
+                    setup->scene->bodies[n].name.text, work / mpm_length(gravity), 100 * pressure);
   }
 }
 
-static mpm_status estimate(mpm_stage* stage, int32_t n, double measured, mpm_error* error) {
-  mpm_stage_body* body = &stage->bodies[n];
+static mpm_status estimate(mpm_setup* setup, int32_t n, double measured, mpm_error* error) {
+  mpm_setup_body* body = &setup->bodies[n];
   const mpm_body_settings* settings = &body->settings;
-  const double each = pow(stage->spacing, stage->domain.dimension);
-  body->volume_each = body->least_volume = body->volume_each > 0 ? body->volume_each : each;
+  const double each = pow(setup->spacing, setup->domain.dimension);
+  body->volume_each = body->min_volume = body->volume_each > 0 ? body->volume_each : each;
   body->count = settings->count;
-  const mpm_box own = mpm_stage_body_box(stage, n);
+  const mpm_box own = mpm_setup_body_box(setup, n);
   for (int a = 0; a < 3; a++) {
     body->cells[a] =
-        fmin((own.high[a] - own.low[a]) / stage->domain.cell_size, stage->domain.cells[a]);
+        fmin((own.high[a] - own.low[a]) / setup->domain.cell_size, setup->domain.cells[a]);
   }
   if (settings->source == SOURCE_BOX) {
-    return mpm_check_box(&stage->domain, "box_origin", settings->origin, "box_size", settings->size,
+    return mpm_check_box(&setup->domain, "box_origin", settings->origin, "box_size", settings->size,
                          error);
   }
-  MPM_TRY(check_within_walls(stage, n, error));
-  warn_if_sparse(stage, n);
-  warn_if_too_deep(stage, n);
+  MPM_TRY(check_within_walls(setup, n, error));
+  warn_if_sparse(setup, n);
+  warn_if_too_deep(setup, n);
   if (settings->source == SOURCE_POINTS) {
     return MPM_OK;
   }
   const bool stream = settings->source == SOURCE_STREAM;
-  const double count = ceil(measured * (stream ? stage->spacing : 1) / each);
+  const double count = ceil(measured * (stream ? setup->spacing : 1) / each);
   if (count > MPM_MAX_PARTICLES) {
     return MPM_FAIL(error, MPM_OVER_LIMIT,
                     "It would need about %.3g particles, and the limit is %d. Raise CellSize.",
                     count, MPM_MAX_PARTICLES);
   }
   body->count = count > 1 ? (int64_t)count : 1;
-  body->period = stream ? stage->spacing / body->top_speed : 0;
-  return stream ? MPM_OK : check_thickness(stage, n, error);
+  body->period = stream ? setup->spacing / body->top_speed : 0;
+  return stream ? MPM_OK : check_thickness(setup, n, error);
 }
 
-mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error) {
-  mpm_scene_def def = stage->scene->def;
-  MPM_TRY(scene_has_bounds(&def) ? MPM_OK : choose_bounds(stage, &def, error));
+mpm_status mpm_setup_choose_grid(mpm_setup* setup, double duration, mpm_error* error) {
+  mpm_scene_def def = setup->scene->def;
+  MPM_TRY(scene_has_bounds(&def) ? MPM_OK : choose_bounds(setup, &def, error));
   mpm_box box = box_of_nothing();
   box_include(&box, def.lower);
   box_include(&box, def.upper);
   double measures[MPM_MAX_BODIES] = {0};
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const int64_t source = stage->bodies[n].settings.source;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const int64_t source = setup->bodies[n].settings.source;
     MPM_TRY(source == SOURCE_POINTS || source == SOURCE_BOX
-                ? mpm_stage_find_volumes(stage, n, error)
+                ? mpm_setup_find_volumes(setup, n, error)
                 : MPM_OK);
-    measures[n] = measure(stage, n, &box);
-    MPM_TRY(stage_step(stage, error));
+    measures[n] = measure(setup, n, &box);
+    MPM_TRY(setup_step(setup, error));
   }
   if (def.cell_size == 0) {
-    def.cell_size = choose_cell_size(stage, &def, measures, duration);
+    def.cell_size = choose_cell_size(setup, &def, measures, duration);
     MPM_TRY(mpm_progress_check(error));
   }
-  MPM_TRY(mpm_domain_make(&def, &stage->domain, error));
-  stage->spacing = def.cell_size / particles_across_cell(&def);
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_scene_body* body = &stage->scene->bodies[n];
+  MPM_TRY(mpm_domain_make(&def, &setup->domain, error));
+  setup->spacing = def.cell_size / particles_across_cell(&def);
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_scene_body* body = &setup->scene->bodies[n];
     MPM_TRY(mpm_blame(body_kind(&body->settings), &body->name,
-                      estimate(stage, n, measures[n], error), error));
+                      estimate(setup, n, measures[n], error), error));
   }
   return MPM_OK;
 }

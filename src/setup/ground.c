@@ -1,9 +1,9 @@
 /* What of a body is buried in an open collider. That has no inside, so gravity tells its sides
  * apart: a particle is under it if some of it is above, and none below to stop a fall. */
-#include "physics/contact/pose.h"
-#include "support/check.h"
-#include "setup/setup.h"
 #include "geometry/line.h"
+#include "physics/contact/pose.h"
+#include "setup/setup.h"
+#include "support/check.h"
 
 /* In cells. What is this near a surface is on it. */
 #define ON_SURFACE 1e-3
@@ -12,14 +12,14 @@
 
 /* A filled body was drawn to rest on the ground if no more than this part of what is just over it
  * is barely under it, as two meshes of one curved surface make some. */
-#define STRAY_PART 0.02
+#define OUTLIER_PART 0.02
 
 /* Where a particle is. One that is BESIDE has none of the collider above or below it. */
 enum { OVER, JUST_OVER, UNDER, JUST_UNDER, BARELY_UNDER, BESIDE, BESIDE_AND_HIGHER, PLACES };
 
 typedef struct {
-  const mpm_stage* stage;
-  const mpm_stage_body* body;
+  const mpm_setup* setup;
+  const mpm_setup_body* body;
   const mpm_shape* shape;
   mpm_pose pose;
   double up[3]; /* in the collider's frame */
@@ -27,8 +27,8 @@ typedef struct {
 } survey;
 
 static mpm_point probe_of(const survey* job, int64_t i) {
-  const mpm_scene_def* def = &job->stage->scene->def;
-  const double margin = ON_SURFACE * job->stage->domain.cell_size;
+  const mpm_scene_def* def = &job->setup->scene->def;
+  const double margin = ON_SURFACE * job->setup->domain.cell_size;
   mpm_point place = ((const mpm_point*)job->body->places.data)[i];
   /* Ground that ends on Bounds is taken to reach the walls, which may have grown past them. */
   for (int a = 0; a < def->dimension && scene_has_bounds(def); a++) {
@@ -41,15 +41,15 @@ static mpm_point probe_of(const survey* job, int64_t i) {
 }
 
 static bool ray_meets(const survey* job, const mpm_point* from, double sense) {
-  const double way[3] = {sense * job->up[0], sense * job->up[1], sense * job->up[2]};
-  const mpm_line ray = mpm_line_make(job->shape->dimension, from->at, way);
+  const double direction[3] = {sense * job->up[0], sense * job->up[1], sense * job->up[2]};
+  const mpm_line ray = mpm_line_make(job->shape->dimension, from->at, direction);
   return mpm_line_ahead(job->shape, &ray).count > 0;
 }
 
 static void look_up_and_down(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const survey* job = context;
-  const double cell_size = job->stage->domain.cell_size;
+  const double cell_size = job->setup->domain.cell_size;
   for (int64_t i = begin; i < end; i++) {
     const mpm_point probe = probe_of(job, i);
     const bool over = ray_meets(job, &probe, -1);
@@ -71,10 +71,10 @@ static void look_sideways(const void* context, int64_t begin, int64_t end, int t
   for (int64_t i = begin; i < end; i++) {
     if (job->places[i] == BESIDE) {
       const mpm_point probe = probe_of(job, i);
-      double way[3];
-      (void)mpm_shape_nearest(job->shape, probe.at, MPM_FAR, way);
-      subtract3(probe.at, way, way);
-      const bool higher = dot3(way, job->up) > 10 * ON_SURFACE * job->stage->domain.cell_size;
+      double direction[3];
+      (void)mpm_shape_nearest(job->shape, probe.at, MPM_FAR, direction);
+      subtract3(probe.at, direction, direction);
+      const bool higher = dot3(direction, job->up) > 10 * ON_SURFACE * job->setup->domain.cell_size;
       job->places[i] = higher ? BESIDE_AND_HIGHER : BESIDE;
     }
   }
@@ -90,7 +90,7 @@ static mpm_status count_places(const survey* job, int threads, mpm_range_task lo
   for (int64_t i = 0; i < job->body->held; i++) {
     counts[job->places[i]]++;
   }
-  return job->body->spread ? mpm_ranks_total(job->stage->ranks, counts, PLACES, error) : MPM_OK;
+  return job->body->spread ? mpm_ranks_sum(job->setup->ranks, counts, PLACES, error) : MPM_OK;
 }
 
 /* A flat sheet is a baffle if the body is as wide as it is. A level one that stops short of the
@@ -102,11 +102,11 @@ static bool is_plate(const survey* job, const mpm_box* own, const mpm_box* sheet
     facet_normal((const mpm_facet*)job->shape->facets.data + f, job->shape->corners, normal);
     move3(facing, dot3(normal, job->up) < 0 ? -1 : 1, normal);
   }
-  const double* gravity = job->stage->domain.gravity;
+  const double* gravity = job->setup->domain.gravity;
   const int down = largest_axis((double[]){fabs(gravity[0]), fabs(gravity[1]), fabs(gravity[2])});
-  const mpm_box walls = stage_box(job->stage);
-  const mpm_box reach = box_grown(*own, job->stage->domain.cell_size);
-  const mpm_box span = box_grown(*sheet, job->stage->domain.cell_size);
+  const mpm_box walls = setup_box(job->setup);
+  const mpm_box reach = box_grown(*own, job->setup->domain.cell_size);
+  const mpm_box span = box_grown(*sheet, job->setup->domain.cell_size);
   bool as_wide = true;
   bool wall_to_wall = true;
   for (int a = 0; a < job->shape->dimension; a++) {
@@ -116,9 +116,9 @@ static bool is_plate(const survey* job, const mpm_box* own, const mpm_box* sheet
   }
   const bool on_floor =
       gravity[down] < 0 ? reach.low[down] <= walls.low[down] : reach.high[down] >= walls.high[down];
-  const double least = FLAT_PART * job->shape->area;
-  return (as_wide && length3(facing) >= least) ||
-         (on_floor && !wall_to_wall && dot3(facing, job->up) >= least);
+  const double min = FLAT_PART * job->shape->area;
+  return (as_wide && length3(facing) >= min) ||
+         (on_floor && !wall_to_wall && dot3(facing, job->up) >= min);
 }
 
 static void lift(const survey* job) {
@@ -128,27 +128,27 @@ static void lift(const survey* job) {
       mpm_point nearest;
       (void)mpm_shape_nearest(job->shape, pose_to_local(&job->pose, places[i]).at, MPM_FAR,
                               nearest.at);
-      move3(nearest.at, CLEARANCE * job->stage->domain.cell_size, job->up);
+      move3(nearest.at, CLEARANCE * job->setup->domain.cell_size, job->up);
       places[i] = pose_to_world(&job->pose, nearest);
     }
   }
 }
 
-mpm_status mpm_stage_find_buried(mpm_stage* stage, int32_t n, const mpm_stage_collider* collider,
+mpm_status mpm_setup_find_buried(mpm_setup* setup, int32_t n, const mpm_setup_collider* collider,
                                  int threads, unsigned char* buried, int64_t* count,
                                  mpm_error* error) {
   *count = 0;
-  const double* gravity = stage->domain.gravity;
-  const mpm_box own = mpm_stage_body_box(stage, n);
-  const mpm_box sheet = mpm_stage_collider_box(collider);
+  const double* gravity = setup->domain.gravity;
+  const mpm_box own = mpm_setup_body_box(setup, n);
+  const mpm_box sheet = mpm_setup_collider_box(collider);
   MPM_TRY(mpm_progress_check(error));
   if (mpm_length(gravity) == 0 || !boxes_meet(&own, &sheet)) {
     return MPM_OK;
   }
   survey job = {
-      stage, &stage->bodies[n], &collider->shape, collider_pose(&collider->motion, 0), {0}, buried};
+      setup, &setup->bodies[n], &collider->shape, collider_pose(&collider->motion, 0), {0}, buried};
   for (int a = 0; a < 3; a++) {
-    move3(job.up, -gravity[a] / mpm_length(gravity), job.pose.turn[a]);
+    move3(job.up, -gravity[a] / mpm_length(gravity), job.pose.rotation[a]);
   }
   int64_t counts[PLACES];
   MPM_TRY(count_places(&job, threads, look_up_and_down, counts, error));
@@ -163,9 +163,9 @@ mpm_status mpm_stage_find_buried(mpm_stage* stage, int32_t n, const mpm_stage_co
   }
   const int64_t deeper = counts[UNDER] + counts[JUST_UNDER];
   if (job.body->settings.source == SOURCE_SURFACE && deeper == 0 &&
-      (double)counts[BARELY_UNDER] <= STRAY_PART * (double)counts[JUST_OVER]) {
+      (double)counts[BARELY_UNDER] <= OUTLIER_PART * (double)counts[JUST_OVER]) {
     lift(&job);
-    stage->bodies[n].lifted += counts[BARELY_UNDER];
+    setup->bodies[n].lifted += counts[BARELY_UNDER];
     return MPM_OK;
   }
   *count = deeper + counts[BARELY_UNDER];

@@ -1,7 +1,8 @@
 /* Choosing what runs a scene. */
+#include "backends/serial/serial.h"
 #include "backends/simd/simd.h"
-#include "support/check.h"
 #include "setup/plan.h"
+#include "support/check.h"
 #include "support/threads.h"
 
 #include <unistd.h>
@@ -11,25 +12,22 @@
  * change no bit. */
 enum { PARTICLES_FOR_GPU = 100000 };
 
-MPM_DECLARE_VARIANTS(mpm_backend_ops, mpm_serial);
-
 static mpm_status choose_serial(mpm_plan* plan) {
-  static const mpm_backend_ops* const variants[2][2] = MPM_VARIANT_TABLE(mpm_serial);
   plan->backend = MPM_BACKEND_SERIAL;
-  plan->ops = variants[plan->model.domain.dimension - 2][plan->model.precision];
+  plan->ops = serial_ops_for(&plan->model);
   plan->instruction_set = MPM_INSTRUCTIONS_BASELINE;
   plan->threads = 1;
   return MPM_OK;
 }
 
 static mpm_status choose_openmp(const mpm_run_def* run, mpm_plan* plan, mpm_error* error) {
-  const mpm_instruction_set widest = mpm_openmp_widest();
+  const mpm_instruction_set widest = mpm_simd_widest();
   if (run->instruction_set > widest) {
     return MPM_FAIL(error, MPM_UNAVAILABLE,
                     "This processor lacks the instruction set asked for. Leave it to Auto.");
   }
   plan->backend = MPM_BACKEND_OPENMP;
-  plan->ops = &mpm_openmp;
+  plan->ops = &mpm_simd;
   plan->instruction_set =
       run->instruction_set == MPM_INSTRUCTIONS_AUTO ? widest : run->instruction_set;
   return MPM_OK;
@@ -104,18 +102,18 @@ static mpm_status choose(const mpm_run_def* run, mpm_gpu_record* gpu, mpm_plan* 
 static mpm_status choose_alike(const mpm_run_def* run, mpm_ranks* ranks, mpm_plan* plan,
                                mpm_error* error) {
   int64_t backend = plan->backend;
-  MPM_TRY(mpm_ranks_least(ranks, &backend, 1, error));
+  MPM_TRY(mpm_ranks_min(ranks, &backend, 1, error));
   if (backend != plan->backend) {
     mpm_error_write(&plan->reason, "another rank has no GPU that it can use");
     MPM_TRY(choose_openmp(run, plan, error));
   }
   int64_t instruction_set = plan->instruction_set;
-  MPM_TRY(mpm_ranks_least(ranks, &instruction_set, 1, error));
+  MPM_TRY(mpm_ranks_min(ranks, &instruction_set, 1, error));
   plan->instruction_set = (mpm_instruction_set)instruction_set;
   return MPM_OK;
 }
 
-int64_t mpm_plan_most_threads(const mpm_run_def* run, const mpm_ranks* ranks) {
+int64_t mpm_plan_max_threads(const mpm_run_def* run, const mpm_ranks* ranks) {
   if (run->threads > 0 || ranks->def.machine_rank_count == 1) {
     return run->threads;
   }
@@ -130,7 +128,7 @@ mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_ranks* ranks, mpm_gpu_re
   MPM_TRY(mpm_check_range("instruction_set", run->instruction_set, MPM_INSTRUCTIONS_AUTO,
                           MPM_INSTRUCTIONS_AVX512, error));
   MPM_TRY(mpm_check_range("Threads", (double)run->threads, 0, MPM_MAX_THREADS, error));
-  plan->threads = mpm_useful_threads(mpm_plan_most_threads(run, ranks), plan->model.expected_count);
+  plan->threads = mpm_useful_threads(mpm_plan_max_threads(run, ranks), plan->model.expected_count);
   gpu->gpu.wanted = ranks_are_many(ranks) ? (int)ranks->def.machine_rank + 1 : 0;
   MPM_TRY(choose(run, gpu, plan, error));
   return choose_alike(run, ranks, plan, error);

@@ -1,28 +1,26 @@
 /* The frames of a run and the limits on its steps. */
-#include "support/check.h"
-#include "api/defs.h"
-#include "setup/estimate.h"
 #include "scene/materials.h"
+#include "setup/estimate.h"
 #include "setup/plan.h"
-#include "support/arithmetic.h"
+#include "support/check.h"
 
 #include <stdio.h>
 
 enum { STANDARD_FRAMES = 200 };
 
 /* Fixed is refused past this wave speed dt / dx. The falling block diverges from about 0.61. */
-#define MOST_FIXED_COURANT 0.59
+#define MAX_FIXED_CFL 0.59
 /* In the lightest particle's mass. In a sound run near that limit, nodes of a thousandth of one may
  * cross a cell for a step. In one that diverges, those of a tenth do within a step or two. */
 #define HEAVY_NODE 0.05
 /* Adaptive keeps g dt^2 / dx within this, which matters only to a very soft material. */
-#define MOST_FALL 0.2
+#define MAX_FALL 0.2
 
 /* Fixed is refused if a collider would move further than this in a step, in cells. A particle that
- * it strikes goes twice as far, and that must be within MPM_MOST_TRAVEL. */
-#define MOST_COLLIDER_TRAVEL 0.45
-/* In steps. A leg costs about four to begin and end. */
-#define LEG_SLACK 8
+ * it strikes goes twice as far, and that must be within MPM_MAX_TRAVEL. */
+#define MAX_COLLIDER_TRAVEL 0.45
+/* In steps. A subframe costs about four to begin and end. */
+#define SUBFRAME_SLACK 8
 
 double mpm_frame_before(double time, double interval) {
   /* The margin covers a time that has been through single precision, as files' times often have. */
@@ -36,13 +34,8 @@ static double round_down(double value) {
   return floor(value / unit) * unit;
 }
 
-static mpm_status find_frames(const mpm_run_def* given, int64_t* count, double* interval,
-                              mpm_error* error) {
-  MPM_IMPORT(mpm_run_def, own, given, error);
-  const mpm_run_def* run = &own;
-  if (!count || !interval) {
-    return MPM_FAIL(error, MPM_INVALID, "There is nowhere to put the frames. Pass two pointers.");
-  }
+mpm_status mpm_plan_frames(const mpm_run_def* run, int64_t* count, double* interval,
+                           mpm_error* error) {
   MPM_TRY(mpm_check_positive("Duration", run->duration, error));
 
   MPM_TRY(mpm_check_zero_or_positive("FrameInterval", run->frame_interval, error));
@@ -63,13 +56,8 @@ static mpm_status find_frames(const mpm_run_def* given, int64_t* count, double* 
   return MPM_OK;
 }
 
-mpm_status mpm_run_frames(const mpm_run_def* run, int64_t* frame_count, double* frame_interval,
-                          mpm_error* error) {
-  MPM_IN_OUR_ARITHMETIC(mpm_status, find_frames(run, frame_count, frame_interval, error));
-}
-
 static mpm_status take_fixed_step(double time_step, mpm_clock* clock, mpm_error* error) {
-  const double stable = MOST_FIXED_COURANT * clock->cell_size / clock->wave_speed;
+  const double stable = MAX_FIXED_CFL * clock->cell_size / clock->wave_speed;
   if (time_step == 0 || time_step > stable * (1 + 1e-12)) {
     return MPM_FAIL(
         error, time_step == 0 ? MPM_INVALID : MPM_UNSTABLE,
@@ -82,68 +70,68 @@ static mpm_status take_fixed_step(double time_step, mpm_clock* clock, mpm_error*
   return MPM_OK;
 }
 
-static mpm_status check_colliders(const mpm_stage* stage, const mpm_run_def* run,
+static mpm_status check_colliders(const mpm_setup* setup, const mpm_run_def* run,
                                   mpm_error* error) {
   int32_t which = 0;
-  const double speed = mpm_fastest_collider(stage, 0, run->duration, &which);
-  if (speed * run->time_step <= MOST_COLLIDER_TRAVEL * stage->domain.cell_size) {
+  const double speed = mpm_fastest_collider(setup, 0, run->duration, &which);
+  if (speed * run->time_step <= MAX_COLLIDER_TRAVEL * setup->domain.cell_size) {
     return MPM_OK;
   }
   return MPM_FAIL(
       error, MPM_UNSTABLE,
       "Collider \"%s\" reaches a speed of %.3g, so with Fixed TimeStepping TimeStep must "
       "be at most %.3g. Lower it, or choose Adaptive.",
-      stage->colliders[which].name.text, speed,
-      round_down(MOST_COLLIDER_TRAVEL * stage->domain.cell_size / speed));
+      setup->colliders[which].name.text, speed,
+      round_down(MAX_COLLIDER_TRAVEL * setup->domain.cell_size / speed));
 }
 
-static void take_bodies(const mpm_stage* stage, mpm_plan* plan) {
+static void take_bodies(const mpm_setup* setup, mpm_plan* plan) {
   mpm_clock* clock = &plan->clock;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* body = &stage->bodies[n];
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_setup_body* body = &setup->bodies[n];
     const double* parameters = body->settings.material.parameters;
-    clock->rest_wave_speed = fmax(clock->rest_wave_speed, plan->model.substances[n].wave_speed);
+    clock->rest_wave_speed = fmax(clock->rest_wave_speed, plan->model.materials[n].wave_speed);
     clock->top_speed = fmax(clock->top_speed, body->top_speed);
     if (clock->fixed) {
       clock->heavy_node = fmin(clock->heavy_node, HEAVY_NODE * parameters[MPM_DENSITY] *
-                                                      body->least_volume / plan->unit_mass);
+                                                      body->min_volume / plan->unit_mass);
     }
-    if (stage_is_emitter(stage, n)) {
-      plan->leg_slack = fmin(plan->leg_slack, body->period / 2);
+    if (setup_is_emitter(setup, n)) {
+      plan->subframe_slack = fmin(plan->subframe_slack, body->period / 2);
     }
   }
   clock->wave_speed = clock->rest_wave_speed;
 }
 
-mpm_status mpm_plan_time(const mpm_stage* stage, const mpm_run_def* run, mpm_plan* plan,
+mpm_status mpm_plan_time(const mpm_setup* setup, const mpm_run_def* run, mpm_plan* plan,
                          mpm_error* error) {
   MPM_TRY(mpm_check_range("TimeStepping", run->time_stepping, MPM_ADAPTIVE, MPM_FIXED, error));
   MPM_TRY(mpm_check_zero_or_positive("TimeStep", run->time_step, error));
-  MPM_TRY(find_frames(run, &plan->frame_count, &plan->frame_interval, error));
+  MPM_TRY(mpm_plan_frames(run, &plan->frame_count, &plan->frame_interval, error));
 
   mpm_clock* clock = &plan->clock;
-  *clock = (mpm_clock){.cell_size = stage->domain.cell_size,
+  *clock = (mpm_clock){.cell_size = setup->domain.cell_size,
                        .longest_step = run->time_step > 0 ? run->time_step : (double)INFINITY,
-                       .most_steps = MPM_MAX_STEPS_PER_FRAME,
+                       .max_steps = MPM_MAX_STEPS_PER_FRAME,
                        .fixed = run->time_stepping == MPM_FIXED,
                        .heavy_node = (double)INFINITY,
-                       .nudge = stage->collider_count > 0 ? 1.25 * COLLIDER_NUDGE : 0};
-  plan->leg_slack = (double)INFINITY;
-  take_bodies(stage, plan);
-  const double gravity = mpm_length(stage->domain.gravity);
+                       .nudge = setup->collider_count > 0 ? 1.25 * COLLIDER_NUDGE : 0};
+  plan->subframe_slack = (double)INFINITY;
+  take_bodies(setup, plan);
+  const double gravity = mpm_length(setup->domain.gravity);
   if (clock->fixed) {
     MPM_TRY(take_fixed_step(run->time_step, clock, error));
-    MPM_TRY(check_colliders(stage, run, error));
+    MPM_TRY(check_colliders(setup, run, error));
   } else if (gravity > 0) {
-    clock->longest_step = fmin(clock->longest_step, sqrt(MOST_FALL * clock->cell_size / gravity));
+    clock->longest_step = fmin(clock->longest_step, sqrt(MAX_FALL * clock->cell_size / gravity));
   }
-  plan->leg_slack =
-      fmin(plan->leg_slack, LEG_SLACK * fmin(clock->longest_step, clock_stable_step(clock)));
-  clock_begin_leg(clock, plan->frame_interval, plan->frame_interval);
+  plan->subframe_slack = fmin(plan->subframe_slack,
+                              SUBFRAME_SLACK * fmin(clock->longest_step, clock_stable_step(clock)));
+  clock_begin_subframe(clock, plan->frame_interval, plan->frame_interval);
   if (!clock_failed(clock)) {
-    mpm_plan_leg(stage, plan, 0, 0, false, clock);
+    mpm_plan_subframe(setup, plan, 0, 0, false, clock);
   }
-  mpm_estimate_workload(stage, plan);
+  mpm_estimate_workload(setup, plan);
   return clock_failed(clock) ? mpm_clock_failure(plan, clock, 1, error) : MPM_OK;
 }
 
@@ -156,16 +144,15 @@ mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64
     (void)snprintf(
         cure, sizeof cure,
         "lower Stiffness of %s, any Viscosity or the fastest Velocity, or use a coarser grid",
-        mpm_material_spec_of(plan->model.substances[mpm_plan_fastest_wave(plan)].kind)->name);
-    return MPM_FAIL(error, MPM_OVER_LIMIT,
-                    "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
-                    "limit is %d. Shorten FrameInterval, or %s.",
-                    time,
-                    MPM_MAX_STEPS_PER_FRAME - clock->most_steps + (double)clock->steps +
-                        clock_steps_left(clock),
-                    clock->dt, MPM_MAX_STEPS_PER_FRAME,
-                    capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)"
-                           : cure);
+        mpm_material_spec_of(plan->model.materials[mpm_plan_fastest_wave(plan)].kind)->name);
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "From time %.6g the run would need %.10g steps a frame, each of %.3g, and the "
+        "limit is %d. Shorten FrameInterval, or %s.",
+        time,
+        MPM_MAX_STEPS_PER_FRAME - clock->max_steps + (double)clock->steps + clock_steps_left(clock),
+        clock->dt, MPM_MAX_STEPS_PER_FRAME,
+        capped ? "raise TimeStep (with Adaptive, strong Gravity also shortens the step)" : cure);
   }
   const double stable = fmin(clock_stable_step(clock), clock->last_dt / 2);
   return MPM_FAIL(

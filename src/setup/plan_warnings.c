@@ -1,6 +1,6 @@
 /* Warnings of a run that is sound, but slow or not quite what was asked for. */
-#include "setup/estimate.h"
 #include "scene/materials.h"
+#include "setup/estimate.h"
 #include "setup/plan.h"
 
 enum { LONG_RUN_SECONDS = 600 };
@@ -9,7 +9,7 @@ int32_t mpm_plan_fastest_wave(const mpm_plan* plan) {
   const mpm_model* model = &plan->model;
   int32_t fastest = 0;
   for (int32_t n = 1; n < model->body_count; n++) {
-    fastest = model->substances[n].wave_speed > model->substances[fastest].wave_speed ? n : fastest;
+    fastest = model->materials[n].wave_speed > model->materials[fastest].wave_speed ? n : fastest;
   }
   return fastest;
 }
@@ -17,27 +17,27 @@ int32_t mpm_plan_fastest_wave(const mpm_plan* plan) {
 static void explain_step(const mpm_scene* scene, const mpm_plan* plan, mpm_error* cause) {
   const mpm_clock* clock = &plan->clock;
   const int32_t body = mpm_plan_fastest_wave(plan);
-  const mpm_substance* substance = &plan->model.substances[body];
+  const mpm_body_material* body_material = &plan->model.materials[body];
   const double sound =
-      sqrt(substance->constants[MPM_STIFFNESS] / substance->constants[MPM_DENSITY]);
+      sqrt(body_material->constants[MPM_STIFFNESS] / body_material->constants[MPM_DENSITY]);
   if (clock->fixed || clock->longest_step < clock_stable_step(clock)) {
     mpm_error_write(cause, "TimeStep%s sets the step, where %s would allow %.3g. Raise TimeStep",
                     clock->fixed ? "" : ", or strong Gravity,",
-                    mpm_material_spec_of(substance->kind)->name, clock_stable_step(clock));
+                    mpm_material_spec_of(body_material->kind)->name, clock_stable_step(clock));
   } else if (clock->top_speed + clock->collider_speed > clock->wave_speed) {
     mpm_error_write(cause,
                     "A speed of %.3g sets the step, more than waves in %s do. Lower the fastest "
                     "Velocity, use a coarser grid",
                     clock->top_speed + clock->collider_speed,
-                    mpm_material_spec_of(substance->kind)->name);
+                    mpm_material_spec_of(body_material->kind)->name);
   } else {
-    const char* also = substance->kind == MPM_WATER ? " or Viscosity" : " or PoissonRatio";
+    const char* also = body_material->kind == MPM_WATER ? " or Viscosity" : " or PoissonRatio";
     mpm_error_write(cause,
                     "%s, of %s \"%.100s\", sets the step: its waves travel at %.4g. Use a coarser "
                     "grid, lower its Stiffness%s, raise its Density where inertia does not matter",
-                    mpm_material_spec_of(substance->kind)->name,
+                    mpm_material_spec_of(body_material->kind)->name,
                     body_kind(&scene->bodies[body].settings), scene->bodies[body].name.text,
-                    substance->wave_speed, substance->wave_speed > 1.5 * sound ? also : "");
+                    body_material->wave_speed, body_material->wave_speed > 1.5 * sound ? also : "");
   }
 }
 
@@ -59,7 +59,7 @@ void mpm_plan_warn_if_long(const mpm_scene* scene, const mpm_plan* plan, mpm_war
 void mpm_plan_warn(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings) {
   mpm_plan_warn_if_long(scene, plan, warnings);
   for (int32_t n = 0; n < plan->model.body_count; n++) {
-    const double largest = mpm_substance_largest_cell(&plan->model.substances[n]);
+    const double largest = mpm_body_material_largest_cell(&plan->model.materials[n]);
     if (plan->model.domain.cell_size > largest) {
       mpm_error_write(warnings_add(warnings),
                       "%s \"%.100s\": on cells of %.3g its strength is lowered, or breaking would "

@@ -7,16 +7,16 @@
 #include <math.h>
 
 /* A cut adds at most one corner to a triangle's three, but rounding can add more. */
-enum { MOST_CORNERS = 24 };
+enum { MAX_CORNERS = 24 };
 
 typedef struct {
   int count;
-  double at[MOST_CORNERS][3];
+  double at[MAX_CORNERS][3];
 } polygon;
 
 static inline void polygon_add(polygon* to, const double* from, const double* towards,
                                double part) {
-  if (to->count < MOST_CORNERS) {
+  if (to->count < MAX_CORNERS) {
     for (int a = 0; a < 3; a++) {
       to->at[to->count][a] = from[a] + part * (towards[a] - from[a]);
     }

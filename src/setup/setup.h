@@ -3,11 +3,11 @@
 #ifndef MPM_SETUP_SETUP_H
 #define MPM_SETUP_SETUP_H
 
-#include "scene/scene.h"
-#include "support/warnings.h"
 #include "geometry/fill.h"
-#include "support/progress.h"
 #include "parallel/ranks.h"
+#include "scene/scene.h"
+#include "support/progress.h"
+#include "support/warnings.h"
 
 typedef struct {
   mpm_body_settings settings;
@@ -17,19 +17,19 @@ typedef struct {
    * order of the ranks. Otherwise each holds them all. */
   bool spread;
   int64_t first_held, held;
-  /* x, y, z of each held: the user's while the stage is made, then in cells from the lower corner.
+  /* x, y, z of each held: the user's while the setup is made, then in cells from the lower corner.
    * A box has none. */
   mpm_buffer places;
   mpm_buffer indices;             /* int32_t: which of the points given each is */
   mpm_buffer velocities, volumes; /* if any: of each held, or each point from `first_given` on */
   int64_t first_given;
-  double volume_each, least_volume;
+  double volume_each, min_volume;
   double coarse_volume; /* of a point where they are far apart, if they are graded; or else 0 */
   double centre[3], cells[3]; /* of mass, and the extent, in cells */
   int64_t lifted;             /* from under the ground */
   double top_speed;
   double period; /* between an emitter's layers */
-} mpm_stage_body;
+} mpm_setup_body;
 
 typedef struct {
   mpm_name name;
@@ -37,9 +37,9 @@ typedef struct {
   mpm_collider motion;                              /* as in the scene */
   mpm_collider built;
   double radius;   /* from the pivot, of all that counts */
-  mpm_shape shape; /* only its facets, once the stage is finished */
+  mpm_shape shape; /* only its facets, once the setup is finished */
   mpm_buffer arrays[COLLIDER_ARRAYS];
-} mpm_stage_collider;
+} mpm_setup_collider;
 
 typedef struct {
   uint64_t key;
@@ -49,8 +49,8 @@ typedef struct {
   double spacing;         /* of particles, where a surface is filled or emits */
   int64_t particle_count; /* at time 0 */
   int32_t body_count, collider_count;
-  mpm_stage_body bodies[MPM_MAX_BODIES];
-  mpm_stage_collider colliders[MPM_MAX_COLLIDERS];
+  mpm_setup_body bodies[MPM_MAX_BODIES];
+  mpm_setup_collider colliders[MPM_MAX_COLLIDERS];
   mpm_warnings warnings;
 
   /* Only until it is finished. */
@@ -59,26 +59,26 @@ typedef struct {
   int64_t threads; /* the most that the user allows */
   mpm_shape shapes[MPM_MAX_BODIES];
   double whole_volumes[MPM_MAX_BODIES]; /* before any trimming, roughly */
-} mpm_stage;
+} mpm_setup;
 
-/* Scenes with the same key give the same stage, names aside. */
-uint64_t mpm_stage_key(const mpm_scene* scene, double duration);
+/* Scenes with the same key give the same setup, names aside. */
+uint64_t mpm_setup_key(const mpm_scene* scene, double duration);
 
 /* For its progress: a body is mended, measured, filled and trimmed, and a collider is mended and
  * built. */
-static inline int stage_steps(const mpm_scene* scene) {
+static inline int setup_steps(const mpm_scene* scene) {
   return 4 * scene->body_count + 2 * scene->collider_count;
 }
 
-/* A stage is begun, which chooses the grid and estimates the counts, and then finished. So a run
+/* A setup is begun, which chooses the grid and estimates the counts, and then finished. So a run
  * that is too large is refused before it is filled. Destroy it after a failure of either. */
-mpm_status mpm_stage_begin(const mpm_scene* scene, double duration, size_t memory_limit,
-                           int64_t threads, mpm_ranks* ranks, const fenv_t* host, mpm_stage** made,
+mpm_status mpm_setup_begin(const mpm_scene* scene, double duration, size_t memory_limit,
+                           int64_t threads, mpm_ranks* ranks, const fenv_t* host, mpm_setup** made,
                            mpm_error* error);
-mpm_status mpm_stage_finish(mpm_stage* stage, mpm_error* error);
-void mpm_stage_destroy(mpm_stage* stage);
+mpm_status mpm_setup_finish(mpm_setup* setup, mpm_error* error);
+void mpm_setup_destroy(mpm_setup* setup);
 /* Takes the colliders' names from a scene with its key. */
-void mpm_stage_rename(mpm_stage* stage, const mpm_scene* scene);
+void mpm_setup_rename(mpm_setup* setup, const mpm_scene* scene);
 
 /* A particle as it first is. */
 typedef struct {
@@ -88,54 +88,54 @@ typedef struct {
 } mpm_seed;
 
 /* The nth of a body, or of an emitter's layer. It must be held. */
-mpm_seed mpm_stage_seed(const mpm_stage* stage, int32_t number, int64_t n);
+mpm_seed mpm_setup_seed(const mpm_setup* setup, int32_t number, int64_t n);
 /* How many layers an emitter has given off by a time. Layer k leaves at k + 1/2 periods from the
  * start, when the middle of the material that it stands for would. */
-double mpm_stage_layers(const mpm_stage_body* emitter, double time);
+double mpm_setup_layers(const mpm_setup_body* emitter, double time);
 
-static inline double stage_layer_time(const mpm_stage_body* emitter, double layer) {
+static inline double setup_layer_time(const mpm_setup_body* emitter, double layer) {
   return emitter->settings.start_time + (layer + 0.5) * emitter->period;
 }
 
-static inline bool stage_is_emitter(const mpm_stage* stage, int32_t body) {
-  return stage->bodies[body].settings.source == SOURCE_STREAM;
+static inline bool setup_is_emitter(const mpm_setup* setup, int32_t body) {
+  return setup->bodies[body].settings.source == SOURCE_STREAM;
 }
 
 /* ---- The steps of making one ---- */
 
-static inline mpm_box stage_box(const mpm_stage* stage) {
+static inline mpm_box setup_box(const mpm_setup* setup) {
   mpm_box box;
   for (int a = 0; a < 3; a++) {
-    box.low[a] = stage->domain.lower[a];
-    box.high[a] = domain_upper(&stage->domain, a);
+    box.low[a] = setup->domain.lower[a];
+    box.high[a] = domain_upper(&setup->domain, a);
   }
   return box;
 }
 
-/* Ends one of stage_steps. The ranks meet, so that none works on long after another is
+/* Ends one of setup_steps. The ranks meet, so that none works on long after another is
  * cancelled. */
-static inline mpm_status stage_step(const mpm_stage* stage, mpm_error* error) {
+static inline mpm_status setup_step(const mpm_setup* setup, mpm_error* error) {
   MPM_TRY(mpm_progress_step(error));
-  return mpm_ranks_agree(stage->ranks, error);
+  return mpm_ranks_agree(setup->ranks, error);
 }
 
 /* The box around a body or an emitter, and around a collider as it stands at time 0. */
-mpm_box mpm_stage_body_box(const mpm_stage* stage, int32_t body);
-mpm_box mpm_stage_collider_box(const mpm_stage_collider* collider);
+mpm_box mpm_setup_body_box(const mpm_setup* setup, int32_t body);
+mpm_box mpm_setup_collider_box(const mpm_setup_collider* collider);
 /* Sets the mean volume of a body's points, or 0 if nothing says; and each one's, if they are
  * graded. */
-mpm_status mpm_stage_find_volumes(mpm_stage* stage, int32_t n, mpm_error* error);
-static inline double stage_coarse_volume(const mpm_stage_body* body) {
+mpm_status mpm_setup_find_volumes(mpm_setup* setup, int32_t n, mpm_error* error);
+static inline double setup_coarse_volume(const mpm_setup_body* body) {
   return body->coarse_volume > 0 ? body->coarse_volume : body->volume_each;
 }
 /* Sets the domain and the spacing, and estimates each body's count. */
-mpm_status mpm_stage_lay_out(mpm_stage* stage, double duration, mpm_error* error);
-mpm_status mpm_stage_fill(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+mpm_status mpm_setup_choose_grid(mpm_setup* setup, double duration, mpm_error* error);
+mpm_status mpm_setup_fill(mpm_setup* setup, int32_t body, int threads, mpm_error* error);
 /* Makes a count of what this rank holds of a body into one of all of it. */
-static inline mpm_status stage_total(const mpm_stage* stage, const mpm_stage_body* body,
+static inline mpm_status setup_total(const mpm_setup* setup, const mpm_setup_body* body,
                                      int64_t* count, mpm_error* error) {
   MPM_TRY(mpm_progress_check(error));
-  return body->spread ? mpm_ranks_total(stage->ranks, count, 1, error) : MPM_OK;
+  return body->spread ? mpm_ranks_sum(setup->ranks, count, 1, error) : MPM_OK;
 }
 /* In cells: just past the furthest that a collider's voxels reach from its surface. */
 #define CLEARANCE 0.23
@@ -143,19 +143,19 @@ static inline mpm_status stage_total(const mpm_stage* stage, const mpm_stage_bod
 enum { TRIM_GRAIN = 64 };
 /* Counts what of a body is under an open collider, if that is ground which cuts it, and marks those
  * that this rank holds in `buried`. A few that are barely under it are lifted onto it instead. */
-mpm_status mpm_stage_find_buried(mpm_stage* stage, int32_t n, const mpm_stage_collider* collider,
+mpm_status mpm_setup_find_buried(mpm_setup* setup, int32_t n, const mpm_setup_collider* collider,
                                  int threads, unsigned char* buried, int64_t* count,
                                  mpm_error* error);
 /* Takes out what lies in or under a collider or in a smaller body, or for points outside the walls.
  */
-mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error);
+mpm_status mpm_setup_trim(mpm_setup* setup, int32_t body, int threads, mpm_error* error);
 /* Asks the body's velocity field, if it has one, at each place. */
-mpm_status mpm_stage_sample_field(mpm_stage* stage, int32_t n, mpm_error* error);
+mpm_status mpm_setup_sample_field(mpm_setup* setup, int32_t n, mpm_error* error);
 /* Takes the places to cells, and sets what follows from them. */
-mpm_status mpm_stage_settle(mpm_stage* stage, int32_t n, mpm_error* error);
+mpm_status mpm_setup_settle(mpm_setup* setup, int32_t n, mpm_error* error);
 /* Sets its frame and radius; and later builds its bricks. */
-mpm_status mpm_stage_anchor_collider(mpm_stage* stage, int32_t number, mpm_error* error);
-mpm_status mpm_stage_build_collider(mpm_stage* stage, int32_t number, int64_t threads,
+mpm_status mpm_setup_anchor_collider(mpm_setup* setup, int32_t number, mpm_error* error);
+mpm_status mpm_setup_build_collider(mpm_setup* setup, int32_t number, int64_t threads,
                                     mpm_error* error);
 
 #endif

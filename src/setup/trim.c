@@ -1,7 +1,7 @@
 /* Taking out of a body what is outside the walls, in or under a collider, or in a smaller body. */
 #include "physics/contact/pose.h"
-#include "support/check.h"
 #include "setup/setup.h"
+#include "support/check.h"
 
 #include <string.h>
 
@@ -9,8 +9,8 @@
 #define CONTAINED_PART 0.9
 
 typedef struct {
-  mpm_stage* stage;
-  mpm_stage_body* body;
+  mpm_setup* setup;
+  mpm_setup_body* body;
   const char* name;
   int threads;
   unsigned char* inside; /* by particle */
@@ -48,35 +48,35 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
 
 /* Hears the share of a cloud that the rank so far behind this one holds, and tries that. */
 static mpm_status try_share(trimming job, int distance, mpm_buffer* heard, mpm_error* error) {
-  mpm_stage* stage = job.stage;
-  mpm_ranks* ranks = stage->ranks;
+  mpm_setup* setup = job.setup;
+  mpm_ranks* ranks = setup->ranks;
   const int from = (ranks->rank + ranks->count - distance) % ranks->count;
   const int64_t all = job.pieces->settings.count;
   const int64_t count =
       ranks_share_start(ranks, all, from + 1) - ranks_share_start(ranks, all, from);
-  if (!mpm_buffer_allocate(&stage->memory, heard, (size_t)count * sizeof(mpm_point))) {
-    return mpm_memory_failure(&stage->memory, error);
+  if (!mpm_buffer_allocate(&setup->memory, heard, (size_t)count * sizeof(mpm_point))) {
+    return mpm_memory_failure(&setup->memory, error);
   }
   ranks->sends[(ranks->rank + distance) % ranks->count] =
       (mpm_message){(void*)job.pieces->positions, (size_t)job.pieces->held * sizeof(mpm_point)};
   ranks->receives[from] = (mpm_message){heard->data, (size_t)count * sizeof(mpm_point)};
   MPM_TRY(mpm_ranks_exchange(ranks, error));
   mpm_shape share;
-  MPM_TRY(mpm_shape_of_points(heard->data, count, stage->domain.dimension, &stage->memory, &share,
+  MPM_TRY(mpm_shape_of_points(heard->data, count, setup->domain.dimension, &setup->memory, &share,
                               error));
   job.shape = &share;
   (void)mpm_progress_for(job.threads, job.body->held, TRIM_GRAIN, find_inside, &job);
-  mpm_shape_free(&share, &stage->memory);
+  mpm_shape_free(&share, &setup->memory);
   return mpm_progress_check(error);
 }
 
 static mpm_status try_each_share(const trimming* job, mpm_error* error) {
   mpm_buffer heard = {0};
   mpm_status status = MPM_OK;
-  for (int distance = 0; distance < job->stage->ranks->count && status == MPM_OK; distance++) {
+  for (int distance = 0; distance < job->setup->ranks->count && status == MPM_OK; distance++) {
     status = try_share(*job, distance, &heard, error);
   }
-  mpm_buffer_free(&job->stage->memory, &heard);
+  mpm_buffer_free(&job->setup->memory, &heard);
   return status;
 }
 
@@ -93,13 +93,13 @@ static mpm_status count_inside(const trimming* job, int64_t* count, mpm_error* e
   for (int64_t i = 0; i < job->body->held; i++) {
     *count += job->inside[i];
   }
-  return stage_total(job->stage, job->body, count, error);
+  return setup_total(job->setup, job->body, count, error);
 }
 
 /* Takes out the particles on one side. `where` and `what` say where that is. */
 static mpm_status take_out(const trimming* job, bool inside, const char* where, const char* what,
                            mpm_error* error) {
-  mpm_stage_body* body = job->body;
+  mpm_setup_body* body = job->body;
   int32_t* indices = body->indices.data;
   int64_t kept = 0;
   for (int64_t i = 0; i < body->held; i++) {
@@ -110,14 +110,14 @@ static mpm_status take_out(const trimming* job, bool inside, const char* where, 
     kept += job->inside[i] != inside;
   }
   body->held = kept;
-  MPM_TRY(stage_total(job->stage, body, &kept, error));
+  MPM_TRY(setup_total(job->setup, body, &kept, error));
   const char* quote = *what ? "\"" : "";
   if (kept == 0) {
     return MPM_FAIL(error, MPM_INVALID, "All of it is %s%s%s%s. Move one of them.", where, quote,
                     what, quote);
   }
   if (kept < body->count) {
-    mpm_error_write(warnings_add(&job->stage->warnings),
+    mpm_error_write(warnings_add(&job->setup->warnings),
                     "Body \"%s\" is trimmed: %lld of its %lld particles are %s%s%s%s. To keep it "
                     "whole, move one of them.",
                     job->name, (long long)(body->count - kept), (long long)body->count, where,
@@ -128,28 +128,28 @@ static mpm_status take_out(const trimming* job, bool inside, const char* where, 
 }
 
 static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error* error) {
-  mpm_stage* stage = job->stage;
-  const mpm_scene_body* other = &stage->scene->bodies[n];
+  mpm_setup* setup = job->setup;
+  const mpm_scene_body* other = &setup->scene->bodies[n];
   const bool cloud = other->settings.source == SOURCE_POINTS;
   /* Volumes are rough, so those nearly equal go by their order. */
-  const double ratio = stage->whole_volumes[n] / stage->whole_volumes[own];
+  const double ratio = setup->whole_volumes[n] / setup->whole_volumes[own];
   const bool wins = n < own ? ratio <= 1.05 : 1 / ratio > 1.05;
-  const int dimension = stage->domain.dimension;
+  const int dimension = setup->domain.dimension;
   job->reach =
-      cloud ? 0.5 * sqrt(dimension) * pow(stage_coarse_volume(&stage->bodies[n]), 1.0 / dimension)
+      cloud ? 0.5 * sqrt(dimension) * pow(setup_coarse_volume(&setup->bodies[n]), 1.0 / dimension)
             : 0;
-  job->box = box_grown(mpm_stage_body_box(stage, n), job->reach);
-  const mpm_box box = mpm_stage_body_box(stage, own);
+  job->box = box_grown(mpm_setup_body_box(setup, n), job->reach);
+  const mpm_box box = mpm_setup_body_box(setup, own);
   if (!wins || !(cloud || other->settings.source == SOURCE_SURFACE) ||
       !boxes_meet(&box, &job->box)) {
     return MPM_OK;
   }
   job->pieces = other->is_piece ? other : NULL;
-  if (cloud && !job->pieces && stage->shapes[n].count == 0) {
-    MPM_TRY(mpm_shape_of_points(other->positions, other->settings.count, dimension, &stage->memory,
-                                &stage->shapes[n], error));
+  if (cloud && !job->pieces && setup->shapes[n].count == 0) {
+    MPM_TRY(mpm_shape_of_points(other->positions, other->settings.count, dimension, &setup->memory,
+                                &setup->shapes[n], error));
   }
-  job->shape = &stage->shapes[n];
+  job->shape = &setup->shapes[n];
   job->pose = AT_REST;
   int64_t inside = 0;
   MPM_TRY(count_inside(job, &inside, error));
@@ -160,7 +160,7 @@ static mpm_status trim_by_body(trimming* job, int32_t own, int32_t n, mpm_error*
 static void clear_of_surface(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const trimming* job = context;
-  const double aside[3] = {0.31, 0.57, job->stage->domain.dimension == 3 ? 0.17 : 0};
+  const double aside[3] = {0.31, 0.57, job->setup->domain.dimension == 3 ? 0.17 : 0};
   for (int64_t i = begin; i < end; i++) {
     mpm_point* place = &places_of(job)[i];
     /* In a corner it takes a move for each face. */
@@ -181,15 +181,15 @@ static void clear_of_surface(const void* context, int64_t begin, int64_t end, in
   }
 }
 
-static mpm_status trim_by_collider(trimming* job, int32_t own, const mpm_stage_collider* collider,
+static mpm_status trim_by_collider(trimming* job, int32_t own, const mpm_setup_collider* collider,
                                    mpm_error* error) {
-  job->reach = CLEARANCE * job->stage->domain.cell_size;
-  job->box = box_grown(mpm_stage_collider_box(collider), job->reach);
+  job->reach = CLEARANCE * job->setup->domain.cell_size;
+  job->box = box_grown(mpm_setup_collider_box(collider), job->reach);
   job->shape = &collider->shape;
   job->pose = collider_pose(&collider->motion, 0);
   int64_t inside = 0;
   MPM_TRY(collider->shape.closed ? count_inside(job, &inside, error)
-                                 : mpm_stage_find_buried(job->stage, own, collider, job->threads,
+                                 : mpm_setup_find_buried(job->setup, own, collider, job->threads,
                                                          job->inside, &inside, error));
   if (inside > 0 && !collider->shape.closed) {
     MPM_TRY(take_out(job, true, "under collider ", collider->name.text, error));
@@ -206,39 +206,39 @@ static mpm_status trim_by_collider(trimming* job, int32_t own, const mpm_stage_c
 }
 
 static mpm_status trim(trimming* job, int32_t own, mpm_error* error) {
-  const mpm_stage* stage = job->stage;
+  const mpm_setup* setup = job->setup;
   if (job->body->settings.source == SOURCE_POINTS) {
     /* Points saved in single precision may be flush with a wall only to a part of a cell. */
-    job->box = box_grown(stage_box(stage), 1e-3 * stage->domain.cell_size);
+    job->box = box_grown(setup_box(setup), 1e-3 * setup->domain.cell_size);
     int64_t inside = 0;
     MPM_TRY(count_inside(job, &inside, error));
     MPM_TRY(take_out(job, false, "outside Bounds", "", error));
   }
   /* Colliders first, so that what a container holds is judged on the whole body. */
-  for (int32_t n = 0; n < stage->collider_count; n++) {
-    MPM_TRY(trim_by_collider(job, own, &stage->colliders[n], error));
+  for (int32_t n = 0; n < setup->collider_count; n++) {
+    MPM_TRY(trim_by_collider(job, own, &setup->colliders[n], error));
   }
-  for (int32_t n = 0; n < stage->body_count; n++) {
+  for (int32_t n = 0; n < setup->body_count; n++) {
     MPM_TRY(n == own ? MPM_OK : trim_by_body(job, own, n, error));
   }
   return MPM_OK;
 }
 
-mpm_status mpm_stage_trim(mpm_stage* stage, int32_t body, int threads, mpm_error* error) {
-  const int64_t source = stage->bodies[body].settings.source;
+mpm_status mpm_setup_trim(mpm_setup* setup, int32_t body, int threads, mpm_error* error) {
+  const int64_t source = setup->bodies[body].settings.source;
   if (source != SOURCE_SURFACE && source != SOURCE_POINTS) {
     return MPM_OK;
   }
   mpm_buffer inside = {0};
-  if (!mpm_buffer_allocate(&stage->memory, &inside, (size_t)stage->bodies[body].held)) {
-    return mpm_memory_failure(&stage->memory, error);
+  if (!mpm_buffer_allocate(&setup->memory, &inside, (size_t)setup->bodies[body].held)) {
+    return mpm_memory_failure(&setup->memory, error);
   }
-  trimming job = {.stage = stage,
-                  .body = &stage->bodies[body],
-                  .name = stage->scene->bodies[body].name.text,
+  trimming job = {.setup = setup,
+                  .body = &setup->bodies[body],
+                  .name = setup->scene->bodies[body].name.text,
                   .threads = threads,
                   .inside = inside.data};
   const mpm_status status = trim(&job, body, error);
-  mpm_buffer_free(&stage->memory, &inside);
+  mpm_buffer_free(&setup->memory, &inside);
   return status;
 }

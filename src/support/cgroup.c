@@ -123,21 +123,21 @@ static double limit_in(const char* directory, int version) {
              : fmin(read_limit(directory, "memory.max"), read_limit(directory, "memory.high"));
 }
 
-static double least_up_to(char* directory, size_t top, int version) {
-  double least = limit_in(directory, version);
+static double min_up_to(char* directory, size_t top, int version) {
+  double min = limit_in(directory, version);
   for (char* end = strrchr(directory + top, '/'); end; end = strrchr(directory + top, '/')) {
     *end = '\0';
-    least = fmin(least, limit_in(directory, version));
+    min = fmin(min, limit_in(directory, version));
   }
-  return least;
+  return min;
 }
 
 double mpm_cgroup_memory_limit(const char* prefix) {
-  double least = INFINITY;
+  double min = INFINITY;
   const cgroup own = own_cgroup(prefix);
   FILE* mounts = own.version > 0 ? open_in(prefix, "proc/self/mountinfo") : NULL;
   if (!mounts) {
-    return least;
+    return min;
   }
   char* line = NULL;
   size_t capacity = 0;
@@ -147,10 +147,10 @@ double mpm_cgroup_memory_limit(const char* prefix) {
     const size_t top = locate(prefix, &own, line, directory);
     if (top > 0) {
       found = access(directory, F_OK) == 0;
-      least = fmin(least, least_up_to(directory, top, own.version));
+      min = fmin(min, min_up_to(directory, top, own.version));
     }
   }
   free(line);
   (void)fclose(mounts);
-  return least;
+  return min;
 }

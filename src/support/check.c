@@ -2,17 +2,17 @@
 
 #include <stdio.h>
 
-mpm_status mpm_check_range(const char* name, double value, double least, double most,
+mpm_status mpm_check_range(const char* name, double value, double min, double max,
                            mpm_error* error) {
-  if (value >= least && value <= most) {
+  if (value >= min && value <= max) {
     return MPM_OK;
   }
-  return MPM_FAIL(error, MPM_INVALID, "%s must be from %.10g to %.10g, but is %.10g.", name, least,
-                  most, value);
+  return MPM_FAIL(error, MPM_INVALID, "%s must be from %.10g to %.10g, but is %.10g.", name, min,
+                  max, value);
 }
 
 mpm_status mpm_check_positive(const char* name, double value, mpm_error* error) {
-  return mpm_check_range(name, value, MPM_LEAST_MAGNITUDE, MPM_MAX_MAGNITUDE, error);
+  return mpm_check_range(name, value, MPM_MIN_MAGNITUDE, MPM_MAX_MAGNITUDE, error);
 }
 
 mpm_status mpm_check_zero_or_positive(const char* name, double value, mpm_error* error) {
@@ -20,7 +20,7 @@ mpm_status mpm_check_zero_or_positive(const char* name, double value, mpm_error*
     return MPM_OK;
   }
   return MPM_FAIL(error, MPM_INVALID, "%s must be 0, or from %g to %g, but is %.10g.", name,
-                  MPM_LEAST_MAGNITUDE, MPM_MAX_MAGNITUDE, value);
+                  MPM_MIN_MAGNITUDE, MPM_MAX_MAGNITUDE, value);
 }
 
 mpm_status mpm_check_dimension(int64_t dimension, mpm_error* error) {
@@ -28,12 +28,12 @@ mpm_status mpm_check_dimension(int64_t dimension, mpm_error* error) {
 }
 
 mpm_status mpm_check_components(const char* name, const double* values, int64_t dimension,
-                                double least, double most, mpm_error* error) {
+                                double min, double max, mpm_error* error) {
   for (int a = 0; a < dimension; a++) {
-    if (!(values[a] >= least && values[a] <= most)) {
+    if (!(values[a] >= min && values[a] <= max)) {
       char component[96];
       (void)snprintf(component, sizeof component, "%s along %c", name, "xyz"[a]);
-      return mpm_check_range(component, values[a], least, most, error);
+      return mpm_check_range(component, values[a], min, max, error);
     }
   }
   return MPM_OK;

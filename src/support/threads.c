@@ -17,7 +17,7 @@ enum {
   THREADS_PER_CORE = 8
 };
 
-static int64_t least(int64_t a, int64_t b) {
+static int64_t min(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
@@ -61,7 +61,7 @@ void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const voi
   }
 }
 
-void mpm_parallel_in_turn(int threads, int64_t count, mpm_range_task task, const void* context) {
+void mpm_parallel_in_order(int threads, int64_t count, mpm_range_task task, const void* context) {
   share_out(threads, count, count, single_start, task, context);
 }
 
@@ -86,7 +86,7 @@ static void copy_pieces(const void* context, int64_t begin, int64_t end, int thr
   (void)thread;
   const copying* job = context;
   const int64_t first = begin * COPY_BYTES;
-  const int64_t bytes = least(end * COPY_BYTES, job->bytes) - first;
+  const int64_t bytes = min(end * COPY_BYTES, job->bytes) - first;
   if (bytes > 0 && job->from) {
     memcpy(job->to + first, job->from + first, (size_t)bytes);
   } else if (bytes > 0) {
@@ -103,9 +103,9 @@ void mpm_parallel_clear(int threads, void* to, size_t bytes) {
   mpm_parallel_copy(threads, to, NULL, bytes);
 }
 
-int mpm_useful_threads(int64_t most, int64_t particles) {
-  const int64_t allowed = least(most > 0 ? most : omp_get_max_threads(), omp_get_thread_limit());
+int mpm_useful_threads(int64_t max, int64_t particles) {
+  const int64_t allowed = min(max > 0 ? max : omp_get_max_threads(), omp_get_thread_limit());
   const int64_t useful =
-      least(particles / PARTICLES_PER_THREAD, (int64_t)omp_get_num_procs() * THREADS_PER_CORE);
-  return useful < 1 ? 1 : (int)least(allowed, useful);
+      min(particles / PARTICLES_PER_THREAD, (int64_t)omp_get_num_procs() * THREADS_PER_CORE);
+  return useful < 1 ? 1 : (int)min(allowed, useful);
 }

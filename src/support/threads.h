@@ -14,7 +14,7 @@ void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const voi
 
 /* The same, but items are begun one at a time and in order, so a task may wait for an earlier one.
  */
-void mpm_parallel_in_turn(int threads, int64_t count, mpm_range_task task, const void* context);
+void mpm_parallel_in_order(int threads, int64_t count, mpm_range_task task, const void* context);
 
 /* What a thread wrote before it raised a flag is seen by one that has awaited it. Zero is down. */
 typedef _Atomic int32_t mpm_flag;
@@ -25,7 +25,7 @@ void mpm_flag_await(mpm_flag* flag);
 void mpm_parallel_copy(int threads, void* to, const void* from, size_t bytes);
 void mpm_parallel_clear(int threads, void* to, size_t bytes);
 
-/* How many threads are worth using on this many particles. `most` is the user's; 0 is any. */
-int mpm_useful_threads(int64_t most, int64_t particles);
+/* How many threads are worth using on this many particles. `max` is the user's; 0 is any. */
+int mpm_useful_threads(int64_t max, int64_t particles);
 
 #endif

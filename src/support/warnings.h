@@ -4,10 +4,10 @@
 
 #include "support/error.h"
 
-enum { MOST_WARNINGS = 32 };
+enum { MAX_WARNINGS = 32 };
 
 typedef struct {
-  mpm_error at[MOST_WARNINGS];
+  mpm_error at[MAX_WARNINGS];
   int count, taken;
 } mpm_warnings;
 
@@ -16,11 +16,11 @@ static inline mpm_error* warnings_add(mpm_warnings* warnings) {
   if (warnings->taken == warnings->count) {
     warnings->count = warnings->taken = 0;
   }
-  if (warnings->count == MOST_WARNINGS - 1) {
+  if (warnings->count == MAX_WARNINGS - 1) {
     mpm_error_write(&warnings->at[warnings->count++],
                     "There are more warnings than these. Mend these to see them.");
   }
-  return warnings->count < MOST_WARNINGS ? &warnings->at[warnings->count++] : NULL;
+  return warnings->count < MAX_WARNINGS ? &warnings->at[warnings->count++] : NULL;
 }
 
 #endif

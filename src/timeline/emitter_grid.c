@@ -10,7 +10,7 @@ enum { MOUTH_REACH = 1, GRID_REACH = MOUTH_REACH + 2, NODE_KEY_BITS = 20 };
 
 #define FIXED_POINT_ONE 0x1p24
 /* In cells. No more is counted of one particle, which keeps the sums within their range. */
-#define MOST_VOLUME 1e3
+#define MAX_VOLUME 1e3
 /* The compression that the noise in a liquid's pressure may add. */
 #define NOISE 0.01
 
@@ -38,7 +38,7 @@ static mpm_emitter_node* node_at(const mpm_emitter_grid* grid, int32_t number) {
 /* Its number, or -1 for want of memory. */
 static int32_t add_node(mpm_emitter_grid* grid, mpm_memory* memory, node_index node) {
   const int32_t count = grid->table.count;
-  const int32_t number = block_table_find_or_add(&grid->table, memory, key_of(node.at));
+  const int32_t number = hash_table_find_or_add(&grid->table, memory, key_of(node.at));
   if (number < count) {
     return number;
   }
@@ -53,14 +53,15 @@ static int32_t add_node(mpm_emitter_grid* grid, mpm_memory* memory, node_index n
   return number;
 }
 
-static bool add_mouth(mpm_sim* sim, mpm_emitter_grid* grid, node_index middle, double rate) {
-  const int32_t own = add_node(grid, &sim->memory, middle);
+static bool add_mouth(mpm_timeline* timeline, mpm_emitter_grid* grid, node_index middle,
+                      double rate) {
+  const int32_t own = add_node(grid, &timeline->memory, middle);
   if (own < 0 || (node_at(grid, own)->surrounded && node_at(grid, own)->rate >= rate)) {
     return own >= 0;
   }
   node_at(grid, own)->surrounded = true;
   const int side = 2 * GRID_REACH + 1;
-  const int dimension = sim->stage->domain.dimension;
+  const int dimension = timeline->setup->domain.dimension;
   for (int n = 0; n < side * side * (dimension == 3 ? side : 1); n++) {
     const int steps[3] = {n % side - GRID_REACH, n / side % side - GRID_REACH,
                           dimension == 3 ? n / side / side - GRID_REACH : 0};
@@ -70,7 +71,7 @@ static bool add_mouth(mpm_sim* sim, mpm_emitter_grid* grid, node_index middle, d
       node.at[a] += steps[a];
       in_mouth &= steps[a] >= -MOUTH_REACH && steps[a] <= MOUTH_REACH;
     }
-    const int32_t number = add_node(grid, &sim->memory, node);
+    const int32_t number = add_node(grid, &timeline->memory, node);
     if (number < 0) {
       return false;
     }
@@ -80,7 +81,7 @@ static bool add_mouth(mpm_sim* sim, mpm_emitter_grid* grid, node_index middle, d
 }
 
 static int stencil_size(int dimension) {
-  return dimension == 2 ? 9 : MOST_STENCIL_NODES;
+  return dimension == 2 ? 9 : MAX_STENCIL_NODES;
 }
 
 static void link_nodes(mpm_emitter_grid* grid, int dimension) {
@@ -88,55 +89,55 @@ static void link_nodes(mpm_emitter_grid* grid, int dimension) {
     for (int n = 0; n < stencil_size(dimension); n++) {
       const int32_t step[3] = {n % 3 - 1, n / 3 % 3 - 1, dimension == 2 ? 0 : n / 9 - 1};
       node_at(grid, number)->stencil[n] =
-          block_table_find(&grid->table, block_table_key(&grid->table, number) + key_of(step));
+          hash_table_find(&grid->table, hash_table_key(&grid->table, number) + key_of(step));
     }
   }
 }
 
-static void find_limits(const mpm_sim* sim, mpm_liquid_limits* limits) {
-  const mpm_stage* stage = sim->stage;
-  const mpm_substance* substances = sim->plan.model.substances;
+static void find_limits(const mpm_timeline* timeline, mpm_liquid_limits* limits) {
+  const mpm_setup* setup = timeline->setup;
+  const mpm_body_material* materials = timeline->plan.model.materials;
   double density = 0;
   double speed = 0;
   double potential = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
+  for (int32_t n = 0; n < setup->body_count; n++) {
     density =
-        fmax(density, body_is_liquid(&sim->plan, n) ? substances[n].constants[MPM_DENSITY] : 0);
-    speed = fmax(speed, stage_is_emitter(stage, n) ? stage->bodies[n].top_speed : 0);
+        fmax(density, body_is_liquid(&timeline->plan, n) ? materials[n].constants[MPM_DENSITY] : 0);
+    speed = fmax(speed, setup_is_emitter(setup, n) ? setup->bodies[n].top_speed : 0);
   }
   FOR_XYZ(a) {
-    potential += fabs(stage->domain.gravity[a]) * stage->domain.cells[a] * stage->domain.cell_size;
+    potential += fabs(setup->domain.gravity[a]) * setup->domain.cells[a] * setup->domain.cell_size;
   }
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const double per_sound_squared = density / substances[n].constants[MPM_STIFFNESS];
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const double per_sound_squared = density / materials[n].constants[MPM_STIFFNESS];
     const double steady = 1 + NOISE + (speed * speed + potential) * per_sound_squared;
     limits->steady[n] = 1 / steady;
     limits->surge[n] = 1 / (steady + 2 * speed * sqrt(per_sound_squared));
   }
 }
 
-static bool build(mpm_sim* sim, mpm_emitter_grid* grid) {
-  const mpm_stage* stage = sim->stage;
-  find_limits(sim, &grid->limits);
+static bool build(mpm_timeline* timeline, mpm_emitter_grid* grid) {
+  const mpm_setup* setup = timeline->setup;
+  find_limits(timeline, &grid->limits);
   int32_t number = 0;
-  for (int32_t n = 0; n < stage->body_count; n++) {
-    const mpm_stage_body* emitter = &stage->bodies[n];
-    for (int64_t i = 0; stage_is_emitter(stage, n) && i < emitter->count; i++, number++) {
-      const mpm_point place = emitter_seed_place(stage, n, i);
-      if (!add_mouth(sim, grid, nearest_node(emitter_downstream(emitter, place, 1)),
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_setup_body* emitter = &setup->bodies[n];
+    for (int64_t i = 0; setup_is_emitter(setup, n) && i < emitter->count; i++, number++) {
+      const mpm_point place = emitter_seed_place(setup, n, i);
+      if (!add_mouth(timeline, grid, nearest_node(emitter_downstream(emitter, place, 1)),
                      1 / emitter->period) ||
-          !mpm_buffer_grow(&sim->memory, &grid->seeds,
+          !mpm_buffer_grow(&timeline->memory, &grid->seeds,
                            ((size_t)number + 1) * sizeof(mpm_emitter_seed))) {
         return false;
       }
       mpm_emitter_node* node =
-          node_at(grid, block_table_find(&grid->table, key_of(nearest_node(place).at)));
+          node_at(grid, hash_table_find(&grid->table, key_of(nearest_node(place).at)));
       ((mpm_emitter_seed*)grid->seeds.data)[number] = (mpm_emitter_seed){place, node->first_seed};
       node->first_seed = number;
     }
   }
-  link_nodes(grid, stage->domain.dimension);
-  return mpm_buffer_allocate(&sim->memory, &grid->sums,
+  link_nodes(grid, setup->domain.dimension);
+  return mpm_buffer_allocate(&timeline->memory, &grid->sums,
                              (size_t)grid->table.count * NODE_SUMS * sizeof(int64_t));
 }
 
@@ -150,7 +151,7 @@ void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, mpm_p
     weights[a][1] = 0.75 - f * f;
     weights[a][2] = 0.5 * (0.5 + f) * (0.5 + f);
   }
-  const int32_t own = block_table_find(&grid->table, key_of(middle.at));
+  const int32_t own = hash_table_find(&grid->table, key_of(middle.at));
   int count = 0;
   for (int row = 0; own >= 0 && row < stencil_size(dimension) / 3; row++) {
     const double across = weights[1][row % 3] * weights[2][row / 3];
@@ -173,47 +174,49 @@ double mpm_emitter_grid_value(const mpm_emitter_grid* grid, const mpm_emitter_st
   return value / FIXED_POINT_ONE;
 }
 
-static bool list_near(mpm_sim* sim, mpm_emitter_grid* grid) {
-  const mpm_population* all = &sim->population;
+static bool list_near(mpm_timeline* timeline, mpm_emitter_grid* grid) {
+  const mpm_population all = timeline_population(timeline);
   grid->near_count = 0;
-  for (int64_t row = 0; row < all->particles.count; row++) {
-    const mpm_site* site = &all->particles.sites[row];
+  for (int64_t row = 0; row < all.particles.count; row++) {
+    const mpm_site* site = &all.particles.sites[row];
     bool within = true;
     FOR_XYZ(a) {
       within &= site->node[a] >= grid->low[a] && site->node[a] <= grid->high[a];
     }
-    const int32_t node = within ? block_table_find(&grid->table, key_of(site->node)) : -1;
+    const int32_t node = within ? hash_table_find(&grid->table, key_of(site->node)) : -1;
     if (node < 0) {
       continue;
     }
-    if (!mpm_buffer_grow(&sim->memory, &grid->near,
+    if (!mpm_buffer_grow(&timeline->memory, &grid->near,
                          (size_t)(grid->near_count + 1) * sizeof(mpm_near_particle))) {
       return false;
     }
     mpm_near_particle* near = (mpm_near_particle*)grid->near.data + grid->near_count;
     *near = (mpm_near_particle){.row = row, .body = site->body, .node = node};
-    near->volume = mpm_particle_ops_for(&sim->plan.model)->locate(all, row, near->place.at);
+    near->volume = mpm_particle_ops_for(&timeline->plan.model)->locate(&all, row, near->place.at);
     /* One that has passed an open wall has none. */
     grid->near_count += near->volume > 0;
   }
   return true;
 }
 
-static double volume_ratio(const mpm_sim* sim, int64_t row) {
-  return fmin(mpm_particle_ops_for(&sim->plan.model)->liquid_volume_ratio(&sim->population, row),
-              MOST_VOLUME);
+static double volume_ratio(const mpm_timeline* timeline, int64_t row) {
+  const mpm_population all = timeline_population(timeline);
+  return fmin(mpm_particle_ops_for(&timeline->plan.model)->liquid_volume_ratio(&all, row),
+              MAX_VOLUME);
 }
 
-static void scatter(const mpm_sim* sim, mpm_emitter_grid* grid, const mpm_near_particle* near) {
-  const double volume = fmin(near->volume, MOST_VOLUME);
+static void scatter(const mpm_timeline* timeline, mpm_emitter_grid* grid,
+                    const mpm_near_particle* near) {
+  const double volume = fmin(near->volume, MAX_VOLUME);
   double values[NODE_SUMS] = {[VOLUME_FRACTION] = volume};
-  if (body_is_liquid(&sim->plan, near->body)) {
-    const double ratio = volume_ratio(sim, near->row);
+  if (body_is_liquid(&timeline->plan, near->body)) {
+    const double ratio = volume_ratio(timeline, near->row);
     values[VOLUME_FRACTION] = volume * ratio;
-    values[PAST_SURGE] = volume * (grid->limits.surge[near->body] - ratio);
+    values[OVER_SURGE] = volume * (grid->limits.surge[near->body] - ratio);
   }
   mpm_emitter_stencil stencil;
-  mpm_emitter_grid_stencil(grid, sim->stage->domain.dimension, near->place, &stencil);
+  mpm_emitter_grid_stencil(grid, timeline->setup->domain.dimension, near->place, &stencil);
   for (int i = 0; i < stencil.count; i++) {
     int64_t* sums = (int64_t*)grid->sums.data + (int64_t)stencil.nodes[i] * NODE_SUMS;
     for (int which = 0; which < NODE_SUMS; which++) {
@@ -222,50 +225,51 @@ static void scatter(const mpm_sim* sim, mpm_emitter_grid* grid, const mpm_near_p
   }
 }
 
-mpm_status mpm_emitter_grid_fill(mpm_sim* sim, mpm_emitter_grid* grid, mpm_error* error) {
-  if (!(grid->sums.data || build(sim, grid)) || !list_near(sim, grid)) {
-    return mpm_memory_failure(&sim->memory, error);
+mpm_status mpm_emitter_grid_fill(mpm_timeline* timeline, mpm_emitter_grid* grid, mpm_error* error) {
+  if (!(grid->sums.data || build(timeline, grid)) || !list_near(timeline, grid)) {
+    return mpm_memory_failure(&timeline->memory, error);
   }
   memset(grid->sums.data, 0, grid->sums.bytes);
   for (int64_t i = 0; i < grid->near_count; i++) {
-    scatter(sim, grid, (const mpm_near_particle*)grid->near.data + i);
+    scatter(timeline, grid, (const mpm_near_particle*)grid->near.data + i);
   }
-  return mpm_ranks_total(&sim->ranks, grid->sums.data, (int64_t)grid->table.count * NODE_SUMS,
-                         error);
+  return mpm_ranks_sum(&timeline->ranks, grid->sums.data, (int64_t)grid->table.count * NODE_SUMS,
+                       error);
 }
 
-mpm_status mpm_emitter_grid_judge_liquid(mpm_sim* sim, const mpm_emitter_grid* grid,
+mpm_status mpm_emitter_grid_judge_liquid(mpm_timeline* timeline, const mpm_emitter_grid* grid,
                                          mpm_liquid_state* state, mpm_error* error) {
-  enum { PAST_STEADY, LEAST_VOLUME, TOTALS };
-  const mpm_model* model = &sim->plan.model;
+  enum { OVER_STEADY, MIN_VOLUME, TOTALS };
+  const mpm_model* model = &timeline->plan.model;
   const mpm_particle_ops* ops = mpm_particle_ops_for(model);
-  const mpm_population* all = &sim->population;
+  const mpm_population all = timeline_population(timeline);
   int64_t totals[TOTALS] = {0, 0};
-  for (int64_t row = 0; row < all->particles.count; row++) {
-    const int32_t body = all->particles.sites[row].body;
-    if (body_is_liquid(&sim->plan, body)) {
+  for (int64_t row = 0; row < all.particles.count; row++) {
+    const int32_t body = all.particles.sites[row].body;
+    if (body_is_liquid(&timeline->plan, body)) {
       double unused[3];
       double velocity[3];
-      const double volume = fmin(ops->locate(all, row, unused), 1);
-      ops->read(all, row, row + 1, MPM_FIELD_VELOCITY, velocity);
+      const double volume = fmin(ops->locate(&all, row, unused), 1);
+      ops->read(&all, row, row + 1, MPM_FIELD_VELOCITY, velocity);
       /* A wave that compresses a liquid moves it too. */
-      const double wave = mpm_length(velocity) / model->substances[body].wave_speed;
-      const double past = fmax(grid->limits.steady[body] - wave - volume_ratio(sim, row), -1);
-      totals[PAST_STEADY] += (int64_t)(FIXED_POINT_ONE * volume * past);
-      totals[LEAST_VOLUME] += (int64_t)(FIXED_POINT_ONE * volume * grid->limits.steady[body]);
+      const double wave = mpm_length(velocity) / model->materials[body].wave_speed;
+      const double beyond =
+          fmax(grid->limits.steady[body] - wave - volume_ratio(timeline, row), -1);
+      totals[OVER_STEADY] += (int64_t)(FIXED_POINT_ONE * volume * beyond);
+      totals[MIN_VOLUME] += (int64_t)(FIXED_POINT_ONE * volume * grid->limits.steady[body]);
     }
   }
-  MPM_TRY(mpm_ranks_total(&sim->ranks, totals, TOTALS, error));
+  MPM_TRY(mpm_ranks_sum(&timeline->ranks, totals, TOTALS, error));
   const int32_t* cells = model->domain.cells;
   const double room = (double)cells[0] * cells[1] * (model->domain.dimension == 3 ? cells[2] : 1);
-  *state = (double)totals[LEAST_VOLUME] > FIXED_POINT_ONE * room ? LIQUID_FILLS_WALLS
-           : totals[PAST_STEADY] > 0                             ? LIQUID_CONFINED
-                                                                 : LIQUID_FREE;
+  *state = (double)totals[MIN_VOLUME] > FIXED_POINT_ONE * room ? LIQUID_FILLS_WALLS
+           : totals[OVER_STEADY] > 0                           ? LIQUID_CONFINED
+                                                               : LIQUID_FREE;
   return MPM_OK;
 }
 
 void mpm_emitter_grid_free(mpm_emitter_grid* grid, mpm_memory* memory) {
-  mpm_block_table_free(&grid->table, memory);
+  mpm_hash_table_free(&grid->table, memory);
   mpm_buffer* buffers[] = {&grid->nodes, &grid->seeds, &grid->near, &grid->sums};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);

@@ -2,17 +2,17 @@
 #ifndef MPM_TIMELINE_EMITTER_GRID_H
 #define MPM_TIMELINE_EMITTER_GRID_H
 
-#include "support/hash_table.h"
 #include "physics/contact/pose.h"
-#include "api/sim.h"
+#include "support/hash_table.h"
+#include "timeline/timeline.h"
 
-enum { MOST_STENCIL_NODES = 27 };
+enum { MAX_STENCIL_NODES = 27 };
 
 typedef struct {
   double rate;        /* layers in unit time, of an emitter whose mouth it is in; or 0 */
   int32_t first_seed; /* of those nearest to it, or -1 */
   bool surrounded;    /* all the nodes within reach of it are in the grid */
-  int32_t stencil[MOST_STENCIL_NODES]; /* the nodes beside it and itself, x first; or -1 */
+  int32_t stencil[MAX_STENCIL_NODES]; /* the nodes beside it and itself, x first; or -1 */
 } mpm_emitter_node;
 
 /* Seeds are numbered through all the emitters in turn. Places are in cells. */
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef enum {
   VOLUME_FRACTION, /* of liquids as they are, and of solids at rest */
-  PAST_SURGE,      /* above 0 where liquid is compressed past that limit */
+  OVER_SURGE,      /* above 0 where liquid is compressed past that limit */
   NODE_SUMS
 } mpm_node_sum;
 
@@ -42,7 +42,7 @@ typedef struct {
 
 /* All zero is empty. */
 typedef struct {
-  mpm_block_table table; /* numbers the nodes */
+  mpm_hash_table table; /* numbers the nodes */
   int32_t low[3], high[3];
   mpm_liquid_limits limits;
   mpm_buffer nodes, seeds, near;
@@ -54,13 +54,13 @@ typedef struct {
 /* The nodes about a place that are in the grid, and their quadratic B-spline weights. */
 typedef struct {
   int count;
-  int32_t nodes[MOST_STENCIL_NODES];
-  double weights[MOST_STENCIL_NODES];
+  int32_t nodes[MAX_STENCIL_NODES];
+  double weights[MAX_STENCIL_NODES];
 } mpm_emitter_stencil;
 
 /* Lists this rank's particles that are near an emitter, and sums all the ranks' on the nodes. They
  * must be on the host. */
-mpm_status mpm_emitter_grid_fill(mpm_sim* sim, mpm_emitter_grid* grid, mpm_error* error);
+mpm_status mpm_emitter_grid_fill(mpm_timeline* timeline, mpm_emitter_grid* grid, mpm_error* error);
 /* How the scene's liquid stands as a whole. */
 typedef enum {
   LIQUID_FREE,
@@ -69,7 +69,7 @@ typedef enum {
 } mpm_liquid_state;
 
 /* The grid has been filled. */
-mpm_status mpm_emitter_grid_judge_liquid(mpm_sim* sim, const mpm_emitter_grid* grid,
+mpm_status mpm_emitter_grid_judge_liquid(mpm_timeline* timeline, const mpm_emitter_grid* grid,
                                          mpm_liquid_state* state, mpm_error* error);
 void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, mpm_point place,
                               mpm_emitter_stencil* stencil);
@@ -78,7 +78,7 @@ double mpm_emitter_grid_value(const mpm_emitter_grid* grid, const mpm_emitter_st
 void mpm_emitter_grid_free(mpm_emitter_grid* grid, mpm_memory* memory);
 
 /* A place moved by so many cells along an emitter's velocity. */
-static inline mpm_point emitter_downstream(const mpm_stage_body* emitter, mpm_point place,
+static inline mpm_point emitter_downstream(const mpm_setup_body* emitter, mpm_point place,
                                            double cells) {
   FOR_XYZ(a) {
     place.at[a] += cells * emitter->settings.velocity[a] / emitter->top_speed;
@@ -86,13 +86,13 @@ static inline mpm_point emitter_downstream(const mpm_stage_body* emitter, mpm_po
   return place;
 }
 
-static inline mpm_point emitter_seed_place(const mpm_stage* stage, int32_t emitter, int64_t n) {
-  const mpm_seed seed = mpm_stage_seed(stage, emitter, n);
+static inline mpm_point emitter_seed_place(const mpm_setup* setup, int32_t emitter, int64_t n) {
+  const mpm_seed seed = mpm_setup_seed(setup, emitter, n);
   return (mpm_point){{seed.place[0], seed.place[1], seed.place[2]}};
 }
 
 static inline bool body_is_liquid(const mpm_plan* plan, int32_t body) {
-#define BODY_IS(own, prefix) plan->model.substances[body].kind == (own) ||
+#define BODY_IS(own, prefix) plan->model.materials[body].kind == (own) ||
   return MPM_LIQUIDS(BODY_IS) false;
 #undef BODY_IS
 }

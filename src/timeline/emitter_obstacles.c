@@ -1,6 +1,6 @@
 /* Which of an emitter's seeds the walls and the colliders leave no room for. Lengths are in cells.
  */
-#include "timeline/emitters.h"
+#include "timeline/emitter_obstacles.h"
 
 /* A closed collider with this much of an emitter inside as it starts is its container. */
 #define CONTAINED_PART 0.9
@@ -24,33 +24,34 @@ static bool is_inside(const mpm_model* model, const mpm_collider* collider, mpm_
       return false;
     }
   }
-  for (int way = 0; way < 2 * dimension && way < 6; way++) {
+  for (int direction = 0; direction < 2 * dimension && direction < 6; direction++) {
     mpm_point probe = local;
-    double* along = &probe.at[way / 2];
-    while (*along >= 0 && *along < collider->extent[way / 2]) {
+    double* along = &probe.at[direction / 2];
+    while (*along >= 0 && *along < collider->extent[direction / 2]) {
       const mpm_surface_point found = mpm_particle_ops_for(model)->nearest_surface(collider, probe);
       if (found.distance < COLLIDER_BAND) {
         return found.inside;
       }
-      *along += way % 2 ? COLLIDER_BAND - 1 : 1 - COLLIDER_BAND;
+      *along += direction % 2 ? COLLIDER_BAND - 1 : 1 - COLLIDER_BAND;
     }
   }
   return false;
 }
 
 /* The middle of the room that a seed's particle needs, which a surface behind it does not reach. */
-static mpm_point room_of(const mpm_stage* stage, int32_t emitter, int64_t seed) {
-  return emitter_downstream(&stage->bodies[emitter], emitter_seed_place(stage, emitter, seed),
-                            0.5 * stage->spacing / stage->domain.cell_size);
+static mpm_point room_of(const mpm_setup* setup, int32_t emitter, int64_t seed) {
+  return emitter_downstream(&setup->bodies[emitter], emitter_seed_place(setup, emitter, seed),
+                            0.5 * setup->spacing / setup->domain.cell_size);
 }
 
-static bool is_container(const mpm_sim* sim, const mpm_collider* collider, int32_t emitter) {
-  const mpm_stage_body* body = &sim->stage->bodies[emitter];
+static bool is_container(const mpm_timeline* timeline, const mpm_collider* collider,
+                         int32_t emitter) {
+  const mpm_setup_body* body = &timeline->setup->bodies[emitter];
   const mpm_pose pose = collider_pose(collider, body->settings.start_time);
   int64_t outside = 0;
   for (int64_t i = 0; i < body->count; i++) {
-    outside += !is_inside(&sim->plan.model, collider,
-                          pose_to_local(&pose, room_of(sim->stage, emitter, i)));
+    outside += !is_inside(&timeline->plan.model, collider,
+                          pose_to_local(&pose, room_of(timeline->setup, emitter, i)));
     if ((double)outside > (1 - CONTAINED_PART) * (double)body->count) {
       return false;
     }
@@ -68,26 +69,27 @@ static bool faces_surface(const mpm_model* model, const mpm_collider* collider, 
   return found.distance > FLUSH && found.distance < approach;
 }
 
-void mpm_emitter_find_obstacles(const mpm_sim* sim, int32_t emitter, double time,
+void mpm_emitter_find_obstacles(const mpm_timeline* timeline, int32_t emitter, double time,
                                 int64_t* blocked) {
-  const mpm_stage* stage = sim->stage;
-  const mpm_model* model = &sim->plan.model;
-  const mpm_stage_body* body = &stage->bodies[emitter];
-  const double spacing = stage->spacing / stage->domain.cell_size;
+  const mpm_setup* setup = timeline->setup;
+  const mpm_model* model = &timeline->plan.model;
+  const mpm_setup_body* body = &setup->bodies[emitter];
+  const double spacing = setup->spacing / setup->domain.cell_size;
   for (int64_t i = 0; i < body->count; i++) {
     blocked[i] |= faces_wall(
-        &stage->domain, emitter_downstream(body, emitter_seed_place(stage, emitter, i), spacing));
+        &setup->domain, emitter_downstream(body, emitter_seed_place(setup, emitter, i), spacing));
   }
-  for (int32_t n = 0; n < stage->collider_count; n++) {
+  for (int32_t n = 0; n < setup->collider_count; n++) {
     const mpm_collider* collider = &model->colliders[n];
     const mpm_pose pose = collider_pose(collider, time);
-    const bool solid = stage->colliders[n].shape.closed && !is_container(sim, collider, emitter);
+    const bool solid =
+        setup->colliders[n].shape.closed && !is_container(timeline, collider, emitter);
     for (int64_t i = 0; i < body->count; i++) {
-      const mpm_point place = emitter_seed_place(stage, emitter, i);
+      const mpm_point place = emitter_seed_place(setup, emitter, i);
       blocked[i] |=
           faces_surface(model, collider, pose_to_local(&pose, place),
                         pose_to_local(&pose, emitter_downstream(body, place, spacing))) ||
-          (solid && is_inside(model, collider, pose_to_local(&pose, room_of(stage, emitter, i))));
+          (solid && is_inside(model, collider, pose_to_local(&pose, room_of(setup, emitter, i))));
     }
   }
 }

@@ -1,6 +1,6 @@
 #include "timeline/emitters.h"
 
-#include "timeline/timeline.h"
+#include "timeline/emitter_obstacles.h"
 #include "timeline/seeding.h"
 
 #include <string.h>
@@ -10,7 +10,7 @@
 /* Below this volume fraction a place is outside the material, whatever its pressure is. */
 #define SURFACE_FRACTION 0.5
 /* In spacings: how near a solid stream's particles may be to one another. */
-#define LEAST_GAP 0.7
+#define MIN_GAP 0.7
 
 typedef struct {
   int32_t body;
@@ -21,35 +21,35 @@ typedef struct {
 } layer;
 
 /* How far it has gone, in cells. */
-static double travel_of(const mpm_stage* stage, const layer* next) {
-  return next->age * stage->bodies[next->body].top_speed / stage->domain.cell_size;
+static double travel_of(const mpm_setup* setup, const layer* next) {
+  return next->age * setup->bodies[next->body].top_speed / setup->domain.cell_size;
 }
 
-static void block_by_pressure(const mpm_stage* stage, const mpm_emitter_grid* grid,
+static void block_by_pressure(const mpm_setup* setup, const mpm_emitter_grid* grid,
                               const layer* next) {
-  const mpm_stage_body* emitter = &stage->bodies[next->body];
+  const mpm_setup_body* emitter = &setup->bodies[next->body];
   const mpm_emitter_seed* seeds = (const mpm_emitter_seed*)grid->seeds.data + next->first_seed;
   for (int64_t i = 0; i < emitter->count; i++) {
     mpm_emitter_stencil stencil;
-    mpm_emitter_grid_stencil(grid, stage->domain.dimension,
-                             emitter_downstream(emitter, seeds[i].place, travel_of(stage, next)),
+    mpm_emitter_grid_stencil(grid, setup->domain.dimension,
+                             emitter_downstream(emitter, seeds[i].place, travel_of(setup, next)),
                              &stencil);
     const bool submerged =
         mpm_emitter_grid_value(grid, &stencil, VOLUME_FRACTION) > SURFACE_FRACTION;
     const bool pressed =
-        next->liquid == LIQUID_CONFINED || mpm_emitter_grid_value(grid, &stencil, PAST_SURGE) > 0;
+        next->liquid == LIQUID_CONFINED || mpm_emitter_grid_value(grid, &stencil, OVER_SURGE) > 0;
     next->blocked[i] |= next->liquid == LIQUID_FILLS_WALLS || (submerged && pressed);
   }
 }
 
-static void block_by_solid(const mpm_stage* stage, const mpm_emitter_grid* grid, const layer* next,
+static void block_by_solid(const mpm_setup* setup, const mpm_emitter_grid* grid, const layer* next,
                            const mpm_near_particle* solid) {
-  const mpm_stage_body* emitter = &stage->bodies[next->body];
-  const int dimension = stage->domain.dimension;
+  const mpm_setup_body* emitter = &setup->bodies[next->body];
+  const int dimension = setup->domain.dimension;
   /* Half a diagonal leaves no gap in another body's lattice. */
-  const double reach = (solid->body == next->body ? LEAST_GAP : 0.505 * sqrt(dimension)) *
+  const double reach = (solid->body == next->body ? MIN_GAP : 0.505 * sqrt(dimension)) *
                        (dimension == 2 ? sqrt(solid->volume) : cbrt(solid->volume));
-  const mpm_point place = emitter_downstream(emitter, solid->place, -travel_of(stage, next));
+  const mpm_point place = emitter_downstream(emitter, solid->place, -travel_of(setup, next));
   const mpm_emitter_seed* seeds = grid->seeds.data;
   mpm_emitter_stencil stencil;
   mpm_emitter_grid_stencil(grid, dimension, place, &stencil);
@@ -69,15 +69,15 @@ static void block_by_solid(const mpm_stage* stage, const mpm_emitter_grid* grid,
   }
 }
 
-static void warn_if_blocked(mpm_sim* sim, const layer* next, double time) {
-  const mpm_domain* domain = &sim->stage->domain;
-  for (int64_t i = 0; i < sim->stage->bodies[next->body].count && !sim->held_back[next->body];
-       i++) {
+static void warn_if_blocked(mpm_timeline* timeline, const layer* next, double time) {
+  const mpm_domain* domain = &timeline->setup->domain;
+  for (int64_t i = 0;
+       i < timeline->setup->bodies[next->body].count && !timeline->held_back[next->body]; i++) {
     if (next->blocked[i]) {
-      sim->held_back[next->body] = true;
-      const double* at = emitter_seed_place(sim->stage, next->body, i).at;
+      timeline->held_back[next->body] = true;
+      const double* at = emitter_seed_place(timeline->setup, next->body, i).at;
       mpm_error_write(
-          warnings_add(&sim->warnings),
+          warnings_add(&timeline->warnings),
           "The emitter at (%.4g, %.4g, %.4g), whose Body is %d, is held back at time %.4g: it "
           "gives "
           "off nothing where there is no room. For its whole flow, move it clear of walls, "
@@ -89,43 +89,45 @@ static void warn_if_blocked(mpm_sim* sim, const layer* next, double time) {
   }
 }
 
-static mpm_status emit_layer(mpm_sim* sim, mpm_emitters* emitters, layer next, double time,
-                             mpm_error* error) {
+static mpm_status emit_layer(mpm_timeline* timeline, mpm_emitters* emitters, layer next,
+                             double time, mpm_error* error) {
   const mpm_emitter_grid* grid = &emitters->grid;
-  const int64_t seeds = sim->stage->bodies[next.body].count;
-  if (!mpm_buffer_allocate(&sim->memory, &emitters->blocked, (size_t)seeds * sizeof(int64_t))) {
-    return mpm_memory_failure(&sim->memory, error);
+  const int64_t seeds = timeline->setup->bodies[next.body].count;
+  if (!mpm_buffer_allocate(&timeline->memory, &emitters->blocked,
+                           (size_t)seeds * sizeof(int64_t))) {
+    return mpm_memory_failure(&timeline->memory, error);
   }
   next.blocked = memset(emitters->blocked.data, 0, (size_t)seeds * sizeof(int64_t));
-  mpm_emitter_find_obstacles(sim, next.body, time, next.blocked);
-  block_by_pressure(sim->stage, grid, &next);
+  mpm_emitter_find_obstacles(timeline, next.body, time, next.blocked);
+  block_by_pressure(timeline->setup, grid, &next);
   const mpm_near_particle* near = grid->near.data;
   for (int64_t i = 0; i < grid->near_count; i++) {
-    if (!body_is_liquid(&sim->plan, near[i].body)) {
-      block_by_solid(sim->stage, grid, &next, &near[i]);
+    if (!body_is_liquid(&timeline->plan, near[i].body)) {
+      block_by_solid(timeline->setup, grid, &next, &near[i]);
     }
   }
-  MPM_TRY(mpm_ranks_most(&sim->ranks, next.blocked, seeds, error));
-  warn_if_blocked(sim, &next, time);
-  return mpm_population_add_layer(sim, next.body, next.first_id, next.age, next.blocked, error);
+  MPM_TRY(mpm_ranks_max(&timeline->ranks, next.blocked, seeds, error));
+  warn_if_blocked(timeline, &next, time);
+  return mpm_population_add_layer(timeline, next.body, next.first_id, next.age, next.blocked,
+                                  error);
 }
 
-mpm_status mpm_emitters_emit(mpm_sim* sim, mpm_emitters* emitters, double from, double to,
+mpm_status mpm_emitters_emit(mpm_timeline* timeline, mpm_emitters* emitters, double from, double to,
                              mpm_error* error) {
-  const mpm_stage* stage = sim->stage;
-  MPM_TRY(mpm_frame_bring_to_host(sim, error));
-  MPM_TRY(mpm_emitter_grid_fill(sim, &emitters->grid, error));
-  layer next = {.first_id = stage->particle_count + mpm_population_emitted(stage, from)};
-  MPM_TRY(mpm_emitter_grid_judge_liquid(sim, &emitters->grid, &next.liquid, error));
-  for (; next.body < stage->body_count; next.body++) {
-    const mpm_stage_body* emitter = &stage->bodies[next.body];
-    if (!stage_is_emitter(stage, next.body)) {
+  const mpm_setup* setup = timeline->setup;
+  MPM_TRY(timeline_bring_to_host(timeline, error));
+  MPM_TRY(mpm_emitter_grid_fill(timeline, &emitters->grid, error));
+  layer next = {.first_id = setup->particle_count + mpm_population_emitted(setup, from)};
+  MPM_TRY(mpm_emitter_grid_judge_liquid(timeline, &emitters->grid, &next.liquid, error));
+  for (; next.body < setup->body_count; next.body++) {
+    const mpm_setup_body* emitter = &setup->bodies[next.body];
+    if (!setup_is_emitter(setup, next.body)) {
       continue;
     }
-    const int64_t end = (int64_t)mpm_stage_layers(emitter, to);
-    for (int64_t n = (int64_t)mpm_stage_layers(emitter, from); n < end; n++) {
-      next.age = fmax(to - stage_layer_time(emitter, (double)n), 0);
-      MPM_TRY(emit_layer(sim, emitters, next, to, error));
+    const int64_t end = (int64_t)mpm_setup_layers(emitter, to);
+    for (int64_t n = (int64_t)mpm_setup_layers(emitter, from); n < end; n++) {
+      next.age = fmax(to - setup_layer_time(emitter, (double)n), 0);
+      MPM_TRY(emit_layer(timeline, emitters, next, to, error));
       next.first_id += emitter->count;
     }
     next.first_seed += emitter->count;
@@ -134,57 +136,58 @@ mpm_status mpm_emitters_emit(mpm_sim* sim, mpm_emitters* emitters, double from, 
 }
 
 /* Of the liquid in a mouth; for any other particle, 0. */
-static double volume_fraction(const mpm_sim* sim, const mpm_emitter_grid* grid,
+static double volume_fraction(const mpm_timeline* timeline, const mpm_emitter_grid* grid,
                               const mpm_near_particle* near) {
   const mpm_emitter_node* node = (const mpm_emitter_node*)grid->nodes.data + near->node;
-  if (node->rate == 0 || !body_is_liquid(&sim->plan, near->body)) {
+  if (node->rate == 0 || !body_is_liquid(&timeline->plan, near->body)) {
     return 0;
   }
   mpm_emitter_stencil stencil;
-  mpm_emitter_grid_stencil(grid, sim->stage->domain.dimension, near->place, &stencil);
+  mpm_emitter_grid_stencil(grid, timeline->setup->domain.dimension, near->place, &stencil);
   return mpm_emitter_grid_value(grid, &stencil, VOLUME_FRACTION);
 }
 
-static bool may_crowd(const mpm_sim* sim, double time) {
+static bool may_crowd(const mpm_timeline* timeline, double time) {
   bool liquid = false;
   bool flowing = false;
-  for (int32_t n = 0; n < sim->stage->body_count; n++) {
-    const mpm_stage_body* body = &sim->stage->bodies[n];
-    liquid |= body_is_liquid(&sim->plan, n);
+  for (int32_t n = 0; n < timeline->setup->body_count; n++) {
+    const mpm_setup_body* body = &timeline->setup->bodies[n];
+    liquid |= body_is_liquid(&timeline->plan, n);
     /* A layer takes a period or two to be made room for. */
-    flowing |= stage_is_emitter(sim->stage, n) &&
-               mpm_stage_layers(body, time) > mpm_stage_layers(body, time - 2 * body->period);
+    flowing |= setup_is_emitter(timeline->setup, n) &&
+               mpm_setup_layers(body, time) > mpm_setup_layers(body, time - 2 * body->period);
   }
   return liquid && flowing;
 }
 
-mpm_status mpm_emitters_find_crowding(mpm_sim* sim, mpm_emitters* emitters, double time,
+mpm_status mpm_emitters_find_crowding(mpm_timeline* timeline, mpm_emitters* emitters, double time,
                                       bool* crowded, mpm_error* error) {
   const mpm_emitter_grid* grid = &emitters->grid;
   int64_t found = false;
-  if (may_crowd(sim, time)) {
-    MPM_TRY(mpm_frame_bring_to_host(sim, error));
-    MPM_TRY(mpm_emitter_grid_fill(sim, &emitters->grid, error));
+  if (may_crowd(timeline, time)) {
+    MPM_TRY(timeline_bring_to_host(timeline, error));
+    MPM_TRY(mpm_emitter_grid_fill(timeline, &emitters->grid, error));
     for (int64_t i = 0; i < grid->near_count && !found; i++) {
-      found = volume_fraction(sim, grid, (const mpm_near_particle*)grid->near.data + i) > CROWDED;
+      found =
+          volume_fraction(timeline, grid, (const mpm_near_particle*)grid->near.data + i) > CROWDED;
     }
-    MPM_TRY(mpm_ranks_most(&sim->ranks, &found, 1, error));
+    MPM_TRY(mpm_ranks_max(&timeline->ranks, &found, 1, error));
   }
   *crowded = found;
   return MPM_OK;
 }
 
-void mpm_emitters_displace(mpm_sim* sim, const mpm_emitters* emitters, double duration) {
+void mpm_emitters_displace(mpm_timeline* timeline, const mpm_emitters* emitters, double duration) {
+  const mpm_population all = timeline_population(timeline);
   const mpm_emitter_grid* grid = &emitters->grid;
   for (int64_t i = 0; i < grid->near_count; i++) {
     const mpm_near_particle* near = (const mpm_near_particle*)grid->near.data + i;
-    const double fraction = volume_fraction(sim, grid, near);
+    const double fraction = volume_fraction(timeline, grid, near);
     if (fraction > 1) {
       const double rate = ((const mpm_emitter_node*)grid->nodes.data)[near->node].rate;
-      mpm_particle_ops_for(&sim->plan.model)
-          ->compress_liquid(&sim->population, near->row,
-                            1 - fmin(duration * rate, 1) * (1 - 1 / fraction));
-      sim->backend_rows = near->row < sim->backend_rows ? near->row : sim->backend_rows;
+      mpm_particle_ops_for(&timeline->plan.model)
+          ->compress_liquid(&all, near->row, 1 - fmin(duration * rate, 1) * (1 - 1 / fraction));
+      solver_changed_from(&timeline->solver, near->row);
     }
   }
 }

@@ -16,18 +16,15 @@ typedef struct {
 
 /* Adds the particles given off after `from` and by `to`, as they are then. Those that are held back
  * leave gaps among the ids. */
-mpm_status mpm_emitters_emit(mpm_sim* sim, mpm_emitters* emitters, double from, double to,
+mpm_status mpm_emitters_emit(mpm_timeline* timeline, mpm_emitters* emitters, double from, double to,
                              mpm_error* error);
 
 /* Whether a mouth has more liquid in it than fits, as a submerged one does. */
-mpm_status mpm_emitters_find_crowding(mpm_sim* sim, mpm_emitters* emitters, double time,
+mpm_status mpm_emitters_find_crowding(mpm_timeline* timeline, mpm_emitters* emitters, double time,
                                       bool* crowded, mpm_error* error);
-/* Then compresses that liquid by a leg's share of the excess, so that its pressure makes room. */
-void mpm_emitters_displace(mpm_sim* sim, const mpm_emitters* emitters, double duration);
-
-/* Sets `blocked` for each of an emitter's seeds that faces a wall or a collider from less than a
- * particle's spacing, or lies in a closed collider that is not the emitter's container. */
-void mpm_emitter_find_obstacles(const mpm_sim* sim, int32_t emitter, double time, int64_t* blocked);
+/* Then compresses that liquid by a subframe's share of the excess, so that its pressure makes room.
+ */
+void mpm_emitters_displace(mpm_timeline* timeline, const mpm_emitters* emitters, double duration);
 
 void mpm_emitters_free(mpm_emitters* emitters, mpm_memory* memory);
 

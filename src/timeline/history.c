@@ -11,74 +11,74 @@ static bool gives_same_row(const mpm_frame_record* kept, const mpm_frame_record*
   return same;
 }
 
-bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
-                      const mpm_frame_record* record, const mpm_load* loads) {
-  const size_t bytes = timeline_record_bytes(timeline->collider_count);
-  if (frame < timeline->count) {
-    mpm_frame_record* former = timeline_record(timeline, frame);
-    timeline->revision += !gives_same_row(former, record, loads, bytes - sizeof *record);
-    mpm_buffer_free(&timeline->cache, &former->checkpoint);
-  } else if (mpm_buffer_grow(memory, &timeline->records, (size_t)(frame + 1) * bytes)) {
-    timeline->count++;
+bool mpm_history_set(mpm_history* history, mpm_memory* memory, int64_t frame,
+                     const mpm_frame_record* record, const mpm_load* loads) {
+  const size_t bytes = frame_record_bytes(history->collider_count);
+  if (frame < history->count) {
+    mpm_frame_record* former = history_record(history, frame);
+    history->revision += !gives_same_row(former, record, loads, bytes - sizeof *record);
+    mpm_buffer_free(&history->cache, &former->checkpoint);
+  } else if (mpm_buffer_grow(memory, &history->records, (size_t)(frame + 1) * bytes)) {
+    history->count++;
   } else {
     return false;
   }
-  mpm_frame_record* kept = timeline_record(timeline, frame);
+  mpm_frame_record* kept = history_record(history, frame);
   *kept = *record;
   memcpy(kept->loads, loads, bytes - sizeof *record);
   return true;
 }
 
-static bool is_to_keep(const mpm_timeline* timeline, int64_t frame) {
-  return frame > 0 && frame % ((int64_t)1 << timeline->spacing_bits) == 0;
+static bool is_to_keep(const mpm_history* history, int64_t frame) {
+  return frame > 0 && frame % ((int64_t)1 << history->spacing_bits) == 0;
 }
 
-static void thin_out(mpm_timeline* timeline) {
-  timeline->spacing_bits++;
-  for (int64_t frame = 0; frame < timeline->count; frame++) {
-    if (!is_to_keep(timeline, frame)) {
-      mpm_buffer_free(&timeline->cache, &timeline_record(timeline, frame)->checkpoint);
+static void thin_out(mpm_history* history) {
+  history->spacing_bits++;
+  for (int64_t frame = 0; frame < history->count; frame++) {
+    if (!is_to_keep(history, frame)) {
+      mpm_buffer_free(&history->cache, &history_record(history, frame)->checkpoint);
     }
   }
 }
 
-bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes) {
-  return !timeline_record(timeline, frame)->checkpoint.data && is_to_keep(timeline, frame) &&
-         bytes <= timeline->cache.limit;
+bool mpm_history_wants(const mpm_history* history, int64_t frame, size_t bytes) {
+  return !history_record(history, frame)->checkpoint.data && is_to_keep(history, frame) &&
+         bytes <= history->cache.limit;
 }
 
-void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes) {
-  mpm_buffer* checkpoint = &timeline_record(timeline, frame)->checkpoint;
-  while (mpm_timeline_wants(timeline, frame, bytes)) {
+void* mpm_history_make_room(mpm_history* history, int64_t frame, size_t bytes) {
+  mpm_buffer* checkpoint = &history_record(history, frame)->checkpoint;
+  while (mpm_history_wants(history, frame, bytes)) {
     /* A frame with no particles has a checkpoint too. */
-    if (mpm_buffer_allocate(&timeline->cache, checkpoint, bytes > 0 ? bytes : 1)) {
+    if (mpm_buffer_allocate(&history->cache, checkpoint, bytes > 0 ? bytes : 1)) {
       return checkpoint->data;
     }
-    thin_out(timeline);
+    thin_out(history);
   }
   return NULL;
 }
 
-int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t from, int64_t to) {
-  int64_t frame = to < timeline->count ? to : timeline->count - 1;
-  while (frame > from && !timeline_keeps(timeline, frame)) {
+int64_t mpm_history_nearest(const mpm_history* history, int64_t from, int64_t to) {
+  int64_t frame = to < history->count ? to : history->count - 1;
+  while (frame > from && !history_keeps(history, frame)) {
     frame--;
   }
   return frame > from ? frame : from;
 }
 
-void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes) {
-  if (bytes > timeline->cache.limit) {
-    timeline->spacing_bits = 0;
+void mpm_history_set_limit(mpm_history* history, size_t bytes) {
+  if (bytes > history->cache.limit) {
+    history->spacing_bits = 0;
   }
-  timeline->cache.limit = bytes;
-  while (timeline->cache.used > bytes) {
-    thin_out(timeline);
+  history->cache.limit = bytes;
+  while (history->cache.used > bytes) {
+    thin_out(history);
   }
 }
 
-void mpm_timeline_free(mpm_timeline* timeline, mpm_memory* memory) {
-  mpm_timeline_set_limit(timeline, 0);
-  mpm_buffer_free(memory, &timeline->records);
-  *timeline = (mpm_timeline){0};
+void mpm_history_free(mpm_history* history, mpm_memory* memory) {
+  mpm_history_set_limit(history, 0);
+  mpm_buffer_free(memory, &history->records);
+  *history = (mpm_history){0};
 }

@@ -5,20 +5,7 @@
 #ifndef MPM_TIMELINE_HISTORY_H
 #define MPM_TIMELINE_HISTORY_H
 
-#include "model/domain.h"
-#include "support/memory.h"
-
-typedef struct {
-  int64_t particle_count;       /* on all ranks, as the rest is */
-  int64_t own_count;            /* in this rank's checkpoint */
-  int64_t steps;                /* since time 0 */
-  double time_step;             /* the last taken */
-  double top_speed, wave_speed; /* which set the next */
-  double grid_mass;
-  mpm_sums sums;
-  mpm_buffer checkpoint; /* the particles' state, or empty */
-  mpm_load loads[];      /* the walls, then the colliders */
-} mpm_frame_record;
+#include "model/frame_record.h"
 
 typedef struct {
   mpm_buffer records;
@@ -27,34 +14,30 @@ typedef struct {
   int32_t collider_count;
   mpm_memory cache;
   int spacing_bits; /* a frame is kept if it is a multiple of 2 to this power */
-} mpm_timeline;
+} mpm_history;
 
-static inline size_t timeline_record_bytes(int32_t collider_count) {
-  return sizeof(mpm_frame_record) + (size_t)(MPM_WALLS + collider_count) * sizeof(mpm_load);
-}
-
-static inline mpm_frame_record* timeline_record(const mpm_timeline* timeline, int64_t frame) {
-  return (mpm_frame_record*)((char*)timeline->records.data +
-                             (size_t)frame * timeline_record_bytes(timeline->collider_count));
+static inline mpm_frame_record* history_record(const mpm_history* history, int64_t frame) {
+  return (mpm_frame_record*)((char*)history->records.data +
+                             (size_t)frame * frame_record_bytes(history->collider_count));
 }
 
 /* Whether a recorded frame has a checkpoint, or is frame 0, which needs none. */
-static inline bool timeline_keeps(const mpm_timeline* timeline, int64_t frame) {
-  return frame == 0 || timeline_record(timeline, frame)->checkpoint.data;
+static inline bool history_keeps(const mpm_history* history, int64_t frame) {
+  return frame == 0 || history_record(history, frame)->checkpoint.data;
 }
 
 /* Records the next frame, or an earlier one anew, which drops its checkpoint. False means want of
  * memory for the next. */
-bool mpm_timeline_set(mpm_timeline* timeline, mpm_memory* memory, int64_t frame,
-                      const mpm_frame_record* record, const mpm_load* loads);
+bool mpm_history_set(mpm_history* history, mpm_memory* memory, int64_t frame,
+                     const mpm_frame_record* record, const mpm_load* loads);
 /* Whether a recorded frame lacks a checkpoint that it should have. */
-bool mpm_timeline_wants(const mpm_timeline* timeline, int64_t frame, size_t bytes);
+bool mpm_history_wants(const mpm_history* history, int64_t frame, size_t bytes);
 /* Where to write a checkpoint of a recorded frame. NULL unless it is one to keep and there is room.
  */
-void* mpm_timeline_make_room(mpm_timeline* timeline, int64_t frame, size_t bytes);
+void* mpm_history_make_room(mpm_history* history, int64_t frame, size_t bytes);
 /* The last frame after `from`, and at or before `to`, that has a checkpoint; or else `from`. */
-int64_t mpm_timeline_nearest(const mpm_timeline* timeline, int64_t from, int64_t to);
-void mpm_timeline_set_limit(mpm_timeline* timeline, size_t bytes);
-void mpm_timeline_free(mpm_timeline* timeline, mpm_memory* memory);
+int64_t mpm_history_nearest(const mpm_history* history, int64_t from, int64_t to);
+void mpm_history_set_limit(mpm_history* history, size_t bytes);
+void mpm_history_free(mpm_history* history, mpm_memory* memory);
 
 #endif

@@ -2,8 +2,8 @@
  * are found in the SIMD lanes that every processor has. */
 #define MPM_SIMD
 
-#include "timeline/particle_ops.h"
 #include "physics/transfer/particle.h"
+#include "timeline/particle_ops.h"
 
 #include <string.h>
 
@@ -17,8 +17,8 @@ typedef struct {
 
 MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end, batch* b) {
   const mpm_site* sites = all->particles.sites + first;
-  const mpm_substance* substance = &all->plan->model.substances[sites->body];
-  b->material = material_from(substance);
+  const mpm_body_material* body_material = &all->plan->model.materials[sites->body];
+  b->material = material_from(body_material);
   b->count = 1;
   while (b->count < LANES && first + b->count < end && sites[b->count].body == sites->body) {
     b->count++;
@@ -37,7 +37,7 @@ MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end
   int n = PARTICLE_NUMBERS;
   do {
     b->state[n - PARTICLE_NUMBERS] = (real){EACH_LANE(ROW_NUMBER)};
-  } while (++n < PARTICLE_NUMBERS + substance->state_numbers);
+  } while (++n < PARTICLE_NUMBERS + body_material->state_numbers);
 }
 
 /* Each of these writes a value for each lane in use, and returns where the next goes. */
@@ -76,10 +76,10 @@ MPM_INLINE double* write_stress(const batch* b, mpm_field field, double* value) 
   return value;
 }
 
-MPM_INLINE double* write_wear(const batch* b, mpm_field field, double* value) {
-  const wear worn = material_wear(&b->material, b->state);
-  const real other = field == MPM_FIELD_DAMAGE ? worn.damage : worn.temperature;
-  return write_lanes(b, field == MPM_FIELD_PLASTIC_STRAIN ? worn.plastic_strain : other, value);
+MPM_INLINE double* write_report(const batch* b, mpm_field field, double* value) {
+  const material_report report = material_report_of(&b->material, b->state);
+  const real other = field == MPM_FIELD_DAMAGE ? report.damage : report.temperature;
+  return write_lanes(b, field == MPM_FIELD_PLASTIC_STRAIN ? report.plastic_strain : other, value);
 }
 
 MPM_INLINE double* write_deformation(const batch* b, double* value) {
@@ -115,7 +115,7 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
       values = write_stress(&b, field, values);
       break;
     default:
-      values = write_wear(&b, field, values);
+      values = write_report(&b, field, values);
       break;
     }
   }

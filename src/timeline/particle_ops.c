@@ -10,20 +10,21 @@ static particle* state_of(const mpm_population* all, int64_t row) {
 }
 
 static mpm_tag tag_of(const mpm_population* all, int64_t row) {
-  const int64_t first = all->stage->bodies[all->particles.sites[row].body].first_id;
-  return all->tags ? all->tags[row] : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
+  const int64_t first = all->setup->bodies[all->particles.sites[row].body].first_id;
+  return all->particles.tags ? all->particles.tags[row]
+                             : (mpm_tag){(int32_t)row, (int32_t)(row - first)};
 }
 
 static mpm_origin origin_at(const mpm_population* all, int64_t row) {
   return all->origins
              ? all->origins[row]
-             : mpm_origin_of(all->stage, all->particles.sites[row].body, tag_of(all, row).seed);
+             : origin_of(all->setup, all->particles.sites[row].body, tag_of(all, row).seed);
 }
 
 static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, double age,
                       mpm_site* site, particle* p) {
-  const mpm_domain* domain = &all->stage->domain;
-  const double* spin = all->stage->bodies[body].settings.angular_velocity;
+  const mpm_domain* domain = &all->setup->domain;
+  const double* spin = all->setup->bodies[body].settings.angular_velocity;
   *site = (mpm_site){{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, body};
   *p = (particle){.mass = S(seed.mass / all->plan->unit_mass)};
   FOR_AXES(a) {
@@ -44,11 +45,11 @@ static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, do
 }
 
 static void make(const mpm_population* all, int64_t row, int32_t body, mpm_tag tag, double age) {
-  grow_seed(all, body, mpm_stage_seed(all->stage, body, tag.seed), age, &all->particles.sites[row],
+  grow_seed(all, body, mpm_setup_seed(all->setup, body, tag.seed), age, &all->particles.sites[row],
             state_of(all, row));
   memset(row_state(state_of(all, row)), 0, all->particles.row_bytes - sizeof(particle));
-  if (all->tags) {
-    all->tags[row] = tag;
+  if (all->particles.tags) {
+    all->particles.tags[row] = tag;
   }
 }
 
@@ -57,7 +58,7 @@ static int64_t remove_gone(const mpm_population* all) {
   for (int64_t row = 0; row < all->particles.count; row++) {
     if (state_of(all, row)->mass > 0) {
       all->particles.sites[kept] = all->particles.sites[row];
-      all->tags[kept] = all->tags[row];
+      all->particles.tags[kept] = all->particles.tags[row];
       memmove(state_of(all, kept++), state_of(all, row), all->particles.row_bytes);
     }
   }
@@ -82,7 +83,7 @@ static void add_to_sums(const mpm_population* all, int64_t begin, int64_t end, m
 static double from_corner(const mpm_population* all, const mpm_site* site, const particle* p,
                           int axis) {
   return (site->node[axis] - MPM_FIRST_NODE + (double)p->offset.at[axis]) *
-         all->stage->domain.cell_size;
+         all->setup->domain.cell_size;
 }
 
 static double* read_vector(const mpm_population* all, int64_t row, mpm_field field, double* value) {
@@ -95,7 +96,7 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
     }
   } else if (field == MPM_FIELD_POSITION) {
     FOR_AXES(a) {
-      value[a] = all->stage->domain.lower[a] + from_corner(all, site, p, a);
+      value[a] = all->setup->domain.lower[a] + from_corner(all, site, p, a);
     }
   } else {
     mpm_site first_site;
@@ -144,7 +145,7 @@ static double locate(const mpm_population* all, int64_t row, double place[3]) {
   FOR_AXES(a) {
     place[a] = site->node[a] - MPM_FIRST_NODE + (double)p->offset.at[a];
   }
-  return (double)p->mass * all->plan->model.substances[site->body].fill_per_mass;
+  return (double)p->mass * all->plan->model.materials[site->body].volume_per_mass;
 }
 
 static double liquid_volume_ratio(const mpm_population* all, int64_t row) {
@@ -153,11 +154,11 @@ static double liquid_volume_ratio(const mpm_population* all, int64_t row) {
 
 static void compress_liquid(const mpm_population* all, int64_t row, double factor) {
   row_state(state_of(all, row))[0] =
-      S(fmax(factor * liquid_volume_ratio(all, row), FLUID_LEAST_VOLUME_RATIO) - 1);
+      S(fmax(factor * liquid_volume_ratio(all, row), FLUID_MIN_VOLUME_RATIO) - 1);
 }
 
 static mpm_surface_point nearest_surface(const mpm_collider* collider, mpm_point local) {
-  const bearing found = shell_bearing(collider, local);
+  const sdf_value found = sdf_at(collider, local);
   const mpm_point normal = point_of(&found.normal);
   return (mpm_surface_point){
       {normal.at[0], normal.at[1], normal.at[2]}, (double)found.distance, found.region};

@@ -1,18 +1,12 @@
 /* What the core does to the particles in id order: makes them, sums them and reads them out.
- * particles.c is built for each dimension and precision. */
+ * particle_ops.c is built for each dimension and precision. */
 #ifndef MPM_TIMELINE_PARTICLE_OPS_H
 #define MPM_TIMELINE_PARTICLE_OPS_H
 
 #include "physics/contact/pose.h"
 #include "setup/plan.h"
 
-enum { MPM_MOST_COMPONENTS = 9 };
-
-/* Who a particle is, where rows change. */
-typedef struct {
-  int32_t id;
-  int32_t seed; /* its number in its body, or in its emitter's layer */
-} mpm_tag;
+enum { MPM_MAX_COMPONENTS = 9 };
 
 /* What is read out of a particle's seed. */
 typedef struct {
@@ -21,20 +15,20 @@ typedef struct {
 } mpm_origin;
 
 /* The seed must be held. */
-mpm_origin mpm_origin_of(const mpm_stage* stage, int32_t body, int64_t seed);
+static inline mpm_origin origin_of(const mpm_setup* setup, int32_t body, int64_t seed) {
+  const mpm_setup_body* own = &setup->bodies[body];
+  const mpm_seed first = mpm_setup_seed(setup, body, seed);
+  const int32_t* indices = own->indices.data;
+  return (mpm_origin){{first.place[0], first.place[1], first.place[2]},
+                      indices ? indices[seed - own->first_held] : -1};
+}
 
 typedef struct {
-  const mpm_stage* stage;
+  const mpm_setup* setup;
   const mpm_plan* plan;
   mpm_particles particles;
-  mpm_tag* tags;             /* by row, or NULL */
   const mpm_origin* origins; /* by row, while they are read; or NULL if all seeds are held */
 } mpm_population;
-
-static inline size_t population_bytes(const mpm_plan* plan, int64_t count) {
-  return model_state_bytes(&plan->model, count) +
-         (plan->rows_change ? (size_t)count * sizeof(mpm_tag) : 0);
-}
 
 /* How a point lies to a collider's surface, in cells and in the collider's frame. */
 typedef struct {
@@ -62,7 +56,8 @@ typedef struct {
 
 MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);
 
-/* The part of the sums and the reading that asks the materials. It is built by measures.c. */
+/* The part of the sums and the reading that asks the materials. It is built by material_outputs.c.
+ */
 typedef struct {
   void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                double* values);

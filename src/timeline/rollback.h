@@ -3,7 +3,7 @@
 #ifndef MPM_TIMELINE_ROLLBACK_H
 #define MPM_TIMELINE_ROLLBACK_H
 
-#include "api/sim.h"
+#include "timeline/timeline.h"
 
 /* Lasts for one seek. All zero is empty. */
 typedef struct {
@@ -18,11 +18,12 @@ typedef struct {
 } mpm_rollback;
 
 /* Call before computing on from the current frame. It is idle unless some rank `may_stop`. */
-mpm_status mpm_rollback_prepare(mpm_sim* sim, mpm_rollback* rollback, bool may_stop,
+mpm_status mpm_rollback_prepare(mpm_timeline* timeline, mpm_rollback* rollback, bool may_stop,
                                 mpm_error* error);
 /* Makes the finished frame current, or if there was no memory to keep it, the nearest checkpoint.
  */
-mpm_status mpm_rollback_apply(mpm_sim* sim, const mpm_rollback* rollback, mpm_error* error);
+mpm_status mpm_rollback_apply(mpm_timeline* timeline, const mpm_rollback* rollback,
+                              mpm_error* error);
 void mpm_rollback_free(mpm_rollback* rollback);
 
 #endif

@@ -1,25 +1,46 @@
-/* Changing which frame is current. After a failure none may be. */
+/* A run: what it computes, the frames that it has, and the current one. */
 #ifndef MPM_TIMELINE_TIMELINE_H
 #define MPM_TIMELINE_TIMELINE_H
 
-#include "api/sim.h"
+#include "solver/solver.h"
+#include "timeline/history.h"
+#include "timeline/particle_ops.h"
 
-/* Told how far the run is, in frames, as often as every step. Any status but MPM_OK stops it. */
-typedef mpm_status (*mpm_reporter)(void* context, double frame, mpm_error* error);
+enum { MPM_NO_FRAME = -1 };
 
-/* The last frame after `from`, and at or before `to`, of which every rank has a checkpoint; or else
- * `from`. */
-mpm_status mpm_frame_nearest(mpm_sim* sim, int64_t from, int64_t to, int64_t* frame,
-                             mpm_error* error);
-/* To frame 0, or one that has a checkpoint. */
-mpm_status mpm_frame_restore(mpm_sim* sim, int64_t frame, mpm_error* error);
-/* To a recorded frame, from what mpm_population_save wrote of it. */
-mpm_status mpm_frame_restore_copy(mpm_sim* sim, int64_t frame, const void* copy, int64_t count,
-                                  mpm_error* error);
-/* Records the frame and offers a checkpoint of it. The particles may be left on a device. `report`
- * may be NULL. */
-mpm_status mpm_frame_compute_next(mpm_sim* sim, mpm_reporter report, void* context,
-                                  mpm_error* error);
-mpm_status mpm_frame_bring_to_host(mpm_sim* sim, mpm_error* error);
+typedef struct {
+  mpm_ranks ranks;
+  mpm_warnings warnings;
+  mpm_setup* setup; /* NULL until configured */
+  mpm_plan plan;
+  mpm_memory memory;
+  mpm_history history;
+  mpm_solver solver; /* has this rank's particles of the current frame */
+  int64_t frame;
+  /* A frame that diverged would again, so it is not computed twice. */
+  struct {
+    int64_t frame; /* 0 if none has */
+    mpm_clock clock;
+  } dead_end;
+  bool held_back[MPM_MAX_BODIES]; /* an emitter has been, and the user has been told */
+} mpm_timeline;
+
+/* It lasts until the particles next move or change in number. */
+static inline mpm_population timeline_population(const mpm_timeline* timeline) {
+  return (mpm_population){timeline->setup, &timeline->plan, timeline->solver.particles, NULL};
+}
+
+/* Leaves no frame current, and passes the status on. */
+static inline mpm_status timeline_abandon(mpm_timeline* timeline, mpm_status status) {
+  mpm_solver_drop_backend(&timeline->solver);
+  timeline->frame = MPM_NO_FRAME;
+  return status;
+}
+
+/* Between two public calls the particles always are there. */
+static inline mpm_status timeline_bring_to_host(mpm_timeline* timeline, mpm_error* error) {
+  const mpm_status status = mpm_solver_bring_to_host(&timeline->solver, error);
+  return status == MPM_OK ? status : timeline_abandon(timeline, status);
+}
 
 #endif

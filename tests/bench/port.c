@@ -49,7 +49,7 @@ static void meet_ball(const port_scene* scene, float time, int64_t index, port_n
 static void smooth_particle(const port_state* state, smoothing_node* nodes, int64_t i,
                             bool giving) {
   port_particle* p = &state->particles[i];
-  const material m = material_from(&state->material.substance);
+  const material m = material_from(&state->material.body_material);
   const smoothing_share share = smoothing_share_of(&m, 1, p->matter.state, 1);
   if (!(share.weight > 0)) {
     return;
@@ -122,7 +122,7 @@ double PORT_RUN(const port_scene* scene, int steps) {
     }
     update(scene, &state, (float)step * scene->dt);
 #ifdef PORT_SOLID
-    if (state.material.substance.smoothed && step_smooths(step + 1)) {
+    if (state.material.body_material.smoothed && (step + 1) % MPM_AVERAGING_STEPS == 0) {
       smooth(scene, &state);
     }
 #endif

@@ -3,14 +3,14 @@
 #define MPM_TESTS_BENCH_PORT_SOLID_H
 
 #include "bench/port.h"
-#include "scene/materials.h"
+#include "physics/boundary/walls.h"
 #include "physics/clock.h"
 #include "physics/transfer/pressure_smoothing.h"
-#include "physics/boundary/walls.h"
+#include "scene/materials.h"
 #include "support/scenes.h"
 
 typedef struct {
-  mpm_substance substance;
+  mpm_body_material body_material;
   float cells;
 } port_material;
 
@@ -27,13 +27,13 @@ static inline port_material port_material_of(const port_scene* scene) {
       &error);
   const double cell_size = 1.0 / scene->cells;
   return (port_material){
-      mpm_substance_make(&given, MPM_DIM, cell_size, pow(cell_size / 2, MPM_DIM)),
+      mpm_body_material_make(&given, MPM_DIM, cell_size, pow(cell_size / 2, MPM_DIM)),
       (float)scene->cells};
 }
 
 static inline port_matter port_matter_of(const port_material* m, const port_scene* scene,
                                          int64_t i) {
-  const material own = material_from(&m->substance);
+  const material own = material_from(&m->body_material);
   const matrix none = matrix_zero();
   matrix strain;
   FOR_AXES(a) {
@@ -58,7 +58,7 @@ PORT_FUNCTION void port_add_stress(const port_material* m, const port_matter* ma
 
 PORT_FUNCTION void port_deform(const port_material* m, port_matter* matter, float dt,
                                float c[MPM_DIM][MPM_DIM], const float x[MPM_DIM], float fill) {
-  const material own = material_from(&m->substance);
+  const material own = material_from(&m->body_material);
   matrix strain;
   matrix affine;
   FOR_AXES(a) {
@@ -66,8 +66,8 @@ PORT_FUNCTION void port_deform(const port_material* m, port_matter* matter, floa
       strain.at[a][b] = dt * c[a][b];
       affine.at[a][b] = c[a][b] / m->cells;
     }
-    if (m->substance.heeds_fill) {
-      fill /= fill_beside_plane(fminf(x[a] * m->cells - 2, (1 - x[a]) * m->cells - 3));
+    if (m->body_material.uses_volume_fraction) {
+      fill /= volume_fraction_beside_plane(fminf(x[a] * m->cells - 2, (1 - x[a]) * m->cells - 3));
     }
   }
   matter->stress = material_deform(&own, &strain, &affine, fill, matter->state).stress;

@@ -165,12 +165,12 @@ static void rough_measures_find_a_thin_shell(setup given) {
   (void)given;
   const mpm_mesh inner = flipped(sphere_mesh(0.9999, 4096), 0, 1);
   const mpm_shape shell = solid_of(joined(sphere_mesh(1, 4096), inner));
-  const double volume = 2 * MPM_TURN * 1e-4;
+  const double volume = 2 * MPM_TWO_PI * 1e-4;
   CHECK_NEAR(mpm_shape_rough_volume(&shell, NULL) / volume, 1, 0.01);
   CHECK_NEAR(mpm_shape_rough_volume(&shell, &(mpm_box){{0, 0.5, -2}, {2, 2, 2}}) / volume, 0.125,
              0.004);
   CHECK(mpm_shape_rough_volume(&shell, &(mpm_box){{0, 0, 0}, {0.5, 0.5, 0.5}}) == 0);
-  CHECK_NEAR(mpm_shape_rough_shadow(&shell, XYZ(0.6, 0, 0.8)), MPM_TURN / 2, 0.03);
+  CHECK_NEAR(mpm_shape_rough_shadow(&shell, XYZ(0.6, 0, 0.8)), MPM_TWO_PI / 2, 0.03);
   free_shape(shell);
 }
 

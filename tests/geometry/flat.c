@@ -2,7 +2,7 @@
 #include "geometry/checks.h"
 
 static double polygon_area(double radius, int sides) {
-  return radius * radius * sides / 2 * sin(MPM_TURN / sides);
+  return radius * radius * sides / 2 * sin(MPM_TWO_PI / sides);
 }
 
 static void check_outline(mpm_shape shape, double length, double area) {
@@ -15,9 +15,9 @@ static void a_region_is_what_the_triangles_cover(setup given) {
   (void)given;
   check_outline(region_of(flipped(sheet_mesh(2, 1, 5), 0, 2)), 6, 2);
   check_outline(region_of(box_mesh(2, 1, 3)), 6, 2);
-  check_outline(region_of(sphere_mesh(1, 1024)), 64 * sin(MPM_TURN / 64), polygon_area(1, 32));
+  check_outline(region_of(sphere_mesh(1, 1024)), 64 * sin(MPM_TWO_PI / 64), polygon_area(1, 32));
   check_outline(region_of(holed(sheet_mesh(3, 3, 3), 8, 2)), 16, 8);
-  check_outline(region_of(rotated(box_mesh(1, 1, 1), 1, MPM_TURN / 8)), 2 + 2 * sqrt(2), sqrt(2));
+  check_outline(region_of(rotated(box_mesh(1, 1, 1), 1, MPM_TWO_PI / 8)), 2 + 2 * sqrt(2), sqrt(2));
 }
 
 static void overlapping_parts_have_one_outline(setup given) {
@@ -74,11 +74,11 @@ static void a_curve_with_gaps_is_closed_and_an_arc_is_not(setup given) {
 static void a_boundary_is_cut_at_its_middle_z(setup given) {
   (void)given;
   const double cone[] = {0, 0, 2, 0, 0, 1};
-  check_outline(boundary_of(rotated(turned_mesh(cone, 3, 12), 0, MPM_TURN / 4)),
-                24 * sin(MPM_TURN / 24), polygon_area(1, 12));
-  check_outline(boundary_of(moved(sphere_mesh(1, 1024), 0, 0, 0.1)), 64 * sin(MPM_TURN / 64),
+  check_outline(boundary_of(rotated(turned_mesh(cone, 3, 12), 0, MPM_TWO_PI / 4)),
+                24 * sin(MPM_TWO_PI / 24), polygon_area(1, 12));
+  check_outline(boundary_of(moved(sphere_mesh(1, 1024), 0, 0, 0.1)), 64 * sin(MPM_TWO_PI / 64),
                 polygon_area(1, 32));
-  const mpm_shape wall = boundary_of(rotated(sheet_mesh(3, 1, 4), 0, MPM_TURN / 4));
+  const mpm_shape wall = boundary_of(rotated(sheet_mesh(3, 1, 4), 0, MPM_TWO_PI / 4));
   CHECK(!wall.closed);
   CHECK_NEAR(wall.area, 3, 1e-12);
   free_shape(wall);

@@ -13,12 +13,12 @@ static mpm_mesh ball(void) {
 static double ball_volume(void) {
   double volume = 0;
   for (int ring = 0; ring < 16; ring++) {
-    const double low = MPM_TURN * ring / 32;
-    const double high = MPM_TURN * (ring + 1) / 32;
+    const double low = MPM_TWO_PI * ring / 32;
+    const double high = MPM_TWO_PI * (ring + 1) / 32;
     volume += (cos(low) - cos(high)) *
               (sin(low) * sin(low) + sin(low) * sin(high) + sin(high) * sin(high)) / 3;
   }
-  return volume * 16 * sin(MPM_TURN / 32);
+  return volume * 16 * sin(MPM_TWO_PI / 32);
 }
 
 static mpm_mesh inside_out(mpm_mesh mesh) {
@@ -113,7 +113,7 @@ static void solids_that_touch_are_one(setup given) {
   const mpm_shape pair = solid_of(joined(cube(), moved(cube(), 1, 0, 0)));
   CHECK(pair.count == 20);
   CHECK_FILLS(pair, 0.1, 2, 1e-12);
-  const mpm_mesh other_diagonal = moved(rotated(cube(), 0, MPM_TURN / 4), 1, 1, 0);
+  const mpm_mesh other_diagonal = moved(rotated(cube(), 0, MPM_TWO_PI / 4), 1, 1, 0);
   CHECK_FILLS(solid_of(joined(cube(), other_diagonal)), 0.1, 2, 0.001);
   const mpm_mesh sharing_a_wall = moved(holed(cube(), 4, 2), 1, 0, 0);
   CHECK_FILLS(solid_of(joined(cube(), sharing_a_wall)), 0.1, 2, 0.001);

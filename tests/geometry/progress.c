@@ -104,24 +104,24 @@ static watcher make_stage(const mpm_scene* scene, int cancel_at) {
   watcher seen = {.cancel_at = cancel_at, .caller = pthread_self()};
   fenv_t host;
   arithmetic_enter(&host);
-  mpm_progress progress = {watch, &seen, &host, .steps = stage_steps(scene)};
+  mpm_progress progress = {watch, &seen, &host, .steps = setup_steps(scene)};
   mpm_progress_begin(&progress);
-  mpm_stage* stage = NULL;
+  mpm_setup* stage = NULL;
   mpm_error error;
-  mpm_status status = mpm_stage_begin(scene, 1, 1 << 30, 2, &alone, &host, &stage, &error);
-  status = status == MPM_OK ? mpm_stage_finish(stage, &error) : status;
+  mpm_status status = mpm_setup_begin(scene, 1, 1 << 30, 2, &alone, &host, &stage, &error);
+  status = status == MPM_OK ? mpm_setup_finish(stage, &error) : status;
   CHECK((status == MPM_OK) == (cancel_at == 0));
   CHECK(mpm_progress_end(status, &error) == (cancel_at ? MPM_CANCELLED : MPM_OK));
   arithmetic_leave(&host);
   CHECK(cancel_at > 0 || (seen.last == 1 && stage->bodies[0].top_speed == 7));
-  mpm_stage_destroy(stage);
+  mpm_setup_destroy(stage);
   return seen;
 }
 
 static void any_poll_may_cancel_and_nothing_is_left(setup given) {
   mpm_scene* scene = busy_scene(&given);
   const watcher all = make_stage(scene, 0);
-  CHECK(all.calls > 1000 && stage_steps(scene) == STEPS);
+  CHECK(all.calls > 1000 && setup_steps(scene) == STEPS);
   /* Most polls are in a few long loops, so those near the ends of a step are tried the most. */
   for (int step = 0, start = 1; step < STEPS; start = all.ends[step++] + 1) {
     for (int within = 0; start + within <= all.ends[step]; within += 1 + 5 * within) {
@@ -151,7 +151,7 @@ static void cancel_and_go_on(int rank, void* context) {
   const setup* given = context;
   const mpm_run_def run = workshop_frames(given);
   mpm_sim* sim = start_scene(workshop(given), &run);
-  const bool watches = rank == sim->ranks.count - 1;
+  const bool watches = rank == sim->timeline.ranks.count - 1;
   seek(sim, 0);
   const uint64_t before = hash_frame(sim);
   mpm_error error;

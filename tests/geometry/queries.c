@@ -17,7 +17,7 @@ static double winding_by_definition(const mpm_shape* shape, const double point[3
                  : atan2(dot3(across, seen.at[2]),
                          1 + cosine + dot3(seen.at[1], seen.at[2]) + dot3(seen.at[2], seen.at[0]));
   }
-  return angle / MPM_TURN;
+  return angle / MPM_TWO_PI;
 }
 
 /* Half the points are at round places, whose rays meet edges and vertices. It uses up the shape. */

@@ -76,7 +76,7 @@ static void a_rigid_rotation_only_turns_the_stress(setup given) {
     }
     tensor expected = s.now.stress;
     for (int step = 0; step < 50; step++) {
-      s.probe->step(&s.substance, &strain, 1, &s.now);
+      s.probe->step(&s.body_material, &strain, 1, &s.now);
       expected = turned(&rotation, &expected);
     }
     CHECK_NEAR(largest_entry(&s.now.stress, &expected), 0,

@@ -18,8 +18,8 @@ static tensor tensor_from(symmetric s) {
   return t;
 }
 
-static void step(const mpm_substance* substance, const tensor* given, double dt, point* p) {
-  const material m = material_from(substance);
+static void step(const mpm_body_material* body_material, const tensor* given, double dt, point* p) {
+  const material m = material_from(body_material);
   real state[MPM_MATERIAL_STATE];
   for (int n = 0; n < MPM_MATERIAL_STATE; n++) {
     state[n] = real_splat(S(p->state[n]));
@@ -30,27 +30,27 @@ static void step(const mpm_substance* substance, const tensor* given, double dt,
       strain.at[a][b] = real_splat(S(given->at[a][b]));
     }
   }
-  const matrix affine = matrix_scaled(&strain, S(1 / (dt * substance->per_cell)));
+  const matrix affine = matrix_scaled(&strain, S(1 / (dt * body_material->per_cell)));
   /* What a grid would measure, had it no error. */
   const real fill = S(1) / (material_volume_ratio(&m, state) * (S(1) + expansion_of(&strain)));
   const response r = material_deform(&m, &strain, &affine, fill, state);
-  const wear worn = material_wear(&m, state);
+  const material_report report = material_report_of(&m, state);
   *p = (point){.stress = tensor_from(r.stress),
                .stored_stress = tensor_from(material_response(&m, state, &affine).stress),
                .gradient = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
                .wave_modulus = NUMBER(r.wave_modulus),
                .energy = NUMBER(material_energy(&m, state)),
                .volume_ratio = NUMBER(material_volume_ratio(&m, state)),
-               .plastic_strain = NUMBER(worn.plastic_strain),
-               .damage = NUMBER(worn.damage),
-               .temperature = NUMBER(worn.temperature)};
+               .plastic_strain = NUMBER(report.plastic_strain),
+               .damage = NUMBER(report.damage),
+               .temperature = NUMBER(report.temperature)};
   const matrix h = material_deformation(&m, state);
   FOR_AXES(a) {
     FOR_AXES(b) {
       p->gradient.at[a][b] += NUMBER(h.at[a][b]);
     }
   }
-  for (int n = 0; n < substance->state_numbers; n++) {
+  for (int n = 0; n < body_material->state_numbers; n++) {
     p->state[n] = NUMBER(state[n]);
   }
 }

@@ -22,7 +22,7 @@ enum { PROBE_LOG, PROBE_LOG1P, PROBE_EXP, PROBE_EXPM1 };
 
 typedef struct {
   /* F <- (I + strain) F, in a time dt. 2D takes the strain's upper left. */
-  void (*step)(const mpm_substance* substance, const tensor* strain, double dt, point* p);
+  void (*step)(const mpm_body_material* body_material, const tensor* strain, double dt, point* p);
   double (*function)(int which, double argument);
 } probe;
 

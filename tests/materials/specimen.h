@@ -7,9 +7,9 @@
 #define MPM_TESTS_SPECIMEN_H
 
 #include "backends/backend.h"
-#include "scene/materials.h"
 #include "materials/probe.h"
 #include "materials/recipe.h"
+#include "scene/materials.h"
 #include "support/harness.h"
 
 #define CHECK_CLOSE(value, expected, part)                                                         \
@@ -21,7 +21,7 @@ MPM_DECLARE_VARIANTS(probe, simd_probe);
 typedef struct {
   const probe* probe;
   int dimension;
-  mpm_substance substance;
+  mpm_body_material body_material;
   double young, mu, lambda;
   double dt; /* of a step */
   tensor axes;
@@ -82,7 +82,7 @@ static inline specimen specimen_on_grid(const setup* given, const recipe* made_o
   const double nu = made.parameters[MPM_POISSON_RATIO];
   return (specimen){.probe = probe_for(given),
                     .dimension = dimension,
-                    .substance = mpm_substance_make(&made, dimension, cell, 1),
+                    .body_material = mpm_body_material_make(&made, dimension, cell, 1),
                     .young = young,
                     .mu = young / (2 + 2 * nu),
                     .lambda = young * nu / ((1 + nu) * (1 - 2 * nu)),
@@ -97,7 +97,7 @@ static inline specimen specimen_of(const setup* given, const recipe* made_of) {
 /* One step. This strain, and the stress below, are in the machine's axes. */
 static inline void strain_by(specimen* s, tensor strain) {
   const tensor own = turned(&s->axes, &strain);
-  s->probe->step(&s->substance, &own, s->dt, &s->now);
+  s->probe->step(&s->body_material, &own, s->dt, &s->now);
 }
 
 static inline double stress_of(const specimen* s, int a, int b) {

@@ -116,7 +116,7 @@ static void run_trial(int rank, void* context) {
       mpm_error_write(&job->warnings[kept++], "%s", warning);
     }
   }
-  job->key = sim->stage->key;
+  job->key = sim->timeline.setup->key;
   job->peak = heap.peak > job->peak ? heap.peak : job->peak;
   if (job->frame > 0) {
     seek(sim, job->frame);

@@ -2,34 +2,35 @@
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
-#include "support/hash_table.h"
 #include "backends/host_contact.h"
 #include "physics/transfer/pressure_smoothing.h"
+#include "support/hash_table.h"
 
 #include <string.h>
 
 typedef struct {
   scalar nodes[BLOCK_NODES][NODE_NUMBERS];
-  scalar fill[BLOCK_NODES];
+  scalar volume_fraction[BLOCK_NODES];
   smoothing_node smoothing[BLOCK_NODES];
   int32_t contact; /* which of the grid's contact blocks is its own, or -1 */
 } grid_block;
 
 typedef struct {
   mpm_memory* memory;
+  const mpm_body_material* materials;
   mpm_collider_set colliders;
-  mpm_block_table keys;
+  mpm_hash_table keys;
   mpm_buffer blocks, contacts;
   int32_t contact_count;
 } sparse_grid;
 
 static inline void grid_clear(sparse_grid* grid) {
-  mpm_block_table_clear(&grid->keys);
+  mpm_hash_table_clear(&grid->keys);
   grid->contact_count = 0;
 }
 
 static inline void grid_free(sparse_grid* grid) {
-  mpm_block_table_free(&grid->keys, grid->memory);
+  mpm_hash_table_free(&grid->keys, grid->memory);
   mpm_buffer_free(grid->memory, &grid->blocks);
   mpm_buffer_free(grid->memory, &grid->contacts);
 }
@@ -43,12 +44,13 @@ static inline contact_block* grid_contact(const sparse_grid* grid, const grid_bl
 }
 
 /* Of the block that holds a stencil's node n. */
-static inline block_key stencil_key(const mpm_site* site, int n) {
+static inline block_key stencil_key(const sparse_grid* grid, const mpm_site* site, int n) {
   int block[3] = {0, 0, 0};
   FOR_AXES(a) {
     block[a] = (site->node[a] + stencil_step(n, a)) >> BLOCK_SHIFT;
   }
-  return block_key_of(block[0], block[1], block[2]);
+  return block_key_of(block[0], block[1], block[2]) +
+         block_key_field(grid->materials[site->body].velocity_field);
 }
 
 static inline bool grid_add_contact(sparse_grid* grid, const coordinates* at, grid_block* block) {
@@ -63,10 +65,10 @@ static inline bool grid_add_contact(sparse_grid* grid, const coordinates* at, gr
 
 /* Makes a block exist. False for want of memory. */
 static inline bool grid_touch(sparse_grid* grid, block_key key) {
-  if (block_table_find(&grid->keys, key) >= 0) {
+  if (hash_table_find(&grid->keys, key) >= 0) {
     return true;
   }
-  const int64_t n = mpm_block_table_add(&grid->keys, grid->memory, key);
+  const int64_t n = mpm_hash_table_add(&grid->keys, grid->memory, key);
   if (n < 0 ||
       !mpm_buffer_grow(grid->memory, &grid->blocks, (size_t)(n + 1) * sizeof(grid_block))) {
     return false;
@@ -85,7 +87,7 @@ static inline grid_block* grid_find(const sparse_grid* grid, const mpm_site* sit
   FOR_AXES(a) {
     *within += ((site->node[a] + stencil_step(n, a)) & (BLOCK_SIDE - 1)) << (BLOCK_SHIFT * a);
   }
-  return grid_nth_block(grid, *block_table_slot(&grid->keys, stencil_key(site, n)));
+  return grid_nth_block(grid, *hash_table_slot(&grid->keys, stencil_key(grid, site, n)));
 }
 
 /* A particle in the tile that begins with its stencil's first node. */
@@ -98,7 +100,7 @@ static inline tile_position grid_contact_tile(const sparse_grid* grid, const mpm
   }
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
     const int32_t n =
-        block_table_find(&grid->keys, stencil_key(site, 0) + block_key_corner(corner));
+        hash_table_find(&grid->keys, stencil_key(grid, site, 0) + block_key_corner(corner));
     tile->blocks[corner] = n < 0 ? NULL : grid_contact(grid, grid_nth_block(grid, n));
   }
   return at;

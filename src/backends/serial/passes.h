@@ -7,16 +7,16 @@
 typedef struct {
   const mpm_model* model;
   const mpm_particles* particles;
-  mpm_leg_work* work;
+  mpm_subframe* work;
   sparse_grid* grid;
-  contact_marks* marks; /* by row, if there are colliders */
+  cpic_state* cpic; /* by row, if there are colliders */
 } serial_step;
 
 /* Makes a particle's stencil exist. Its corners between them touch every block that it does. */
 static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
     const int n = 2 * (corner & 1) + 6 * (corner >> 1 & 1) + 18 * (corner >> 2);
-    if (!grid_touch(grid, stencil_key(site, n))) {
+    if (!grid_touch(grid, stencil_key(grid, site, n))) {
       return false;
     }
   }
@@ -27,7 +27,7 @@ static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
 static inline bool scatter(const serial_step* step, int64_t row, double* wave_squared) {
   const mpm_site* site = &step->particles->sites[row];
   particle* p = particles_row(step->particles, row);
-  const material m = material_from(&step->model->substances[site->body]);
+  const material m = material_from(&step->model->materials[site->body]);
   const weights w = weights_at(&p->offset);
   const mpm_clock* clock = &step->work->clock;
   const response r = material_response(&m, row_state(p), &p->affine);
@@ -36,19 +36,19 @@ static inline bool scatter(const serial_step* step, int64_t row, double* wave_sq
   if (!touch_stencil(step->grid, site)) {
     return false;
   }
-  contact_marks marks = contact_marks_none();
-  if (step->marks) {
+  cpic_state cpic = cpic_none();
+  if (step->cpic) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
     scalar recoil = 0;
     if (contact_is_near(&tile, &at)) {
-      marks = contact_mark(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
+      cpic = cpic_classify(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
     }
-    step->marks[row] = marks;
-    contact_scatter(&tile, &at, &marks, recoil, &momentum, p->mass, &m);
+    step->cpic[row] = cpic;
+    contact_scatter(&tile, &at, &cpic, recoil, &momentum, p->mass, &m);
   }
   for (int n = 0; n < STENCIL_NODES; n++) {
-    if (!(marks.parted >> n & 1)) {
+    if (!(cpic.incompatible >> n & 1)) {
       int within = 0;
       grid_block* block = grid_find(step->grid, site, n, &within);
       scalar share[NODE_NUMBERS];
@@ -56,7 +56,7 @@ static inline bool scatter(const serial_step* step, int64_t row, double* wave_sq
       for (int i = 0; i < NODE_NUMBERS; i++) {
         block->nodes[within][i] += share[i];
       }
-      block->fill[within] += share[NODE_MASS] * m.fill_per_mass;
+      block->volume_fraction[within] += share[NODE_MASS] * m.volume_per_mass;
     }
   }
   return true;
@@ -65,13 +65,14 @@ static inline bool scatter(const serial_step* step, int64_t row, double* wave_sq
 /* Momentum to velocity. */
 static inline void update(const serial_step* step, int64_t number, mpm_node_report* report) {
   grid_block* block = grid_nth_block(step->grid, number);
-  const coordinates at = block_coordinates(block_table_key(&step->grid->keys, number));
-  const ghost_step shared =
-      ghost_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock, &at);
+  const coordinates at = block_coordinates(hash_table_key(&step->grid->keys, number));
+  const split_node_step shared =
+      split_node_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock, &at);
   node_tally tally = node_tally_zero();
   for (int n = 0; n < BLOCK_NODES; n++) {
     const vector place = node_place(&at, n);
-    node_update(&shared.nodes, shared.walls, &place, block->fill[n], block->nodes[n], &tally);
+    node_update(&shared.nodes, shared.walls, &place, block->volume_fraction[n], block->nodes[n],
+                &tally);
   }
   report_add_tally(report, &tally, shared.walls);
   if (block->contact >= 0) {
@@ -83,17 +84,18 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
 static inline void smooth(const serial_step* step, int64_t row, bool giving) {
   const mpm_site* site = &step->particles->sites[row];
   particle* p = particles_row(step->particles, row);
-  const mpm_substance* substance = &step->model->substances[site->body];
-  const material m = material_from(substance);
-  const smoothing_share share =
-      substance->smoothed ? smoothing_share_of(&m, p->mass, row_state(p), 1) : (smoothing_share){0};
+  const mpm_body_material* body_material = &step->model->materials[site->body];
+  const material m = material_from(body_material);
+  const smoothing_share share = body_material->smoothed
+                                    ? smoothing_share_of(&m, p->mass, row_state(p), 1)
+                                    : (smoothing_share){0};
   if (!(share.weight > 0)) {
     return;
   }
   const weights w = weights_at(&p->offset);
   scalar excess = 0;
   for (int n = 0; n < STENCIL_NODES; n++) {
-    if (!step->marks || !(step->marks[row].parted >> n & 1)) {
+    if (!step->cpic || !(step->cpic[row].incompatible >> n & 1)) {
       int within = 0;
       grid_block* block = grid_find(step->grid, site, n, &within);
       smoothing_node* node = &block->smoothing[within];
@@ -114,7 +116,7 @@ static inline void smooth(const serial_step* step, int64_t row, bool giving) {
 static inline void gather(const serial_step* step, const contact_step* shared, int64_t row) {
   mpm_site* site = &step->particles->sites[row];
   particle* p = particles_row(step->particles, row);
-  const mpm_substance* substance = &step->model->substances[site->body];
+  const mpm_body_material* body_material = &step->model->materials[site->body];
   const weights w = weights_at(&p->offset);
   stencil_sums sums = stencil_sums_zero();
   for (int n = 0; n < STENCIL_NODES; n++) {
@@ -122,17 +124,17 @@ static inline void gather(const serial_step* step, const contact_step* shared, i
     const grid_block* block = grid_find(step->grid, site, n, &within);
     stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
   }
-  if (step->marks && contact_marks_any(&step->marks[row])) {
+  if (step->cpic && cpic_is_near(&step->cpic[row])) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
-    contact_gather(shared, &tile, &at, &step->marks[row], &sums);
+    contact_gather(shared, &tile, &at, &step->cpic[row], &sums);
   }
   coordinates node;
   FOR_AXES(a) {
     node.at[a] = site->node[a];
   }
-  const material m = material_from(substance);
-  const nearby_walls walls = walls_near(shared->domain, &node, substance->heeds_fill);
+  const material m = material_from(body_material);
+  const nearby_walls walls = walls_near(shared->domain, &node, body_material->uses_volume_fraction);
   response unused;
   const vector travel =
       particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset, &unused);

@@ -9,7 +9,7 @@
 typedef struct {
   smoothing_share share;
   row_weights weights;
-  const scalar* parted; /* NULL if no lane is */
+  const scalar* incompatible; /* NULL if no lane is */
 } participants;
 
 /* Returns whether any lane takes part. */
@@ -21,10 +21,10 @@ static bool participants_of(const mpm_pass* pass, const material* m, const packe
   }
   vector offset;
   row_weights_at(&k->place, &offset, &p->weights);
-  const real* marks = k->kept + pass->model->state_numbers;
-  const bool marked =
-      pass->colliders.count > 0 && lanes_min(marks[MARK_DISTANCE]) < S(COLLIDER_FAR);
-  p->parted = marked ? (const scalar*)&marks[MARK_PARTED] : NULL;
+  const real* cpic = k->kept + pass->model->state_numbers;
+  const bool near_colliders =
+      pass->colliders.count > 0 && lanes_min(cpic[CPIC_DISTANCE]) < S(COLLIDER_FAR);
+  p->incompatible = near_colliders ? (const scalar*)&cpic[CPIC_INCOMPATIBLE] : NULL;
   return true;
 }
 
@@ -32,7 +32,7 @@ static void participants_give(const participants* p, tile* t, int count) {
   stencil_field sums = {vector_splat(0), matrix_zero()};
   sums.centre.at[0] = p->share.weight * p->share.tension;
   sums.centre.at[1] = p->share.weight;
-  stencil_scatter(t, &p->weights, &sums, real_splat(0), p->parted, count);
+  stencil_scatter(t, &p->weights, &sums, real_splat(0), p->incompatible, count);
 }
 
 /* In place of a velocity, each node has its tension first. */
@@ -49,7 +49,7 @@ static void tile_load_tensions(tile* t, const mpm_block* block, const mpm_pass* 
 }
 
 MPM_INLINE scalar lane_excess(const participants* p, const tile* t, unsigned lane,
-                              uint32_t parted) {
+                              uint32_t incompatible) {
   const row_weights* w = &p->weights;
   const real* first = (const real*)((const scalar*)t->velocity + w->rows.start[lane]);
   real excess = real_splat(0);
@@ -59,7 +59,7 @@ MPM_INLINE scalar lane_excess(const participants* p, const tile* t, unsigned lan
     MPM_UNROLL
     for (int row = 0; row < STENCIL_ROWS; row++) {
       const real above = first[row_distance(row % 3, row / 3) + r] - p->share.tension[lane];
-      across += w->across_x[row][lane] * without_nodes(above, w, lane, parted, row, r);
+      across += w->across_x[row][lane] * without_nodes(above, w, lane, incompatible, row, r);
     }
     excess += record_stretched(record_of_lane(&w->along_x, lane), r) * across;
   }
@@ -70,8 +70,9 @@ static void participants_take(const participants* p, const tile* t, packet* k, i
   real excess = real_splat(0);
   for (int lane = 0; lane < LANES; lane++) {
     const unsigned own = (unsigned)(lane < count ? lane : count - 1);
-    const uint32_t parted = p->parted ? marks_bits(p->parted[own]) : 0;
-    ((scalar*)&excess)[lane] = parted ? lane_excess(p, t, own, parted) : lane_excess(p, t, own, 0);
+    const uint32_t incompatible = p->incompatible ? cpic_bits(p->incompatible[own]) : 0;
+    ((scalar*)&excess)[lane] =
+        incompatible ? lane_excess(p, t, own, incompatible) : lane_excess(p, t, own, 0);
   }
   smoothing_apply(&p->share, excess, k->kept, 1);
 }
@@ -80,12 +81,12 @@ static void smooth_block(const mpm_pass* pass, const mpm_block* block, tile* t, 
   bool any = false;
   for (int32_t n = block->first_bin; n >= 0; n = layout_bin(pass->layout, n)->next) {
     const mpm_bin* bin = layout_bin(pass->layout, n);
-    const mpm_substance* substance = &pass->model->substances[bin->body];
-    const material m = material_from(substance);
+    const mpm_body_material* body_material = &pass->model->materials[bin->body];
+    const material m = material_from(body_material);
     packet* k = bin_packets(pass, pass->layout, bin);
-    for (int64_t left = substance->smoothed ? bin->count : 0; left > 0;
+    for (int64_t left = body_material->smoothed ? bin->count : 0; left > 0;
          left -= LANES, k = packet_after(pass, k, 1)) {
-      prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), substance->state_numbers);
+      prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), body_material->state_numbers);
       participants p;
       if (!participants_of(pass, &m, k, &p)) {
         continue;
@@ -116,11 +117,11 @@ static void smooth_groups(const mpm_pass* pass, int64_t begin, int64_t end, int 
   }
 }
 
-static void smooth_scatter(const void* pass, int64_t begin, int64_t end, int thread) {
+static void scatter_average(const void* pass, int64_t begin, int64_t end, int thread) {
   smooth_groups(pass, begin, end, thread, true);
 }
 
-static void smooth_gather(const void* pass, int64_t begin, int64_t end, int thread) {
+static void gather_average(const void* pass, int64_t begin, int64_t end, int thread) {
   smooth_groups(pass, begin, end, thread, false);
 }
 

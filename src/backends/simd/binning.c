@@ -1,5 +1,6 @@
-/* Making the layout: from id order at the start of a leg, and from the last one within it. Seats
- * are claimed on one thread, a bin's worth at a time, so that no order depends on the thread count.
+/* Making the layout: from id order at the start of a subframe, and from the last one within it.
+ * Slots are claimed on one thread, a bin's worth at a time, so that no order depends on the thread
+ * count.
  */
 #include "backends/simd/counting_sort.h"
 
@@ -8,99 +9,104 @@ static size_t packet_bytes(const mpm_engine* engine) {
          engine->kernels->register_bytes;
 }
 
-static bool house_packets(mpm_engine* engine, mpm_buffer* buffer) {
-  const bool housed = mpm_buffer_reserve(engine->setup.memory, buffer, packet_bytes(engine));
+static bool allocate_packets(mpm_engine* engine, mpm_buffer* buffer) {
+  const bool allocated = mpm_buffer_reserve(engine->config.memory, buffer, packet_bytes(engine));
   engine->layout.packets = buffer->data;
-  return housed;
+  return allocated;
 }
 
-static bool house_moved_packets(mpm_engine* engine) {
+static bool allocate_moved_packets(mpm_engine* engine) {
   if (engine->former.packets != engine->home.data) {
-    return house_packets(engine, &engine->home);
+    return allocate_packets(engine, &engine->home);
   }
-  engine->layout.packets = loan_for_binned(&engine->loan, packet_bytes(engine));
-  return engine->layout.packets || house_packets(engine, &engine->spare_packets);
+  engine->layout.packets = workspace_for_binned(&engine->workspace, packet_bytes(engine));
+  return engine->layout.packets || allocate_packets(engine, &engine->spare_packets);
 }
 
 static size_t grid_bytes(const mpm_engine* engine) {
   return (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes;
 }
 
-static bool house_momentum(mpm_engine* engine, bool is_zero) {
-  const bool mixed = engine->setup.model->mixed;
+static bool allocate_momentum(mpm_engine* engine, bool is_zero) {
+  const bool mixed = engine->config.model->mixed;
   const size_t bytes = (mixed ? 2 : 1) * grid_bytes(engine);
   is_zero = is_zero && bytes <= engine->momentum.bytes;
-  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum, bytes)) {
+  if (!mpm_buffer_reserve(engine->config.memory, &engine->momentum, bytes)) {
     return false;
   }
   engine->pass.momentum = engine->momentum.data;
   engine->pass.volumes = mixed ? (char*)engine->momentum.data + grid_bytes(engine) : NULL;
   if (!is_zero) {
-    mpm_parallel_clear(engine->setup.threads, engine->momentum.data, engine->momentum.bytes);
+    mpm_parallel_clear(engine->config.threads, engine->momentum.data, engine->momentum.bytes);
   }
   return true;
 }
 
-bool mpm_engine_house_velocity(mpm_engine* engine) {
-  engine->pass.velocity = loan_for_grid(&engine->loan, packet_bytes(engine), grid_bytes(engine));
+bool mpm_engine_allocate_velocity(mpm_engine* engine) {
+  engine->pass.velocity =
+      workspace_for_grid(&engine->workspace, packet_bytes(engine), grid_bytes(engine));
   if (!engine->pass.velocity &&
-      mpm_buffer_reserve(engine->setup.memory, &engine->spare_velocity, grid_bytes(engine))) {
+      mpm_buffer_reserve(engine->config.memory, &engine->spare_velocity, grid_bytes(engine))) {
     engine->pass.velocity = engine->spare_velocity.data;
   }
   return engine->pass.velocity;
 }
 
-bool mpm_engine_return_loan(mpm_engine* engine) {
-  if (engine->loan.grid_bytes > 0) {
-    mpm_parallel_copy(engine->setup.threads, engine->momentum.data, engine->pass.velocity,
+bool mpm_engine_leave_workspace(mpm_engine* engine) {
+  if (engine->workspace.grid_bytes > 0) {
+    mpm_parallel_copy(engine->config.threads, engine->momentum.data, engine->pass.velocity,
                       grid_bytes(engine));
     engine->pass.velocity = engine->momentum.data;
   }
-  if (engine->layout.packets == engine->loan.data) {
-    if (!house_packets(engine, &engine->home)) {
+  if (engine->layout.packets == engine->workspace.data) {
+    if (!allocate_packets(engine, &engine->home)) {
       return false;
     }
-    mpm_parallel_copy(engine->setup.threads, engine->layout.packets, engine->loan.data,
+    mpm_parallel_copy(engine->config.threads, engine->layout.packets, engine->workspace.data,
                       packet_bytes(engine));
   }
   return true;
 }
 
 static bool finish_layout(mpm_engine* engine) {
-  return mpm_layout_finish(&engine->layout, engine->setup.memory,
-                           engine->setup.model->domain.dimension, engine->kernels->lanes);
+  mpm_layout* layout = &engine->layout;
+  const bool finished =
+      mpm_layout_finish(layout, engine->config.memory, engine->config.model->domain.dimension,
+                        engine->kernels->lanes);
+  halo_set_blocks(engine->config.halo, layout->grid_keys.keys.data, layout->grid_keys.count);
+  return finished;
 }
 
 bool mpm_engine_bin_by_id(mpm_engine* engine) {
   /* The momentum grid is not needed yet. */
-  if (!mpm_buffer_reserve(engine->setup.memory, &engine->momentum,
-                          (size_t)engine->setup.particles->count * sizeof(mpm_seat))) {
+  if (!mpm_buffer_reserve(engine->config.memory, &engine->momentum,
+                          (size_t)engine->config.particles->count * sizeof(mpm_slot))) {
     return false;
   }
   mpm_layout_clear(&engine->layout);
-  mpm_census census;
-  const bool housed = mpm_census_take(&census, engine, engine->momentum.data) &&
-                      finish_layout(engine) && house_packets(engine, &engine->home);
-  if (housed) {
-    mpm_census_seat(&census);
+  mpm_counting_sort sort;
+  const bool allocated = mpm_counting_sort_count(&sort, engine, engine->momentum.data) &&
+                         finish_layout(engine) && allocate_packets(engine, &engine->home);
+  if (allocated) {
+    mpm_counting_sort_place(&sort);
   }
-  mpm_census_free(&census);
-  return housed && house_momentum(engine, false);
+  mpm_counting_sort_free(&sort);
+  return allocated && allocate_momentum(engine, false);
 }
 
 static bool claim_moves(mpm_engine* engine, int dimension) {
   const int directions = DIRECTIONS_IN(dimension);
-  mpm_seat* seats = engine->pass.seats;
-  for (int32_t n = 0; n < engine->former.bin_count; n++, seats += directions) {
+  mpm_slot* slots = engine->pass.slots;
+  for (int32_t n = 0; n < engine->former.bin_count; n++, slots += directions) {
     const mpm_bin* bin = layout_bin(&engine->former, n);
-    const block_key from = block_table_key(&engine->former.block_keys, bin->block);
+    const block_key from = hash_table_key(&engine->former.block_keys, bin->block);
     for (int d = 0; d < directions; d++) {
-      if (seats[d].rank == 0) {
+      if (slots[d].index == 0) {
         continue;
       }
-      if (!mpm_layout_claim(&engine->layout, engine->setup.memory,
-                            from + direction_key(d, dimension), bin->body, seats[d].rank,
-                            &seats[d])) {
+      if (!mpm_layout_claim(&engine->layout, engine->config.memory,
+                            from + direction_key(d, dimension), bin->body, slots[d].index,
+                            &slots[d])) {
         return false;
       }
     }
@@ -109,15 +115,15 @@ static bool claim_moves(mpm_engine* engine, int dimension) {
 }
 
 static bool map_to_former_grid(mpm_engine* engine) {
-  const mpm_block_table* keys = &engine->layout.grid_keys;
-  if (!mpm_buffer_reserve(engine->setup.memory, &engine->former_grid,
+  const mpm_hash_table* keys = &engine->layout.grid_keys;
+  if (!mpm_buffer_reserve(engine->config.memory, &engine->former_grid,
                           (size_t)keys->count * sizeof(int32_t))) {
     return false;
   }
   int32_t* map = engine->former_grid.data;
   for (int32_t grid = 0; grid < keys->count; grid++) {
     /* No particle reaches a block that is new, so any block can stand in for it. */
-    const int32_t former = block_table_find(&engine->former.grid_keys, block_table_key(keys, grid));
+    const int32_t former = hash_table_find(&engine->former.grid_keys, hash_table_key(keys, grid));
     map[grid] = former >= 0 ? former : 0;
   }
   engine->pass.former_grid = map;
@@ -130,16 +136,17 @@ bool mpm_engine_rebin(mpm_engine* engine) {
   engine->layout = spare;
   mpm_layout_clear(&engine->layout);
 
-  const int dimension = engine->setup.model->domain.dimension;
+  const int dimension = engine->config.model->domain.dimension;
   const int32_t bins = engine->former.bin_count;
-  if (!mpm_buffer_reserve(engine->setup.memory, &engine->seats,
-                          (size_t)bins * DIRECTIONS_IN(dimension) * sizeof(mpm_seat))) {
+  if (!mpm_buffer_reserve(engine->config.memory, &engine->slots,
+                          (size_t)bins * DIRECTIONS_IN(dimension) * sizeof(mpm_slot))) {
     return false;
   }
-  engine->pass.seats = engine->seats.data;
+  engine->pass.slots = engine->slots.data;
   engine_run(engine, engine->kernels->count_moves, bins);
-  if (!claim_moves(engine, dimension) || !finish_layout(engine) || !house_moved_packets(engine) ||
-      !house_momentum(engine, true) || !map_to_former_grid(engine)) {
+  if (!claim_moves(engine, dimension) || !finish_layout(engine) ||
+      !allocate_moved_packets(engine) || !allocate_momentum(engine, true) ||
+      !map_to_former_grid(engine)) {
     return false;
   }
   engine_run(engine, engine->kernels->move_particles, bins);

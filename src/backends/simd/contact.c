@@ -1,9 +1,9 @@
 /* The OpenMP backend's contact with colliders. */
 #include "backends/host_contact.h"
-#include "backends/simd/kernels.h"
 #include "backends/place.h"
+#include "backends/simd/pass.h"
 
-enum { MOST_LANES = 16 };
+enum { MAX_LANES = 16 };
 
 typedef struct {
   contact_block nodes;
@@ -12,7 +12,7 @@ typedef struct {
 } surveyed_block;
 
 static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
-  return block_coordinates(block_table_key(&pass->layout->grid_keys, grid));
+  return block_coordinates(hash_table_key(&pass->layout->grid_keys, grid));
 }
 
 static void find_near(const void* context, int64_t begin, int64_t end, int thread) {
@@ -36,12 +36,12 @@ static void survey(const void* context, int64_t begin, int64_t end, int thread) 
     contact_survey_block(&set, &block, &contact->nodes);
     contact->near = 0;
     for (int n = 0; n < BLOCK_NODES; n++) {
-      contact->near |= (uint64_t)(contact->nodes.bearings[n].distance < S(CONTACT_REACH)) << n;
+      contact->near |= (uint64_t)(contact->nodes.sdf[n].distance < S(CONTACT_REACH)) << n;
     }
   }
 }
 
-static void update_ghosts(const void* context, int64_t begin, int64_t end, int thread) {
+static void update_split_nodes(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
   mpm_node_report ignored;
@@ -54,8 +54,8 @@ static void update_ghosts(const void* context, int64_t begin, int64_t end, int t
     }
     const int64_t grid = pass->contact.owners[slot];
     const coordinates block = grid_coordinates(pass, grid);
-    const ghost_step step =
-        ghost_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
+    const split_node_step step =
+        split_node_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
     contact_update_block(&step, &((surveyed_block*)pass->contact.blocks)[slot].nodes,
                          (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS,
                          pass->uncounted && pass->uncounted[grid] ? &ignored : report);
@@ -102,24 +102,24 @@ MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass, void* cons
 }
 
 static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
-  const scalar* distances = (const scalar*)packet->marks + (ptrdiff_t)MARK_DISTANCE * packet->lanes;
-  uint32_t marked = 0;
+  const scalar* distances = (const scalar*)packet->cpic + (ptrdiff_t)CPIC_DISTANCE * packet->lanes;
+  uint32_t near_colliders = 0;
   for (int lane = 0; lane < packet->count; lane++) {
-    marked |= (uint32_t)(distances[lane] < S(COLLIDER_FAR)) << lane;
+    near_colliders |= (uint32_t)(distances[lane] < S(COLLIDER_FAR)) << lane;
   }
-  if (!marked) {
+  if (!near_colliders) {
     return;
   }
   const mpm_collider_set set = colliders_near_tile(pass, packet->last);
   const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
   const contact_tile tile = tile_of(packet->last);
-  for (; marked; marked &= marked - 1) {
-    const int lane = lowest_bit(marked);
-    const contact_marks marks = contact_marks_load((scalar*)packet->marks + lane, packet->lanes);
+  for (; near_colliders; near_colliders &= near_colliders - 1) {
+    const int lane = lowest_bit(near_colliders);
+    const cpic_state cpic = cpic_load((scalar*)packet->cpic + lane, packet->lanes);
     const tile_position at = lane_position(packet, lane);
     stencil_sums sums;
     take_lane(&sums, sizeof sums, all_sums, packet->lanes, lane);
-    contact_gather(&step, &tile, &at, &marks, &sums);
+    contact_gather(&step, &tile, &at, &cpic, &sums);
     /* The idle lanes repeat the last. */
     for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
       give_lane(&sums, sizeof sums, all_sums, packet->lanes, to);
@@ -134,8 +134,8 @@ static uint32_t lanes_near(const mpm_packet_contact* packet) {
     const surveyed_block* block = packet->next[corner];
     near[corner] = block ? block->near : 0;
   }
-  int corners[MOST_LANES];
-  int nodes[MOST_LANES];
+  int corners[MAX_LANES];
+  int nodes[MAX_LANES];
   for (int lane = 0; lane < packet->lanes; lane++) {
     const tile_position at = lane_position(packet, lane);
     corners[lane] = contact_corner(&at, STENCIL_NODES / 2, &nodes[lane]);
@@ -149,10 +149,10 @@ static uint32_t lanes_near(const mpm_packet_contact* packet) {
 
 static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
                     void* all_momentum) {
-  const material m = material_from(&pass->model->substances[packet->body]);
+  const material m = material_from(&pass->model->materials[packet->body]);
   const contact_tile tile = tile_of(packet->next);
   const mpm_collider_set set = colliders_near_tile(pass, packet->next);
-  bool any_parted = false;
+  bool any_incompatible = false;
   for (uint32_t near = lanes_near(packet); near; near &= near - 1) {
     const int lane = lowest_bit(near);
     const tile_position at = lane_position(packet, lane);
@@ -161,23 +161,24 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
     take_lane(&p, sizeof p, particles, packet->lanes, lane);
     take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
     scalar recoil = 0;
-    const contact_marks marks = contact_mark(&set, &tile, &at, &p, &momentum, &recoil);
-    contact_marks_store((scalar*)packet->marks + lane, packet->lanes, &marks);
-    contact_scatter(&tile, &at, &marks, recoil, &momentum, p.mass, &m);
-    if (is_squeezed(&marks)) {
+    const cpic_state cpic = cpic_classify(&set, &tile, &at, &p, &momentum, &recoil);
+    cpic_store((scalar*)packet->cpic + lane, packet->lanes, &cpic);
+    contact_scatter(&tile, &at, &cpic, recoil, &momentum, p.mass, &m);
+    if (in_boundary_layer(&cpic)) {
       give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
     }
-    any_parted |= marks.parted != 0;
+    any_incompatible |= cpic.incompatible != 0;
   }
-  return any_parted;
+  return any_incompatible;
 }
 
 const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)) = {
     .block_bytes = sizeof(surveyed_block),
-    .ghosts_offset = offsetof(surveyed_block, nodes.ghosts),
+    .split_nodes_offset = offsetof(surveyed_block, nodes.split_nodes),
+    .split_node_numbers = SPLIT_NODE_NUMBERS,
     .find_near = find_near,
     .survey = survey,
-    .update_ghosts = update_ghosts,
+    .update_split_nodes = update_split_nodes,
     .gather = gather,
     .scatter = scatter,
 };

@@ -1,19 +1,21 @@
 #include "backends/simd/counting_sort.h"
 
-static int64_t first_row(const mpm_census* census, int64_t run) {
-  return census->engine->setup.particles->count * run / census->count;
+static int64_t first_row(const mpm_counting_sort* sort, int64_t run) {
+  return sort->engine->config.particles->count * run / sort->count;
 }
 
-static bool sort_run(mpm_census* census, int64_t n) {
-  mpm_census_run* run = &census->runs[n];
-  const int dimension = census->engine->setup.model->domain.dimension;
-  const mpm_site* sites = census->engine->setup.particles->sites;
-  const int64_t end = first_row(census, n + 1);
-  for (int64_t row = first_row(census, n); row < end; row++) {
+static bool sort_run(mpm_counting_sort* sort, int64_t n) {
+  mpm_sort_run* run = &sort->runs[n];
+  const mpm_model* model = sort->engine->config.model;
+  const int dimension = model->domain.dimension;
+  const mpm_site* sites = sort->engine->config.particles->sites;
+  const int64_t end = first_row(sort, n + 1);
+  for (int64_t row = first_row(sort, n); row < end; row++) {
     const block_key key = block_key_of(block_of_node(sites[row].node[0], dimension),
                                        block_of_node(sites[row].node[1], dimension),
-                                       block_of_node(sites[row].node[2], dimension));
-    if (!mpm_layout_claim(&run->bins, &run->memory, key, sites[row].body, 1, &census->seats[row])) {
+                                       block_of_node(sites[row].node[2], dimension)) +
+                          block_key_field(model->materials[sites[row].body].velocity_field);
+    if (!mpm_layout_claim(&run->bins, &run->memory, key, sites[row].body, 1, &sort->slots[row])) {
       return false;
     }
   }
@@ -22,41 +24,40 @@ static bool sort_run(mpm_census* census, int64_t n) {
 
 static void sort_runs(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
-  mpm_census* census = *(mpm_census* const*)context;
+  mpm_counting_sort* sort = *(mpm_counting_sort* const*)context;
   for (int64_t n = begin; n < end; n++) {
-    census->runs[n].complete = sort_run(census, n);
+    sort->runs[n].complete = sort_run(sort, n);
   }
 }
 
-/* Leaves in each of the run's bins, as `next` and `count`, the first seat that it was given. */
+/* Leaves in each of the run's bins, as `next` and `count`, the first slot that it was given. */
 static bool claim_for_run(mpm_engine* engine, const mpm_layout* bins) {
   for (int32_t n = 0; n < bins->bin_count; n++) {
     mpm_bin* bin = layout_bin(bins, n);
-    mpm_seat first;
-    if (!mpm_layout_claim(&engine->layout, engine->setup.memory,
-                          block_table_key(&bins->block_keys, bin->block), bin->body, bin->count,
+    mpm_slot first;
+    if (!mpm_layout_claim(&engine->layout, engine->config.memory,
+                          hash_table_key(&bins->block_keys, bin->block), bin->body, bin->count,
                           &first)) {
       return false;
     }
     bin->next = first.bin;
-    bin->count = first.rank;
+    bin->count = first.index;
   }
   return true;
 }
 
-bool mpm_census_take(mpm_census* census, mpm_engine* engine, mpm_seat* seats) {
-  mpm_memory* memory = engine->setup.memory;
-  const int threads = engine->setup.threads;
-  const int count = threads < MOST_CENSUS_RUNS ? threads : MOST_CENSUS_RUNS;
-  *census = (mpm_census){.engine = engine, .seats = seats, .count = count};
+bool mpm_counting_sort_count(mpm_counting_sort* sort, mpm_engine* engine, mpm_slot* slots) {
+  mpm_memory* memory = engine->config.memory;
+  const int threads = engine->config.threads;
+  const int count = threads < MAX_SORT_RUNS ? threads : MAX_SORT_RUNS;
+  *sort = (mpm_counting_sort){.engine = engine, .slots = slots, .count = count};
   const size_t used = memory->used;
   for (int n = 0; n < count; n++) {
-    census->runs[n].memory.limit =
-        memory->limit > used ? (memory->limit - used) / (size_t)count : 0;
+    sort->runs[n].memory.limit = memory->limit > used ? (memory->limit - used) / (size_t)count : 0;
   }
-  mpm_parallel_for(threads, count, sort_runs, &census);
+  mpm_parallel_for(threads, count, sort_runs, &sort);
   bool complete = true;
-  for (const mpm_census_run* run = census->runs; run < census->runs + count; run++) {
+  for (const mpm_sort_run* run = sort->runs; run < sort->runs + count; run++) {
     mpm_memory_count(memory, run->memory.used);
     if (!run->complete) {
       memory->wanted = used + (size_t)count * run->memory.wanted;
@@ -64,30 +65,30 @@ bool mpm_census_take(mpm_census* census, mpm_engine* engine, mpm_seat* seats) {
     }
   }
   for (int n = 0; complete && n < count; n++) {
-    complete = claim_for_run(engine, &census->runs[n].bins);
+    complete = claim_for_run(engine, &sort->runs[n].bins);
   }
   return complete;
 }
 
-static void seat_runs(const void* context, int64_t begin, int64_t end, int thread) {
+static void place_runs(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
-  const mpm_census* census = context;
-  const mpm_engine* engine = census->engine;
+  const mpm_counting_sort* sort = context;
+  const mpm_engine* engine = sort->engine;
   const int lane_bits = lowest_bit((unsigned)engine->kernels->lanes);
   const int64_t last_lane = engine->kernels->lanes - 1;
   const int64_t packet_numbers = (int64_t)engine->pass.packet_numbers << lane_bits;
-  const bool single = engine->setup.model->precision == MPM_SINGLE;
+  const bool single = engine->config.model->precision == MPM_SINGLE;
   void* const packets = engine->layout.packets;
   for (int64_t n = begin; n < end; n++) {
-    const int64_t last = first_row(census, n + 1);
-    for (int64_t row = first_row(census, n); row < last; row++) {
-      const mpm_seat seat = census->seats[row];
-      const mpm_bin* given = layout_bin(&census->runs[n].bins, seat.bin);
-      const int64_t rank = (int64_t)given->count + seat.rank;
+    const int64_t last = first_row(sort, n + 1);
+    for (int64_t row = first_row(sort, n); row < last; row++) {
+      const mpm_slot slot = sort->slots[row];
+      const mpm_bin* given = layout_bin(&sort->runs[n].bins, slot.bin);
+      const int64_t index = (int64_t)given->count + slot.index;
       const int64_t packet =
-          layout_bin(&engine->layout, given->next)->first_packet + (rank >> lane_bits);
+          layout_bin(&engine->layout, given->next)->first_packet + (index >> lane_bits);
       /* A packet begins with its rows. */
-      const int64_t at = packet * packet_numbers + (rank & last_lane);
+      const int64_t at = packet * packet_numbers + (index & last_lane);
       if (single) {
         ((int32_t*)packets)[at] = (int32_t)row;
       } else {
@@ -97,12 +98,12 @@ static void seat_runs(const void* context, int64_t begin, int64_t end, int threa
   }
 }
 
-void mpm_census_seat(mpm_census* census) {
-  mpm_parallel_for(census->engine->setup.threads, census->count, seat_runs, census);
+void mpm_counting_sort_place(mpm_counting_sort* sort) {
+  mpm_parallel_for(sort->engine->config.threads, sort->count, place_runs, sort);
 }
 
-void mpm_census_free(mpm_census* census) {
-  for (int n = 0; n < census->count; n++) {
-    mpm_layout_free(&census->runs[n].bins, census->engine->setup.memory);
+void mpm_counting_sort_free(mpm_counting_sort* sort) {
+  for (int n = 0; n < sort->count; n++) {
+    mpm_layout_free(&sort->runs[n].bins, sort->engine->config.memory);
   }
 }

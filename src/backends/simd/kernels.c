@@ -1,21 +1,19 @@
 #define MPM_SIMD
 
+#include "backends/simd/average_pass.h"
 #include "backends/simd/node_pass.h"
 #include "backends/simd/particle_pass.h"
 #include "backends/simd/sort_pass.h"
-#include "backends/simd/average_pass.h"
 
-const mpm_openmp_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_openmp, MPM_INSTRUCTIONS)) = {
+const mpm_simd_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_simd, MPM_INSTRUCTIONS)) = {
     .lanes = LANES,
     .register_bytes = sizeof(real),
     .grid_block_bytes = GRID_BLOCK_REALS * sizeof(real),
     .scratch_bytes = sizeof(thread_scratch),
     .contact = &CONTACT_KERNELS,
-    .open_leg = open_leg,
-    .fused_step = fused_step,
-    .close_leg = close_leg,
-    .smooth_scatter = smooth_scatter,
-    .smooth_gather = smooth_gather,
+    .transfers = {[MPM_P2G] = p2g, [MPM_G2P2G] = g2p2g, [MPM_G2P] = g2p},
+    .scatter_average = scatter_average,
+    .gather_average = gather_average,
     .update_grid = update_grid,
 
     .count_moves = count_moves,

@@ -3,17 +3,17 @@
 #include <string.h>
 
 /* Groups are as large as leaves this many to share among threads, and of at most 2^shift blocks. */
-enum { LEAST_GROUPS = 128, MOST_GROUP_SHIFT = 6 };
+enum { MIN_GROUPS = 128, MAX_GROUP_SHIFT = 6 };
 
 void mpm_layout_clear(mpm_layout* layout) {
-  mpm_block_table_clear(&layout->group_keys);
-  mpm_block_table_clear(&layout->block_keys);
-  mpm_block_table_clear(&layout->grid_keys);
+  mpm_hash_table_clear(&layout->group_keys);
+  mpm_hash_table_clear(&layout->block_keys);
+  mpm_hash_table_clear(&layout->grid_keys);
   layout->bin_count = 0;
 }
 
 static int32_t add_block(mpm_layout* layout, mpm_memory* memory, block_key key) {
-  const int32_t block = mpm_block_table_add(&layout->block_keys, memory, key);
+  const int32_t block = mpm_hash_table_add(&layout->block_keys, memory, key);
   if (block < 0 ||
       !mpm_buffer_grow(memory, &layout->blocks, ((size_t)block + 1) * sizeof(mpm_block))) {
     return -1;
@@ -39,14 +39,14 @@ static int32_t find_or_add_bin(mpm_layout* layout, mpm_memory* memory, int32_t b
 }
 
 bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int32_t body,
-                      int32_t count, mpm_seat* first) {
-  int32_t block = block_table_find(&layout->block_keys, key);
+                      int32_t count, mpm_slot* first) {
+  int32_t block = hash_table_find(&layout->block_keys, key);
   block = block >= 0 ? block : add_block(layout, memory, key);
   const int32_t bin = block >= 0 ? find_or_add_bin(layout, memory, block, body) : -1;
   if (bin < 0) {
     return false;
   }
-  *first = (mpm_seat){bin, layout_bin(layout, bin)->count};
+  *first = (mpm_slot){bin, layout_bin(layout, bin)->count};
   layout_bin(layout, bin)->count += count;
   return true;
 }
@@ -55,18 +55,18 @@ bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int
 static bool form_groups(mpm_layout* layout, mpm_memory* memory, int dimension) {
   const int32_t blocks = layout->block_keys.count;
   int shifts[3] = {0};
-  for (int n = 0; n < MOST_GROUP_SHIFT && blocks >> (n + 1) >= LEAST_GROUPS; n++) {
+  for (int n = 0; n < MAX_GROUP_SHIFT && blocks >> (n + 1) >= MIN_GROUPS; n++) {
     shifts[n % dimension]++;
   }
   int32_t* sizes = layout->group_cursor.data;
   memset(sizes, 0, (size_t)blocks * sizeof *sizes);
   for (int32_t block = 0; block < blocks; block++) {
-    const block_key key = block_table_key(&layout->block_keys, block);
+    const block_key key = hash_table_key(&layout->block_keys, block);
     const int32_t group =
-        block_table_find_or_add(&layout->group_keys, memory,
-                                block_key_of(block_key_coordinate(key, 0) >> shifts[0],
-                                             block_key_coordinate(key, 1) >> shifts[1],
-                                             block_key_coordinate(key, 2) >> shifts[2]));
+        hash_table_find_or_add(&layout->group_keys, memory,
+                               block_key_of(block_key_coordinate(key, 0) >> shifts[0],
+                                            block_key_coordinate(key, 1) >> shifts[1],
+                                            block_key_coordinate(key, 2) >> shifts[2]));
     if (group < 0) {
       return false;
     }
@@ -81,9 +81,9 @@ static void sort_by_colour(mpm_layout* layout) {
   int32_t* start = layout->group_start.data;
   int32_t sorted = 0;
   start[0] = 0;
-  for (int colour = 0; colour < MOST_COLOURS; colour++) {
+  for (int colour = 0; colour < MAX_COLOURS; colour++) {
     for (int32_t group = 0; group < layout->group_keys.count; group++) {
-      if (group_colour(block_table_key(&layout->group_keys, group)) == colour) {
+      if (group_colour(hash_table_key(&layout->group_keys, group)) == colour) {
         start[sorted + 1] = start[sorted] + cursor[group];
         cursor[group] = start[sorted++];
       }
@@ -96,8 +96,8 @@ static void sort_by_colour(mpm_layout* layout) {
 
 static bool find_or_add_grid(mpm_layout* layout, mpm_memory* memory, int32_t block, int dimension) {
   for (int corner = 0; corner < 1 << dimension; corner++) {
-    const block_key key = block_table_key(&layout->block_keys, block) + block_key_corner(corner);
-    const int32_t grid = block_table_find_or_add(&layout->grid_keys, memory, key);
+    const block_key key = hash_table_key(&layout->block_keys, block) + block_key_corner(corner);
+    const int32_t grid = hash_table_find_or_add(&layout->grid_keys, memory, key);
     if (grid < 0) {
       return false;
     }
@@ -135,9 +135,9 @@ bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, in
 }
 
 void mpm_layout_free(mpm_layout* layout, mpm_memory* memory) {
-  mpm_block_table_free(&layout->block_keys, memory);
-  mpm_block_table_free(&layout->group_keys, memory);
-  mpm_block_table_free(&layout->grid_keys, memory);
+  mpm_hash_table_free(&layout->block_keys, memory);
+  mpm_hash_table_free(&layout->group_keys, memory);
+  mpm_hash_table_free(&layout->grid_keys, memory);
   mpm_buffer_free(memory, &layout->blocks);
   mpm_buffer_free(memory, &layout->bins);
 

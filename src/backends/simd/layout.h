@@ -6,10 +6,10 @@
 #ifndef MPM_BACKENDS_SIMD_LAYOUT_H
 #define MPM_BACKENDS_SIMD_LAYOUT_H
 
-#include "support/hash_table.h"
 #include "backends/tiling.h"
+#include "support/hash_table.h"
 
-enum { MOST_COLOURS = 8 };
+enum { MAX_COLOURS = 8 };
 
 /* One body's particles in one block, in consecutive SIMD packets. */
 typedef struct {
@@ -22,13 +22,13 @@ typedef struct {
 
 typedef struct {
   int32_t first_bin;
-  int32_t group;              /* its number in group_keys */
-  int32_t grid[MOST_COLOURS]; /* the tile's grid blocks, by corner */
-  uint8_t low[3], high[3];    /* the tile's nodes that its particles reach */
+  int32_t group;             /* its number in group_keys */
+  int32_t grid[MAX_COLOURS]; /* the tile's grid blocks, by corner */
+  uint8_t low[3], high[3];   /* the tile's nodes that its particles reach */
 } mpm_block;
 
 typedef struct {
-  mpm_block_table block_keys, group_keys, grid_keys;
+  mpm_hash_table block_keys, group_keys, grid_keys;
   mpm_buffer blocks, bins;
   mpm_buffer order;        /* int32_t: the blocks, by colour and then by group */
   mpm_buffer group_start;  /* int32_t: where in `order` each group begins, and the last ends */
@@ -41,8 +41,8 @@ typedef struct {
 
 /* A place in a bin. */
 typedef struct {
-  int32_t bin, rank;
-} mpm_seat;
+  int32_t bin, index;
+} mpm_slot;
 
 static inline mpm_block* layout_block(const mpm_layout* layout, int64_t number) {
   return (mpm_block*)layout->blocks.data + number;
@@ -71,11 +71,11 @@ static inline int group_colour(block_key group) {
   return colour;
 }
 
-/* A layout is made by clearing it, claiming seats for all particles and finishing it. The order of
+/* A layout is made by clearing it, claiming slots for all particles and finishing it. The order of
  * the claims is the order of the sums. False means want of memory. */
 void mpm_layout_clear(mpm_layout* layout);
 bool mpm_layout_claim(mpm_layout* layout, mpm_memory* memory, block_key key, int32_t body,
-                      int32_t count, mpm_seat* first);
+                      int32_t count, mpm_slot* first);
 bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes);
 void mpm_layout_free(mpm_layout* layout, mpm_memory* memory);
 

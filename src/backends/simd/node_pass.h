@@ -29,7 +29,7 @@ MPM_INLINE void take_nodes(real* grid, real numbers[NODE_NUMBERS]) {
 
 MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_t block,
                              unsigned walls, node_tally* tally) {
-  const scalar fill_per_mass = S(pass->model->substances[0].fill_per_mass);
+  const scalar volume_per_mass = S(pass->model->materials[0].volume_per_mass);
   real* const momentum = pass->momentum;
   real* const volumes = pass->volumes;
   real* const velocity = pass->velocity;
@@ -37,16 +37,15 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
   for (int first = 0; first < BLOCK_NODES; first += LANES, at += NODE_NUMBERS) {
     real numbers[NODE_NUMBERS];
     take_nodes(momentum + at, numbers);
-    real fill = numbers[NODE_MASS] * fill_per_mass;
+    real volume_fraction = numbers[NODE_MASS] * volume_per_mass;
     if (volumes) {
       real own[NODE_NUMBERS];
       take_nodes(volumes + at, own);
-      fill = own[NODE_FILL];
+      volume_fraction = own[NODE_VOLUME_FRACTION];
     }
-    const vector place = walls
-                             ? node_places(block_table_key(&pass->layout->grid_keys, block), first)
-                             : vector_splat(0);
-    node_update(step, walls, &place, fill, numbers, tally);
+    const vector place = walls ? node_places(hash_table_key(&pass->layout->grid_keys, block), first)
+                               : vector_splat(0);
+    node_update(step, walls, &place, volume_fraction, numbers, tally);
     lanes_interleave(numbers, velocity + at);
   }
 }
@@ -58,12 +57,12 @@ update_uncounted_block(const mpm_pass* pass, const node_step* step, int64_t bloc
 }
 
 static inline void update_chunk(const mpm_pass* pass, const node_step* step, int64_t chunk) {
-  const mpm_block_table* keys = &pass->layout->grid_keys;
+  const mpm_hash_table* keys = &pass->layout->grid_keys;
   node_tally tally = node_tally_zero();
   unsigned any_walls = 0;
   const int64_t first = chunk * GRID_CHUNK_BLOCKS;
   for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
-    const coordinates at = block_coordinates(block_table_key(keys, block));
+    const coordinates at = block_coordinates(hash_table_key(keys, block));
     const unsigned walls = walls_reached(&pass->model->domain, &at);
     if (pass->uncounted && pass->uncounted[block]) {
       update_uncounted_block(pass, step, block, walls);

@@ -1,12 +1,12 @@
-/* A SIMD width of particles of one bin, as they are kept between the steps of a leg. Velocity and
- * C are not here: they go from gather to scatter in registers. */
+/* A SIMD width of particles of one bin, as they are kept between the steps of a subframe. Velocity
+ * and C are not here: they go from gather to scatter in registers. */
 #ifndef MPM_BACKENDS_SIMD_PACKET_H
 #define MPM_BACKENDS_SIMD_PACKET_H
 
-#include "backends/simd/kernels.h"
 #include "backends/place.h"
-#include "physics/transfer/particle.h"
+#include "backends/simd/pass.h"
 #include "math/shuffle.h"
+#include "physics/transfer/particle.h"
 
 enum { CACHE_LINE_REALS = 64 / sizeof(real) };
 

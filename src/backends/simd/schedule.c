@@ -16,13 +16,13 @@ typedef struct {
 } schedule;
 
 static void await_neighbours(const schedule* plan, int32_t group) {
-  const mpm_block_table* keys = &plan->pass->layout->group_keys;
+  const mpm_hash_table* keys = &plan->pass->layout->group_keys;
   const int dimension = plan->pass->model->domain.dimension;
-  const block_key key = block_table_key(keys, group);
+  const block_key key = hash_table_key(keys, group);
   for (int d = 0; d < DIRECTIONS_IN(dimension); d++) {
     const block_key beside = key + direction_key(d, dimension);
     const int32_t earlier =
-        group_colour(beside) < group_colour(key) ? block_table_find(keys, beside) : -1;
+        group_colour(beside) < group_colour(key) ? hash_table_find(keys, beside) : -1;
     if (earlier >= 0) {
       mpm_flag_await(&plan->done[earlier]);
     }
@@ -41,20 +41,20 @@ static void scatter_group(const void* context, int64_t begin, int64_t end, int t
 
 mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
   const int64_t groups = engine->layout.group_keys.count;
-  const int threads = groups > 1 ? engine->setup.threads : 1;
+  const int threads = groups > 1 ? engine->config.threads : 1;
   const int64_t batches =
-      engine->work->poll ? 1 + engine->setup.particles->count / threads / PARTICLES_A_POLL : 1;
+      engine->work->poll ? 1 + engine->config.particles->count / threads / PARTICLES_A_POLL : 1;
   schedule plan = {&engine->pass, task, engine->layout.group_cursor.data, 0};
   if (threads > 1) {
     memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
   }
   for (int64_t batch = 1; batch <= batches; batch++) {
     const int64_t end = groups * batch / batches;
-    MPM_TRY(leg_poll(engine->work, error));
+    MPM_TRY(subframe_poll(engine->work, error));
     if (threads == 1) {
       task(&engine->pass, plan.first, end, 0);
     } else if (end > plan.first) {
-      mpm_parallel_in_turn(threads, end - plan.first, scatter_group, &plan);
+      mpm_parallel_in_order(threads, end - plan.first, scatter_group, &plan);
     }
     plan.first = end;
   }

@@ -8,28 +8,29 @@ static int32_t packet_numbers(const mpm_model* model) {
   return model->domain.dimension + 2 + model_kept_numbers(model);
 }
 
-static double estimate_bytes(const mpm_backend_setup* setup) {
-  const mpm_openmp_kernels* kernels = mpm_openmp_kernels_for(setup);
-  const mpm_model* model = setup->model;
+static double estimate_bytes(const mpm_backend_config* config) {
+  const mpm_simd_kernels* kernels = mpm_simd_kernels_for(config);
+  const mpm_model* model = config->model;
   const int side = 1 << BLOCK_SHIFT_IN(model->domain.dimension);
   const double blocks = mpm_model_blocks(model, side, 1);
   const double count = (double)model->expected_count;
   const double packets =
       (count / kernels->lanes + blocks) * packet_numbers(model) * (double)kernels->register_bytes;
-  const size_t per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + BLOCK_TABLE_BYTES) +
-                           DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_seat);
+  const size_t per_block = 2 * (sizeof(mpm_block) + sizeof(mpm_bin) + HASH_TABLE_BYTES) +
+                           DIRECTIONS_IN(model->domain.dimension) * sizeof(mpm_slot);
   const double grid =
-      mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + BLOCK_TABLE_BYTES);
-  const double lent = (double)model_state_bytes(model, model->expected_count);
-  const double spare = loan_fits(lent, packets, grid) ? 0 : grid + (packets > lent ? packets : 0);
-  const double momentum = fmax(model->mixed ? 2 * grid : grid, count * sizeof(mpm_seat));
+      mpm_model_blocks(model, side, 2) * (double)(kernels->grid_block_bytes + HASH_TABLE_BYTES);
+  const double borrowed = (double)model_state_bytes(model, model->expected_count);
+  const double spare =
+      workspace_fits(borrowed, packets, grid) ? 0 : grid + (packets > borrowed ? packets : 0);
+  const double momentum = fmax(model->mixed ? 2 * grid : grid, count * sizeof(mpm_slot));
   return 1.0625 * (packets + momentum + spare + blocks * (double)per_block) +
-         setup->threads * (double)kernels->scratch_bytes;
+         config->threads * (double)kernels->scratch_bytes;
 }
 
 static void destroy(void* backend) {
   mpm_engine engine = *(mpm_engine*)backend;
-  mpm_memory* memory = engine.setup.memory;
+  mpm_memory* memory = engine.config.memory;
   mpm_layout_free(&engine.layout, memory);
   mpm_layout_free(&engine.former, memory);
   mpm_buffer* buffers[] = {&engine.home,
@@ -37,7 +38,7 @@ static void destroy(void* backend) {
                            &engine.spare_velocity,
                            &engine.momentum,
                            &engine.former_grid,
-                           &engine.seats,
+                           &engine.slots,
                            &engine.reports,
                            &engine.scratch,
                            &engine.contact_numbers[0],
@@ -50,28 +51,29 @@ static void destroy(void* backend) {
   }
 }
 
-static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_error* error) {
+static mpm_status create(const mpm_backend_config* config, void** backend, mpm_error* error) {
   mpm_buffer own = {0};
-  if (!mpm_buffer_allocate(setup->memory, &own, sizeof(mpm_engine))) {
-    return mpm_memory_failure(setup->memory, error);
+  if (!mpm_buffer_allocate(config->memory, &own, sizeof(mpm_engine))) {
+    return mpm_memory_failure(config->memory, error);
   }
   mpm_engine* engine = own.data;
-  *engine = (mpm_engine){.setup = *setup,
-                         .kernels = mpm_openmp_kernels_for(setup),
-                         .loan = {(char*)setup->particles->sites,
-                                  model_state_bytes(setup->model, setup->particles->capacity), 0},
-                         .own = own};
-  if (!mpm_buffer_allocate(setup->memory, &engine->scratch,
-                           (size_t)setup->threads * engine->kernels->scratch_bytes)) {
+  *engine =
+      (mpm_engine){.config = *config,
+                   .kernels = mpm_simd_kernels_for(config),
+                   .workspace = {(char*)config->particles->sites,
+                                 model_state_bytes(config->model, config->particles->capacity), 0},
+                   .own = own};
+  if (!mpm_buffer_allocate(config->memory, &engine->scratch,
+                           (size_t)config->threads * engine->kernels->scratch_bytes)) {
     destroy(engine);
-    return mpm_memory_failure(setup->memory, error);
+    return mpm_memory_failure(config->memory, error);
   }
   memset(engine->scratch.data, 0, engine->scratch.bytes);
   engine->pass = (mpm_pass){
-      .model = setup->model,
-      .particles = setup->particles,
-      .packet_numbers = packet_numbers(setup->model),
-      .colliders = {setup->model->colliders, engine->poses, setup->model->collider_count, 0},
+      .model = config->model,
+      .particles = config->particles,
+      .packet_numbers = packet_numbers(config->model),
+      .colliders = {config->model->colliders, engine->poses, config->model->collider_count, 0},
       .layout = &engine->layout,
       .former = &engine->former,
       .scratch = engine->scratch.data};
@@ -81,16 +83,16 @@ static mpm_status create(const mpm_backend_setup* setup, void** backend, mpm_err
 
 /* Gives a contact block to each grid block near a collider. */
 static bool survey(mpm_engine* engine) {
-  mpm_memory* memory = engine->setup.memory;
+  mpm_memory* memory = engine->config.memory;
   const mpm_contact_kernels* kernels = engine->kernels->contact;
   const int32_t blocks = engine->layout.grid_keys.count;
-  const int64_t turn = engine->pass.clock->steps % 2;
-  if (!mpm_buffer_reserve(memory, &engine->contact_numbers[turn],
+  const int64_t parity = engine->pass.clock->steps % 2;
+  if (!mpm_buffer_reserve(memory, &engine->contact_numbers[parity],
                           2 * (size_t)blocks * sizeof(int32_t))) {
     return false;
   }
   mpm_contact_grid* contact = &engine->pass.contact;
-  int32_t* numbers = engine->contact_numbers[turn].data;
+  int32_t* numbers = engine->contact_numbers[parity].data;
   *contact = (mpm_contact_grid){.slots = numbers, .owners = numbers + blocks};
   engine_run(engine, kernels->find_near, blocks);
   for (int32_t grid = 0; grid < blocks; grid++) {
@@ -99,39 +101,47 @@ static bool survey(mpm_engine* engine) {
       contact->slots[grid] = contact->count++;
     }
   }
-  if (!mpm_buffer_reserve(memory, &engine->contact_blocks[turn],
+  if (!mpm_buffer_reserve(memory, &engine->contact_blocks[parity],
                           (size_t)contact->count * kernels->block_bytes)) {
     return false;
   }
-  contact->blocks = engine->contact_blocks[turn].data;
+  contact->blocks = engine->contact_blocks[parity].data;
   engine_run(engine, kernels->survey, contact->count);
   return true;
 }
 
-static void place_colliders(mpm_engine* engine) {
-  const mpm_model* model = engine->setup.model;
+static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
+  return had ? MPM_OK : mpm_memory_failure(engine->config.memory, error);
+}
+
+static mpm_status bin(void* backend, mpm_subframe* work, mpm_error* error) {
+  mpm_engine* engine = backend;
+  engine->work = work;
+  engine->pass.clock = &work->clock;
+  return had_memory(engine, mpm_engine_bin_by_id(engine), error);
+}
+
+static mpm_status rebin(void* backend, mpm_error* error) {
+  return had_memory(backend, mpm_engine_rebin(backend), error);
+}
+
+static mpm_status set_time(void* backend, mpm_error* error) {
+  (void)error;
+  mpm_engine* engine = backend;
+  const mpm_model* model = engine->config.model;
   colliders_place(model->colliders, model->collider_count, engine->pass.clock, engine->poses);
-}
-
-static void run_on_all_groups(mpm_engine* engine, mpm_range_task task) {
-  engine_run(engine, task, engine->layout.group_keys.count);
-}
-
-static mpm_status smooth_pressure(mpm_engine* engine, mpm_error* error) {
-  MPM_TRY(mpm_engine_scatter(engine, engine->kernels->smooth_scatter, error));
-  MPM_TRY(mpm_engine_share_scatter(engine, false, error));
-  run_on_all_groups(engine, engine->kernels->smooth_gather);
-  mpm_parallel_clear(engine->setup.threads, engine->pass.momentum,
-                     (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
   return MPM_OK;
 }
 
-static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
-  return had ? MPM_OK : mpm_memory_failure(engine->setup.memory, error);
-}
-
-static mpm_status scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
-  MPM_TRY(had_memory(engine, engine->setup.model->collider_count == 0 || survey(engine), error));
+static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
+  mpm_engine* engine = backend;
+  const mpm_range_task task = engine->kernels->transfers[kind];
+  if (kind == MPM_G2P) {
+    MPM_TRY(had_memory(engine, mpm_engine_leave_workspace(engine), error));
+    engine_run(engine, task, engine->layout.group_keys.count);
+    return MPM_OK;
+  }
+  MPM_TRY(had_memory(engine, engine->config.model->collider_count == 0 || survey(engine), error));
   MPM_TRY(mpm_engine_scatter(engine, task, error));
   engine->pass.former_grid = NULL;
   return MPM_OK;
@@ -141,82 +151,86 @@ static int64_t chunks_of(int64_t blocks, int each) {
   return (blocks + each - 1) / each;
 }
 
-static bool update_grid(mpm_engine* engine, mpm_leg_work* work, double* top_speed) {
+static mpm_status update_grid(void* backend, mpm_error* error) {
+  mpm_engine* engine = backend;
   const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
-  const int64_t ghost_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
-  if (!mpm_engine_house_velocity(engine) ||
-      !mpm_buffer_reserve(engine->setup.memory, &engine->reports,
-                          (size_t)(chunks + ghost_chunks) * sizeof(mpm_node_report))) {
-    return false;
+  const int64_t split_node_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
+  if (!mpm_engine_allocate_velocity(engine) ||
+      !mpm_buffer_reserve(engine->config.memory, &engine->reports,
+                          (size_t)(chunks + split_node_chunks) * sizeof(mpm_node_report))) {
+    return mpm_memory_failure(engine->config.memory, error);
   }
+  engine->pass.uncounted = halo_uncounted(engine->config.halo);
   engine->pass.reports = engine->reports.data;
   engine_run(engine, engine->kernels->update_grid, chunks);
   engine->pass.reports += chunks;
-  engine_run(engine, engine->kernels->contact->update_ghosts, ghost_chunks);
+  engine_run(engine, engine->kernels->contact->update_split_nodes, split_node_chunks);
   engine->pass.last_contact = engine->pass.contact;
-  *top_speed = reports_add_up(engine->reports.data, chunks + ghost_chunks, work);
-  return true;
+  engine->top_speed =
+      reports_add_up(engine->reports.data, chunks + split_node_chunks, engine->work);
+  return MPM_OK;
 }
 
-/* Of the last scatter. Resets the threads' own. */
-static mpm_thread_report take_reports(mpm_engine* engine) {
-  mpm_thread_report most = {0};
-  for (size_t thread = 0; thread < (size_t)engine->setup.threads; thread++) {
+/* Resets the threads' own. */
+static mpm_status reduce(void* backend, mpm_step_maxima* maxima, mpm_error* error) {
+  (void)error;
+  mpm_engine* engine = backend;
+  *maxima = (mpm_step_maxima){.top_speed = engine->top_speed};
+  for (size_t thread = 0; thread < (size_t)engine->config.threads; thread++) {
     mpm_thread_report* report =
         (mpm_thread_report*)(engine->pass.scratch + thread * engine->kernels->scratch_bytes);
-    most.farthest_stray = fmax(most.farthest_stray, report->farthest_stray);
-    most.wave_speed_squared = fmax(most.wave_speed_squared, report->wave_speed_squared);
+    maxima->drift = fmax(maxima->drift, report->drift);
+    maxima->wave_speed_squared = fmax(maxima->wave_speed_squared, report->wave_speed_squared);
     *report = (mpm_thread_report){0};
-  }
-  return most;
-}
-
-static mpm_status open_leg(mpm_engine* engine, mpm_error* error) {
-  place_colliders(engine);
-  MPM_TRY(had_memory(engine, mpm_engine_bin_by_id(engine), error));
-  mpm_engine_share_layout(engine);
-  return scatter(engine, engine->kernels->open_leg, error);
-}
-
-/* And scatters for the next step, unless the leg is done. */
-static mpm_status gather(mpm_engine* engine, double stray, mpm_error* error) {
-  const mpm_clock* clock = engine->pass.clock;
-  if (clock->state == MPM_CLOCK_DONE) {
-    MPM_TRY(had_memory(engine, mpm_engine_return_loan(engine), error));
-    run_on_all_groups(engine, engine->kernels->close_leg);
-    return MPM_OK;
-  }
-  if (must_rebin(clock, stray, engine->setup.model->domain.dimension)) {
-    MPM_TRY(had_memory(engine, mpm_engine_rebin(engine), error));
-    mpm_engine_share_layout(engine);
-  }
-  return scatter(engine, engine->kernels->fused_step, error);
-}
-
-static mpm_status step(mpm_engine* engine, mpm_leg_work* work, mpm_error* error) {
-  mpm_clock* clock = &work->clock;
-  MPM_TRY(clock->steps > 0 ? MPM_OK : open_leg(engine, error));
-  const mpm_thread_report scattered = take_reports(engine);
-  mpm_step_news news = {0, scattered.wave_speed_squared, scattered.farthest_stray};
-  MPM_TRY(mpm_engine_share_scatter(engine, true, error));
-  MPM_TRY(had_memory(engine, update_grid(engine, work, &news.top_speed), error));
-  MPM_TRY(mpm_halo_tick(engine->setup.halo, clock, &news, error));
-  place_colliders(engine);
-  if (engine->setup.model->smoothed && clock_smooths(clock)) {
-    MPM_TRY(smooth_pressure(engine, error));
-  }
-  return clock_failed(clock) ? MPM_OK : gather(engine, news.stray, error);
-}
-
-static mpm_status advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error) {
-  mpm_engine* engine = backend;
-  engine->work = work;
-  engine->pass.clock = &work->clock;
-  for (int64_t i = 0; i < most_steps && work->clock.state == MPM_CLOCK_RUNNING; i++) {
-    MPM_TRY(step(engine, work, error));
   }
   return MPM_OK;
 }
 
-const mpm_backend_ops mpm_openmp = {
-    .estimate_bytes = estimate_bytes, .create = create, .destroy = destroy, .advance = advance};
+static mpm_status scatter_average(void* backend, mpm_channel channel, mpm_error* error) {
+  mpm_engine* engine = backend;
+  engine->pass.channel = channel;
+  return mpm_engine_scatter(engine, engine->kernels->scatter_average, error);
+}
+
+static mpm_status gather_average(void* backend, mpm_channel channel, mpm_error* error) {
+  (void)error;
+  mpm_engine* engine = backend;
+  engine->pass.channel = channel;
+  engine_run(engine, engine->kernels->gather_average, engine->layout.group_keys.count);
+  mpm_parallel_clear(engine->config.threads, engine->pass.momentum,
+                     (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
+  return MPM_OK;
+}
+
+static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
+                       mpm_error* error) {
+  (void)error;
+  const mpm_engine* engine = backend;
+  const mpm_pass* pass = &engine->pass;
+  const mpm_contact_kernels* contact = engine->kernels->contact;
+  const size_t bytes = engine->kernels->grid_block_bytes;
+  void* grid = channel == MPM_VOLUME ? pass->volumes : pass->momentum;
+  if (channel == MPM_SPLIT_NODES && pass->contact.count > 0) {
+    *layer =
+        (mpm_halo_layer){pass->contact.blocks + contact->split_nodes_offset, contact->block_bytes,
+                         contact->split_node_numbers, pass->contact.slots};
+  } else if (channel != MPM_SPLIT_NODES && grid) {
+    *layer = (mpm_halo_layer){grid, bytes, bytes / model_scalar_bytes(pass->model), NULL};
+  }
+  return MPM_OK;
+}
+
+const mpm_backend_ops mpm_simd = {
+    .estimate_bytes = estimate_bytes,
+    .create = create,
+    .destroy = destroy,
+    .bin = bin,
+    .rebin = rebin,
+    .set_time = set_time,
+    .transfer = transfer,
+    .update_grid = update_grid,
+    .reduce = reduce,
+    .scatter = scatter_average,
+    .gather = gather_average,
+    .pack = pack,
+};

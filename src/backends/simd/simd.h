@@ -2,11 +2,8 @@
 #ifndef MPM_BACKENDS_SIMD_SIMD_H
 #define MPM_BACKENDS_SIMD_SIMD_H
 
-#include "backends/backend.h"
+#include "backends/simd/dispatch.h"
 
-extern const mpm_backend_ops mpm_openmp;
-
-/* The widest that was built and that this processor has. Every narrower one runs too. */
-mpm_instruction_set mpm_openmp_widest(void);
+extern const mpm_backend_ops mpm_simd;
 
 #endif

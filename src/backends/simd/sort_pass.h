@@ -1,15 +1,15 @@
-/* Putting particles in the seats that a layout has given them. */
+/* Putting particles in the slots that a layout has given them. */
 #ifndef MPM_BACKENDS_SIMD_SORT_PASS_H
 #define MPM_BACKENDS_SIMD_SORT_PASS_H
 
 #include "backends/simd/packet.h"
 
 /* Counted in lanes from the layout's first packet. */
-static inline uint64_t seat_position(const mpm_layout* layout, mpm_seat seat) {
-  return (uint64_t)(layout_bin(layout, seat.bin)->first_packet * LANES + seat.rank);
+static inline uint64_t slot_position(const mpm_layout* layout, mpm_slot slot) {
+  return (uint64_t)(layout_bin(layout, slot.bin)->first_packet * LANES + slot.index);
 }
 
-static inline packet* seat_packet(const mpm_pass* pass, uint64_t position) {
+static inline packet* slot_packet(const mpm_pass* pass, uint64_t position) {
   return packet_after(pass, pass->layout->packets, (int64_t)(position / LANES));
 }
 
@@ -28,7 +28,7 @@ static void count_moves(const void* context, int64_t begin, int64_t end, int thr
       }
     }
     for (int d = 0; d < DIRECTIONS; d++) {
-      pass->seats[n * DIRECTIONS + d] = (mpm_seat){.bin = -1, .rank = counts[d]};
+      pass->slots[n * DIRECTIONS + d] = (mpm_slot){.bin = -1, .index = counts[d]};
     }
   }
 }
@@ -40,8 +40,8 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
   for (int64_t n = begin; n < end; n++) {
     uint64_t next[DIRECTIONS];
     for (int d = 0; d < DIRECTIONS; d++) {
-      const mpm_seat first = pass->seats[n * DIRECTIONS + d];
-      next[d] = first.bin >= 0 ? seat_position(pass->layout, first) : 0;
+      const mpm_slot first = pass->slots[n * DIRECTIONS + d];
+      next[d] = first.bin >= 0 ? slot_position(pass->layout, first) : 0;
     }
     const mpm_bin* bin = layout_bin(pass->former, n);
     const packet* k = bin_packets(pass, pass->former, bin);
@@ -50,7 +50,7 @@ static void move_particles(const void* context, int64_t begin, int64_t end, int 
       const whole direction = real_truncate(place_move_to_core(&place));
       for (int lane = 0; lane < lanes_in_use(left); lane++) {
         const uint64_t position = next[direction[lane]]++;
-        packet_copy_lane(pass->packet_numbers, seat_packet(pass, position), (int)(position % LANES),
+        packet_copy_lane(pass->packet_numbers, slot_packet(pass, position), (int)(position % LANES),
                          k, &place, lane);
       }
     }

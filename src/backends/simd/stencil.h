@@ -145,7 +145,7 @@ MPM_INLINE stencil_sums stencil_gather(const tile* t, const vector* place, vecto
           b == 0 && ROW_STEP > 1 ? slope[a] - g.rows.shift * centre[a] : slope[a];
     }
   }
-  return sums_far_from_colliders(field, centre[NODE_FILL]);
+  return sums_far_from_colliders(field, centre[NODE_VOLUME_FRACTION]);
 }
 
 /* ---- Scatter ---- */
@@ -198,17 +198,18 @@ MPM_INLINE void record_field_of(const stencil_field* momentum, real mass, real s
   field->centre = records_from_parts(parts);
 }
 
-/* Of the rth register of one of a lane's rows, clears the nodes whose bits are set in `parted`. */
-MPM_INLINE real without_nodes(real nodes, const row_weights* w, unsigned lane, uint32_t parted,
-                              int row, int r) {
+/* Of the rth register of one of a lane's rows, clears the nodes whose bits are set in
+ * `incompatible`. */
+MPM_INLINE real without_nodes(real nodes, const row_weights* w, unsigned lane,
+                              uint32_t incompatible, int row, int r) {
 #define NODE_BIT(i) ((scalar_bits)1 << (r * LANES + (i)) / NODE_NUMBERS)
   const mask bits = {EACH_LANE(NODE_BIT)};
-  const uint32_t in_row = (parted >> 3 * row & 7) << (int)w->rows.shift[lane];
+  const uint32_t in_row = (incompatible >> 3 * row & 7) << (int)w->rows.shift[lane];
   return (real)((mask)nodes & ((bits & (scalar_bits)in_row) == 0));
 }
 
 MPM_INLINE void scatter_lane(tile* t, const row_weights* w, const record_field* field,
-                             unsigned lane, uint32_t parted) {
+                             unsigned lane, uint32_t incompatible) {
   real* const first = (real*)((scalar*)t->momentum + w->rows.start[lane]);
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r++) {
@@ -234,21 +235,23 @@ MPM_INLINE void scatter_lane(tile* t, const row_weights* w, const record_field* 
       MPM_UNROLL
       for (int j = 0; j < 3; j++) {
         first[row_distance(j, k) + r] +=
-            w->across_x[3 * k + j][lane] * without_nodes(values[j], w, lane, parted, 3 * k + j, r);
+            w->across_x[3 * k + j][lane] *
+            without_nodes(values[j], w, lane, incompatible, 3 * k + j, r);
       }
     }
   }
 }
 
-/* Scatters the first `count` lanes. Each leaves out the nodes in its `parted`, unless that is NULL.
+/* Scatters the first `count` lanes. Each leaves out the nodes in its `incompatible`, unless that is
+ * NULL.
  */
 MPM_INLINE void stencil_scatter(tile* t, const row_weights* w, const stencil_field* momentum,
-                                real mass, const scalar* parted, int count) {
+                                real mass, const scalar* incompatible, int count) {
   record_field field;
   record_field_of(momentum, mass, w->rows.shift, &field);
-  if (parted) {
+  if (incompatible) {
     for (int lane = 0; lane < count; lane++) {
-      scatter_lane(t, w, &field, (unsigned)lane, marks_bits(parted[lane]));
+      scatter_lane(t, w, &field, (unsigned)lane, cpic_bits(incompatible[lane]));
     }
   } else {
     for (int lane = 0; lane < count; lane++) {

@@ -131,8 +131,8 @@ MPM_OUT_OF_LINE void tile_load_velocity(tile* t, const mpm_block* block, const m
 
 /* Adds the tile to the grid of volumes. It must hold one material. */
 MPM_OUT_OF_LINE void tile_add_volumes(tile* t, const mpm_block* block, const mpm_pass* pass,
-                                      scalar fill_per_mass) {
-  tile_lines(LINE_ADD, t, block, corners_in(pass->volumes, block), fill_per_mass);
+                                      scalar volume_per_mass) {
+  tile_lines(LINE_ADD, t, block, corners_in(pass->volumes, block), volume_per_mass);
 }
 
 /* Adds the tile's momentum to the grid, and zeroes it. */

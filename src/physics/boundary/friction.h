@@ -2,8 +2,8 @@
 #ifndef MPM_PHYSICS_BOUNDARY_FRICTION_H
 #define MPM_PHYSICS_BOUNDARY_FRICTION_H
 
-#include "model/domain.h"
 #include "math/tensor.h"
+#include "model/domain.h"
 
 /* An mpm_load in the working precision. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "physics/block.h"
 
 /* A particle weighs nodes 1.5 cells away, and they weigh particles as far again. */
-#define FILL_REACH 3
+#define VOLUME_FRACTION_REACH 3
 
 /* The walls, for particles within a block's side of one node. */
 typedef struct {
@@ -14,17 +14,17 @@ typedef struct {
 } nearby_walls;
 
 MPM_INLINE nearby_walls walls_near(const mpm_domain* domain, const coordinates* node,
-                                   bool heeds_fill) {
+                                   bool uses_volume_fraction) {
   nearby_walls walls;
   walls.closed = walls.open = 0;
   FOR_WALLS(wall) {
     const int from_corner = node->at[wall / 2] - MPM_FIRST_NODE;
     const int distance = wall % 2 ? domain->cells[wall / 2] - from_corner : from_corner;
-    const bool near = distance <= BLOCK_SIDE + FILL_REACH;
+    const bool near = distance <= BLOCK_SIDE + VOLUME_FRACTION_REACH;
     const bool open = domain->walls[wall] == MPM_OPEN;
     walls.distance[wall] = S(distance);
     walls.open |= (unsigned)(near && open) << wall;
-    walls.closed |= (unsigned)(near && !open && heeds_fill) << wall;
+    walls.closed |= (unsigned)(near && !open && uses_volume_fraction) << wall;
   }
   return walls;
 }
@@ -41,7 +41,7 @@ MPM_INLINE real sixth_power_if_positive(real value) {
 
 /* The fill that a particle measures in material at rest that ends at a plane this many cells away:
  * the integral of the quintic B-spline, which is the quadratic one applied twice. */
-MPM_INLINE real fill_beside_plane(real distance) {
+MPM_INLINE real volume_fraction_beside_plane(real distance) {
   const real inside = real_max(distance, real_splat(0));
   return S(1) - S(1.0 / 720) * (sixth_power_if_positive(S(3) - inside) -
                                 S(6) * sixth_power_if_positive(S(2) - inside) +
@@ -49,13 +49,14 @@ MPM_INLINE real fill_beside_plane(real distance) {
 }
 
 /* The fill as it would be if the material went on through the walls. */
-MPM_INLINE real walls_mend_fill(const nearby_walls* walls, const vector* from_node, real fill) {
+MPM_INLINE real walls_correct_volume_fraction(const nearby_walls* walls, const vector* from_node,
+                                              real volume_fraction) {
   FOR_WALLS(wall) {
     if (walls->closed >> wall & 1) {
-      fill /= fill_beside_plane(wall_distance(walls, wall, from_node));
+      volume_fraction /= volume_fraction_beside_plane(wall_distance(walls, wall, from_node));
     }
   }
-  return fill;
+  return volume_fraction;
 }
 
 /* A particle that passes an open wall loses its mass and stays there, for the core to remove. */

@@ -8,7 +8,7 @@
 #include "physics/contact/sdf.h"
 
 /* In cells. A particle stays this far from a voxel, which is far more than rounding moves it. */
-#define GUARD_CLEARANCE 1e-3
+#define CCD_CLEARANCE 1e-3
 
 MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, double clearance) {
   int straddles = 0;
@@ -31,56 +31,55 @@ MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, do
   return true;
 }
 
-MPM_INLINE mpm_point point_along(mpm_point start, mpm_point way, double part) {
+MPM_INLINE mpm_point point_along(mpm_point start, mpm_point path, double part) {
   FOR_AXES(a) {
-    start.at[a] += part * way.at[a];
+    start.at[a] += part * path.at[a];
   }
   return start;
 }
 
-MPM_INLINE double point_length(mpm_point way) {
-  return sqrt(way.at[0] * way.at[0] + way.at[1] * way.at[1] + way.at[2] * way.at[2]);
+MPM_INLINE double point_length(mpm_point path) {
+  return sqrt(path.at[0] * path.at[0] + path.at[1] * path.at[1] + path.at[2] * path.at[2]);
 }
 
-MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point way,
+MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point path,
                               double clearance) {
   /* No step is longer than a few cells, unless the collider has leapt past in one. */
-  const double length = point_length(way);
+  const double length = point_length(path);
   const int looks = 1 + (int)((length < 8 ? length : 8) * CELL_VOXELS);
   for (int look = 1; look < looks; look++) {
-    if (voxel_is_solid(collider, point_along(start, way, (double)look / looks))) {
+    if (voxel_is_solid(collider, point_along(start, path, (double)look / looks))) {
       return false;
     }
   }
-  return point_is_clear(collider, point_along(start, way, 1), clearance);
+  return point_is_clear(collider, point_along(start, path, 1), clearance);
 }
 
 /* For a way that is barred: along each axis in turn, go if that is clear. So a particle slides over
  * the voxels' steps, and needs no normal. It asks for more room ahead than beside it, or one that
  * had crept up to a voxel could not move along it. */
-MPM_INLINE mpm_point slide_along(const mpm_collider* collider, mpm_point start, mpm_point way) {
+MPM_INLINE mpm_point slide_along(const mpm_collider* collider, mpm_point start, mpm_point path) {
   MPM_ROLLED
   for (int axis = 0; axis < MPM_DIM; axis++) {
     mpm_point part = {{0, 0, 0}};
     mpm_point further = part;
     FOR_AXES(a) {
-      part.at[a] = a == axis ? way.at[a] : 0;
-      further.at[a] = a == axis ? way.at[a] + copysign(GUARD_CLEARANCE, way.at[a]) : 0;
+      part.at[a] = a == axis ? path.at[a] : 0;
+      further.at[a] = a == axis ? path.at[a] + copysign(CCD_CLEARANCE, path.at[a]) : 0;
     }
-    start =
-        point_along(start, part, path_is_clear(collider, start, further, 0.6 * GUARD_CLEARANCE));
+    start = point_along(start, part, path_is_clear(collider, start, further, 0.6 * CCD_CLEARANCE));
   }
   return start;
 }
 
 /* For a particle that began in a voxel. */
 MPM_INLINE mpm_point nudge_out(const mpm_collider* collider, mpm_point start) {
-  const bearing surface = shell_bearing(collider, start);
+  const sdf_value surface = sdf_at(collider, start);
   return point_along(start, point_of(&surface.normal), COLLIDER_NUDGE);
 }
 
 /* Changes where a particle's step ends, if it must, and returns whether it did. */
-MPM_INLINE bool colliders_guard(const mpm_collider_set* set, mpm_point from, mpm_point* to) {
+MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, mpm_point from, mpm_point* to) {
   bool changed = false;
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
@@ -88,11 +87,11 @@ MPM_INLINE bool colliders_guard(const mpm_collider_set* set, mpm_point from, mpm
     }
     const mpm_collider* collider = &set->colliders[n];
     const mpm_point start = pose_to_local(&set->poses[n].was, from);
-    const mpm_point way = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);
-    const bool embedded = !point_is_clear(collider, start, GUARD_CLEARANCE / 2);
-    if (embedded || !path_is_clear(collider, start, way, GUARD_CLEARANCE)) {
+    const mpm_point path = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);
+    const bool embedded = !point_is_clear(collider, start, CCD_CLEARANCE / 2);
+    if (embedded || !path_is_clear(collider, start, path, CCD_CLEARANCE)) {
       *to = pose_to_world(&set->poses[n].now, embedded ? nudge_out(collider, start)
-                                                       : slide_along(collider, start, way));
+                                                       : slide_along(collider, start, path));
       changed = true;
     }
   }

@@ -1,11 +1,11 @@
-/* A particle's side of contact with colliders: which of its nodes it takes ghosts for. Not for
+/* A particle's side of contact with colliders: which of its nodes it takes split nodes for. Not for
  * SIMD.
  */
 #ifndef MPM_PHYSICS_CONTACT_CPIC_H
 #define MPM_PHYSICS_CONTACT_CPIC_H
 
-#include "physics/contact/split_nodes.h"
 #include "physics/contact/nitsche.h"
+#include "physics/contact/split_nodes.h"
 
 /* A stencil whose middle is further than this from every surface, in cells, meets none. */
 #define CONTACT_REACH 2.0
@@ -40,48 +40,49 @@ MPM_INLINE mpm_point position_point(const tile_position* at) {
 MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
   int within = 0;
   const contact_block* block = nearby->blocks[contact_corner(at, STENCIL_NODES / 2, &within)];
-  return block && block->bearings[within].distance < S(CONTACT_REACH);
+  return block && block->sdf[within].distance < S(CONTACT_REACH);
 }
 
 /* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
  * from each other, as across a thin wall; or if they are in different regions and one is behind the
  * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
-MPM_INLINE void mark_node(const bearing* own, const bearing* node, const vector* to_node,
-                          uint32_t bit, uint32_t* all_parted, uint32_t* all_behind) {
+MPM_INLINE void cpic_classify_node(const sdf_value* own, const sdf_value* node,
+                                   const vector* to_node, uint32_t bit, uint32_t* all_incompatible,
+                                   uint32_t* all_behind) {
   const scalar agreement = vector_dot(&own->normal, &node->normal);
   const bool behind = (node->distance < vector_dot(&node->normal, to_node)) & (agreement < S(0.5));
   const bool sunk = own->distance + vector_dot(&own->normal, to_node) < 0;
   const bool apart = own->region != node->region;
-  const bool parted = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
-                      (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
-  *all_parted |= bit * parted;
+  const bool incompatible = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
+                            (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
+  *all_incompatible |= bit * incompatible;
   *all_behind |= bit * behind;
 }
 
-MPM_INLINE bearing node_bearing(const contact_tile* nearby, const tile_position* at, int n) {
-  const bearing far = {vector_splat(0), S(COLLIDER_FAR), 0};
+MPM_INLINE sdf_value node_sdf(const contact_tile* nearby, const tile_position* at, int n) {
+  const sdf_value far = {vector_splat(0), S(COLLIDER_FAR), 0};
   int within = 0;
   const contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
-  return block ? block->bearings[within] : far;
+  return block ? block->sdf[within] : far;
 }
 
 #ifdef MPM_DEVICE_CODE
-MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
-                           contact_marks* marks) {
+MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_position* at,
+                                    const sdf_value* own, cpic_state* cpic) {
   MPM_ROLLED
   for (int n = 0; n < STENCIL_NODES; n++) {
-    const bearing node = node_bearing(nearby, at, n);
+    const sdf_value node = node_sdf(nearby, at, n);
     vector to_node;
     FOR_AXES(a) {
       to_node.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
     }
-    mark_node(own, &node, &to_node, 1U << n, &marks->parted, &marks->behind);
+    cpic_classify_node(own, &node, &to_node, 1U << n, &cpic->incompatible, &cpic->behind);
   }
 }
 #else
 /* The bearings are laid side by side, so that the compiler can take a register of nodes at once. */
-MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, const bearing* own,
-                           contact_marks* marks) {
+MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_position* at,
+                                    const sdf_value* own, cpic_state* cpic) {
   enum { PADDED = MPM_DIM == 2 ? 16 : 32 };
   scalar normals[MPM_DIM][PADDED];
   scalar steps[MPM_DIM][PADDED];
@@ -90,7 +91,7 @@ MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, 
   uint32_t bits[PADDED];
   MPM_UNROLL
   for (int n = 0; n < PADDED; n++) {
-    const bearing node = n < STENCIL_NODES ? node_bearing(nearby, at, n) : *own;
+    const sdf_value node = n < STENCIL_NODES ? node_sdf(nearby, at, n) : *own;
     FOR_AXES(a) {
       normals[a][n] = node.normal.at[a];
       steps[a][n] = S(stencil_step(n, a));
@@ -99,33 +100,33 @@ MPM_INLINE void mark_nodes(const contact_tile* nearby, const tile_position* at, 
     regions[n] = node.region;
     bits[n] = (uint32_t)(n < STENCIL_NODES) << n;
   }
-  uint32_t parted = 0;
+  uint32_t incompatible = 0;
   uint32_t behind = 0;
   for (int n = 0; n < PADDED; n++) {
-    bearing node = {vector_splat(0), distances[n], regions[n]};
+    sdf_value node = {vector_splat(0), distances[n], regions[n]};
     vector to_node;
     FOR_AXES(a) {
       node.normal.at[a] = normals[a][n];
       to_node.at[a] = steps[a][n] - at->offset.at[a];
     }
-    mark_node(own, &node, &to_node, bits[n], &parted, &behind);
+    cpic_classify_node(own, &node, &to_node, bits[n], &incompatible, &behind);
   }
-  marks->parted = parted;
-  marks->behind = behind;
+  cpic->incompatible = incompatible;
+  cpic->behind = behind;
 }
 #endif
 
 /* Before the scatter of a particle that is near, whose momentum it adds to. Also sets the recoil
- * that ghost_add takes. */
-MPM_INLINE contact_marks contact_mark(const mpm_collider_set* set, const contact_tile* nearby,
-                                      const tile_position* at, const particle* p,
-                                      stencil_field* momentum, scalar* recoil) {
-  const bearing own = colliders_bearing(set, position_point(at));
-  contact_marks marks = {0, 0, own.distance, own.normal};
-  mark_nodes(nearby, at, &own, &marks);
+ * that split_node_add takes. */
+MPM_INLINE cpic_state cpic_classify(const mpm_collider_set* set, const contact_tile* nearby,
+                                    const tile_position* at, const particle* p,
+                                    stencil_field* momentum, scalar* recoil) {
+  const sdf_value own = colliders_sdf(set, position_point(at));
+  cpic_state cpic = {0, 0, own.distance, own.normal};
+  cpic_classify_nodes(nearby, at, &own, &cpic);
   *recoil =
-      squeeze_scatter(&marks, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
-  return marks;
+      nitsche_scatter(&cpic, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
+  return cpic;
 }
 
 #endif

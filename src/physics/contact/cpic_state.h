@@ -2,19 +2,19 @@
 #ifndef MPM_PHYSICS_CONTACT_CPIC_STATE_H
 #define MPM_PHYSICS_CONTACT_CPIC_STATE_H
 
-#include "model/collider.h"
 #include "math/tensor.h"
+#include "model/collider.h"
 
 #include <string.h>
 
 /* Bits are kept as the first four bytes of a number, which is only ever copied. */
-MPM_INLINE uint32_t marks_bits(scalar number) {
+MPM_INLINE uint32_t cpic_bits(scalar number) {
   uint32_t bits = 0;
   memcpy(&bits, &number, sizeof bits);
   return bits;
 }
 
-MPM_INLINE scalar marks_number(uint32_t bits) {
+MPM_INLINE scalar cpic_number(uint32_t bits) {
   scalar number = 0;
   memcpy(&number, &bits, sizeof bits);
   return number;
@@ -22,40 +22,40 @@ MPM_INLINE scalar marks_number(uint32_t bits) {
 
 #ifndef MPM_SIMD
 typedef struct {
-  uint32_t parted; /* a bit for each node of the stencil that it takes a ghost for */
-  uint32_t behind; /* which ghost */
-  scalar distance; /* from the nearest surface */
+  uint32_t incompatible; /* a bit for each node of the stencil that it takes a split node for */
+  uint32_t behind;       /* which split node */
+  scalar distance;       /* from the nearest surface */
   vector normal;
-} contact_marks;
+} cpic_state;
 
-MPM_INLINE contact_marks contact_marks_none(void) {
-  const contact_marks none = {0, 0, S(COLLIDER_FAR), vector_splat(0)};
+MPM_INLINE cpic_state cpic_none(void) {
+  const cpic_state none = {0, 0, S(COLLIDER_FAR), vector_splat(0)};
   return none;
 }
 
-MPM_INLINE bool contact_marks_any(const contact_marks* marks) {
-  return marks->distance < S(COLLIDER_FAR);
+MPM_INLINE bool cpic_is_near(const cpic_state* cpic) {
+  return cpic->distance < S(COLLIDER_FAR);
 }
 
-MPM_INLINE contact_marks contact_marks_load(const scalar* first, int64_t stride) {
-  contact_marks marks = contact_marks_none();
-  marks.distance = first[MARK_DISTANCE * stride];
-  if (contact_marks_any(&marks)) {
-    marks.parted = marks_bits(first[MARK_PARTED * stride]);
-    marks.behind = marks_bits(first[MARK_BEHIND * stride]);
+MPM_INLINE cpic_state cpic_load(const scalar* first, int64_t stride) {
+  cpic_state cpic = cpic_none();
+  cpic.distance = first[CPIC_DISTANCE * stride];
+  if (cpic_is_near(&cpic)) {
+    cpic.incompatible = cpic_bits(first[CPIC_INCOMPATIBLE * stride]);
+    cpic.behind = cpic_bits(first[CPIC_SIDES * stride]);
     FOR_AXES(a) {
-      marks.normal.at[a] = first[(MARK_NORMAL + a) * stride];
+      cpic.normal.at[a] = first[(CPIC_NORMAL + a) * stride];
     }
   }
-  return marks;
+  return cpic;
 }
 
-MPM_INLINE void contact_marks_store(scalar* first, int64_t stride, const contact_marks* marks) {
-  first[MARK_PARTED * stride] = marks_number(marks->parted);
-  first[MARK_BEHIND * stride] = marks_number(marks->behind);
-  first[MARK_DISTANCE * stride] = marks->distance;
+MPM_INLINE void cpic_store(scalar* first, int64_t stride, const cpic_state* cpic) {
+  first[CPIC_INCOMPATIBLE * stride] = cpic_number(cpic->incompatible);
+  first[CPIC_SIDES * stride] = cpic_number(cpic->behind);
+  first[CPIC_DISTANCE * stride] = cpic->distance;
   FOR_AXES(a) {
-    first[(MARK_NORMAL + a) * stride] = marks->normal.at[a];
+    first[(CPIC_NORMAL + a) * stride] = cpic->normal.at[a];
   }
 }
 #endif

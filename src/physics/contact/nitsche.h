@@ -2,10 +2,10 @@
  *
  * A surface lies between nodes, so the nodes before it are free to carry material into it. At a
  * wall particles sink until they fill those nodes' stencils. At a collider they may not, and would
- * pack against it. So the velocity that is left at the surface, beside the ghosts', counts as
+ * pack against it. So the velocity that is left at the surface, beside the split nodes', counts as
  * strain of the particles there; and in return their stress pushes on the free nodes. The two are
- * transposes, as the boundary terms of Nitsche's method are. The ghosts take the reaction, and pass
- * it to the collider. */
+ * transposes, as the boundary terms of Nitsche's method are. The split nodes take the reaction, and
+ * pass it to the collider. */
 #ifndef MPM_PHYSICS_CONTACT_NITSCHE_H
 #define MPM_PHYSICS_CONTACT_NITSCHE_H
 
@@ -13,18 +13,20 @@
 #include "physics/transfer/stencil.h"
 
 /* The layer's depth, in cells. */
-#define SQUEEZE_DEPTH 0.5
-/* The most squeeze for each unit of weight on ghosts, which bounds the reaction on a light one. */
-#define SQUEEZE_BY_WEIGHT 16.0
+#define BOUNDARY_LAYER_DEPTH 0.5
+/* The most squeeze for each unit of weight on split nodes, which bounds the reaction on a light
+ * one. */
+#define NITSCHE_MAX_BY_WEIGHT 16.0
 
-/* A ramp whose integral across the layer is 1. `parted` is the particle's weight on ghosts. */
-MPM_INLINE scalar squeeze_share(const contact_marks* marks, scalar parted) {
-  const scalar ramp = S(2 / SQUEEZE_DEPTH) * (1 - marks->distance / S(SQUEEZE_DEPTH));
-  return real_min(ramp, S(SQUEEZE_BY_WEIGHT) * parted);
+/* A ramp whose integral across the layer is 1. `incompatible` is the particle's weight on split
+ * nodes. */
+MPM_INLINE scalar nitsche_weight(const cpic_state* cpic, scalar incompatible) {
+  const scalar ramp = S(2 / BOUNDARY_LAYER_DEPTH) * (1 - cpic->distance / S(BOUNDARY_LAYER_DEPTH));
+  return real_min(ramp, S(NITSCHE_MAX_BY_WEIGHT) * incompatible);
 }
 
-MPM_INLINE bool is_squeezed(const contact_marks* marks) {
-  return marks->parted && marks->distance < S(SQUEEZE_DEPTH);
+MPM_INLINE bool in_boundary_layer(const cpic_state* cpic) {
+  return cpic->incompatible && cpic->distance < S(BOUNDARY_LAYER_DEPTH);
 }
 
 MPM_INLINE scalar along_normal(const matrix* tensor, const vector* normal) {
@@ -37,45 +39,46 @@ MPM_INLINE scalar along_normal(const matrix* tensor, const vector* normal) {
   return sum;
 }
 
-/* Sets the squeeze of whole sums. `ghosts` is the sum of the ghosts' velocities, by weight. */
-MPM_INLINE void squeeze_gather(const contact_marks* marks, const vector* offset,
-                               const vector* ghosts, scalar parted, stencil_sums* sums) {
-  const vector* normal = &marks->normal;
+/* Sets the squeeze of whole sums. `split_nodes` is the sum of the split nodes' velocities, by
+ * weight. */
+MPM_INLINE void nitsche_gather(const cpic_state* cpic, const vector* offset,
+                               const vector* split_nodes, scalar incompatible, stencil_sums* sums) {
+  const vector* normal = &cpic->normal;
   const scalar own = vector_dot(&sums->velocity.centre, normal);
   const scalar gradient = INVERSE_INERTIA * (along_normal(&sums->velocity.slope, normal) -
                                              own * vector_dot(offset, normal));
-  const scalar at_surface = own - marks->distance * gradient;
-  const scalar of_ghosts = vector_dot(ghosts, normal) / real_max(parted, S(1e-20));
-  sums->squeeze = squeeze_share(marks, parted) * (at_surface - of_ghosts);
+  const scalar at_surface = own - cpic->distance * gradient;
+  const scalar of_split_nodes = vector_dot(split_nodes, normal) / real_max(incompatible, S(1e-20));
+  sums->boundary_strain = nitsche_weight(cpic, incompatible) * (at_surface - of_split_nodes);
   sums->normal = *normal;
 }
 
 /* Adds the push to a particle's momentum. Returns the speed, against the normal, that its mass on
- * the ghosts must gain. Only a surface that `holds` can pull. */
-MPM_INLINE scalar squeeze_scatter(const contact_marks* marks, bool holds, const particle* p,
+ * the split nodes must gain. Only a surface that `holds` can pull. */
+MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, bool holds, const particle* p,
                                   stencil_field* momentum) {
-  if (!is_squeezed(marks) || !(p->mass > 0)) {
+  if (!in_boundary_layer(cpic) || !(p->mass > 0)) {
     return 0;
   }
-  const vector* normal = &marks->normal;
+  const vector* normal = &cpic->normal;
 
-  scalar parted = S(1e-20);
-  for (uint32_t left = marks->parted; left; left &= left - 1) {
-    parted += stencil_weight_at(&p->offset, lowest_bit(left));
+  scalar incompatible = S(1e-20);
+  for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
+    incompatible += stencil_weight_at(&p->offset, lowest_bit(left));
   }
   /* What the momentum's slope has besides the velocity's is from the stress. */
   const scalar stress =
       along_normal(&momentum->slope, normal) - p->mass * along_normal(&p->affine, normal);
   const scalar push =
-      squeeze_share(marks, parted) * (holds ? stress : real_max(stress, 0)) / INVERSE_INERTIA;
-  const scalar lean = INVERSE_INERTIA * marks->distance * push;
+      nitsche_weight(cpic, incompatible) * (holds ? stress : real_max(stress, 0)) / INVERSE_INERTIA;
+  const scalar lean = INVERSE_INERTIA * cpic->distance * push;
   FOR_AXES(a) {
     momentum->centre.at[a] += (push + lean * vector_dot(&p->offset, normal)) * normal->at[a];
     FOR_AXES(b) {
       momentum->slope.at[a][b] -= lean * normal->at[a] * normal->at[b];
     }
   }
-  return push / p->mass / parted;
+  return push / p->mass / incompatible;
 }
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef MPM_PHYSICS_CONTACT_POSE_H
 #define MPM_PHYSICS_CONTACT_POSE_H
 
+#include "math/angle.h"
 #include "model/collider.h"
 #include "physics/clock.h"
-#include "math/angle.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */
 #define FOR_XYZ(axis)                                                                              \
@@ -18,7 +18,7 @@ typedef struct {
 
 /* Takes a point of the collider's frame to cells from the lower corner. */
 typedef struct {
-  double turn[3][3];
+  double rotation[3][3];
   double shift[3];
 } mpm_pose;
 
@@ -38,8 +38,8 @@ typedef struct {
 MPM_INLINE mpm_point pose_to_world(const mpm_pose* pose, mpm_point local) {
   mpm_point world;
   FOR_XYZ(a) {
-    world.at[a] = pose->shift[a] + pose->turn[a][0] * local.at[0] + pose->turn[a][1] * local.at[1] +
-                  pose->turn[a][2] * local.at[2];
+    world.at[a] = pose->shift[a] + pose->rotation[a][0] * local.at[0] +
+                  pose->rotation[a][1] * local.at[1] + pose->rotation[a][2] * local.at[2];
   }
   return world;
 }
@@ -47,25 +47,26 @@ MPM_INLINE mpm_point pose_to_world(const mpm_pose* pose, mpm_point local) {
 MPM_INLINE mpm_point pose_to_local(const mpm_pose* pose, mpm_point world) {
   mpm_point local;
   FOR_XYZ(a) {
-    local.at[a] = pose->turn[0][a] * (world.at[0] - pose->shift[0]) +
-                  pose->turn[1][a] * (world.at[1] - pose->shift[1]) +
-                  pose->turn[2][a] * (world.at[2] - pose->shift[2]);
+    local.at[a] = pose->rotation[0][a] * (world.at[0] - pose->shift[0]) +
+                  pose->rotation[1][a] * (world.at[1] - pose->shift[1]) +
+                  pose->rotation[2][a] * (world.at[2] - pose->shift[2]);
   }
   return local;
 }
 
 /* Turns the pose further about a unit axis, by Rodrigues' formula. */
-MPM_INLINE void pose_turn(mpm_pose* pose, mpm_point axis, double turns) {
+MPM_INLINE void pose_rotate(mpm_pose* pose, mpm_point axis, double revolutions) {
   double sine = 0;
   double cosine = 1;
-  sine_and_cosine(turns, &sine, &cosine);
+  sine_and_cosine(revolutions, &sine, &cosine);
   const double* k = axis.at;
   FOR_XYZ(column) {
-    const double v[3] = {pose->turn[0][column], pose->turn[1][column], pose->turn[2][column]};
+    const double v[3] = {pose->rotation[0][column], pose->rotation[1][column],
+                         pose->rotation[2][column]};
     const double along = (1 - cosine) * (k[0] * v[0] + k[1] * v[1] + k[2] * v[2]);
     FOR_XYZ(a) {
       const double across = k[(a + 1) % 3] * v[(a + 2) % 3] - k[(a + 2) % 3] * v[(a + 1) % 3];
-      pose->turn[a][column] = cosine * v[a] + sine * across + along * k[a];
+      pose->rotation[a][column] = cosine * v[a] + sine * across + along * k[a];
     }
   }
 }
@@ -105,15 +106,16 @@ MPM_INLINE mpm_pose collider_pose(const mpm_collider* collider, double time) {
     FOR_XYZ(a) {
       axis.at[a] = i < 3 ? (double)(a == about) : spin[a] / rate;
     }
-    pose_turn(&pose, axis,
-              i < 3 ? motion_value(row, MOTION_TURNS + about, time) : rate * time / MPM_TURN);
+    pose_rotate(&pose, axis,
+                i < 3 ? motion_value(row, MOTION_ROTATIONS + about, time)
+                      : rate * time / MPM_TWO_PI);
   }
   const mpm_point pivot = {{collider->pivot[0], collider->pivot[1], collider->pivot[2]}};
-  const mpm_point turned = pose_to_world(&pose, pivot);
+  const mpm_point rotated = pose_to_world(&pose, pivot);
   FOR_XYZ(a) {
     const double moved = motion_value(row, a, time) + collider->velocity[a] * time;
     pose.shift[a] =
-        collider->anchor[a] + moved / collider->cell_size + (pivot.at[a] - turned.at[a]);
+        collider->anchor[a] + moved / collider->cell_size + (pivot.at[a] - rotated.at[a]);
   }
   return pose;
 }

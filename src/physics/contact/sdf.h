@@ -2,22 +2,22 @@
 #ifndef MPM_PHYSICS_CONTACT_SDF_H
 #define MPM_PHYSICS_CONTACT_SDF_H
 
-#include "physics/contact/pose.h"
 #include "physics/block.h"
+#include "physics/contact/pose.h"
 
 /* In cells: a distance that rounding could have made. */
-#define SHELL_SLIGHT 1e-3
+#define SDF_SLIGHT 1e-3
 /* In cells: how far the samples may misplace a curved surface. */
-#define SHELL_ERROR 0.06
+#define SDF_ERROR 0.06
 /* In cells: a way so short that the same error would turn it. */
-#define SHELL_SHORT 0.2
+#define SDF_SHORT 0.2
 
 /* How a point lies to the nearest surface. */
 typedef struct {
   vector normal; /* of unit length, from the surface to the point */
   scalar distance;
   int32_t region; /* twice the collider's number, and 1 more on its inner side */
-} bearing;
+} sdf_value;
 
 MPM_INLINE mpm_point point_of(const vector* place) {
   mpm_point point = {{0, 0, 0}};
@@ -28,8 +28,8 @@ MPM_INLINE mpm_point point_of(const vector* place) {
 }
 
 /* The brick that a point of the collider's frame is in, or NULL. */
-MPM_INLINE const mpm_brick* shell_brick(const mpm_collider* collider, mpm_point local,
-                                        coordinates* cell) {
+MPM_INLINE const mpm_brick* sdf_brick(const mpm_collider* collider, mpm_point local,
+                                      coordinates* cell) {
   int brick[3] = {0, 0, 0};
   FOR_AXES(a) {
     if (!(local.at[a] >= 0 && local.at[a] < collider->extent[a])) {
@@ -52,15 +52,15 @@ MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coor
   for (int n = 0; n < set->count; n++) {
     const mpm_point local = pose_to_local(&set->poses[n].now, middle);
     coordinates cell;
-    const mpm_brick* brick = shell_brick(&set->colliders[n], local, &cell);
+    const mpm_brick* brick = sdf_brick(&set->colliders[n], local, &cell);
     if (brick) {
       double squared = 0;
       FOR_AXES(a) {
         const double off = cell.at[a] + (local.at[a] - floor(local.at[a])) - 0.5 * BRICK_SIDE;
         squared += off * off;
       }
-      const double least = (double)brick->distance - sqrt(squared) - half * sqrt((double)MPM_DIM);
-      near |= (uint32_t)(least < COLLIDER_BAND) << n;
+      const double min = (double)brick->distance - sqrt(squared) - half * sqrt((double)MPM_DIM);
+      near |= (uint32_t)(min < COLLIDER_BAND) << n;
     }
   }
   return near;
@@ -68,7 +68,7 @@ MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coor
 
 MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
   coordinates cell;
-  const mpm_brick* brick = shell_brick(collider, local, &cell);
+  const mpm_brick* brick = sdf_brick(collider, local, &cell);
   if (!brick || brick->voxels < 0) {
     return false;
   }
@@ -90,7 +90,7 @@ typedef struct {
 /* The way from the surface is linear near a plane, through both its sides, so it interpolates
  * exactly. Midway between two surfaces it passes through zero too; but there it converges, and the
  * interpolated distance serves in its place. The normal is left as that way, not of unit length. */
-MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
+MPM_INLINE sdf_value sdf_interpolate(const sample_cell* cell) {
   scalar sum[4] = {0, 0, 0, 0};
   float spread = 0;
   MPM_UNROLL
@@ -106,7 +106,7 @@ MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
       sum[i] += weight * S(sample.at[i]);
     }
   }
-  bearing found;
+  sdf_value found;
   FOR_AXES(a) {
     found.normal.at[a] = sum[a];
   }
@@ -118,7 +118,7 @@ MPM_INLINE bearing shell_interpolate(const sample_cell* cell) {
 }
 
 /* For a short way: the samples' own directions, each turned to the first one's side. */
-MPM_INLINE void shell_straighten(const sample_cell* cell, bearing* found) {
+MPM_INLINE void sdf_straighten(const sample_cell* cell, sdf_value* found) {
   vector sum = vector_splat(0);
   MPM_ROLLED
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
@@ -142,8 +142,8 @@ MPM_INLINE void shell_straighten(const sample_cell* cell, bearing* found) {
 
 /* Interpolation rounds a crease off, and so puts what lies in a hollow corner on the wrong side.
  * But each sample knows a tangent plane. This takes the nearest that is solid below the point. */
-MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* cell,
-                              mpm_point local, bearing* found) {
+MPM_INLINE void sdf_sharpen(const mpm_collider* collider, const sample_cell* cell, mpm_point local,
+                            sdf_value* found) {
   /* A plane that is much further is not what is nearest: that is an edge. */
   scalar nearest = real_min(found->distance + S(0.5), S(COLLIDER_BAND));
   MPM_ROLLED
@@ -161,7 +161,7 @@ MPM_INLINE void shell_sharpen(const mpm_collider* collider, const sample_cell* c
     FOR_AXES(a) {
       foot.at[a] -= (double)(height * normal.at[a]);
     }
-    if (distance < nearest - S(SHELL_SLIGHT) && inverse > S(2 / COLLIDER_FAR) &&
+    if (distance < nearest - S(SDF_SLIGHT) && inverse > S(2 / COLLIDER_FAR) &&
         voxel_is_solid(collider, foot)) {
       found->distance = nearest = distance;
       found->region = (sample.at[3] < 0) != (height < 0);
@@ -180,7 +180,7 @@ MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
   for (int sign = 1; faces && sign >= -1; sign -= 2) {
     mpm_point probe = local;
     FOR_AXES(a) {
-      probe.at[a] += sign * SHELL_ERROR * (double)normal->at[a];
+      probe.at[a] += sign * SDF_ERROR * (double)normal->at[a];
     }
     faces = voxel_is_solid(collider, probe) == (sign > 0);
   }
@@ -188,10 +188,10 @@ MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
 }
 
 /* In the collider's frame. A point on the surface takes the side of a sample's. */
-MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) {
-  bearing found = {vector_splat(0), S(COLLIDER_FAR), 0};
+MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, mpm_point local) {
+  sdf_value found = {vector_splat(0), S(COLLIDER_FAR), 0};
   coordinates index;
-  const mpm_brick* brick = shell_brick(collider, local, &index);
+  const mpm_brick* brick = sdf_brick(collider, local, &index);
   if (!brick || brick->samples < 0) {
     return found;
   }
@@ -205,18 +205,18 @@ MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) 
     cell.within[a] = S(local.at[a] - (int)local.at[a]);
   }
   cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
-  found = shell_interpolate(&cell);
+  found = sdf_interpolate(&cell);
   if (brick->creased >> bit & 1) {
-    shell_sharpen(collider, &cell, local, &found);
-  } else if (found.distance < S(SHELL_SHORT)) {
-    shell_straighten(&cell, &found);
+    sdf_sharpen(collider, &cell, local, &found);
+  } else if (found.distance < S(SDF_SHORT)) {
+    sdf_straighten(&cell, &found);
   }
   const scalar inverse =
       1 / real_max(real_sqrt(vector_dot(&found.normal, &found.normal)), S(1e-20));
   FOR_AXES(a) {
     found.normal.at[a] *= inverse;
   }
-  if (found.distance < S(SHELL_ERROR) && faces_the_surface(collider, local, &found.normal)) {
+  if (found.distance < S(SDF_ERROR) && faces_the_surface(collider, local, &found.normal)) {
     found.region ^= 1;
     FOR_AXES(a) {
       found.normal.at[a] = -found.normal.at[a];
@@ -226,21 +226,21 @@ MPM_INLINE bearing shell_bearing(const mpm_collider* collider, mpm_point local) 
 }
 
 /* Of a point in cells from the lower corner. Past the band the distance is COLLIDER_BAND. */
-MPM_INLINE bearing colliders_bearing(const mpm_collider_set* set, mpm_point point) {
-  bearing nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
+MPM_INLINE sdf_value colliders_sdf(const mpm_collider_set* set, mpm_point point) {
+  sdf_value nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
       continue;
     }
     const mpm_pose* pose = &set->poses[n].now;
-    const bearing found = shell_bearing(&set->colliders[n], pose_to_local(pose, point));
+    const sdf_value found = sdf_at(&set->colliders[n], pose_to_local(pose, point));
     if (found.distance < nearest.distance) {
       nearest.distance = found.distance;
       nearest.region = 2 * n + found.region;
       FOR_AXES(a) {
         nearest.normal.at[a] = 0;
         FOR_AXES(b) {
-          nearest.normal.at[a] += S(pose->turn[a][b]) * found.normal.at[b];
+          nearest.normal.at[a] += S(pose->rotation[a][b]) * found.normal.at[b];
         }
       }
     }

@@ -1,17 +1,17 @@
 /* The nodes' side of contact with colliders. Not for SIMD.
  *
- * A node near a collider has two ghosts, one for each side of the surface. A particle that the
- * surface parts from the node uses a ghost in its place, so the two sides never meet. This is the
- * compatibility of CPIC (Hu et al. 2018), with a velocity field for each side as in Nairn 2003. A
- * ghost is then a node behind a wall, so friction and forces are as exact as a wall's. */
+ * A node near a collider has two split nodes, one for each side of the surface. A particle that the
+ * surface parts from the node uses a split node in its place, so the two sides never meet. This is
+ * the compatibility of CPIC (Hu et al. 2018), with a velocity field for each side as in Nairn 2003.
+ * A split node is then a node behind a wall, so friction and forces are as exact as a wall's. */
 #ifndef MPM_PHYSICS_CONTACT_SPLIT_NODES_H
 #define MPM_PHYSICS_CONTACT_SPLIT_NODES_H
 
 #include "physics/contact/sdf.h"
 #include "physics/transfer/node.h"
 
-/* A ghost whose particles' normals have a shorter mean, as at a rim, meets no surface. */
-#define GHOST_LEAST_NORMAL 0.3
+/* A split node whose particles' normals have a shorter mean, as at a rim, meets no surface. */
+#define SPLIT_NODE_MIN_NORMAL 0.3
 
 typedef struct {
   /* As a node's. After the update they are the differences from the node's own. */
@@ -20,43 +20,49 @@ typedef struct {
     scalar normal[3];   /* the sum of its particles', by mass */
     scalar velocity[3]; /* after the update */
   };
-  scalar fill;
-} ghost;
+  scalar volume_fraction;
+} split_node;
 
 /* What a grid block has besides its nodes, if it is near a collider. */
 typedef struct {
-  bearing bearings[BLOCK_NODES];
-  ghost ghosts[BLOCK_NODES][2];
+  sdf_value sdf[BLOCK_NODES];
+  split_node split_nodes[BLOCK_NODES][2];
 } contact_block;
 
+enum {
+  SPLIT_NODE_NUMBERS = sizeof(split_node) / sizeof(scalar) * BLOCK_NODES * 2
+}; /* of a block */
+
 /* Readies node n for a scatter. */
-MPM_INLINE void ghosts_survey(const mpm_collider_set* set, const coordinates* block, int n,
-                              contact_block* contact) {
-  const ghost empty = {{0, 0, 0, 0}, {{0, 0, 0}}, 0};
+MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinates* block, int n,
+                                   contact_block* contact) {
+  const split_node empty = {{0, 0, 0, 0}, {{0, 0, 0}}, 0};
   const vector place = node_place(block, n);
-  contact->bearings[n] = colliders_bearing(set, point_of(&place));
-  contact->ghosts[n][0] = empty;
-  contact->ghosts[n][1] = empty;
+  contact->sdf[n] = colliders_sdf(set, point_of(&place));
+  contact->split_nodes[n][0] = empty;
+  contact->split_nodes[n][1] = empty;
 }
 
-/* What the ghosts of one block share in a step. */
+/* What the split nodes of one block share in a step. */
 typedef struct {
   mpm_collider_set set;
   node_step nodes;
   double cells_to_speed; /* dx / dt */
   coordinates block;
   unsigned walls;
-} ghost_step;
+} split_node_step;
 
-MPM_INLINE ghost_step ghost_step_for(const mpm_collider_set* set, const mpm_domain* domain,
-                                     const mpm_clock* clock, const coordinates* block) {
-  const ghost_step step = {*set, node_step_for(domain, clock), clock->cell_size / clock->dt, *block,
-                           walls_reached(domain, block)};
+MPM_INLINE split_node_step split_node_step_for(const mpm_collider_set* set,
+                                               const mpm_domain* domain, const mpm_clock* clock,
+                                               const coordinates* block) {
+  const split_node_step step = {*set, node_step_for(domain, clock), clock->cell_size / clock->dt,
+                                *block, walls_reached(domain, block)};
   return step;
 }
 
-MPM_INLINE void ghost_meet_collider(const ghost_step* step, int number, const vector* place,
-                                    const ghost* g, vector* velocity, surface_load* load) {
+MPM_INLINE void split_node_meet_collider(const split_node_step* step, int number,
+                                         const vector* place, const split_node* g, vector* velocity,
+                                         surface_load* load) {
   const mpm_collider* collider = &step->set.colliders[number];
   const mpm_poses* poses = &step->set.poses[number];
   const scalar mass = g->at[NODE_MASS];
@@ -73,7 +79,7 @@ MPM_INLINE void ghost_meet_collider(const ghost_step* step, int number, const ve
     arm.at[a] = S(here.at[a] - centre.at[a]);
   }
   const scalar length = real_sqrt(vector_dot(&normal, &normal));
-  const scalar scale = length > S(GHOST_LEAST_NORMAL) ? 1 / length : 0;
+  const scalar scale = length > S(SPLIT_NODE_MIN_NORMAL) ? 1 / length : 0;
   FOR_AXES(a) {
     normal.at[a] *= scale;
   }
@@ -84,29 +90,31 @@ MPM_INLINE void ghost_meet_collider(const ghost_step* step, int number, const ve
   surface_load_add(load, &arm, mass, &lost);
 }
 
-MPM_INLINE bool ghosts_in_use(const contact_block* contact, int n) {
-  return contact->ghosts[n][0].at[NODE_MASS] > 0 || contact->ghosts[n][1].at[NODE_MASS] > 0;
+MPM_INLINE bool split_nodes_in_use(const contact_block* contact, int n) {
+  return contact->split_nodes[n][0].at[NODE_MASS] > 0 ||
+         contact->split_nodes[n][1].at[NODE_MASS] > 0;
 }
 
-MPM_INLINE int ghosts_collider(const contact_block* contact, int n) {
-  return contact->bearings[n].region / 2;
+MPM_INLINE int split_nodes_collider(const contact_block* contact, int n) {
+  return contact->sdf[n].region / 2;
 }
 
-/* Updates node n's ghosts, given the node's own updated numbers. Returns their collider's load. */
-MPM_INLINE surface_load ghosts_update(const ghost_step* step, contact_block* contact, int n,
-                                      const scalar* own, node_tally* tally) {
+/* Updates node n's split nodes, given the node's own updated numbers. Returns their collider's
+ * load. */
+MPM_INLINE surface_load split_nodes_update(const split_node_step* step, contact_block* contact,
+                                           int n, const scalar* own, node_tally* tally) {
   const vector place = node_place(&step->block, n);
   surface_load load = surface_load_zero();
   for (int side = 0; side < 2; side++) {
-    ghost* g = &contact->ghosts[n][side];
+    split_node* g = &contact->split_nodes[n][side];
     const scalar mass = g->at[NODE_MASS];
     vector velocity;
     FOR_AXES(a) {
       velocity.at[a] = g->at[a];
     }
     velocity = node_velocity(&step->nodes, mass, &velocity);
-    if (mass > S(NODE_LEAST_MASS)) {
-      ghost_meet_collider(step, ghosts_collider(contact, n), &place, g, &velocity, &load);
+    if (mass > S(NODE_MIN_MASS)) {
+      split_node_meet_collider(step, split_nodes_collider(contact, n), &place, g, &velocity, &load);
       node_meet_walls(&step->nodes, step->walls, &place, mass, &velocity, tally);
       node_finish(&step->nodes, mass, &velocity, tally);
     }
@@ -114,7 +122,7 @@ MPM_INLINE surface_load ghosts_update(const ghost_step* step, contact_block* con
       g->at[a] = velocity.at[a] - own[a];
       g->velocity[a] = velocity.at[a];
     }
-    g->at[NODE_FILL] = g->fill - own[NODE_FILL];
+    g->at[NODE_VOLUME_FRACTION] = g->volume_fraction - own[NODE_VOLUME_FRACTION];
   }
   return load;
 }

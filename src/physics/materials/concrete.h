@@ -24,19 +24,19 @@ enum {
   CONCRETE_SLOPE,
   CONCRETE_LARGEST_CELL /* that leaves it both its strengths */
 };
-enum { CONCRETE_CRACKING = OWN_PAST, CONCRETE_CRUSHING, CONCRETE_PAST };
+enum { CONCRETE_CRACKING = OWN_INTERNAL, CONCRETE_CRUSHING, CONCRETE_INTERNAL };
 
 /* In cells. A jump in velocity between two nodes strains the particles within a cell of it. */
 #define CONCRETE_BAND 2
 /* The end is at least this many times the strength. */
-#define CONCRETE_LEAST_DUCTILITY 1.1
+#define CONCRETE_MIN_DUCTILITY 1.1
 
 /* A band that would hold more than its energy before it broke is given a lower strength. Returns
  * the largest cell that needs none. */
 static inline double concrete_fit_band(double* constants, int strength, int energy, int end,
                                        double cell_size) {
   const double product = 2 * constants[MPM_STIFFNESS] * constants[energy] / CONCRETE_BAND;
-  const double largest = product / (CONCRETE_LEAST_DUCTILITY * pow(constants[strength], 2));
+  const double largest = product / (CONCRETE_MIN_DUCTILITY * pow(constants[strength], 2));
   constants[strength] *= fmin(sqrt(largest / cell_size), 1);
   constants[end] = fmin(product / (cell_size * constants[strength]), 1e30);
   return largest;
@@ -48,7 +48,7 @@ static inline double concrete_derive(double* constants, double cell_size) {
                              CONCRETE_TENSILE_END, cell_size),
            concrete_fit_band(constants, CONCRETE_COMPRESSIVE_STRENGTH, CONCRETE_CRUSHING_ENERGY,
                              CONCRETE_COMPRESSIVE_END, cell_size));
-  const double sine = sin(constants[CONCRETE_FRICTION_ANGLE] * MPM_TURN / 360);
+  const double sine = sin(constants[CONCRETE_FRICTION_ANGLE] * MPM_TWO_PI / 360);
   constants[CONCRETE_CONFINEMENT] = (1 + sine) / (1 - sine);
   constants[CONCRETE_SLOPE] = cone_slope(constants[CONCRETE_FRICTION_ANGLE]);
   return solid_derive(constants, cell_size);
@@ -57,7 +57,7 @@ static inline double concrete_derive(double* constants, double cell_size) {
 static inline const mpm_material_spec* concrete_spec(void) {
   static const mpm_material_spec spec = {"Concrete",
                                          concrete_derive,
-                                         MPM_INELASTIC_STATES(CONCRETE_PAST),
+                                         MPM_INELASTIC_STATES(CONCRETE_INTERNAL),
                                          MPM_SMOOTHED,
                                          CONCRETE_TENSILE_STRENGTH,
                                          CONCRETE_COMPRESSIVE_STRENGTH,
@@ -91,31 +91,31 @@ MPM_INLINE real concrete_tension(const scalar* constants, const principal* intac
 }
 
 MPM_INLINE real concrete_compression(const scalar* constants, const principal* intact) {
-  return -principal_least(intact) -
-         constants[CONCRETE_CONFINEMENT] * real_positive_part(-principal_most(intact));
+  return -principal_min(intact) -
+         constants[CONCRETE_CONFINEMENT] * real_positive_part(-principal_max(intact));
 }
 
-MPM_INLINE real concrete_worst(const real* past) {
-  return real_max(past[CONCRETE_CRACKING], past[CONCRETE_CRUSHING]);
+MPM_INLINE real concrete_worst(const real* internal) {
+  return real_max(internal[CONCRETE_CRACKING], internal[CONCRETE_CRUSHING]);
 }
 
 MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial* trial,
-                                   real* past) {
-  const mask was_rubble = concrete_worst(past) >= S(1);
+                                   real* internal) {
+  const mask was_rubble = concrete_worst(internal) >= S(1);
   const principal intact = hencky_stress(constants, &trial->strain);
-  past[CONCRETE_CRACKING] = real_max(concrete_damage(concrete_tension(constants, &intact),
-                                                     constants[CONCRETE_TENSILE_STRENGTH],
-                                                     constants[CONCRETE_TENSILE_END]),
-                                     past[CONCRETE_CRACKING]);
-  past[CONCRETE_CRUSHING] = real_max(concrete_damage(concrete_compression(constants, &intact),
-                                                     constants[CONCRETE_COMPRESSIVE_STRENGTH],
-                                                     constants[CONCRETE_COMPRESSIVE_END]),
-                                     past[CONCRETE_CRUSHING]);
-  const mask is_rubble = concrete_worst(past) >= S(1);
+  internal[CONCRETE_CRACKING] = real_max(concrete_damage(concrete_tension(constants, &intact),
+                                                         constants[CONCRETE_TENSILE_STRENGTH],
+                                                         constants[CONCRETE_TENSILE_END]),
+                                         internal[CONCRETE_CRACKING]);
+  internal[CONCRETE_CRUSHING] = real_max(concrete_damage(concrete_compression(constants, &intact),
+                                                         constants[CONCRETE_COMPRESSIVE_STRENGTH],
+                                                         constants[CONCRETE_COMPRESSIVE_END]),
+                                         internal[CONCRETE_CRUSHING]);
+  const mask is_rubble = concrete_worst(internal) >= S(1);
 
   const real zero = real_splat(0);
   const friction_cone cone = {constants[CONCRETE_SLOPE], 0, 0, zero};
-  real gap = past[GAP];
+  real gap = internal[GAP];
   real slip;
   principal flow = cone_flow(constants, &cone, &trial->strain, &gap, &slip);
   /* New rubble begins with no stress, and with its crack open. */
@@ -123,36 +123,37 @@ MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial*
     flow.at[i] =
         real_select(was_rubble, flow.at[i], real_select(is_rubble, trial->strain.at[i], zero));
   }
-  past[GAP] = real_select(is_rubble, gap, zero);
+  internal[GAP] = real_select(is_rubble, gap, zero);
   return flow;
 }
 
 MPM_INLINE principal concrete_stress(const scalar* constants, const principal* strain,
-                                     const real* past) {
-  const mask rubble = concrete_worst(past) >= S(1);
+                                     const real* internal) {
+  const mask rubble = concrete_worst(internal) >= S(1);
   principal tau = hencky_stress(constants, strain);
   FOR_PRINCIPAL(i) {
     const real damage =
-        real_select(tau.at[i] > S(0), past[CONCRETE_CRACKING], past[CONCRETE_CRUSHING]);
+        real_select(tau.at[i] > S(0), internal[CONCRETE_CRACKING], internal[CONCRETE_CRUSHING]);
     tau.at[i] *= S(1) - real_select(rubble, real_splat(0), damage);
   }
   return tau;
 }
 
 MPM_INLINE principal_response concrete_response(const scalar* constants, const principal* strain,
-                                                const real* past) {
-  return hencky_response_to(constants, concrete_stress(constants, strain, past));
+                                                const real* internal) {
+  return hencky_response_to(constants, concrete_stress(constants, strain, internal));
 }
 
 MPM_INLINE real concrete_energy(const scalar* constants, const principal* strain,
-                                const real* past) {
-  const principal tau = concrete_stress(constants, strain, past);
+                                const real* internal) {
+  const principal tau = concrete_stress(constants, strain, internal);
   return S(0.5) * principal_dot(&tau, strain);
 }
 
-MPM_INLINE void concrete_wear(const scalar* constants, const real* past, wear* worn) {
+MPM_INLINE void concrete_report(const scalar* constants, const real* internal,
+                                material_report* report) {
   (void)constants;
-  worn->damage = concrete_worst(past);
+  report->damage = concrete_worst(internal);
 }
 
 #endif

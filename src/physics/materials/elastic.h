@@ -6,7 +6,7 @@
 #include "physics/materials/rubber.h"
 
 /* No entry of F - I passes this. Particles part long before, and it keeps torn material finite. */
-#define ELASTIC_MOST_STRETCH 8
+#define ELASTIC_MAX_STRETCH 8
 
 MPM_OUT_OF_LINE response elastic_response(int kind, const scalar* constants, const real* state) {
   const matrix h = solid_deformation(state);
@@ -18,13 +18,13 @@ MPM_OUT_OF_LINE response elastic_response(int kind, const scalar* constants, con
 
 MPM_OUT_OF_LINE response elastic_deform(int kind, const scalar* constants, const matrix* strain,
                                         real* state) {
-  solid_deform(strain, ELASTIC_MOST_STRETCH, state);
+  solid_deform(strain, ELASTIC_MAX_STRETCH, state);
   return elastic_response(kind, constants, state);
 }
 
 MPM_INLINE real elastic_volume_ratio(const real* state) {
   const matrix h = solid_deformation(state);
-  return real_max(S(1) + expansion_of(&h), real_splat(S(SOLID_LEAST_VOLUME_RATIO)));
+  return real_max(S(1) + expansion_of(&h), real_splat(S(SOLID_MIN_VOLUME_RATIO)));
 }
 
 MPM_INLINE real elastic_energy(int kind, const scalar* constants, const real* state) {

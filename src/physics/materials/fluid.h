@@ -5,12 +5,12 @@
 #ifndef MPM_PHYSICS_MATERIALS_FLUID_H
 #define MPM_PHYSICS_MATERIALS_FLUID_H
 
-#include "model/materials.h"
 #include "math/exponential.h"
 #include "math/tensor.h"
+#include "model/materials.h"
 
 /* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
-#define FLUID_LEAST_VOLUME_RATIO 0.01
+#define FLUID_MIN_VOLUME_RATIO 0.01
 
 static inline double fluid_derive(double* constants, double cell_size) {
   (void)cell_size;
@@ -32,12 +32,12 @@ static inline const mpm_material_spec* fluid_spec(void) {
 }
 
 /* J <- J (1 + tr(strain)) */
-MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real fill,
+MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real volume_fraction,
                              real* state) {
   (void)constants;
-  (void)fill;
+  (void)volume_fraction;
   const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
-  state[0] = real_max(expansion, real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
+  state[0] = real_max(expansion, real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
 }
 
 MPM_INLINE symmetric fluid_stress(const scalar* constants, const real* state, matrix gradient) {

@@ -3,23 +3,23 @@
 #ifndef MPM_PHYSICS_MATERIALS_HENCKY_H
 #define MPM_PHYSICS_MATERIALS_HENCKY_H
 
-#include "physics/materials/solid.h"
-#include "math/exponential.h"
 #include "math/eigen.h"
+#include "math/exponential.h"
+#include "physics/materials/solid.h"
 
-/* An inelastic solid's `past` begins with these, and goes on with its own. */
+/* An inelastic solid's `internal` begins with these, and goes on with its own. */
 enum {
   PLASTIC_VOLUME, /* ln J of all its flow */
   GAP,            /* the part of that which must close before it bears pressure */
   RECENT_FLOW,    /* since the pressure was last smoothed */
-  OWN_PAST
+  OWN_INTERNAL
 };
 
 /* A step, as though it had been elastic. */
 typedef struct {
   principal strain;
   real shear_rate_squared; /* (2 / 3) |dev D|^2 */
-  real fill;               /* as material_deform has it */
+  real volume_fraction;    /* as material_deform has it */
 } elastic_trial;
 
 typedef struct {
@@ -40,8 +40,8 @@ MPM_INLINE principal hencky_stress(const scalar* constants, const principal* str
 MPM_INLINE principal_response hencky_response_to(const scalar* constants, principal tau) {
   const scalar mu = constants[MPM_MU];
   const principal_response r = {
-      tau, real_max(real_splat(constants[MPM_LAMBDA] + 2 * mu), mu + principal_most(&tau)) -
-               principal_least(&tau)};
+      tau, real_max(real_splat(constants[MPM_LAMBDA] + 2 * mu), mu + principal_max(&tau)) -
+               principal_min(&tau)};
   return r;
 }
 
@@ -61,7 +61,7 @@ MPM_INLINE real equivalent_strain(const principal* deviator) {
 
 /* The flow that takes `taken` off a deviator whose size, by the same measure, is `size`. */
 MPM_INLINE principal radial_flow(const principal* deviator, real size, real taken) {
-  const real part = taken / real_max(size, real_splat(SPECTRUM_LEAST));
+  const real part = taken / real_max(size, real_splat(EIGEN_MIN_NORM));
   principal flow;
   FOR_PRINCIPAL(i) {
     flow.at[i] = part * deviator->at[i];

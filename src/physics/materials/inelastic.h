@@ -5,7 +5,7 @@
  *   _flow       the plastic part of a trial strain, exactly 0 if it has none; it updates its past
  *   _response   the principal stresses at an elastic strain
  *   _energy     likewise
- *   _wear       what it shows of its past
+ *   _report       what it shows of its past
  *
  * The state is F - I, which is only for output; Be - I, as a `symmetric`; and the past. */
 #ifndef MPM_PHYSICS_MATERIALS_INELASTIC_H
@@ -19,15 +19,15 @@
 
 enum {
   INELASTIC_ELASTIC_PART = SOLID_GRADIENT_NUMBERS,
-  INELASTIC_PAST = MPM_INELASTIC_STATE(MPM_DIM, 0)
+  INELASTIC_INTERNAL = MPM_INELASTIC_STATE(MPM_DIM, 0)
 };
 
 /* These keep crushed or torn material finite: an elastic stretch is within ten times either way,
  * and the plastic volume within a hundred. F grows without end in a flow that mixes. */
-#define INELASTIC_MOST_SQUARED_STRETCH 100.0
-#define INELASTIC_MOST_STRAIN 2.3
-#define INELASTIC_MOST_PLASTIC_VOLUME 4.6
-#define INELASTIC_MOST_GRADIENT 1e6
+#define INELASTIC_MAX_SQUARED_STRETCH 100.0
+#define INELASTIC_MAX_STRAIN 2.3
+#define INELASTIC_MAX_PLASTIC_VOLUME 4.6
+#define INELASTIC_MAX_GRADIENT 1e6
 
 typedef struct {
   principal_axes axes;
@@ -39,34 +39,35 @@ MPM_OUT_OF_LINE void inelastic_decompose(const real* state, elastic_part* part) 
   FOR_SLOTS(n) {
     e.at[n] = state[INELASTIC_ELASTIC_PART + n];
   }
-  const principal squared = spectrum_of(&e, &part->axes);
+  const principal squared = eigen_decompose(&e, &part->axes);
   FOR_PRINCIPAL(i) {
     part->strain.at[i] =
-        S(0.5) * real_log1p(real_clamp(squared.at[i], S(1 / INELASTIC_MOST_SQUARED_STRETCH - 1),
-                                       S(INELASTIC_MOST_SQUARED_STRETCH - 1)));
+        S(0.5) * real_log1p(real_clamp(squared.at[i], S(1 / INELASTIC_MAX_SQUARED_STRETCH - 1),
+                                       S(INELASTIC_MAX_SQUARED_STRETCH - 1)));
   }
 }
 
 MPM_INLINE principal_response inelastic_principal_response(int kind, const scalar* constants,
                                                            const principal* strain,
-                                                           const real* past) {
+                                                           const real* internal) {
 #define INELASTIC_RESPONSE(kind, prefix)                                                           \
   case kind:                                                                                       \
-    return prefix##_response(constants, strain, past);
+    return prefix##_response(constants, strain, internal);
   MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_RESPONSE))
 }
 
 MPM_OUT_OF_LINE response inelastic_response_of(int kind, const scalar* constants,
-                                               const elastic_part* part, const real* past) {
-  const principal_response own = inelastic_principal_response(kind, constants, &part->strain, past);
-  const response r = {spectrum_compose(&own.stress, &part->axes), own.wave_modulus};
+                                               const elastic_part* part, const real* internal) {
+  const principal_response own =
+      inelastic_principal_response(kind, constants, &part->strain, internal);
+  const response r = {eigen_compose(&own.stress, &part->axes), own.wave_modulus};
   return r;
 }
 
 MPM_INLINE response inelastic_response(int kind, const scalar* constants, const real* state) {
   elastic_part part;
   inelastic_decompose(state, &part);
-  return inelastic_response_of(kind, constants, &part, state + INELASTIC_PAST);
+  return inelastic_response_of(kind, constants, &part, state + INELASTIC_INTERNAL);
 }
 
 /* Be <- (I + strain) Be (I + strain)^T, where e is Be - I. */
@@ -94,10 +95,10 @@ MPM_INLINE void inelastic_stretch(const matrix* strain, real* e) {
 }
 
 MPM_INLINE principal inelastic_flow(int kind, const scalar* constants, const elastic_trial* trial,
-                                    real* past) {
+                                    real* internal) {
 #define INELASTIC_FLOW(kind, prefix)                                                               \
   case kind:                                                                                       \
-    return prefix##_flow(constants, trial, past);
+    return prefix##_flow(constants, trial, internal);
   MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_FLOW))
 }
 
@@ -107,42 +108,45 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
   const mask same = (flow_squared == S(0)) & (principal_dot(&part->strain, &part->strain) < S(1));
   principal squared;
   FOR_PRINCIPAL(i) {
-    part->strain.at[i] = real_clamp(part->strain.at[i] - flow->at[i], S(-INELASTIC_MOST_STRAIN),
-                                    S(INELASTIC_MOST_STRAIN));
+    part->strain.at[i] = real_clamp(part->strain.at[i] - flow->at[i], S(-INELASTIC_MAX_STRAIN),
+                                    S(INELASTIC_MAX_STRAIN));
     squared.at[i] = real_expm1(S(2) * part->strain.at[i]);
   }
-  const symmetric relaxed = spectrum_compose(&squared, &part->axes);
+  const symmetric relaxed = eigen_compose(&squared, &part->axes);
   FOR_SLOTS(n) {
     real* entry = &state[INELASTIC_ELASTIC_PART + n];
     *entry = real_select(same, *entry, relaxed.at[n]);
   }
-  state[INELASTIC_PAST + RECENT_FLOW] += real_sqrt(flow_squared);
-  real* volume = &state[INELASTIC_PAST + PLASTIC_VOLUME];
-  *volume = real_clamp(*volume + principal_sum(flow), S(-INELASTIC_MOST_PLASTIC_VOLUME),
-                       S(INELASTIC_MOST_PLASTIC_VOLUME));
+  state[INELASTIC_INTERNAL + RECENT_FLOW] += real_sqrt(flow_squared);
+  real* volume = &state[INELASTIC_INTERNAL + PLASTIC_VOLUME];
+  *volume = real_clamp(*volume + principal_sum(flow), S(-INELASTIC_MAX_PLASTIC_VOLUME),
+                       S(INELASTIC_MAX_PLASTIC_VOLUME));
 }
 
 /* `gradient` is of the velocity. */
 MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, const matrix* strain,
-                                          const matrix* gradient, real fill, real* state) {
+                                          const matrix* gradient, real volume_fraction,
+                                          real* state) {
   const symmetric rate = symmetric_part(gradient);
   const symmetric shearing = symmetric_deviator(&rate);
   inelastic_stretch(strain, state + INELASTIC_ELASTIC_PART);
-  solid_deform(strain, S(INELASTIC_MOST_GRADIENT), state);
+  solid_deform(strain, S(INELASTIC_MAX_GRADIENT), state);
   elastic_part part;
   inelastic_decompose(state, &part);
-  const elastic_trial trial = {part.strain, S(2.0 / 3) * symmetric_norm_squared(&shearing), fill};
-  const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_PAST);
+  const elastic_trial trial = {part.strain, S(2.0 / 3) * symmetric_norm_squared(&shearing),
+                               volume_fraction};
+  const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_INTERNAL);
   inelastic_relax(&flow, &part, state);
-  return inelastic_response_of(kind, constants, &part, state + INELASTIC_PAST);
+  return inelastic_response_of(kind, constants, &part, state + INELASTIC_INTERNAL);
 }
 
 /* Not det F, which loses its digits in a long shear. */
 MPM_INLINE real inelastic_volume_ratio(const real* state) {
   elastic_part part;
   inelastic_decompose(state, &part);
-  return real_max(real_exp(principal_sum(&part.strain) + state[INELASTIC_PAST + PLASTIC_VOLUME]),
-                  real_splat(S(SOLID_LEAST_VOLUME_RATIO)));
+  return real_max(
+      real_exp(principal_sum(&part.strain) + state[INELASTIC_INTERNAL + PLASTIC_VOLUME]),
+      real_splat(S(SOLID_MIN_VOLUME_RATIO)));
 }
 
 MPM_INLINE real inelastic_energy(int kind, const scalar* constants, const real* state) {
@@ -150,17 +154,17 @@ MPM_INLINE real inelastic_energy(int kind, const scalar* constants, const real* 
   inelastic_decompose(state, &part);
 #define INELASTIC_ENERGY(kind, prefix)                                                             \
   case kind:                                                                                       \
-    return prefix##_energy(constants, &part.strain, state + INELASTIC_PAST);
+    return prefix##_energy(constants, &part.strain, state + INELASTIC_INTERNAL);
   MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_ENERGY))
 }
 
-MPM_INLINE wear inelastic_wear(int kind, const scalar* constants, const real* state) {
-  wear worn = wear_none();
-#define INELASTIC_WEAR(kind, prefix)                                                               \
+MPM_INLINE material_report inelastic_report(int kind, const scalar* constants, const real* state) {
+  material_report report = material_report_none();
+#define INELASTIC_REPORT(kind, prefix)                                                             \
   case kind:                                                                                       \
-    prefix##_wear(constants, state + INELASTIC_PAST, &worn);                                       \
-    return worn;
-  MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_WEAR))
+    prefix##_report(constants, state + INELASTIC_INTERNAL, &report);                               \
+    return report;
+  MATERIAL_SWITCH(kind, MPM_INELASTIC_SOLIDS(INELASTIC_REPORT))
 }
 
 #endif

@@ -3,9 +3,9 @@
 #ifndef MPM_PHYSICS_MATERIALS_JELLY_H
 #define MPM_PHYSICS_MATERIALS_JELLY_H
 
-#include "physics/materials/solid.h"
 #include "math/eigen.h"
 #include "math/stretch.h"
+#include "physics/materials/solid.h"
 
 static inline const mpm_material_spec* jelly_spec(void) {
   static const mpm_material_spec spec = {
@@ -21,7 +21,7 @@ MPM_INLINE response jelly_response(const scalar* constants, const matrix* h) {
   const symmetric squared = symmetric_part(&s.squared);
   const symmetric stretch = symmetric_part(&s.stretch);
   response r = {symmetric_isotropic(lambda * j * s.expansion),
-                2 * mu * (S(1) + spectrum_bound(&squared)) + lambda * j * j};
+                2 * mu * (S(1) + eigenvalue_bound(&squared)) + lambda * j * j};
   FOR_SLOTS(n) {
     r.stress.at[n] += 2 * mu * (squared.at[n] - stretch.at[n]);
   }

@@ -24,7 +24,7 @@ enum {
   JOHNSON_COOK_WARMTH_PER_WORK = MPM_OWN_CONSTANTS,
   JOHNSON_COOK_LOG_REFERENCE_RATE
 };
-enum { JOHNSON_COOK_PLASTIC_STRAIN = OWN_PAST, JOHNSON_COOK_WARMTH, JOHNSON_COOK_PAST };
+enum { JOHNSON_COOK_PLASTIC_STRAIN = OWN_INTERNAL, JOHNSON_COOK_WARMTH, JOHNSON_COOK_INTERNAL };
 
 static inline double johnson_cook_derive(double* constants, double cell_size) {
   const double heat_to_melt = constants[MPM_DENSITY] * constants[JOHNSON_COOK_SPECIFIC_HEAT] *
@@ -38,7 +38,7 @@ static inline double johnson_cook_derive(double* constants, double cell_size) {
 static inline const mpm_material_spec* johnson_cook_spec(void) {
   static const mpm_material_spec spec = {"Johnson-Cook",
                                          johnson_cook_derive,
-                                         MPM_INELASTIC_STATES(JOHNSON_COOK_PAST),
+                                         MPM_INELASTIC_STATES(JOHNSON_COOK_INTERNAL),
                                          MPM_SMOOTHED,
                                          JOHNSON_COOK_ROOM,
                                          JOHNSON_COOK_MELTING,
@@ -59,45 +59,48 @@ static inline const mpm_material_spec* johnson_cook_spec(void) {
 }
 
 MPM_INLINE real johnson_cook_strength(const scalar* constants, real rate_squared,
-                                      const real* past) {
-  const real hardened = constants[JOHNSON_COOK_A] +
-                        constants[JOHNSON_COOK_B] * real_power(past[JOHNSON_COOK_PLASTIC_STRAIN],
-                                                               constants[JOHNSON_COOK_N]);
+                                      const real* internal) {
+  const real hardened =
+      constants[JOHNSON_COOK_A] +
+      constants[JOHNSON_COOK_B] *
+          real_power(internal[JOHNSON_COOK_PLASTIC_STRAIN], constants[JOHNSON_COOK_N]);
   const real haste = S(0.5) * real_log(real_clamp(rate_squared, S(1e-32), S(1e32))) -
                      constants[JOHNSON_COOK_LOG_REFERENCE_RATE];
-  const real softening = real_power(past[JOHNSON_COOK_WARMTH], constants[JOHNSON_COOK_M]);
+  const real softening = real_power(internal[JOHNSON_COOK_WARMTH], constants[JOHNSON_COOK_M]);
   return hardened * (S(1) + constants[JOHNSON_COOK_C] * real_positive_part(haste)) *
          real_positive_part(S(1) - softening);
 }
 
 MPM_INLINE principal johnson_cook_flow(const scalar* constants, const elastic_trial* trial,
-                                       real* past) {
-  const real strength = johnson_cook_strength(constants, trial->shear_rate_squared, past);
+                                       real* internal) {
+  const real strength = johnson_cook_strength(constants, trial->shear_rate_squared, internal);
   const principal deviator = principal_deviator(&trial->strain);
   const real shear = equivalent_strain(&deviator);
   const real slip = real_positive_part(shear - strength * (1 / (3 * constants[MPM_MU])));
   const real warming = constants[JOHNSON_COOK_WARMTH_PER_WORK] * (strength * slip);
-  past[JOHNSON_COOK_PLASTIC_STRAIN] += slip;
-  past[JOHNSON_COOK_WARMTH] = real_min(past[JOHNSON_COOK_WARMTH] + warming, real_splat(1));
+  internal[JOHNSON_COOK_PLASTIC_STRAIN] += slip;
+  internal[JOHNSON_COOK_WARMTH] = real_min(internal[JOHNSON_COOK_WARMTH] + warming, real_splat(1));
   return radial_flow(&deviator, shear, slip);
 }
 
 MPM_INLINE principal_response johnson_cook_response(const scalar* constants,
-                                                    const principal* strain, const real* past) {
-  (void)past;
+                                                    const principal* strain, const real* internal) {
+  (void)internal;
   return hencky_response(constants, strain);
 }
 
 MPM_INLINE real johnson_cook_energy(const scalar* constants, const principal* strain,
-                                    const real* past) {
-  (void)past;
+                                    const real* internal) {
+  (void)internal;
   return hencky_energy(constants, strain);
 }
 
-MPM_INLINE void johnson_cook_wear(const scalar* constants, const real* past, wear* worn) {
+MPM_INLINE void johnson_cook_report(const scalar* constants, const real* internal,
+                                    material_report* report) {
   const scalar room = constants[JOHNSON_COOK_ROOM];
-  worn->plastic_strain = past[JOHNSON_COOK_PLASTIC_STRAIN];
-  worn->temperature = room + past[JOHNSON_COOK_WARMTH] * (constants[JOHNSON_COOK_MELTING] - room);
+  report->plastic_strain = internal[JOHNSON_COOK_PLASTIC_STRAIN];
+  report->temperature =
+      room + internal[JOHNSON_COOK_WARMTH] * (constants[JOHNSON_COOK_MELTING] - room);
 }
 
 #endif

@@ -9,14 +9,14 @@
 #include "physics/materials/inelastic.h"
 #include "physics/materials/water.h"
 
-/* An mpm_substance in the working precision. It points into that. */
+/* An mpm_body_material in the working precision. It points into that. */
 typedef struct {
   int kind;
   const scalar* constants;
-  scalar density, per_cell, fill_per_mass;
+  scalar density, per_cell, volume_per_mass;
 } material;
 
-MPM_INLINE material material_from(const mpm_substance* given) {
+MPM_INLINE material material_from(const mpm_body_material* given) {
   material m;
   m.kind = given->kind;
 #if MPM_SCALAR_BYTES == 4
@@ -26,7 +26,7 @@ MPM_INLINE material material_from(const mpm_substance* given) {
 #endif
   m.density = m.constants[MPM_DENSITY];
   m.per_cell = S(given->per_cell);
-  m.fill_per_mass = S(given->fill_per_mass);
+  m.volume_per_mass = S(given->volume_per_mass);
   return m;
 }
 
@@ -47,10 +47,11 @@ MPM_INLINE symmetric liquid_stress(const material* m, const real* state, const m
   MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_STRESS))
 }
 
-MPM_INLINE void liquid_deform(const material* m, const matrix* strain, real fill, real* state) {
+MPM_INLINE void liquid_deform(const material* m, const matrix* strain, real volume_fraction,
+                              real* state) {
 #define LIQUID_DEFORM(kind, prefix)                                                                \
   case kind:                                                                                       \
-    prefix##_deform(m->constants, strain, fill, state);                                            \
+    prefix##_deform(m->constants, strain, volume_fraction, state);                                 \
     break;
   MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_DEFORM))
 }
@@ -68,9 +69,9 @@ MPM_INLINE response material_response(const material* m, const real* state, cons
 /* Advances the state by a step's strain, which is dt times the velocity gradient, and returns the
  * response after it. The fill is the density around the particle over the density at rest. */
 MPM_INLINE response material_deform(const material* m, const matrix* strain, const matrix* affine,
-                                    real fill, real* state) {
+                                    real volume_fraction, real* state) {
   if (material_is_liquid(m)) {
-    liquid_deform(m, strain, fill, state);
+    liquid_deform(m, strain, volume_fraction, state);
     return material_response(m, state, affine);
   }
   /* The calls take a copy, so that a liquid's strain stays in registers. */
@@ -79,7 +80,7 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
     return elastic_deform(m->kind, m->constants, &copy, state);
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
-  return inelastic_deform(m->kind, m->constants, &copy, &gradient, fill, state);
+  return inelastic_deform(m->kind, m->constants, &copy, &gradient, volume_fraction, state);
 }
 
 MPM_INLINE real material_volume_ratio(const material* m, const real* state) {
@@ -102,10 +103,10 @@ MPM_INLINE real material_energy_per_mass(const material* m, const real* state) {
   return material_energy(m, state) / m->density;
 }
 
-MPM_INLINE wear material_wear(const material* m, const real* state) {
+MPM_INLINE material_report material_report_of(const material* m, const real* state) {
   return material_is_liquid(m) || material_is_elastic(m)
-             ? wear_none()
-             : inelastic_wear(m->kind, m->constants, state);
+             ? material_report_none()
+             : inelastic_report(m->kind, m->constants, state);
 }
 
 /* F - I. A liquid knows only its change of volume. */

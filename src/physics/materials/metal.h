@@ -7,12 +7,12 @@
 #include "physics/materials/hencky.h"
 
 enum { METAL_YIELD_STRESS = MPM_OWN_PARAMETERS, METAL_HARDENING_MODULUS };
-enum { METAL_PLASTIC_STRAIN = OWN_PAST, METAL_PAST };
+enum { METAL_PLASTIC_STRAIN = OWN_INTERNAL, METAL_INTERNAL };
 
 static inline const mpm_material_spec* metal_spec(void) {
   static const mpm_material_spec spec = {"Metal",
                                          solid_derive,
-                                         MPM_INELASTIC_STATES(METAL_PAST),
+                                         MPM_INELASTIC_STATES(METAL_INTERNAL),
                                          MPM_SMOOTHED,
                                          0,
                                          0,
@@ -24,31 +24,34 @@ static inline const mpm_material_spec* metal_spec(void) {
   return &spec;
 }
 
-MPM_INLINE principal metal_flow(const scalar* constants, const elastic_trial* trial, real* past) {
+MPM_INLINE principal metal_flow(const scalar* constants, const elastic_trial* trial,
+                                real* internal) {
   const scalar three_mu = 3 * constants[MPM_MU];
   const scalar hardening = constants[METAL_HARDENING_MODULUS];
   const principal deviator = principal_deviator(&trial->strain);
   const real shear = equivalent_strain(&deviator);
-  const real strength = constants[METAL_YIELD_STRESS] + hardening * past[METAL_PLASTIC_STRAIN];
+  const real strength = constants[METAL_YIELD_STRESS] + hardening * internal[METAL_PLASTIC_STRAIN];
   const real slip = real_positive_part(three_mu * shear - strength) * (1 / (three_mu + hardening));
-  past[METAL_PLASTIC_STRAIN] += slip;
+  internal[METAL_PLASTIC_STRAIN] += slip;
   return radial_flow(&deviator, shear, slip);
 }
 
 MPM_INLINE principal_response metal_response(const scalar* constants, const principal* strain,
-                                             const real* past) {
-  (void)past;
+                                             const real* internal) {
+  (void)internal;
   return hencky_response(constants, strain);
 }
 
-MPM_INLINE real metal_energy(const scalar* constants, const principal* strain, const real* past) {
-  (void)past;
+MPM_INLINE real metal_energy(const scalar* constants, const principal* strain,
+                             const real* internal) {
+  (void)internal;
   return hencky_energy(constants, strain);
 }
 
-MPM_INLINE void metal_wear(const scalar* constants, const real* past, wear* worn) {
+MPM_INLINE void metal_report(const scalar* constants, const real* internal,
+                             material_report* report) {
   (void)constants;
-  worn->plastic_strain = past[METAL_PLASTIC_STRAIN];
+  report->plastic_strain = internal[METAL_PLASTIC_STRAIN];
 }
 
 #endif

@@ -8,9 +8,9 @@
 #ifndef MPM_PHYSICS_MATERIALS_RUBBER_H
 #define MPM_PHYSICS_MATERIALS_RUBBER_H
 
-#include "physics/materials/solid.h"
 #include "math/eigen.h"
 #include "math/stretch.h"
+#include "physics/materials/solid.h"
 
 static inline const mpm_material_spec* rubber_spec(void) {
   static const mpm_material_spec spec = {
@@ -26,7 +26,7 @@ MPM_INLINE response rubber_response(const scalar* constants, const matrix* h) {
   const matrix e = squared_stretch_of(h);
   const symmetric squared = symmetric_part(&e);
   response r = {symmetric_isotropic(expansion * (bulk * j - mu)),
-                mu * (S(1) + spectrum_bound(&squared)) + bulk * j * j};
+                mu * (S(1) + eigenvalue_bound(&squared)) + bulk * j * j};
   FOR_SLOTS(n) {
     r.stress.at[n] += mu * squared.at[n];
   }

@@ -10,8 +10,8 @@
 #ifndef MPM_PHYSICS_MATERIALS_SAND_H
 #define MPM_PHYSICS_MATERIALS_SAND_H
 
-#include "physics/materials/hencky.h"
 #include "math/angle.h"
+#include "physics/materials/hencky.h"
 
 enum {
   SAND_FRICTION_ANGLE = MPM_OWN_PARAMETERS,
@@ -22,12 +22,12 @@ enum {
   SAND_TIP,
   SAND_DILATION
 };
-enum { SAND_PLASTIC_STRAIN = OWN_PAST, SAND_PAST };
+enum { SAND_PLASTIC_STRAIN = OWN_INTERNAL, SAND_INTERNAL };
 
 /* Both are in ln J. Dilation ends at the first, about where the densest packing has become the
  * loosest. */
-#define SAND_MOST_SWELLING 0.2
-#define SAND_MOST_GAP 4
+#define SAND_MAX_SWELLING 0.2
+#define SAND_MAX_GAP 4
 /* Sand that measures emptier than its J by this much is at a free surface, and is left alone. */
 #define SAND_SURFACE_EMPTINESS 0.2
 
@@ -39,12 +39,12 @@ typedef struct {
 
 /* The slope for an angle is this times its tangent. */
 static inline double cone_factor(double degrees) {
-  const double tangent = tan(degrees * MPM_TURN / 360);
+  const double tangent = tan(degrees * MPM_TWO_PI / 360);
   return 3 / sqrt(9 + 12 * tangent * tangent);
 }
 
 static inline double cone_slope(double degrees) {
-  return cone_factor(degrees) * tan(degrees * MPM_TURN / 360);
+  return cone_factor(degrees) * tan(degrees * MPM_TWO_PI / 360);
 }
 
 static inline double sand_derive(double* constants, double cell_size) {
@@ -63,8 +63,8 @@ static inline double sand_derive(double* constants, double cell_size) {
 static inline const mpm_material_spec* sand_spec(void) {
   static const mpm_material_spec spec = {"Sand",
                                          sand_derive,
-                                         MPM_INELASTIC_STATES(SAND_PAST),
-                                         MPM_HEEDS_FILL | MPM_SMOOTHED,
+                                         MPM_INELASTIC_STATES(SAND_INTERNAL),
+                                         MPM_USES_VOLUME_FRACTION | MPM_SMOOTHED,
                                          SAND_DILATION_ANGLE,
                                          SAND_FRICTION_ANGLE,
                                          {
@@ -92,32 +92,33 @@ MPM_INLINE principal cone_flow(const scalar* constants, const friction_cone* con
   FOR_PRINCIPAL(i) {
     flow.at[i] += S(1.0 / 3) * (swelling + (opened - *gap));
   }
-  *gap = real_min(opened, real_splat(SAND_MOST_GAP));
+  *gap = real_min(opened, real_splat(SAND_MAX_GAP));
   return flow;
 }
 
 /* Draws J a part of the way to the measured one, and returns the elastic volume that this takes. */
-MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* past) {
-  const real crowding = real_log(real_clamp(trial->fill, S(1e-3), 2)) + past[PLASTIC_VOLUME] +
-                        principal_sum(&trial->strain);
+MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* internal) {
+  const real crowding = real_log(real_clamp(trial->volume_fraction, S(1e-3), 2)) +
+                        internal[PLASTIC_VOLUME] + principal_sum(&trial->strain);
   const real drawn =
       part * real_max(crowding, -real_positive_part(crowding + S(SAND_SURFACE_EMPTINESS)));
-  const real closed = real_min(real_positive_part(drawn), past[GAP]);
-  past[GAP] -= closed;
-  past[PLASTIC_VOLUME] -= drawn;
+  const real closed = real_min(real_positive_part(drawn), internal[GAP]);
+  internal[GAP] -= closed;
+  internal[PLASTIC_VOLUME] -= drawn;
   return drawn - closed;
 }
 
-MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial, real* past) {
-  const mask dense = past[PLASTIC_VOLUME] - past[GAP] < S(SAND_MOST_SWELLING);
+MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial,
+                               real* internal) {
+  const mask dense = internal[PLASTIC_VOLUME] - internal[GAP] < S(SAND_MAX_SWELLING);
   const friction_cone cone = {
       constants[SAND_SLOPE], constants[SAND_INTERCEPT], constants[SAND_TIP],
       real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0))};
   real slip;
-  principal flow = cone_flow(constants, &cone, &trial->strain, &past[GAP], &slip);
+  principal flow = cone_flow(constants, &cone, &trial->strain, &internal[GAP], &slip);
   const real plastic_strain = S(0.57735026918962576) * slip; /* 1 / sqrt(3) */
-  past[SAND_PLASTIC_STRAIN] += plastic_strain;
-  const real taken = sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), past);
+  internal[SAND_PLASTIC_STRAIN] += plastic_strain;
+  const real taken = sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), internal);
   FOR_PRINCIPAL(i) {
     flow.at[i] += S(1.0 / 3) * taken;
   }
@@ -125,19 +126,21 @@ MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* tri
 }
 
 MPM_INLINE principal_response sand_response(const scalar* constants, const principal* strain,
-                                            const real* past) {
-  (void)past;
+                                            const real* internal) {
+  (void)internal;
   return hencky_response(constants, strain);
 }
 
-MPM_INLINE real sand_energy(const scalar* constants, const principal* strain, const real* past) {
-  (void)past;
+MPM_INLINE real sand_energy(const scalar* constants, const principal* strain,
+                            const real* internal) {
+  (void)internal;
   return hencky_energy(constants, strain);
 }
 
-MPM_INLINE void sand_wear(const scalar* constants, const real* past, wear* worn) {
+MPM_INLINE void sand_report(const scalar* constants, const real* internal,
+                            material_report* report) {
   (void)constants;
-  worn->plastic_strain = past[SAND_PLASTIC_STRAIN];
+  report->plastic_strain = internal[SAND_PLASTIC_STRAIN];
 }
 
 #endif

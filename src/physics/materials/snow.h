@@ -10,24 +10,24 @@ enum {
   SNOW_CRITICAL_COMPRESSION = MPM_OWN_PARAMETERS,
   SNOW_CRITICAL_STRETCH,
   SNOW_HARDENING_COEFFICIENT,
-  SNOW_LEAST_STRAIN = MPM_OWN_CONSTANTS,
-  SNOW_MOST_STRAIN
+  SNOW_MIN_STRAIN = MPM_OWN_CONSTANTS,
+  SNOW_MAX_STRAIN
 };
-enum { SNOW_PLASTIC_STRAIN = OWN_PAST, SNOW_PAST };
+enum { SNOW_PLASTIC_STRAIN = OWN_INTERNAL, SNOW_INTERNAL };
 
 /* Of that exponent: about 1,100 times as stiff, which takes 33 times the steps. */
-#define SNOW_MOST_HARDENING 7
+#define SNOW_MAX_HARDENING 7
 
 static inline double snow_derive(double* constants, double cell_size) {
-  constants[SNOW_LEAST_STRAIN] = log1p(-constants[SNOW_CRITICAL_COMPRESSION]);
-  constants[SNOW_MOST_STRAIN] = log1p(constants[SNOW_CRITICAL_STRETCH]);
+  constants[SNOW_MIN_STRAIN] = log1p(-constants[SNOW_CRITICAL_COMPRESSION]);
+  constants[SNOW_MAX_STRAIN] = log1p(constants[SNOW_CRITICAL_STRETCH]);
   return solid_derive(constants, cell_size);
 }
 
 static inline const mpm_material_spec* snow_spec(void) {
   static const mpm_material_spec spec = {"Snow",
                                          snow_derive,
-                                         MPM_INELASTIC_STATES(SNOW_PAST),
+                                         MPM_INELASTIC_STATES(SNOW_INTERNAL),
                                          0,
                                          0,
                                          0,
@@ -40,21 +40,23 @@ static inline const mpm_material_spec* snow_spec(void) {
   return &spec;
 }
 
-MPM_INLINE principal snow_flow(const scalar* constants, const elastic_trial* trial, real* past) {
+MPM_INLINE principal snow_flow(const scalar* constants, const elastic_trial* trial,
+                               real* internal) {
   principal flow;
   FOR_PRINCIPAL(i) {
     const real strain = trial->strain.at[i];
     flow.at[i] =
-        strain - real_clamp(strain, constants[SNOW_LEAST_STRAIN], constants[SNOW_MOST_STRAIN]);
+        strain - real_clamp(strain, constants[SNOW_MIN_STRAIN], constants[SNOW_MAX_STRAIN]);
   }
-  past[SNOW_PLASTIC_STRAIN] += equivalent_strain(&flow);
+  internal[SNOW_PLASTIC_STRAIN] += equivalent_strain(&flow);
   return flow;
 }
 
-MPM_INLINE real snow_hardening(const scalar* constants, const real* past) {
-  const real exponent = -constants[SNOW_HARDENING_COEFFICIENT] * real_expm1(past[PLASTIC_VOLUME]);
+MPM_INLINE real snow_hardening(const scalar* constants, const real* internal) {
+  const real exponent =
+      -constants[SNOW_HARDENING_COEFFICIENT] * real_expm1(internal[PLASTIC_VOLUME]);
   /* Snow that is softer still carries nothing that matters. */
-  return real_exp(real_clamp(exponent, S(-0.5 * MOST_EXPONENT), SNOW_MOST_HARDENING));
+  return real_exp(real_clamp(exponent, S(-0.5 * MAX_EXPONENT), SNOW_MAX_HARDENING));
 }
 
 /* Returns the stretches less 1, and sets J - 1. */
@@ -69,14 +71,14 @@ MPM_INLINE principal snow_extensions(const principal* strain, real* expansion) {
 }
 
 MPM_INLINE principal_response snow_response(const scalar* constants, const principal* strain,
-                                            const real* past) {
-  const real hardening = snow_hardening(constants, past);
+                                            const real* internal) {
+  const real hardening = snow_hardening(constants, internal);
   const real two_mu = 2 * constants[MPM_MU] * hardening;
   const real lambda = constants[MPM_LAMBDA] * hardening;
   real expansion;
   const principal extension = snow_extensions(strain, &expansion);
   const real j = S(1) + expansion;
-  const real longest = S(1) + principal_most(&extension);
+  const real longest = S(1) + principal_max(&extension);
   principal_response r;
   FOR_PRINCIPAL(i) {
     r.stress.at[i] = two_mu * (S(1) + extension.at[i]) * extension.at[i] + lambda * j * expansion;
@@ -85,17 +87,19 @@ MPM_INLINE principal_response snow_response(const scalar* constants, const princ
   return r;
 }
 
-MPM_INLINE real snow_energy(const scalar* constants, const principal* strain, const real* past) {
+MPM_INLINE real snow_energy(const scalar* constants, const principal* strain,
+                            const real* internal) {
   real expansion;
   const principal extension = snow_extensions(strain, &expansion);
-  return snow_hardening(constants, past) *
+  return snow_hardening(constants, internal) *
          (constants[MPM_MU] * principal_dot(&extension, &extension) +
           S(0.5) * constants[MPM_LAMBDA] * expansion * expansion);
 }
 
-MPM_INLINE void snow_wear(const scalar* constants, const real* past, wear* worn) {
+MPM_INLINE void snow_report(const scalar* constants, const real* internal,
+                            material_report* report) {
   (void)constants;
-  worn->plastic_strain = past[SNOW_PLASTIC_STRAIN];
+  report->plastic_strain = internal[SNOW_PLASTIC_STRAIN];
 }
 
 #endif

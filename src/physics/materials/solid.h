@@ -3,13 +3,13 @@
 #ifndef MPM_PHYSICS_MATERIALS_SOLID_H
 #define MPM_PHYSICS_MATERIALS_SOLID_H
 
-#include "model/materials.h"
 #include "math/tensor.h"
+#include "model/materials.h"
 
 enum { SOLID_GRADIENT_NUMBERS = MPM_DIM * MPM_DIM };
 
 /* What is reported of material that is flat or inverted. */
-#define SOLID_LEAST_VOLUME_RATIO 0.01
+#define SOLID_MIN_VOLUME_RATIO 0.01
 
 typedef struct {
   symmetric stress; /* Kirchhoff: J times the Cauchy stress */
@@ -21,10 +21,10 @@ typedef struct {
 /* What has happened to a particle for good. */
 typedef struct {
   real plastic_strain, damage, temperature;
-} wear;
+} material_report;
 
-MPM_INLINE wear wear_none(void) {
-  const wear none = {real_splat(0), real_splat(0), real_splat(0)};
+MPM_INLINE material_report material_report_none(void) {
+  const material_report none = {real_splat(0), real_splat(0), real_splat(0)};
   return none;
 }
 
@@ -47,8 +47,8 @@ MPM_INLINE matrix solid_deformation(const real* state) {
   return h;
 }
 
-/* F <- (I + strain) F, with each entry of F - I held within `most`. */
-MPM_INLINE void solid_deform(const matrix* strain, scalar most, real* state) {
+/* F <- (I + strain) F, with each entry of F - I held within `max`. */
+MPM_INLINE void solid_deform(const matrix* strain, scalar max, real* state) {
   const matrix h = solid_deformation(state);
   FOR_AXES(a) {
     FOR_AXES(b) {
@@ -56,7 +56,7 @@ MPM_INLINE void solid_deform(const matrix* strain, scalar most, real* state) {
       FOR_AXES(c) {
         change += strain->at[a][c] * h.at[c][b];
       }
-      state[a * MPM_DIM + b] = real_clamp(h.at[a][b] + change, -most, most);
+      state[a * MPM_DIM + b] = real_clamp(h.at[a][b] + change, -max, max);
     }
   }
 }

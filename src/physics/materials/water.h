@@ -23,7 +23,7 @@ static inline const mpm_material_spec* water_spec(void) {
   static const mpm_material_spec spec = {"Water",
                                          water_derive,
                                          {1, 1},
-                                         MPM_HEEDS_FILL,
+                                         MPM_USES_VOLUME_FRACTION,
                                          0,
                                          0,
                                          {
@@ -34,12 +34,12 @@ static inline const mpm_material_spec* water_spec(void) {
   return &spec;
 }
 
-MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real fill,
+MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real volume_fraction,
                              real* state) {
-  fluid_deform(constants, strain, fill, state);
-  const real measured = S(1) / real_max(fill, real_splat(S(WATER_DRAW))) - S(1);
+  fluid_deform(constants, strain, volume_fraction, state);
+  const real measured = S(1) / real_max(volume_fraction, real_splat(S(WATER_DRAW))) - S(1);
   const real drawn = state[0] + S(WATER_DRAW) * (measured - state[0]);
-  state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_LEAST_VOLUME_RATIO - 1)));
+  state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
 }
 
 MPM_INLINE symmetric water_stress(const scalar* constants, const real* state, matrix gradient) {

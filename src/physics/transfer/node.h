@@ -3,11 +3,11 @@
 #define MPM_PHYSICS_TRANSFER_NODE_H
 
 #include "physics/block.h"
-#include "physics/clock.h"
 #include "physics/boundary/friction.h"
+#include "physics/clock.h"
 
 /* A lighter node counts as empty: near underflow, momentum over mass is noise. */
-#define NODE_LEAST_MASS 1e-30
+#define NODE_MIN_MASS 1e-30
 
 /* What all nodes share in one step. */
 typedef struct {
@@ -37,7 +37,7 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
     step.walls[wall] = domain->walls[wall];
   }
   step.friction = S(domain->wall_friction);
-  step.speed_limit = S(MPM_MOST_TRAVEL * domain->cell_size / dt);
+  step.speed_limit = S(MPM_MAX_TRAVEL * domain->cell_size / dt);
   step.heavy_node = S(clock->heavy_node);
   return step;
 }
@@ -52,7 +52,7 @@ MPM_INLINE node_tally node_tally_zero(void) {
 }
 
 MPM_INLINE vector node_velocity(const node_step* step, real mass, const vector* momentum) {
-  const mask occupied = mass > S(NODE_LEAST_MASS);
+  const mask occupied = mass > S(NODE_MIN_MASS);
   const real inverse_mass = S(1) / real_select(occupied, mass, real_splat(1));
   vector velocity;
   FOR_AXES(a) {
@@ -100,7 +100,7 @@ MPM_INLINE void node_meet_walls(const node_step* step, unsigned walls, const vec
   }
 }
 
-/* Holds the node to MPM_MOST_TRAVEL, and counts it. */
+/* Holds the node to MPM_MAX_TRAVEL, and counts it. */
 MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, node_tally* tally) {
   const real infinity = real_splat(S(INFINITY));
   const real limit_squared = real_splat(step->speed_limit * step->speed_limit);
@@ -117,8 +117,8 @@ MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, 
 
 /* Takes a node's numbers from those that the scatter left to those that the gather takes. `walls`
  * is from walls_reached, and if there are none `place` is not read. */
-MPM_INLINE void node_update(const node_step* step, unsigned walls, const vector* place, real fill,
-                            real numbers[NODE_NUMBERS], node_tally* tally) {
+MPM_INLINE void node_update(const node_step* step, unsigned walls, const vector* place,
+                            real volume_fraction, real numbers[NODE_NUMBERS], node_tally* tally) {
   const real mass = numbers[NODE_MASS];
   vector velocity;
   FOR_AXES(a) {
@@ -132,7 +132,7 @@ MPM_INLINE void node_update(const node_step* step, unsigned walls, const vector*
   FOR_AXES(a) {
     numbers[a] = velocity.at[a];
   }
-  numbers[NODE_FILL] = fill;
+  numbers[NODE_VOLUME_FRACTION] = volume_fraction;
 }
 
 #endif

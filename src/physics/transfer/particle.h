@@ -55,16 +55,16 @@ typedef struct {
  * slope = sum w u i^T. */
 typedef struct {
   stencil_field velocity;
-  real fill;
+  real volume_fraction;
   /* What colliders add: to its travel; and to C dx, along a normal, as strain alone. */
-  vector detour;
-  real squeeze;
+  vector ccd_correction;
+  real boundary_strain;
   vector normal;
 } stencil_sums;
 
 /* Adding minus zero changes no number, so the compiler drops the colliders' terms. */
-MPM_INLINE stencil_sums sums_far_from_colliders(stencil_field velocity, real fill) {
-  const stencil_sums sums = {velocity, fill, vector_splat(S(-0.0)), real_splat(S(-0.0)),
+MPM_INLINE stencil_sums sums_far_from_colliders(stencil_field velocity, real volume_fraction) {
+  const stencil_sums sums = {velocity, volume_fraction, vector_splat(S(-0.0)), real_splat(S(-0.0)),
                              vector_splat(0)};
   return sums;
 }
@@ -87,8 +87,8 @@ MPM_INLINE stencil_field particle_momentum(const particle* p, const symmetric* t
 }
 
 /* Raises a maximum of wave moduli to the particle's, unless that has left by an open wall. */
-MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real most) {
-  return real_max(real_select(p->mass > S(0), r->wave_modulus, most), most);
+MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real max) {
+  return real_max(real_select(p->mass > S(0), r->wave_modulus, max), max);
 }
 
 /* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, deforms the material by dt C, and sets its
@@ -100,7 +100,7 @@ MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
   vector travel;
   FOR_AXES(a) {
     p->velocity.at[a] = sums->velocity.centre.at[a];
-    travel.at[a] = rate * p->velocity.at[a] + sums->detour.at[a];
+    travel.at[a] = rate * p->velocity.at[a] + sums->ccd_correction.at[a];
     FOR_AXES(b) {
       p->affine.at[a][b] = S(INVERSE_INERTIA) *
                            (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
@@ -109,12 +109,14 @@ MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
   matrix strain;
   FOR_AXES(a) {
     FOR_AXES(b) {
-      strain.at[a][b] =
-          rate * (p->affine.at[a][b] + sums->squeeze * sums->normal.at[a] * sums->normal.at[b]);
+      strain.at[a][b] = rate * (p->affine.at[a][b] +
+                                sums->boundary_strain * sums->normal.at[a] * sums->normal.at[b]);
     }
   }
-  const real fill = walls->closed ? walls_mend_fill(walls, from_node, sums->fill) : sums->fill;
-  *after = material_deform(m, &strain, &p->affine, fill, state);
+  const real volume_fraction =
+      walls->closed ? walls_correct_volume_fraction(walls, from_node, sums->volume_fraction)
+                    : sums->volume_fraction;
+  *after = material_deform(m, &strain, &p->affine, volume_fraction, state);
   if (walls->open) {
     walls_let_out(walls, from_node, &travel, &p->mass);
   }

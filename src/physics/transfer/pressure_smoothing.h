@@ -13,7 +13,7 @@
 #include "physics/materials/material.h"
 
 /* A flow that is small beside this counts for little, even where there is no elastic strain. */
-#define SMOOTHING_LEAST_STRAIN 1e-4
+#define SMOOTHING_MIN_STRAIN 1e-4
 
 typedef struct {
   real weight; /* 0 if it takes no part */
@@ -28,7 +28,7 @@ typedef struct {
 /* The state's numbers are `stride` apart, here and below. */
 MPM_INLINE smoothing_share smoothing_share_of(const material* m, real mass, const real* state,
                                               int64_t stride) {
-  const real flow = state[(INELASTIC_PAST + RECENT_FLOW) * stride];
+  const real flow = state[(INELASTIC_INTERNAL + RECENT_FLOW) * stride];
   symmetric e = symmetric_isotropic(real_splat(0));
   FOR_SLOTS(n) {
     e.at[n] = state[(INELASTIC_ELASTIC_PART + n) * stride];
@@ -37,9 +37,9 @@ MPM_INLINE smoothing_share smoothing_share_of(const material* m, real mass, cons
   const real elastic = S(0.5) * real_sqrt(symmetric_norm_squared(&e));
   const real volume = S(0.5) * real_log1p(real_max(symmetric_expansion(&e), real_splat(S(-0.999))));
   smoothing_share share;
-  share.strain_per_tension = flow / ((flow + elastic + S(SMOOTHING_LEAST_STRAIN)) * bulk);
-  share.weight = mass * m->fill_per_mass * share.strain_per_tension;
-  share.tension = bulk * (volume + state[(INELASTIC_PAST + GAP) * stride]);
+  share.strain_per_tension = flow / ((flow + elastic + S(SMOOTHING_MIN_STRAIN)) * bulk);
+  share.weight = mass * m->volume_per_mass * share.strain_per_tension;
+  share.tension = bulk * (volume + state[(INELASTIC_INTERNAL + GAP) * stride]);
   return share;
 }
 
@@ -58,7 +58,7 @@ MPM_INLINE void smoothing_apply(const smoothing_share* share, real excess, real*
     real* entry = &state[(INELASTIC_ELASTIC_PART + n) * stride];
     *entry += growth * (n < 3 ? *entry + S(1) : *entry);
   }
-  state[(INELASTIC_PAST + RECENT_FLOW) * stride] = real_splat(0);
+  state[(INELASTIC_INTERNAL + RECENT_FLOW) * stride] = real_splat(0);
 }
 
 #ifndef MPM_SIMD

@@ -69,7 +69,7 @@ MPM_INLINE void stencil_add(stencil_sums* sums, int n, real weight, const real n
       }
     }
   }
-  sums->fill += weight * node[NODE_FILL];
+  sums->volume_fraction += weight * node[NODE_VOLUME_FRACTION];
 }
 
 #endif

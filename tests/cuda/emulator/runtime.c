@@ -199,7 +199,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid_dim, dim3 block_dim, 
   BEGIN_CALL();
   insist(stream && grid_dim.x > 0 && block_dim.x == WARP && shared_bytes == 0, "a bad launch");
   launch job = {(mpm_gpu_kernel)kernel, *(const mpm_gpu_pass*)arguments[0]};
-  insist(on_device(job.pass.substances, 1) && on_device(job.pass.control, 1) &&
+  insist(on_device(job.pass.materials, 1) && on_device(job.pass.control, 1) &&
              on_device(job.pass.sites, 1),
          "a kernel given the host's memory");
   job.pass.domain.cell_size *= emulator.miscomputes ? 1.01 : 1;

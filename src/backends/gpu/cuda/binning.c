@@ -61,22 +61,24 @@ static void make_bins(mpm_gpu_engine* engine, int buffer, int64_t items, mpm_gpu
   engine_launch(engine, engine->kernels->find_colours, 1);
 }
 
-static bool make_grid(mpm_gpu_engine* engine, bool within_leg) {
+/* Leaves a zeroed momentum grid, and the colours in `control`. */
+static mpm_status make_grid(mpm_gpu_engine* engine, bool within_subframe, mpm_error* error) {
   mpm_gpu_pass* pass = &engine->pass;
   const int64_t items = (int64_t)pass->bins.count << pass->domain.dimension;
   const int32_t count = find_runs(engine, BUFFER_ITEMS, items, engine->kernels->key_tiles,
-                                  warps_for(items, WARP), pass->domain.dimension * pass->axis_bits);
+                                  warps_for(items, WARP), gpu_grid_key_bits(pass));
   pass->grid.count = count;
   pass->grid.keys = engine_reserve(engine, BUFFER_GRID_KEYS, count, sizeof(uint64_t));
   pass->tile_blocks = engine_reserve(engine, BUFFER_TILE_BLOCKS, items, sizeof(int32_t));
   pass->velocity_block =
-      within_leg ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t)) : NULL;
+      within_subframe ? engine_reserve(engine, BUFFER_VELOCITY_BLOCKS, count, sizeof(int32_t))
+                      : NULL;
   engine_launch(engine, engine->kernels->make_grid, warps_for(items, WARP));
 
   const mpm_buffer* momentum = &engine->buffers[BUFFER_MOMENTUM];
-  const size_t zeroed = within_leg ? momentum->bytes : 0;
+  const size_t zeroed = within_subframe ? momentum->bytes : 0;
   const size_t volume_bytes =
-      engine->setup.model->mixed ? BLOCK_NODES * engine->kernels->scalar_bytes : 0;
+      engine->config.model->mixed ? BLOCK_NODES * engine->kernels->scalar_bytes : 0;
   pass->momentum = engine_reserve(engine, BUFFER_MOMENTUM, count,
                                   engine->kernels->grid_block_bytes + volume_bytes);
   pass->volumes =
@@ -85,17 +87,31 @@ static bool make_grid(mpm_gpu_engine* engine, bool within_leg) {
     mpm_device_zero(&engine->device, momentum->data, momentum->bytes);
   }
   mpm_gpu_share_grid(engine);
-  return engine_read_control(engine);
+  engine_read_control(engine);
+  return engine_status(engine, error);
 }
 
-bool mpm_gpu_bin_by_id(mpm_gpu_engine* engine) {
+mpm_status mpm_gpu_bin(void* backend, mpm_subframe* work, mpm_error* error) {
+  mpm_gpu_engine* engine = backend;
+  engine->work = work;
+  engine->control = (mpm_gpu_control){.clock = work->clock};
+  engine->binned_at = engine->queue_end = engine->tallies_used = 0;
+  mpm_device_zero(&engine->device, engine->pass.tallies, sizeof engine->reports);
+  const mpm_buffer* loads = &engine->buffers[BUFFER_COLLIDER_LOADS];
+  if (loads->data) {
+    mpm_device_zero(&engine->device, loads->data, loads->bytes);
+  }
+  mpm_device_upload(&engine->device, engine->pass.control, &engine->control,
+                    sizeof engine->control);
+
   /* The momentum grid is not needed yet, and the sort takes its room. */
   const int32_t count = engine->pass.particle_count;
   make_bins(engine, BUFFER_MOMENTUM, count, engine->kernels->key_particles, warps_for(count, WARP));
-  return make_grid(engine, false);
+  return make_grid(engine, false, error);
 }
 
-bool mpm_gpu_rebin(mpm_gpu_engine* engine) {
+mpm_status mpm_gpu_rebin(void* backend, mpm_error* error) {
+  mpm_gpu_engine* engine = backend;
   for (int buffer = 0; buffer < BUFFER_PAIRS_END; buffer += 2) {
     const mpm_buffer spare = engine->buffers[buffer + 1];
     engine->buffers[buffer + 1] = engine->buffers[buffer];
@@ -104,8 +120,8 @@ bool mpm_gpu_rebin(mpm_gpu_engine* engine) {
   mpm_gpu_pass* pass = &engine->pass;
   pass->former_packed = pass->packed;
   void* home = engine->buffers[BUFFER_PACKED].data;
-  /* Binned, a particle is a part of its whole state, so the loan always has room. */
-  pass->packed = pass->packed == home ? engine->loan.data : home;
+  /* Binned, a particle is a part of its whole state, so the workspace always has room. */
+  pass->packed = pass->packed == home ? engine->workspace.data : home;
   pass->former_bins = pass->bins;
   pass->former_grid = pass->grid;
 
@@ -115,5 +131,5 @@ bool mpm_gpu_rebin(mpm_gpu_engine* engine) {
   make_bins(engine, BUFFER_ITEMS, items, engine->kernels->count_moves, bins);
   engine_launch(engine, engine->kernels->move_particles, bins);
   pass->moves = NULL;
-  return make_grid(engine, true);
+  return make_grid(engine, true, error);
 }

@@ -2,7 +2,7 @@
 # cuda_libraries and cuda_link_options.
 set(PARAMPM_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")
 
-set(host_sources binning.c cuda.c device.c sharing.c step.c)
+set(host_sources binning.c cuda.c device.c passes.c sharing.c)
 list(TRANSFORM host_sources PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
 set_property(GLOBAL PROPERTY PARAMPM_CUDA_HOST_SOURCES ${host_sources})
 

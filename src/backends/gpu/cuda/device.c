@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { LEAST_COMPUTE_CAPABILITY = 75 };
+enum { MIN_COMPUTE_CAPABILITY = 75 };
 
 static mpm_status explain_absence(cudaError_t result, mpm_error* why) {
   int driver = 0;
@@ -37,7 +37,7 @@ mpm_status mpm_device_find(mpm_gpu* gpu, mpm_error* why) {
   }
   (void)snprintf(gpu->name, sizeof gpu->name, "%.63s", properties.name);
   gpu->bytes = (double)properties.totalGlobalMem;
-  if (10 * properties.major + properties.minor < LEAST_COMPUTE_CAPABILITY) {
+  if (10 * properties.major + properties.minor < MIN_COMPUTE_CAPABILITY) {
     return MPM_FAIL(why, MPM_UNAVAILABLE, "the %s has compute capability %d.%d, and 7.5 is needed",
                     gpu->name, properties.major, properties.minor);
   }

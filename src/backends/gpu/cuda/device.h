@@ -3,7 +3,7 @@
 #ifndef MPM_BACKENDS_GPU_CUDA_DEVICE_H
 #define MPM_BACKENDS_GPU_CUDA_DEVICE_H
 
-#include "backends/gpu/cuda/cuda.h"
+#include "backends/gpu/gpu.h"
 #include "backends/gpu/kernels/kernels.h"
 
 typedef struct {

@@ -1,17 +1,15 @@
-/* The CUDA backend's state on the host, shared by its step and its binning. */
+/* The CUDA backend's state on the host, shared by its operations and its binning. */
 #ifndef MPM_BACKENDS_GPU_CUDA_ENGINE_H
 #define MPM_BACKENDS_GPU_CUDA_ENGINE_H
 
 #include "backends/gpu/cuda/device.h"
-#include "parallel/halo.h"
 #include "backends/workspace.h"
 
 enum {
   /* Enough to fill a large GPU. It is fixed, and not the device's, as it sets the order of sums. */
-  MOST_WARPS = 2048,
+  MAX_WARPS = 2048,
   /* Two keys and two values. The spare key's room then serves the scans. */
-  SORT_ITEM_BYTES = 24,
-  HALO_LAYERS = 3 /* nodes, volumes and ghosts */
+  SORT_ITEM_BYTES = 24
 };
 
 /* The device's buffers. Binning swaps those that come in pairs with the one that follows. */
@@ -26,12 +24,12 @@ enum {
   BUFFER_PAIRS_END,
   BUFFER_PARTICLES = BUFFER_PAIRS_END,
   BUFFER_PACKED,
-  BUFFER_SUBSTANCES,
+  BUFFER_MATERIALS,
   BUFFER_CONTROL,
   BUFFER_TILE_BLOCKS,
   BUFFER_REACH,
   BUFFER_MOMENTUM,
-  BUFFER_SPARE_VELOCITY, /* if it does not fit the loan */
+  BUFFER_SPARE_VELOCITY, /* if it does not fit the workspace */
 
   BUFFER_VELOCITY_BLOCKS,
   BUFFER_ITEMS,
@@ -44,8 +42,8 @@ enum {
   BUFFER_EVEN_CONTACT,
   BUFFER_ODD_CONTACT,
   BUFFER_UNCOUNTED,
-  BUFFER_STAGED, /* by layer */
-  BUFFERS = BUFFER_STAGED + HALO_LAYERS
+  BUFFER_STAGED, /* by channel */
+  BUFFERS = BUFFER_STAGED + MPM_CHANNELS
 };
 
 /* The host's, where ranks share the simulation. */
@@ -53,25 +51,29 @@ enum {
   HOST_KEYS,
   HOST_NEAR,
   HOST_SLOTS,
-  HOST_STAGED = HOST_SLOTS + HALO_LAYERS,
-  HOST_BUFFERS = HOST_STAGED + HALO_LAYERS
+  HOST_STAGED = HOST_SLOTS + MPM_CHANNELS,
+  HOST_BUFFERS = HOST_STAGED + MPM_CHANNELS
 };
 
 typedef struct {
-  mpm_backend_setup setup;
+  mpm_backend_config config;
   const mpm_gpu_kernels* kernels;
   mpm_device device;
   mpm_buffer buffers[BUFFERS], on_host[HOST_BUFFERS];
-  mpm_loan loan;
+  mpm_workspace workspace;
   mpm_gpu_pass pass;
   mpm_gpu_control control; /* as last seen */
-  int64_t queue_length;    /* how many steps to queue before looking */
-  int64_t binned_at;       /* the step of this leg */
-  int32_t tallies_used;    /* in this leg */
+  mpm_subframe* work;
+  mpm_gpu_staging staged[MPM_CHANNELS];
+  int64_t queue_length; /* how many steps to queue before looking */
+  int64_t queue_end;    /* the step at which to look */
+  double looked_at, steps_a_second;
+  int64_t binned_at;    /* the step of this subframe */
+  int32_t tallies_used; /* in this subframe */
   union {
-    mpm_gpu_tally tallies[MOST_WARPS];
-    mpm_sums sums[MOST_WARPS];
-    mpm_load loads[MOST_WARPS];
+    mpm_gpu_tally tallies[MAX_WARPS];
+    mpm_sums sums[MAX_WARPS];
+    mpm_load loads[MAX_WARPS];
   } reports;
   mpm_buffer own; /* holds this struct */
 } mpm_gpu_engine;
@@ -90,7 +92,7 @@ static inline void engine_launch(mpm_gpu_engine* engine, mpm_gpu_kernel kernel, 
 
 static inline int32_t warps_for(int64_t tasks, int each) {
   const int64_t warps = (tasks + each - 1) / each;
-  return warps < MOST_WARPS ? (int32_t)warps : MOST_WARPS;
+  return warps < MAX_WARPS ? (int32_t)warps : MAX_WARPS;
 }
 
 static inline bool engine_read_control(mpm_gpu_engine* engine) {
@@ -98,21 +100,28 @@ static inline bool engine_read_control(mpm_gpu_engine* engine) {
                              sizeof engine->control);
 }
 
-mpm_status mpm_gpu_advance(void* backend, mpm_leg_work* work, int64_t most_steps, mpm_error* error);
+static inline mpm_status engine_status(const mpm_gpu_engine* engine, mpm_error* error) {
+  return mpm_device_status(&engine->device, error);
+}
+
+/* Those of mpm_backend_ops. */
+mpm_status mpm_gpu_bin(void* backend, mpm_subframe* work, mpm_error* error);
+mpm_status mpm_gpu_rebin(void* backend, mpm_error* error);
+mpm_status mpm_gpu_set_time(void* backend, mpm_error* error);
+mpm_status mpm_gpu_transfer(void* backend, mpm_transfer kind, mpm_error* error);
+mpm_status mpm_gpu_update_grid(void* backend, mpm_error* error);
+mpm_status mpm_gpu_reduce(void* backend, mpm_step_maxima* maxima, mpm_error* error);
+mpm_status mpm_gpu_tick(void* backend, bool* rebin, mpm_error* error);
+mpm_status mpm_gpu_scatter(void* backend, mpm_channel channel, mpm_error* error);
+mpm_status mpm_gpu_gather(void* backend, mpm_channel channel, mpm_error* error);
+mpm_status mpm_gpu_pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
+                        mpm_error* error);
+mpm_status mpm_gpu_unpack(void* backend, mpm_channel channel, mpm_error* error);
 
 /* The room that sorting this many items takes. */
 size_t mpm_gpu_sort_bytes(int64_t count);
 
-/* Both leave a zeroed momentum grid, and the colours in `control`. False means that the device
- * failed. */
-bool mpm_gpu_bin_by_id(mpm_gpu_engine* engine);
-bool mpm_gpu_rebin(mpm_gpu_engine* engine);
-
-/* Where ranks share the simulation, these tell the halo of a new grid; add what the others have
- * scattered, for a step or else for smoothing; and stand in for the tick, leaving `control`
- * current. A failure, of any rank, becomes the device's. */
+/* Tells any halo of a new grid. */
 void mpm_gpu_share_grid(mpm_gpu_engine* engine);
-void mpm_gpu_share_scatter(mpm_gpu_engine* engine, bool for_step);
-void mpm_gpu_share_tick(mpm_gpu_engine* engine);
 
 #endif

@@ -1,8 +1,8 @@
 /* In the common subset of C and CUDA C++: the tests compile this file as C. */
+#include "backends/gpu/kernels/average_pass.h"
 #include "backends/gpu/kernels/contact_pass.h"
 #include "backends/gpu/kernels/particle_pass.h"
 #include "backends/gpu/kernels/sort_pass.h"
-#include "backends/gpu/kernels/average_pass.h"
 #include "backends/gpu/kernels/staging_pass.h"
 #include "physics/transfer/sums.h"
 
@@ -12,7 +12,7 @@ GPU_KERNEL(sum_particles) {
   FOR_ITEMS(id, pass.particle_count) {
     const mpm_site site = pass.sites[id];
     const particle p = *id_order_row(&pass, id);
-    const material m = material_from(&pass.substances[site.body]);
+    const material m = material_from(&pass.materials[site.body]);
     const material_state state = row_load_state(&pass, id);
     particle_add_to_sums(&p, state.at, &site, &m, &sums);
   }
@@ -32,12 +32,11 @@ extern "C"
         .scalar_bytes = sizeof(scalar),
         .grid_block_bytes = BLOCK_NODES * sizeof(gpu_node),
         .contact_block_bytes = sizeof(contact_block),
-        .ghosts_offset = offsetof(contact_block, ghosts),
-        .open_leg = open_leg,
-        .fused_step = fused_step,
-        .close_leg = close_leg,
-        .smoothing_scatter = smoothing_scatter,
-        .smoothing_gather = smoothing_gather,
+        .split_nodes_offset = offsetof(contact_block, split_nodes),
+        .split_node_numbers = SPLIT_NODE_NUMBERS,
+        .transfers = {p2g, g2p2g, g2p},
+        .scatter_average = scatter_average,
+        .gather_average = gather_average,
         .count_moves = count_moves,
         .move_particles = move_particles,
         .tick = tick,
@@ -45,7 +44,7 @@ extern "C"
         .place_colliders = place_colliders,
         .update_grid = update_grid,
         .survey = survey,
-        .update_ghosts = update_ghosts,
+        .update_split_nodes = update_split_nodes,
         .sum_particles = sum_particles,
         .stage_blocks = stage_blocks,
         .unstage_blocks = unstage_blocks,

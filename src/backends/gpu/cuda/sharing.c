@@ -1,5 +1,5 @@
-/* The CUDA backend's side of the halo. Shared blocks go by way of the host, which also ticks the
- * clock, so MPI need know nothing of the device. */
+/* The CUDA backend's side of the halo. Shared blocks go by way of the host, so MPI need know
+ * nothing of the device. */
 #include "backends/gpu/cuda/engine.h"
 
 #include <string.h>
@@ -10,7 +10,7 @@ static bool working(const mpm_gpu_engine* engine) {
 
 /* NULL after any failure. */
 static void* reserve_on_host(mpm_gpu_engine* engine, int buffer, size_t bytes) {
-  mpm_memory* memory = engine->setup.memory;
+  mpm_memory* memory = engine->config.memory;
   if (working(engine) && !mpm_buffer_reserve(memory, &engine->on_host[buffer], bytes)) {
     engine->device.status = mpm_memory_failure(memory, &engine->device.error);
   }
@@ -26,16 +26,18 @@ static void* fetch(mpm_gpu_engine* engine, int buffer, const void* from, size_t 
 void mpm_gpu_share_grid(mpm_gpu_engine* engine) {
   const mpm_gpu_pass* pass = &engine->pass;
   block_key* keys =
-      engine->setup.halo ? fetch(engine, HOST_KEYS, pass->grid.keys, sizeof *keys) : NULL;
+      engine->config.halo ? fetch(engine, HOST_KEYS, pass->grid.keys, sizeof *keys) : NULL;
   if (!keys) {
     return;
   }
   const int bits = pass->axis_bits;
   const block_key wrap = ((block_key)1 << bits) - 1;
   for (block_key* key = keys; key < keys + pass->grid.count; key++) {
-    *key = block_key_of((int)(*key & wrap), (int)(*key >> bits & wrap), (int)(*key >> 2 * bits));
+    const int field = (int)(*key >> pass->domain.dimension * bits);
+    const int z = pass->domain.dimension == 3 ? (int)(*key >> 2 * bits & wrap) : 0;
+    *key = block_key_of((int)(*key & wrap), (int)(*key >> bits & wrap), z) + block_key_field(field);
   }
-  halo_set_blocks(engine->setup.halo, keys, pass->grid.count);
+  halo_set_blocks(engine->config.halo, keys, pass->grid.count);
 }
 
 static size_t staged_bytes(const mpm_gpu_engine* engine, const mpm_gpu_staging* staging) {
@@ -48,11 +50,10 @@ static void launch_staging(mpm_gpu_engine* engine, const mpm_gpu_staging* stagin
   engine_launch(engine, kernel, warps_for(staging->count, 1));
 }
 
-/* Brings the nth layer of the shared blocks to the host. `near`, unless NULL, says which have it.
- */
-static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, mpm_gpu_staging* staging,
-                            const int32_t* near) {
-  const mpm_halo* halo = engine->setup.halo;
+/* Brings channel n of the shared blocks to the host. `near`, unless NULL, says which have it. */
+static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, const int32_t* near) {
+  mpm_gpu_staging* staging = &engine->staged[n];
+  const mpm_halo* halo = engine->config.halo;
   const size_t slot_bytes = (size_t)engine->pass.grid.count * sizeof(int32_t);
   int32_t* slots = reserve_on_host(engine, HOST_SLOTS + n, 2 * slot_bytes);
   if (!slots) {
@@ -81,72 +82,52 @@ static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, mpm_gpu_staging* stag
   return (mpm_halo_layer){numbers, each * engine->kernels->scalar_bytes, each, slots};
 }
 
-static void find_halo(mpm_gpu_engine* engine) {
-  mpm_halo* halo = engine->setup.halo;
-  mpm_gpu_pass* pass = &engine->pass;
-  engine->device.status = mpm_halo_find(halo, &engine->device.error);
-  pass->uncounted = engine_reserve(engine, BUFFER_UNCOUNTED, pass->grid.count, 1);
-  mpm_device_upload(&engine->device, pass->uncounted, halo_uncounted(halo),
-                    (size_t)pass->grid.count);
-}
-
-void mpm_gpu_share_scatter(mpm_gpu_engine* engine, bool for_step) {
-  if (!engine->setup.halo || !working(engine)) {
-    return;
-  }
-  find_halo(engine);
-  const mpm_gpu_pass* pass = &engine->pass;
+/* Where a channel is on the device. `first` is NULL if it is not in use. */
+static mpm_gpu_staging locate(const mpm_gpu_engine* engine, mpm_channel channel,
+                              const mpm_gpu_contact* contact) {
   const mpm_gpu_kernels* kernels = engine->kernels;
-  const int32_t node_numbers = (int32_t)(kernels->grid_block_bytes / kernels->scalar_bytes);
-  mpm_gpu_staging stagings[HALO_LAYERS] = {
-      {.first = pass->momentum, .stride = kernels->grid_block_bytes, .numbers = node_numbers}};
-  mpm_halo_layer layers[HALO_LAYERS] = {bring(engine, 0, stagings, NULL)};
-  int count = 1;
-  if (for_step && pass->volumes) {
-    stagings[count] = (mpm_gpu_staging){.first = pass->volumes,
-                                        .stride = BLOCK_NODES * kernels->scalar_bytes,
-                                        .numbers = BLOCK_NODES};
-    layers[count] = bring(engine, count, &stagings[count], NULL);
-    count++;
+  if (channel == MPM_SPLIT_NODES) {
+    return (mpm_gpu_staging){
+        .first = contact->blocks ? (char*)contact->blocks + kernels->split_nodes_offset : NULL,
+        .stride = kernels->contact_block_bytes,
+        .numbers = kernels->split_node_numbers};
   }
-  if (for_step && pass->colliders.count > 0 && working(engine)) {
-    const mpm_gpu_contact* contact =
-        engine->control.clock.steps % 2 ? &pass->odd_contact : &pass->even_contact;
-    stagings[count] = (mpm_gpu_staging){.first = (char*)contact->blocks + kernels->ghosts_offset,
-                                        .stride = kernels->contact_block_bytes,
-                                        .numbers = HALO_GHOST_NUMBERS};
-    layers[count] = bring(engine, count, &stagings[count],
-                          fetch(engine, HOST_NEAR, contact->near, sizeof(int32_t)));
-    count++;
-  }
-  if (working(engine)) {
-    engine->device.status = mpm_halo_add(engine->setup.halo, layers, count, &engine->device.error);
-  }
-  for (int n = 0; n < count; n++) {
-    if (stagings[n].count > 0) {
-      mpm_device_upload(&engine->device, stagings[n].staged, layers[n].first,
-                        staged_bytes(engine, &stagings[n]));
-      launch_staging(engine, &stagings[n], kernels->unstage_blocks);
-    }
-  }
+  const size_t bytes =
+      channel == MPM_VOLUME ? BLOCK_NODES * kernels->scalar_bytes : kernels->grid_block_bytes;
+  return (mpm_gpu_staging){.first =
+                               channel == MPM_VOLUME ? engine->pass.volumes : engine->pass.momentum,
+                           .stride = bytes,
+                           .numbers = (int32_t)(bytes / kernels->scalar_bytes)};
 }
 
-static double take_most(unsigned long long* bits) {
-  double most = 0;
-  memcpy(&most, bits, sizeof most);
-  *bits = 0;
-  return most;
+mpm_status mpm_gpu_pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
+                        mpm_error* error) {
+  mpm_gpu_engine* engine = backend;
+  mpm_gpu_pass* pass = &engine->pass;
+  if (channel == MPM_MOMENTUM) {
+    pass->uncounted = engine_reserve(engine, BUFFER_UNCOUNTED, pass->grid.count, 1);
+    mpm_device_upload(&engine->device, pass->uncounted, halo_uncounted(engine->config.halo),
+                      (size_t)pass->grid.count);
+  }
+  const mpm_gpu_contact* contact =
+      engine->work->clock.steps % 2 ? &pass->odd_contact : &pass->even_contact;
+  engine->staged[channel] = locate(engine, channel, contact);
+  if (engine->staged[channel].first) {
+    *layer =
+        bring(engine, channel,
+              channel == MPM_SPLIT_NODES ? fetch(engine, HOST_NEAR, contact->near, sizeof(int32_t))
+                                         : NULL);
+  }
+  return engine_status(engine, error);
 }
 
-void mpm_gpu_share_tick(mpm_gpu_engine* engine) {
-  if (!engine_read_control(engine)) {
-    return;
+mpm_status mpm_gpu_unpack(void* backend, mpm_channel channel, mpm_error* error) {
+  mpm_gpu_engine* engine = backend;
+  const mpm_gpu_staging* staging = &engine->staged[channel];
+  if (staging->count > 0) {
+    mpm_device_upload(&engine->device, staging->staged, engine->on_host[HOST_STAGED + channel].data,
+                      staged_bytes(engine, staging));
+    launch_staging(engine, staging, engine->kernels->unstage_blocks);
   }
-  mpm_gpu_control* control = &engine->control;
-  mpm_step_news news = {sqrt(take_most(&control->top_speed_squared)),
-                        take_most(&control->wave_speed_squared), take_most(&control->stray)};
-  engine->device.status =
-      mpm_halo_tick(engine->setup.halo, &control->clock, &news, &engine->device.error);
-  control->paused = gpu_must_pause(&control->clock, news.stray, engine->pass.domain.dimension);
-  mpm_device_upload(&engine->device, engine->pass.control, control, sizeof *control);
+  return engine_status(engine, error);
 }

@@ -9,7 +9,7 @@
 typedef struct {
   smoothing_share share;
   tile_position at;
-  uint32_t parted;
+  uint32_t incompatible;
 } participant;
 
 GPU_FUNCTION scalar* packed_state(const mpm_gpu_pass* pass, int64_t i) {
@@ -17,20 +17,20 @@ GPU_FUNCTION scalar* packed_state(const mpm_gpu_pass* pass, int64_t i) {
 }
 
 GPU_FUNCTION participant participant_at(const mpm_gpu_pass* pass, int bin, int64_t i) {
-  const material m = material_from(&pass->substances[bin_key_body(pass, pass->bins.keys[bin])]);
+  const material m = material_from(&pass->materials[bin_key_body(pass, pass->bins.keys[bin])]);
   const coordinates block = bin_key_block(pass, pass->bins.keys[bin]);
   const binned_particle k = packed_load(pass, pass->packed, i);
   const participant p = {
       smoothing_share_of(&m, k.mass, packed_state(pass, i), pass->particle_count),
       place_position(&block, &k.place),
       pass->colliders.count > 0
-          ? contact_marks_load(packed_marks(pass, pass->packed) + i, pass->particle_count).parted
+          ? cpic_load(packed_cpic(pass, pass->packed) + i, pass->particle_count).incompatible
           : 0};
   return p;
 }
 
 GPU_FUNCTION bool bin_is_smoothed(const mpm_gpu_pass* pass, int bin) {
-  return pass->substances[bin_key_body(pass, pass->bins.keys[bin])].smoothed;
+  return pass->materials[bin_key_body(pass, pass->bins.keys[bin])].smoothed;
 }
 
 /* Returns the planes that this lane's particles reach. */
@@ -43,14 +43,14 @@ GPU_FUNCTION uint32_t smoothing_scatter_bin(const mpm_gpu_pass* pass, tile* t, i
       const particle p = {own.at.offset, vector_splat(0), matrix_zero(), own.share.weight};
       stencil_field sums = {vector_splat(0), matrix_zero()};
       sums.centre.at[0] = own.share.weight * own.share.tension;
-      reach |= tile_post(t, &own.at, &p, &sums, own.parted);
+      reach |= tile_post(t, &own.at, &p, &sums, own.incompatible);
     }
     tile_scatter(t, end - first < WARP ? (int)(end - first) : (int)WARP);
   }
   return reach;
 }
 
-GPU_KERNEL(smoothing_scatter) {
+GPU_KERNEL(scatter_average) {
   GPU_SHARED(tile, t);
   const int first_bin = pass.first_bin + gpu_warp();
   if (pass.control->paused || share_a_block(&pass, first_bin, first_bin - 1)) {
@@ -76,7 +76,7 @@ GPU_FUNCTION smoothing_node smoothing_node_at(const mpm_gpu_pass* pass, int64_t 
   return node;
 }
 
-GPU_KERNEL(smoothing_gather) {
+GPU_KERNEL(gather_average) {
   const int bin = gpu_warp();
   if (pass.control->paused || !bin_is_smoothed(&pass, bin)) {
     return;
@@ -87,7 +87,7 @@ GPU_KERNEL(smoothing_gather) {
       scalar excess = 0;
       MPM_ROLLED
       for (int n = 0; n < STENCIL_NODES; n++) {
-        if (!(p.parted >> n & 1)) {
+        if (!(p.incompatible >> n & 1)) {
           excess += stencil_weight_at(&p.at.offset, n) *
                     smoothing_excess(&p.share, smoothing_node_at(&pass, bin, &p.at, n));
         }

@@ -6,7 +6,6 @@
 #include "backends/gpu/kernels/node_pass.h"
 #include "physics/contact/split_nodes.h"
 
-/* It runs when paused too, since the gather that follows a pause needs the poses. */
 GPU_KERNEL(place_colliders) {
   FOR_ITEMS(n, pass.colliders.count) {
     collider_place(&pass.colliders.colliders[n], &pass.control->clock, &pass.poses[n]);
@@ -25,20 +24,20 @@ GPU_KERNEL(survey) {
       contact.near[number] = near;
     }
     for (int n = gpu_lane(); near && n < BLOCK_NODES; n += WARP) {
-      ghosts_survey(&pass.colliders, &block, n, (contact_block*)contact.blocks + number);
+      split_nodes_survey(&pass.colliders, &block, n, (contact_block*)contact.blocks + number);
     }
   }
 }
 
 /* A lane for each node, from `first`. */
-GPU_FUNCTION void update_some_ghosts(const mpm_gpu_pass* pass, const ghost_step* step,
-                                     contact_block* contact, const gpu_node* nodes, int first,
-                                     node_tally* tally) {
+GPU_FUNCTION void update_some_split_nodes(const mpm_gpu_pass* pass, const split_node_step* step,
+                                          contact_block* contact, const gpu_node* nodes, int first,
+                                          node_tally* tally) {
   const int n = first + gpu_lane();
-  const bool in_use = ghosts_in_use(contact, n);
-  const int own = ghosts_collider(contact, n);
+  const bool in_use = split_nodes_in_use(contact, n);
+  const int own = split_nodes_collider(contact, n);
   const surface_load load =
-      in_use ? ghosts_update(step, contact, n, nodes[n].at, tally) : surface_load_zero();
+      in_use ? split_nodes_update(step, contact, n, nodes[n].at, tally) : surface_load_zero();
   const uint32_t met = warp_or((uint32_t)in_use << own);
   for (int collider = 0; collider < pass->colliders.count; collider++) {
     if (met >> collider & 1) {
@@ -48,17 +47,17 @@ GPU_FUNCTION void update_some_ghosts(const mpm_gpu_pass* pass, const ghost_step*
   }
 }
 
-GPU_FUNCTION void update_uncounted_ghosts(const ghost_step* step, contact_block* contact,
-                                          const gpu_node* nodes, int first) {
+GPU_FUNCTION void update_uncounted_split_nodes(const split_node_step* step, contact_block* contact,
+                                               const gpu_node* nodes, int first) {
   const int n = first + gpu_lane();
   node_tally ignored = node_tally_zero();
-  if (ghosts_in_use(contact, n)) {
-    ghosts_update(step, contact, n, nodes[n].at, &ignored);
+  if (split_nodes_in_use(contact, n)) {
+    split_nodes_update(step, contact, n, nodes[n].at, &ignored);
   }
 }
 
 /* Follows update_grid, with as many warps. */
-GPU_KERNEL(update_ghosts) {
+GPU_KERNEL(update_split_nodes) {
   if (pass.control->paused) {
     return;
   }
@@ -68,15 +67,15 @@ GPU_KERNEL(update_ghosts) {
   for (int64_t number = gpu_warp(); number < pass.grid.count; number += gpu_warps()) {
     if (contact.near[number]) {
       const coordinates block = grid_key_block(&pass, pass.grid.keys[number]);
-      const ghost_step step =
-          ghost_step_for(&pass.colliders, &pass.domain, &pass.control->clock, &block);
-      contact_block* ghosts = (contact_block*)contact.blocks + number;
+      const split_node_step step =
+          split_node_step_for(&pass.colliders, &pass.domain, &pass.control->clock, &block);
+      contact_block* split_nodes = (contact_block*)contact.blocks + number;
       const gpu_node* nodes = (const gpu_node*)pass.velocity + number * BLOCK_NODES;
       for (int first = 0; first < BLOCK_NODES; first += WARP) {
         if (is_counted(&pass, number)) {
-          update_some_ghosts(&pass, &step, ghosts, nodes, first, &tally);
+          update_some_split_nodes(&pass, &step, split_nodes, nodes, first, &tally);
         } else {
-          update_uncounted_ghosts(&step, ghosts, nodes, first);
+          update_uncounted_split_nodes(&step, split_nodes, nodes, first);
         }
       }
       walls |= step.walls;

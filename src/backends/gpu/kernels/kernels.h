@@ -1,8 +1,9 @@
 /* What the host and the kernels share. kernels.cu is built for each dimension and precision.
  *
  * Particles lie sorted by bin, which is one body's particles in one block, and bins by their keys:
- * colour, block, body. Blocks of one colour, the parity of their coordinates, share no node, so a
- * launch for each colour adds tiles to the grid in a fixed order and with no atomics. */
+ * colour, velocity field, block, body. Blocks of one colour, the parity of their coordinates, share
+ * no node, so a launch for each colour adds tiles to the grid in a fixed order and with no atomics.
+ */
 #ifndef MPM_BACKENDS_GPU_KERNELS_KERNELS_H
 #define MPM_BACKENDS_GPU_KERNELS_KERNELS_H
 
@@ -11,23 +12,37 @@
 #include "backends/tiling.h"
 #include "physics/contact/pose.h"
 
+#include <string.h>
+
 /* The clock runs on the device, so the host can queue many steps and not wait for each. */
 typedef struct {
   mpm_clock clock;
   /* Set when the clock stops or particles must be binned again. Queued steps then do nothing. */
   int32_t paused;
   /* Doubles that are not negative, whose bits therefore compare as integers. */
-  unsigned long long top_speed_squared, wave_speed_squared, stray;
+  unsigned long long top_speed_squared, wave_speed_squared, drift;
   int32_t colour_start[9]; /* in bins */
 } mpm_gpu_control;
 
-MPM_INLINE bool gpu_must_pause(const mpm_clock* clock, double stray, int dimension) {
-  return must_rebin(clock, stray, dimension) || clock->state != MPM_CLOCK_RUNNING;
+/* Returns one of those maxima, and resets it. */
+MPM_INLINE double take_max(unsigned long long* max) {
+  const unsigned long long bits = *max;
+  double value = 0;
+  memcpy(&value, &bits, sizeof value);
+  *max = 0;
+  return value;
+}
+
+MPM_INLINE mpm_step_maxima gpu_take_maxima(mpm_gpu_control* control) {
+  const mpm_step_maxima maxima = {sqrt(take_max(&control->top_speed_squared)),
+                                  take_max(&control->wave_speed_squared),
+                                  take_max(&control->drift)};
+  return maxima;
 }
 
 /* Each warp of the grid update keeps its own, and the host adds them in order. */
 typedef struct {
-  mpm_load walls[MPM_WALLS]; /* over the leg */
+  mpm_load walls[MPM_WALLS]; /* over the subframe */
   double mass;               /* in the last step */
 } mpm_gpu_tally;
 
@@ -71,9 +86,10 @@ typedef struct {
   mpm_domain domain;
   int32_t particle_count;
   int32_t state_numbers, kept_numbers;
-  int32_t axis_bits, body_bits; /* of a key */
-  int32_t first_bin;            /* of the colour to do */
-  const mpm_substance* substances;
+  int32_t axis_bits, field_bits, body_bits; /* of a key */
+  int32_t first_bin;                        /* of the colour to do */
+  mpm_channel channel;                      /* that is being averaged */
+  const mpm_body_material* materials;
   mpm_gpu_control* control;
 
   mpm_site* sites; /* with `rows`, the particles in id order */
@@ -105,23 +121,29 @@ typedef struct {
   mpm_sums* sums;
 } mpm_gpu_pass;
 
+MPM_INLINE int gpu_grid_key_bits(const mpm_gpu_pass* pass) {
+  return pass->domain.dimension * pass->axis_bits + pass->field_bits;
+}
+
 MPM_INLINE int gpu_colour_shift(const mpm_gpu_pass* pass) {
-  return pass->domain.dimension * pass->axis_bits + pass->body_bits;
+  return gpu_grid_key_bits(pass) + pass->body_bits;
 }
 
 typedef void (*mpm_gpu_kernel)(mpm_gpu_pass pass);
 
 typedef struct {
-  size_t scalar_bytes, grid_block_bytes, contact_block_bytes, ghosts_offset;
+  size_t scalar_bytes, grid_block_bytes, contact_block_bytes, split_nodes_offset;
+  int32_t split_node_numbers;
 
   /* A warp for each bin. */
-  mpm_gpu_kernel open_leg, fused_step, close_leg, smoothing_scatter, smoothing_gather;
+  mpm_gpu_kernel transfers[MPM_G2P + 1], scatter_average, gather_average;
   /* A warp for each former bin. */
   mpm_gpu_kernel count_moves, move_particles;
   /* One warp. */
   mpm_gpu_kernel tick, find_colours, place_colliders;
   /* Any number of warps. */
-  mpm_gpu_kernel update_grid, survey, update_ghosts, sum_particles, stage_blocks, unstage_blocks;
+  mpm_gpu_kernel update_grid, survey, update_split_nodes, sum_particles, stage_blocks,
+      unstage_blocks;
   mpm_gpu_kernel key_particles, key_tiles, mark_runs, make_bins, make_grid;
 } mpm_gpu_kernels;
 

@@ -21,13 +21,13 @@ GPU_FUNCTION unsigned update_block(const mpm_gpu_pass* pass, const node_step* st
     const int64_t at = number * BLOCK_NODES + n;
     gpu_node node = ((gpu_node*)pass->momentum)[at];
     ((gpu_node*)pass->momentum)[at] = empty;
-    scalar fill = node.at[NODE_MASS] * S(pass->substances[0].fill_per_mass);
+    scalar volume_fraction = node.at[NODE_MASS] * S(pass->materials[0].volume_per_mass);
     if (pass->volumes) {
-      fill = ((scalar*)pass->volumes)[at];
+      volume_fraction = ((scalar*)pass->volumes)[at];
       ((scalar*)pass->volumes)[at] = 0;
     }
     const vector place = node_place(&block, n);
-    node_update(step, walls, &place, fill, node.at, tally);
+    node_update(step, walls, &place, volume_fraction, node.at, tally);
     ((gpu_node*)pass->velocity)[at] = node;
   }
   return walls;
@@ -84,9 +84,10 @@ GPU_KERNEL(update_grid) {
 GPU_KERNEL(tick) {
   mpm_gpu_control* control = pass.control;
   if (gpu_lane() == 0 && !control->paused) {
-    clock_tick(&control->clock, sqrt(take_most(&control->top_speed_squared)),
-               take_most(&control->wave_speed_squared));
-    control->paused = gpu_must_pause(&control->clock, take_most(&control->stray), MPM_DIM);
+    const mpm_step_maxima maxima = gpu_take_maxima(control);
+    clock_tick(&control->clock, maxima.top_speed, maxima.wave_speed_squared);
+    control->paused = must_rebin(&control->clock, maxima.drift, MPM_DIM) ||
+                      control->clock.state != MPM_CLOCK_RUNNING;
   }
 }
 

@@ -78,8 +78,8 @@ GPU_FUNCTION void gpu_atomic_add(int32_t* sum, int32_t value) {
   atomicAdd(sum, value);
 }
 
-GPU_FUNCTION void gpu_atomic_max(unsigned long long* most, unsigned long long value) {
-  atomicMax(most, value);
+GPU_FUNCTION void gpu_atomic_max(unsigned long long* max, unsigned long long value) {
+  atomicMax(max, value);
 }
 
 #elif defined(MPM_EMULATED_KERNELS)

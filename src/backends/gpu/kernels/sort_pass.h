@@ -1,5 +1,5 @@
 /* The kernels of binning. Items are keyed and sorted, and each run of equal keys becomes a bin or a
- * grid block. At the start of a leg the items are particles. Within one they are only the
+ * grid block. At the start of a subframe the items are particles. Within one they are only the
  * (bin, direction) pairs, far fewer, and each particle is then moved once. */
 #ifndef MPM_BACKENDS_GPU_KERNELS_SORT_PASS_H
 #define MPM_BACKENDS_GPU_KERNELS_SORT_PASS_H
@@ -25,11 +25,12 @@ GPU_KERNEL(key_particles) {
 
 GPU_KERNEL(key_tiles) {
   FOR_ITEMS(i, pass.items.count) {
-    coordinates block = bin_key_block(&pass, pass.bins.keys[i / TILE_CORNERS]);
+    const uint64_t bin = pass.bins.keys[i / TILE_CORNERS];
+    coordinates block = bin_key_block(&pass, bin);
     FOR_AXES(a) {
       block.at[a] += (int)(i >> a & 1);
     }
-    set_item(&pass, i, grid_key_of(&pass, &block));
+    set_item(&pass, i, grid_key_of(&pass, &block, bin_key_body(&pass, bin)));
   }
 }
 
@@ -119,9 +120,9 @@ GPU_KERNEL(move_particles) {
       packed_store(&pass, to, &k, &state, true);
       packed_ids(&pass, pass.packed)[to] = packed_ids(&pass, pass.former_packed)[i];
       if (pass.colliders.count > 0) {
-        const contact_marks marks =
-            contact_marks_load(packed_marks(&pass, pass.former_packed) + i, pass.particle_count);
-        contact_marks_store(packed_marks(&pass, pass.packed) + to, pass.particle_count, &marks);
+        const cpic_state cpic =
+            cpic_load(packed_cpic(&pass, pass.former_packed) + i, pass.particle_count);
+        cpic_store(packed_cpic(&pass, pass.packed) + to, pass.particle_count, &cpic);
       }
       if (rank == 0) {
         next->of[direction] += gpu_count_bits(alike);

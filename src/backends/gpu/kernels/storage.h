@@ -14,8 +14,8 @@ typedef struct __attribute__((aligned(16))) {
 } gpu_node;
 
 /* Keys are no longer than the domain needs, since a radix sort's time goes by their length. */
-GPU_FUNCTION uint64_t grid_key_of(const mpm_gpu_pass* pass, const coordinates* block) {
-  uint64_t key = 0;
+GPU_FUNCTION uint64_t grid_key_of(const mpm_gpu_pass* pass, const coordinates* block, int body) {
+  uint64_t key = (uint64_t)pass->materials[body].velocity_field << MPM_DIM * pass->axis_bits;
   FOR_AXES(a) {
     key |= (uint64_t)block->at[a] << (a * pass->axis_bits);
   }
@@ -35,7 +35,7 @@ GPU_FUNCTION uint64_t bin_key_of(const mpm_gpu_pass* pass, const coordinates* bl
   FOR_AXES(a) {
     colour |= (uint64_t)(block->at[a] & 1) << a;
   }
-  return colour << gpu_colour_shift(pass) | grid_key_of(pass, block) << pass->body_bits |
+  return colour << gpu_colour_shift(pass) | grid_key_of(pass, block, body) << pass->body_bits |
          (uint64_t)body;
 }
 
@@ -89,7 +89,8 @@ GPU_FUNCTION material_state row_load_state(const mpm_gpu_pass* pass, int64_t id)
   return state_load(pass, row_state(id_order_row(pass, id)), 1);
 }
 
-/* A particle between the steps of a leg. Velocity and C go from gather to scatter in registers. */
+/* A particle between the steps of a subframe. Velocity and C go from gather to scatter in
+ * registers. */
 typedef struct {
   vector place;
   scalar mass;
@@ -103,7 +104,7 @@ GPU_FUNCTION scalar* packed_numbers(const mpm_gpu_pass* pass, void* packed, int 
   return (scalar*)packed + (int64_t)number * pass->particle_count;
 }
 
-GPU_FUNCTION scalar* packed_marks(const mpm_gpu_pass* pass, void* packed) {
+GPU_FUNCTION scalar* packed_cpic(const mpm_gpu_pass* pass, void* packed) {
   return packed_numbers(pass, packed, PACKED_STATE + pass->state_numbers);
 }
 

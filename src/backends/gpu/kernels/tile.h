@@ -28,7 +28,7 @@ typedef struct __attribute__((aligned(16))) {
   stencil_field momentum;
   scalar mass;
   int first_node;
-  uint32_t parted; /* the nodes to leave out */
+  uint32_t incompatible; /* the nodes to leave out */
 } parcel;
 
 typedef struct {
@@ -104,7 +104,7 @@ GPU_FUNCTION gpu_node node_sum(gpu_node a, gpu_node b) {
 
 /* Adds the tile to the grid of volumes. It must hold one material. */
 GPU_FUNCTION void tile_add_volumes(const tile* t, const mpm_gpu_pass* pass, int64_t bin,
-                                   scalar fill_per_mass) {
+                                   scalar volume_per_mass) {
   for (int i = gpu_lane(); i < TILE_NODES; i += WARP) {
     const int corner = i / BLOCK_NODES;
     const int64_t block = pass->tile_blocks[bin * TILE_CORNERS + corner];
@@ -112,7 +112,7 @@ GPU_FUNCTION void tile_add_volumes(const tile* t, const mpm_gpu_pass* pass, int6
     for (int team = 0; team < TEAMS; team++) {
       mass += t->momentum[team][tile_node_at(corner, i % BLOCK_NODES).padded].at[NODE_MASS];
     }
-    ((scalar*)pass->volumes)[block * BLOCK_NODES + i % BLOCK_NODES] += fill_per_mass * mass;
+    ((scalar*)pass->volumes)[block * BLOCK_NODES + i % BLOCK_NODES] += volume_per_mass * mass;
   }
 }
 
@@ -166,7 +166,7 @@ GPU_FUNCTION stencil_sums tile_gather(const tile* t, const vector* place, vector
 
 /* Leaves this lane's particle where tile_scatter finds it. Returns the planes that it reaches. */
 GPU_FUNCTION uint32_t tile_post(tile* t, const tile_position* at, const particle* p,
-                                const stencil_field* momentum, uint32_t parted) {
+                                const stencil_field* momentum, uint32_t incompatible) {
   parcel posted;
   posted.first_node = 0;
   uint32_t reach = 0;
@@ -175,7 +175,7 @@ GPU_FUNCTION uint32_t tile_post(tile* t, const tile_position* at, const particle
     posted.first_node += first * padded_stride(a);
     reach |= 7U << (a * TILE_SIDE + first);
   }
-  posted.parted = parted;
+  posted.incompatible = incompatible;
   posted.momentum = *momentum;
   posted.mass = p->mass;
   t->parcels[gpu_lane()] = posted;
@@ -214,7 +214,7 @@ GPU_FUNCTION void tile_scatter(tile* t, int count) {
     for (int i = 0; i < SCATTER_BATCH; i++) {
       const int posted = first + i * TEAMS + team;
       shares[i] = tile_share(t, posted < count ? posted : 0, n, &where[i]);
-      adds[i] = team < TEAMS && posted < count && !(t->parcels[posted].parted >> n & 1);
+      adds[i] = team < TEAMS && posted < count && !(t->parcels[posted].incompatible >> n & 1);
     }
     MPM_UNROLL
     for (int i = 0; i < SCATTER_BATCH; i++) {

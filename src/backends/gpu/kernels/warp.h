@@ -41,21 +41,12 @@ GPU_FUNCTION uint32_t warp_or(uint32_t value) {
 }
 
 /* Raises a maximum that all warps share to lane 0's value. */
-GPU_FUNCTION void raise_to(unsigned long long* most, double value) {
+GPU_FUNCTION void raise_to(unsigned long long* max, double value) {
   unsigned long long bits = 0;
   memcpy(&bits, &value, sizeof bits);
   if (gpu_lane() == 0 && value > 0) {
-    gpu_atomic_max(most, bits);
+    gpu_atomic_max(max, bits);
   }
-}
-
-/* Returns such a maximum, and resets it. */
-GPU_FUNCTION double take_most(unsigned long long* most) {
-  const unsigned long long bits = *most;
-  double value = 0;
-  memcpy(&value, &bits, sizeof value);
-  *most = 0;
-  return value;
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* The OpenMP backend's loops, which kernels.c builds for each dimension, precision and instruction
  * set. Each is an mpm_range_task whose context is an mpm_pass. */
-#ifndef MPM_BACKENDS_SIMD_KERNELS_H
-#define MPM_BACKENDS_SIMD_KERNELS_H
+#ifndef MPM_BACKENDS_SIMD_PASS_H
+#define MPM_BACKENDS_SIMD_PASS_H
 
 #include "backends/node_report.h"
 #include "backends/simd/layout.h"
@@ -14,7 +14,7 @@ enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8 };
 
 /* What each thread's scratch space begins with: the most since it was last reset. */
 typedef struct {
-  double farthest_stray; /* in cells */
+  double drift; /* in cells */
   double wave_speed_squared;
 } mpm_thread_report;
 
@@ -31,6 +31,7 @@ typedef struct {
   const mpm_particles* particles;
   int32_t packet_numbers; /* for each lane */
   const mpm_clock* clock;
+  mpm_channel channel; /* that is being averaged */
   const mpm_layout* layout;
   const mpm_layout* former; /* the one that particles are moving from */
 
@@ -40,7 +41,7 @@ typedef struct {
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
    */
   const int32_t* former_grid;
-  mpm_seat* seats;
+  mpm_slot* slots;
   mpm_node_report* reports; /* by chunk */
   const uint8_t* uncounted; /* by grid block: whether another rank reports it. NULL is none. */
   mpm_collider_set colliders;
@@ -52,22 +53,22 @@ typedef struct {
 /* The contact blocks of a tile, by corner, and the packet that meets them. Each array holds a
  * struct of the SIMD build: its numbers for one lane are `lanes` apart. */
 typedef struct {
-  void* last[MOST_COLOURS];
-  void* next[MOST_COLOURS];
+  void* last[MAX_COLOURS];
+  void* next[MAX_COLOURS];
   bool any_last, any_next;
   block_key block;
   int32_t body;
   int lanes, count;
   const void* place;
-  void* marks;
+  void* cpic;
 } mpm_packet_contact;
 
 /* What goes a particle or a node at a time, and so is built apart, by contact.c. */
 typedef struct {
-  size_t block_bytes, ghosts_offset;
-  mpm_range_task find_near;     /* over grid blocks: sets each slot to 0 or -1 */
-  mpm_range_task survey;        /* over contact blocks */
-  mpm_range_task update_ghosts; /* over chunks of them */
+  size_t block_bytes, split_nodes_offset, split_node_numbers;
+  mpm_range_task find_near;          /* over grid blocks: sets each slot to 0 or -1 */
+  mpm_range_task survey;             /* over contact blocks */
+  mpm_range_task update_split_nodes; /* over chunks of them */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
   /* Marks the lanes that are near, and returns whether any is parted from a node. */
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
@@ -80,18 +81,16 @@ typedef struct {
   const mpm_contact_kernels* contact;
 
   /* Over groups. */
-  mpm_range_task open_leg;                      /* from the particles in id order, scatter */
-  mpm_range_task fused_step;                    /* gather, then scatter for the next step */
-  mpm_range_task close_leg;                     /* gather, to the particles in id order */
-  mpm_range_task smooth_scatter, smooth_gather; /* the sums borrow the momentum grid */
-  /* Over chunks. */
+  mpm_range_task transfers[MPM_G2P + 1];
+  mpm_range_task scatter_average, gather_average; /* the sums borrow the momentum grid */
+                                                  /* Over chunks. */
   mpm_range_task update_grid;
 
-  /* Over the bins of `former`, with `seats` by bin and direction. The first leaves in each rank the
-   * count that goes that way, and the second takes there the first of their new seats. */
+  /* Over the bins of `former`, with `slots` by bin and direction. The first leaves in each rank the
+   * count that goes that way, and the second takes there the first of their new slots. */
   mpm_range_task count_moves, move_particles;
   /* Over all blocks, after the move. */
   mpm_range_task settle_blocks;
-} mpm_openmp_kernels;
+} mpm_simd_kernels;
 
 #endif

@@ -73,11 +73,3 @@ mpm_status mpm_shape_of_points(const double* points, int64_t count, int dimensio
   }
   return MPM_OK;
 }
-
-void mpm_shape_free(mpm_shape* shape, mpm_memory* memory) {
-  mpm_buffer_free(memory, &shape->facets);
-  mpm_buffer_free(memory, &shape->tree);
-  mpm_buffer_free(memory, &shape->rim);
-  mpm_buffer_free(memory, &shape->rim_tree);
-  *shape = (mpm_shape){0};
-}

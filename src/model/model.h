@@ -1,0 +1,77 @@
+/* A scene as the solver sees it. It does not change through a run. */
+#ifndef MPM_MODEL_MODEL_H
+#define MPM_MODEL_MODEL_H
+
+#include "model/collider.h"
+#include "model/domain.h"
+#include "model/materials.h"
+
+#include <math.h>
+
+/* Declares `name` for every dimension and precision, and lists them as [dimension - 2][precision].
+ */
+#define MPM_DECLARE_VARIANTS(type, name)                                                           \
+  extern const type name##_2d_single, name##_2d_double, name##_3d_single, name##_3d_double
+#define MPM_VARIANT_TABLE(name)                                                                    \
+  {                                                                                                \
+    {&name##_2d_single, &name##_2d_double}, {                                                      \
+      &name##_3d_single, &name##_3d_double                                                         \
+    }                                                                                              \
+  }
+
+typedef struct {
+  mpm_domain domain;
+  mpm_precision precision;
+  int32_t body_count;
+  int32_t collider_count;
+  int32_t state_numbers; /* the most that a body's material has */
+  /* A material uses the volume fraction, and densities differ, so a node's mass does not give it.
+   */
+  bool mixed;
+  bool smoothed;    /* some material is */
+  bool rows_change; /* particles come, go or change rank, so a row's number is not its id */
+  mpm_body_material materials[MPM_MAX_BODIES];
+  mpm_collider colliders[MPM_MAX_COLLIDERS];
+
+  /* For estimates of memory, which are of one rank's share. */
+  int64_t expected_count;
+  struct {
+    double particles, cells[3];
+  } extents[MPM_MAX_BODIES];
+} mpm_model;
+
+static inline size_t model_scalar_bytes(const mpm_model* model) {
+  return model->precision == MPM_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+/* Of the variant's `particle`, and the state that follows it. */
+static inline size_t model_row_bytes(const mpm_model* model) {
+  const size_t dimension = (size_t)model->domain.dimension;
+  return (dimension * (dimension + 2) + 1 + (size_t)model->state_numbers) *
+         model_scalar_bytes(model);
+}
+
+static inline size_t model_state_bytes(const mpm_model* model, int64_t count) {
+  return (size_t)count * (sizeof(mpm_site) + model_row_bytes(model));
+}
+
+/* What a binned particle keeps besides its place, mass and row: its state, and any marks. */
+static inline int32_t model_kept_numbers(const mpm_model* model) {
+  return model->state_numbers + (model->collider_count > 0 ? CPIC_NUMBERS : 0);
+}
+
+/* About how many blocks of `side` cells the bodies touch at the start, if each particle reaches
+ * `reach` blocks along an axis. */
+static inline double mpm_model_blocks(const mpm_model* model, int side, int reach) {
+  double blocks = 0;
+  for (int body = 0; body < model->body_count; body++) {
+    double covered = 1;
+    for (int a = 0; a < model->domain.dimension; a++) {
+      covered *= ceil(model->extents[body].cells[a] / side) + reach;
+    }
+    blocks += fmin(covered, model->extents[body].particles * pow(reach, model->domain.dimension));
+  }
+  return blocks;
+}
+
+#endif

@@ -1,0 +1,192 @@
+#include "setup/plan.h"
+
+#include "scene/materials.h"
+#include "support/check.h"
+
+/* The parts of the machine's memory that a run may take unasked, and that checkpoints ever may. The
+ * rest is for the host, which holds copies of what it shows. */
+#define STANDARD_MEMORY_SHARE 0.5
+#define MAX_CACHE_SHARE 0.25
+/* A rank has room for this much of an even share of the particles, and makes more if need be. */
+#define UNEVEN_SHARE 1.04
+
+static bool has_open_wall(const mpm_domain* domain) {
+  bool open = false;
+  for (int wall = 0; wall < MPM_WALLS; wall++) {
+    open |= domain->walls[wall] == MPM_OPEN;
+  }
+  return open;
+}
+
+static double particle_mass(const mpm_setup_body* body) {
+  return body->settings.material.parameters[MPM_DENSITY] * body->volume_each;
+}
+
+static void take_materials(const mpm_setup* setup, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  const mpm_domain* domain = &setup->domain;
+  double count = 0;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    count += (double)setup->bodies[n].count;
+  }
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    plan->unit_mass += particle_mass(&setup->bodies[n]) * (double)setup->bodies[n].count / count;
+  }
+  bool uses_volume_fraction = false;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    mpm_body_material* body_material = &model->materials[n];
+    *body_material = mpm_body_material_make(&setup->bodies[n].settings.material, domain->dimension,
+                                            domain->cell_size, plan->unit_mass);
+    if (body_material->state_numbers > model->state_numbers) {
+      model->state_numbers = body_material->state_numbers;
+    }
+    model->smoothed |= body_material->smoothed;
+    uses_volume_fraction |= body_material->uses_volume_fraction;
+    model->mixed |= body_material->volume_per_mass != model->materials[0].volume_per_mass;
+  }
+  model->mixed &= uses_volume_fraction;
+}
+
+/* Makes the estimates those of one rank. */
+static void expect_share(const mpm_ranks* ranks, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  for (int32_t n = 0; n < model->body_count; n++) {
+    model->extents[n].particles /= ranks->count;
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] /= pow(ranks->count, 1.0 / model->domain.dimension);
+    }
+  }
+  model->expected_count =
+      (int64_t)ceil(UNEVEN_SHARE * (double)model->expected_count / ranks->count);
+  plan->model.rows_change = true;
+}
+
+static mpm_status expect_particles(const mpm_setup* setup, double duration, mpm_plan* plan,
+                                   mpm_error* error) {
+  mpm_model* model = &plan->model;
+  const int32_t* cells = setup->domain.cells;
+  const double layers_across = mpm_length((double[]){cells[0], cells[1], cells[2]}) *
+                               setup->domain.cell_size / setup->spacing;
+  const bool open = has_open_wall(&setup->domain);
+  plan->model.rows_change = open;
+  double ever = 0;
+  double at_once = 0;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    const mpm_setup_body* body = &setup->bodies[n];
+    const bool emits = setup_is_emitter(setup, n);
+    const double layers = emits ? mpm_setup_layers(body, duration) : 1;
+    /* A stream may well leave by an open wall. If it does not, the run grows. */
+    model->extents[n].particles =
+        (double)body->count * (open ? fmin(layers, ceil(layers_across)) : layers);
+    for (int a = 0; a < 3; a++) {
+      model->extents[n].cells[a] = emits ? pow(model->extents[n].particles * body->volume_each,
+                                               1.0 / setup->domain.dimension) /
+                                               setup->domain.cell_size
+                                         : body->cells[a];
+    }
+    ever += (double)body->count * layers;
+    at_once += model->extents[n].particles;
+    plan->model.rows_change |= emits;
+  }
+  if (ever > MPM_MAX_PARTICLES) {
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "With its emitters the run would have %.3g particles, and the limit is %d. Raise "
+        "CellSize, or shorten Duration.",
+        ever, MPM_MAX_PARTICLES);
+  }
+  model->expected_count = at_once > 1 ? (int64_t)at_once : 1;
+  if (ranks_are_many(setup->ranks)) {
+    expect_share(setup->ranks, plan);
+  }
+  return MPM_OK;
+}
+
+static void make_model(const mpm_setup* setup, mpm_precision precision, mpm_plan* plan) {
+  mpm_model* model = &plan->model;
+  plan->setup_key = setup->key;
+  model->domain = setup->domain;
+  model->precision = precision;
+  model->body_count = setup->body_count;
+  model->collider_count = setup->collider_count;
+  for (int32_t n = 0; n < setup->collider_count; n++) {
+    model->colliders[n] = setup->colliders[n].built;
+  }
+  take_materials(setup, plan);
+}
+
+mpm_backend_config mpm_plan_backend_config(const mpm_plan* plan, mpm_memory* memory) {
+  return (mpm_backend_config){.model = &plan->model,
+                              .memory = memory,
+
+                              .instruction_set = plan->instruction_set,
+                              .threads = plan->threads};
+}
+
+mpm_status mpm_plan_memory_limit(const mpm_run_def* run, const mpm_ranks* ranks, size_t* limit,
+                                 mpm_error* error) {
+  MPM_TRY(mpm_check_range("MemoryLimit", run->memory_limit, 0, MPM_MAX_MAGNITUDE, error));
+  const double machine = mpm_machine_bytes();
+  *limit = (size_t)(run->memory_limit > 0
+                        ? fmin(run->memory_limit * MPM_MIB, machine)
+                        : STANDARD_MEMORY_SHARE * machine / (double)ranks->def.machine_rank_count);
+  return MPM_OK;
+}
+
+/* All that it holds, or will once it is finished. */
+static double setup_bytes(const mpm_setup* setup) {
+  double places = 0;
+  for (int32_t n = 0; setup->scene && n < setup->body_count; n++) {
+    const int64_t source = setup->bodies[n].settings.source;
+    const double holders = source == SOURCE_STREAM ? 1 : setup->ranks->count;
+    places += source == SOURCE_BOX ? 0 : (double)setup->bodies[n].count / holders;
+  }
+  return (double)setup->memory.used + places * 3 * sizeof(double);
+}
+
+static mpm_status plan_memory(const mpm_setup* setup, const mpm_run_def* run, mpm_plan* plan,
+                              mpm_error* error) {
+  MPM_TRY(mpm_check_range("CacheLimit", run->cache_limit, 0, MPM_MAX_MAGNITUDE, error));
+  MPM_TRY(mpm_plan_memory_limit(run, setup->ranks, &plan->memory_limit, error));
+  const double machine = mpm_machine_bytes();
+  const double limit = (double)plan->memory_limit;
+  plan->cache_limit =
+      (size_t)fmin(run->cache_limit * MPM_MIB,
+                   MAX_CACHE_SHARE * machine / (double)setup->ranks->def.machine_rank_count);
+
+  const mpm_backend_config config = mpm_plan_backend_config(plan, NULL);
+  const double needed =
+      setup_bytes(setup) + (double)particles_bytes(&plan->model, plan->model.expected_count) +
+      plan->ops->estimate_bytes(&config) +
+      (double)plan->frame_count * (double)frame_record_bytes(setup->collider_count);
+  if (needed > limit) {
+    return MPM_FAIL(
+        error, MPM_OVER_LIMIT,
+        "The scene would need about %.1f MiB of memory%s, and MemoryLimit allows %.5g MiB "
+        "of this machine's %.0f. %s%s.",
+        needed / MPM_MIB, ranks_are_many(setup->ranks) ? " on each rank" : "", limit / MPM_MIB,
+        machine / MPM_MIB,
+        setup->bodies[0].settings.source == SOURCE_BOX ? "Lower ParticleCount, use a coarser grid"
+                                                       : "Raise CellSize, use fewer particles",
+        needed < machine ? ", or raise MemoryLimit" : ", or find a larger machine");
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_plan_make(const mpm_setup* setup, const mpm_run_def* run, mpm_gpu_record* gpu,
+                         mpm_plan* plan, mpm_error* error) {
+  MPM_TRY(mpm_check_range("Precision", run->precision, MPM_SINGLE, MPM_DOUBLE, error));
+  *plan = (mpm_plan){0};
+  make_model(setup, run->precision, plan);
+  MPM_TRY(expect_particles(setup, run->duration, plan, error));
+  MPM_TRY(mpm_plan_time(setup, run, plan, error));
+  MPM_TRY(mpm_plan_backend(run, setup->ranks, gpu, plan, error));
+  return plan_memory(setup, run, plan, error);
+}
+
+bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b) {
+  return a->setup_key == b->setup_key && a->model.precision == b->model.precision &&
+         a->backend == b->backend && a->instruction_set == b->instruction_set &&
+         a->frame_interval == b->frame_interval && a->clock.fixed == b->clock.fixed &&
+         a->clock.longest_step == b->clock.longest_step;
+}

@@ -1,0 +1,5 @@
+#include "parampm.h"
+
+const char* mpm_version(void) {
+  return MPM_VERSION;
+}

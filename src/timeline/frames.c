@@ -1,0 +1,237 @@
+#include "timeline/frames.h"
+
+#include "solver/step.h"
+#include "support/error.h"
+#include "support/threads.h"
+#include "timeline/emitters.h"
+#include "timeline/seeding.h"
+
+/* Sums are made in this many parts, whatever the thread count. */
+enum { SUM_PARTS = 64 };
+
+typedef struct {
+  const mpm_population* all;
+  mpm_sums* parts;
+} summing;
+
+static void sum_parts(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const summing* job = context;
+  const int64_t count = job->all->particles.count;
+  for (int64_t part = begin; part < end; part++) {
+    mpm_particle_ops_for(&job->all->plan->model)
+        ->add_to_sums(job->all, count * part / SUM_PARTS, count * (part + 1) / SUM_PARTS,
+                      &job->parts[part]);
+  }
+}
+
+/* On all the ranks. */
+static mpm_status count_particles(mpm_timeline* timeline, int64_t* count, mpm_error* error) {
+  *count = timeline->solver.particles.count;
+  return mpm_ranks_sum(&timeline->ranks, count, 1, error);
+}
+
+static mpm_status record_frame(mpm_timeline* timeline, int64_t frame, mpm_frame_record* record,
+                               mpm_load* loads, mpm_error* error) {
+  if (timeline->solver.host_behind) {
+    MPM_TRY(timeline->plan.ops->sum(timeline->solver.backend, &record->sums, error));
+  } else {
+    const mpm_population all = timeline_population(timeline);
+    mpm_sums parts[SUM_PARTS] = {0};
+    mpm_parallel_for(timeline->plan.threads, SUM_PARTS, sum_parts, &(summing){&all, parts});
+    record->sums = mpm_sums_total(parts, SUM_PARTS);
+  }
+  const size_t load_bytes = (size_t)(MPM_WALLS + timeline->setup->collider_count) * sizeof *loads;
+  MPM_TRY(mpm_ranks_sum_doubles(&timeline->ranks, record->sums.at, MPM_SUMS, error));
+  MPM_TRY(mpm_ranks_sum_doubles(&timeline->ranks, &record->grid_mass, 1, error));
+  MPM_TRY(mpm_ranks_sum_doubles(&timeline->ranks, (double*)loads,
+                                (int64_t)(load_bytes / sizeof(double)), error));
+  MPM_TRY(count_particles(timeline, &record->particle_count, error));
+  record->particle_count -= (int64_t)record->sums.at[MPM_SUM_GONE];
+  return mpm_history_set(&timeline->history, &timeline->memory, frame, record, loads)
+             ? MPM_OK
+             : mpm_memory_failure(&timeline->memory, error);
+}
+
+mpm_status mpm_frame_nearest(mpm_timeline* timeline, int64_t from, int64_t to, int64_t* frame,
+                             mpm_error* error) {
+  *frame = to;
+  do {
+    to = *frame;
+    *frame = mpm_history_nearest(&timeline->history, from, to);
+    MPM_TRY(mpm_ranks_min(&timeline->ranks, frame, 1, error));
+  } while (*frame != to);
+  return MPM_OK;
+}
+
+void mpm_frame_copy(const mpm_timeline* timeline, void* copy) {
+  const mpm_particles* particles = &timeline->solver.particles;
+  mpm_particles saved = mpm_particles_in(&timeline->plan.model, copy, particles->count);
+  mpm_particles_copy(&saved, particles, timeline->plan.threads);
+}
+
+mpm_status mpm_frame_restore_copy(mpm_timeline* timeline, int64_t frame, const void* copy,
+                                  int64_t count, mpm_error* error) {
+  mpm_solver* solver = &timeline->solver;
+  const mpm_particles saved = mpm_particles_in(&timeline->plan.model, copy, count);
+  MPM_TRY(mpm_solver_reserve(solver, count, error));
+  mpm_particles_copy(&solver->particles, &saved, timeline->plan.threads);
+  solver_changed_from(solver, 0);
+  timeline->frame = frame;
+  return MPM_OK;
+}
+
+mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_error* error) {
+  if (frame > 0) {
+    const mpm_frame_record* record = history_record(&timeline->history, frame);
+    return mpm_frame_restore_copy(timeline, frame, record->checkpoint.data, record->own_count,
+                                  error);
+  }
+  const mpm_plan* plan = &timeline->plan;
+  MPM_TRY(mpm_solver_reserve(&timeline->solver, mpm_population_seed_count(timeline->setup), error));
+  timeline->frame = MPM_NO_FRAME;
+  solver_changed_from(&timeline->solver, 0);
+  mpm_population_seed(timeline);
+  MPM_TRY(mpm_solver_migrate(&timeline->solver, error));
+  if (timeline->history.count == 0) {
+    mpm_load none[MPM_MAX_SURFACES] = {0};
+    mpm_frame_record first = {.time_step = plan->clock.dt,
+                              .top_speed = plan->clock.top_speed,
+                              .wave_speed = plan->clock.wave_speed};
+    MPM_TRY(record_frame(timeline, 0, &first, none, error));
+  }
+  timeline->frame = frame;
+  return MPM_OK;
+}
+
+/* A frame under way. */
+typedef struct {
+  int64_t from;
+  double interval;
+  mpm_subframe work;
+  int64_t steps; /* in the subframes before this one */
+  mpm_emitters emitters;
+  mpm_reporter report;
+  void* context;
+} frame_work;
+
+static mpm_status report_progress(void* context, mpm_error* error) {
+  const frame_work* frame = context;
+  const mpm_clock* clock = &frame->work.clock;
+  return frame->report(frame->context, (clock->end_time - clock->remaining) / frame->interval,
+                       error);
+}
+
+static mpm_status finish_subframe(mpm_timeline* timeline, frame_work* frame, mpm_error* error) {
+  const mpm_clock* clock = &frame->work.clock;
+  MPM_TRY(mpm_solver_advance(&timeline->solver, &frame->work, &frame->steps, error));
+  if (clock_failed(clock)) {
+    timeline->dead_end.frame = frame->from + 1;
+    timeline->dead_end.clock = *clock;
+    return mpm_clock_failure(&timeline->plan, clock, frame->from + 1, error);
+  }
+  return MPM_OK;
+}
+
+static mpm_status emit(mpm_timeline* timeline, frame_work* frame, double from, double to,
+                       mpm_error* error) {
+  const mpm_setup* setup = timeline->setup;
+  if (mpm_population_emitted(setup, to) == mpm_population_emitted(setup, from)) {
+    return MPM_OK;
+  }
+  MPM_TRY(mpm_emitters_emit(timeline, &frame->emitters, from, to, error));
+  mpm_clock* clock = &frame->work.clock;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    clock->top_speed =
+        fmax(clock->top_speed, setup_is_emitter(setup, n) ? setup->bodies[n].top_speed : 0);
+  }
+  return MPM_OK;
+}
+
+/* Liquid is displaced in short subframes, since all of a layer at once would be a blast. */
+static mpm_status begin_subframe(mpm_timeline* timeline, frame_work* frame, double now,
+                                 mpm_error* error) {
+  mpm_clock* clock = &frame->work.clock;
+  bool crowded = false;
+  MPM_TRY(mpm_emitters_find_crowding(timeline, &frame->emitters, now, &crowded, error));
+  mpm_plan_subframe(timeline->setup, &timeline->plan, frame->from, now, crowded, clock);
+  if (crowded) {
+    mpm_emitters_displace(timeline, &frame->emitters, clock->remaining);
+  }
+  return subframe_poll(&frame->work, error);
+}
+
+static mpm_status step_through_frame(mpm_timeline* timeline, frame_work* frame, mpm_error* error) {
+  const double frame_end = (double)(frame->from + 1) * frame->interval;
+  double now = (double)frame->from * frame->interval;
+  while (now < frame_end) {
+    MPM_TRY(begin_subframe(timeline, frame, now, error));
+    const double end = frame->work.clock.end_time;
+    MPM_TRY(finish_subframe(timeline, frame, error));
+    MPM_TRY(emit(timeline, frame, now, end, error));
+    MPM_TRY(end < frame_end ? mpm_solver_migrate(&timeline->solver, error) : MPM_OK);
+    now = end;
+  }
+  /* A device makes the history's sums, so it needs any new rows. */
+  return timeline->plan.ops->sum && timeline->solver.particles.count > 0
+             ? mpm_solver_ready_backend(&timeline->solver, error)
+             : MPM_OK;
+}
+
+static mpm_status compute_next(mpm_timeline* timeline, frame_work* frame, mpm_error* error) {
+  const mpm_frame_record* before = history_record(&timeline->history, frame->from);
+  mpm_frame_record record = {.steps = before->steps};
+  mpm_clock* clock = &frame->work.clock;
+  clock->top_speed = before->top_speed;
+  clock->wave_speed = before->wave_speed;
+  clock->last_dt = before->time_step;
+  MPM_TRY(step_through_frame(timeline, frame, error));
+  record.steps += frame->steps;
+  record.time_step = clock->last_dt;
+  record.top_speed = clock->top_speed;
+  record.wave_speed = clock->wave_speed;
+  record.grid_mass = frame->work.grid_mass;
+  /* Even if it has a record, since one from a file may be another backend's. */
+  MPM_TRY(record_frame(timeline, frame->from + 1, &record, frame->work.loads, error));
+  int64_t count = 0;
+  MPM_TRY(count_particles(timeline, &count, error));
+  if (history_record(&timeline->history, frame->from + 1)->particle_count < count) {
+    MPM_TRY(timeline_bring_to_host(timeline, error));
+    const mpm_population all = timeline_population(timeline);
+    timeline->solver.particles.count =
+        mpm_particle_ops_for(&timeline->plan.model)->remove_gone(&all);
+    solver_changed_from(&timeline->solver, 0);
+  }
+  return mpm_solver_migrate(&timeline->solver, error);
+}
+
+mpm_status mpm_frame_compute_next(mpm_timeline* timeline, mpm_reporter report, void* context,
+                                  mpm_error* error) {
+  /* If another rank stops here, for a cancel or the time limit, all keep their frame. */
+  MPM_TRY(mpm_ranks_agree(&timeline->ranks, error));
+  frame_work frame = {
+      .from = timeline->frame,
+      .interval = timeline->plan.frame_interval,
+      .work = {.clock = timeline->plan.clock, .poll = report ? report_progress : NULL},
+      .report = report,
+      .context = context};
+  frame.work.poll_context = &frame;
+  timeline->frame = MPM_NO_FRAME;
+  const mpm_status status = compute_next(timeline, &frame, error);
+  mpm_emitters_free(&frame.emitters, &timeline->memory);
+  if (status != MPM_OK) {
+    return timeline_abandon(timeline, status);
+  }
+  timeline->frame = frame.from + 1;
+  const size_t bytes = particles_bytes(&timeline->plan.model, timeline->solver.particles.count);
+  if (mpm_history_wants(&timeline->history, timeline->frame, bytes)) {
+    MPM_TRY(timeline_bring_to_host(timeline, error));
+    void* checkpoint = mpm_history_make_room(&timeline->history, timeline->frame, bytes);
+    if (checkpoint) {
+      mpm_frame_copy(timeline, checkpoint);
+      history_record(&timeline->history, timeline->frame)->own_count =
+          timeline->solver.particles.count;
+    }
+  }
+  return MPM_OK;
+}
