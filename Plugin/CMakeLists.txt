@@ -1,3 +1,4 @@
+set(materials_xml "${CMAKE_CURRENT_BINARY_DIR}/Materials.xml")
 include(GUI/GUI.cmake)
 include(Help/Help.cmake)
 
@@ -20,6 +21,12 @@ parampm_prepare_xml(Parts.xml 0)
 parampm_prepare_xml(MPMSimulation.xml 0)
 parampm_prepare_xml(MPMSolver.xml 1)
 
+add_executable(materials_xml "${xml_dir}/materials.c")
+target_include_directories(materials_xml PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(materials_xml PRIVATE parampm_static)
+add_custom_command(OUTPUT "${materials_xml}" COMMAND materials_xml "${materials_xml}"
+  DEPENDS materials_xml VERBATIM)
+
 paraview_add_plugin(ParaMPM
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_CLIENT
@@ -29,7 +36,7 @@ paraview_add_plugin(ParaMPM
     "${CMAKE_CURRENT_SOURCE_DIR}/Algorithms/vtk.module"
     "${CMAKE_CURRENT_SOURCE_DIR}/Proxies/vtk.module"
   SERVER_MANAGER_XML
-    "${xml_dir}/Materials.xml"
+    "${materials_xml}"
     "${xml_dir}/MPMTable.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/Parts.xml"
     "${CMAKE_CURRENT_BINARY_DIR}/MPMSimulation.xml"

@@ -1,7 +1,7 @@
-"""Make the property reference from xml/.
+"""Make the property reference from xml/, and the Materials.xml that the build makes.
 
-Usage: reference.py > docs/properties.md
-       reference.py --html DIRECTORY      (the pages for ParaView's Help, which the build makes)
+Usage: reference.py build/Plugin/Materials.xml > docs/properties.md
+       reference.py build/Plugin/Materials.xml --html DIRECTORY      (for ParaView's Help)
 """
 
 import argparse
@@ -48,10 +48,10 @@ def paste(file: str, scene_arrays: int) -> Element:
     return fromstring(text.replace("@SCENE_ARRAYS@", str(scene_arrays)))
 
 
-def read_proxies() -> dict[tuple[str, str], Element]:
+def read_proxies(materials: Path) -> dict[tuple[str, str], Element]:
     """By group and name."""
     files = {"Parts.xml": 0, "MPMSolver.xml": 1, "MPMSimulation.xml": 0}
-    files |= {"MPMTable.xml": 0, "Materials.xml": 0}
+    files |= {"MPMTable.xml": 0, str(materials.resolve()): 0}
     return {
         (group.attrib["name"], proxy.attrib["name"]): proxy
         for file, scene_arrays in files.items()
@@ -99,8 +99,8 @@ def rows_of(proxy: Element, proxies: dict[tuple[str, str], Element]) -> list[Row
     ]
 
 
-def read_pages() -> list[Page]:
-    proxies = read_proxies()
+def read_pages(materials: Path) -> list[Page]:
+    proxies = read_proxies(materials)
     return [
         Page(
             f"{group}.{name}.html",
@@ -178,8 +178,10 @@ def write_help(pages: list[Page], directory: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Make the property reference from xml/.")
+    parser.add_argument("materials", type=Path)
     parser.add_argument("--html", type=Path, metavar="DIRECTORY")
-    if directory := parser.parse_args().html:
-        write_help(read_pages(), directory)
+    given = parser.parse_args()
+    if given.html:
+        write_help(read_pages(given.materials), given.html)
     else:
-        print(markdown(read_pages()))
+        print(markdown(read_pages(given.materials)))

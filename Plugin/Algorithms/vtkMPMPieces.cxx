@@ -153,10 +153,10 @@ vtkMPMPieces::Joined vtkMPMPieces::Join(const vtkMPMRanks& ranks,
     return {vtkMPMShares::Divide(ranks, own, holders), true};
   }
 
-  const std::vector<std::string> sizes = ranks.Gather(std::to_string(MemoryToJoin(own)));
+  const auto sizes = ranks.GatherNumbers({static_cast<vtkIdType>(MemoryToJoin(own))});
   std::vector<vtkSmartPointer<vtkPointSet>> pieces;
   for (const int rank : holders) {
-    ranks.Together([&] { vtkMPMMemory::Require(std::stoull(sizes[rank])); });
+    ranks.Together([&] { vtkMPMMemory::Require(sizes[rank]); });
     pieces.emplace_back(vtkSmartPointer<vtkUnstructuredGrid>::New());
     ranks.Broadcast(rank == ranks.Rank() ? own.Get() : pieces.back().Get(), rank);
     // Sending changes the types of some arrays, and the ranks must have the same.

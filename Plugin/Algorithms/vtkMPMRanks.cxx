@@ -87,6 +87,14 @@ bool vtkMPMRanks::Any(bool own) const {
   return any != 0;
 }
 
+std::vector<vtkIdType> vtkMPMRanks::GatherNumbers(const std::vector<vtkIdType>& own) const {
+  std::vector<vtkIdType> all;
+  for (const auto& part : this->AllToAll(std::vector<std::vector<vtkIdType>>(this->Count(), own))) {
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
 std::vector<std::string> vtkMPMRanks::Gather(const std::string& own) const {
   if (!this->Controller) {
     return {own};

@@ -3,6 +3,8 @@
 
 #include <parampm.h>
 
+#include <vtkType.h>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -33,6 +35,8 @@ public:
   bool Any(bool own) const;
   /** By rank. */
   std::vector<std::string> Gather(const std::string& own) const;
+  /** The numbers of all ranks, end to end. */
+  std::vector<vtkIdType> GatherNumbers(const std::vector<vtkIdType>& own) const;
   /** Makes `data` what it is on `root`. */
   void Broadcast(vtkDataObject* data, int root) const;
 

@@ -16,9 +16,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <iterator>
 #include <numeric>
-#include <sstream>
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
@@ -30,8 +28,8 @@ template <typename Value> using ByRank = std::vector<std::vector<Value>>;
 // Where each rank's tuples begin, and last how many there are.
 std::vector<vtkIdType> Starts(const vtkMPMRanks& ranks, vtkIdType own) {
   std::vector<vtkIdType> starts = {0};
-  for (const std::string& count : ranks.Gather(std::to_string(own))) {
-    starts.push_back(starts.back() + std::stoll(count));
+  for (const vtkIdType count : ranks.GatherNumbers({own})) {
+    starts.push_back(starts.back() + count);
   }
   return starts;
 }
@@ -158,15 +156,11 @@ void Sort(std::vector<Point>& points) {
 std::vector<Point> SortAcross(const vtkMPMRanks& ranks, std::vector<Point> points) {
   constexpr size_t Samples = 64;
   Sort(points);
-  std::string own;
+  std::vector<vtkIdType> own;
   for (size_t sample = 0; sample < Samples && !points.empty(); ++sample) {
-    own += " " + std::to_string(points[sample * points.size() / Samples].Order);
+    own.push_back(points[sample * points.size() / Samples].Order);
   }
-  std::vector<vtkIdType> samples;
-  for (const std::string& text : ranks.Gather(own)) {
-    std::istringstream numbers(text);
-    samples.insert(samples.end(), std::istream_iterator<vtkIdType>(numbers), {});
-  }
+  std::vector<vtkIdType> samples = ranks.GatherNumbers(own);
   std::sort(samples.begin(), samples.end());
   std::vector<vtkIdType> starts(ranks.Count());
   for (size_t rank = 0; rank < starts.size(); ++rank) {

@@ -21,7 +21,7 @@ function(paraview_client_documentation)
   cmake_parse_arguments(PARSE_ARGV 0 given "" "TARGET;OUTPUT_DIR" XMLS)
   set(generator "${PROJECT_SOURCE_DIR}/tools/reference.py")
   add_custom_command(OUTPUT "${help_index}"
-    COMMAND "${PARAMPM_PYTHON}" "${generator}" --html "${given_OUTPUT_DIR}"
+    COMMAND "${PARAMPM_PYTHON}" "${generator}" "${materials_xml}" --html "${given_OUTPUT_DIR}"
     DEPENDS "${generator}" ${given_XMLS}
     VERBATIM)
   add_custom_target(${given_TARGET} DEPENDS "${help_index}")

@@ -45,10 +45,7 @@ static mpm_status read_corners(const mpm_sim* sim, int64_t number, double* corne
   for (int64_t i = 0; i < shape->count * shape->corners; i++) {
     const double* at =
         ((const mpm_facet*)shape->facets.data)[i / shape->corners].at[i % shape->corners];
-    const mpm_point now = pose_to_world(&pose, (mpm_point){{at[0], at[1], at[2]}});
-    for (int a = 0; a < 3; a++) {
-      *corners++ = now.at[a];
-    }
+    pose_to_world(&pose, at, corners + 3 * i);
   }
   return MPM_OK;
 }

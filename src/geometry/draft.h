@@ -3,7 +3,7 @@
 #ifndef MPM_GEOMETRY_DRAFT_H
 #define MPM_GEOMETRY_DRAFT_H
 
-#include "geometry/table.h"
+#include "geometry/scratch.h"
 #include "geometry/tree.h"
 
 /* Points this near, as a part of the shape's diagonal, are one: some ten roundings of a float. */

@@ -1,6 +1,6 @@
 #include "geometry/lattice.h"
 #include "geometry/measure.h"
-#include "geometry/table.h"
+#include "math/random.h"
 #include "support/error.h"
 #include "support/progress.h"
 
@@ -35,7 +35,7 @@ static void place(const void* context, const int32_t index[3], bool is_deep, dou
   if (inside->seed == 0) {
     return;
   }
-  const uint64_t bits = mpm_key_hash(index, inside->seed);
+  const uint64_t bits = random_bits_at(inside->seed, index);
   double moved[3];
   for (int a = 0; a < 3; a++) {
     const double chance = (double)(bits >> 21 * a & 0x1fffff) * 0x1p-21;

@@ -63,12 +63,16 @@ static bool drop_walls(mpm_draft* draft, const repeats* found, int32_t count) {
 bool mpm_draft_drop_repeats(mpm_draft* draft) {
   mpm_label* labels = draft->labels.data;
   mpm_scratch scratch = {.memory = draft->memory};
-  mpm_table table = mpm_table_make(&scratch, draft->shape.count);
+  /* Three vertices are too long for a key, so the first two are numbered as an edge. */
+  mpm_hash_table* edges = mpm_scratch_table(&scratch, 0, draft->shape.count);
+  mpm_hash_table* facets = mpm_scratch_table(&scratch, 1, draft->shape.count);
   repeats* found = mpm_scratch_take(&scratch, draft->shape.count, sizeof *found);
   for (int32_t f = 0; found && f < draft->shape.count && !progress_stops_at(f); f++) {
     int32_t key[3];
     const int sense = sorted_vertices(&labels[f], draft->shape.corners, key);
-    repeats* same = &found[mpm_table_add(&table, key)];
+    const int32_t edge = hash_table_find_or_add(edges, draft->memory, key_of_pair(key[0], key[1]));
+    repeats* same =
+        &found[hash_table_find_or_add(facets, draft->memory, key_of_pair(edge, key[2]))];
     /* A copy that breaks a tie is the one kept, which so faces the way that most do. */
     if (same->uses > 0) {
       labels[same->net == 0 ? same->kept : f].part = MPM_DROPPED;
@@ -77,7 +81,7 @@ bool mpm_draft_drop_repeats(mpm_draft* draft) {
     same->net += sense;
     same->uses++;
   }
-  const bool done = found && drop_walls(draft, found, table.count);
+  const bool done = found && drop_walls(draft, found, facets->count);
   mpm_draft_sift(draft);
   return mpm_scratch_free(&scratch) && done;
 }

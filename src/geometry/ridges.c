@@ -4,14 +4,14 @@
 
 mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
                            mpm_scratch* scratch) {
-  mpm_table table = mpm_table_make(scratch, count * corners);
+  mpm_hash_table* table = mpm_scratch_table(scratch, 0, count * corners);
   mpm_ridge* all = mpm_scratch_take(scratch, count * corners, sizeof *all);
   for (int32_t f = 0; all && f < count && !progress_stops_at(f); f++) {
     for (int c = 0; c < corners && labels[f].part != MPM_DROPPED; c++) {
       const int32_t from = labels[f].vertex[c];
       const int32_t to = corners == 3 ? labels[f].vertex[(c + 1) % 3] : from;
-      const int32_t key[3] = {from < to ? from : to, from < to ? to : from, 0};
-      mpm_ridge* ridge = &all[mpm_table_add(&table, key)];
+      const int64_t key = from < to ? key_of_pair(from, to) : key_of_pair(to, from);
+      mpm_ridge* ridge = &all[hash_table_find_or_add(table, scratch->memory, key)];
       if (ridge->uses++ == 0) {
         ridge->facet = f;
         ridge->corner = c;
@@ -20,7 +20,7 @@ mpm_ridges mpm_ridges_find(const mpm_label* labels, int64_t count, int corners,
       ridge->net += ridge_sense(&labels[f], corners, c);
     }
   }
-  return (mpm_ridges){all, all && !mpm_progress_poll() ? table.count : 0};
+  return (mpm_ridges){all, all && !mpm_progress_poll() ? table->count : 0};
 }
 
 bool mpm_draft_count_ridges(const mpm_draft* draft, mpm_ridge_counts* counts) {

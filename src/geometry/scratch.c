@@ -16,7 +16,16 @@ void* mpm_scratch_take(mpm_scratch* scratch, int64_t count, size_t item_bytes) {
   return memset(array.data, 0, bytes);
 }
 
+mpm_hash_table* mpm_scratch_table(mpm_scratch* scratch, int which, int64_t max_keys) {
+  mpm_hash_table* table = &scratch->tables[which];
+  mpm_hash_table_clear(table);
+  scratch->failed = scratch->failed || !mpm_hash_table_reserve(table, scratch->memory, max_keys);
+  return table;
+}
+
 bool mpm_scratch_free(mpm_scratch* scratch) {
+  mpm_hash_table_free(&scratch->tables[0], scratch->memory);
+  mpm_hash_table_free(&scratch->tables[1], scratch->memory);
   while (scratch->count > 0) {
     mpm_buffer_free(scratch->memory, &scratch->arrays[--scratch->count]);
   }

@@ -11,7 +11,8 @@ enum {
 };
 
 typedef struct {
-  mpm_table cells;
+  mpm_hash_table* cells;
+  mpm_memory* memory;
   int32_t* newest; /* vertex of each cell, plus one */
   struct {
     const double* at;
@@ -25,6 +26,11 @@ typedef struct {
 static int32_t cell_of(const welder* weld, const double point[3], int axis, int tolerances) {
   return (int32_t)(((point[axis] - weld->low[axis]) / weld->tolerance + 7.3 + tolerances) /
                    CELL_WIDTH);
+}
+
+/* At the finest tolerance there are under 2^17 cells along an axis. */
+static int64_t key_of(const int32_t cell[3]) {
+  return cell[0] | (int64_t)cell[1] << 21 | (int64_t)cell[2] << 42;
 }
 
 /* The oldest that is near enough, so that equal points get the same whenever they come; or `count`.
@@ -41,7 +47,7 @@ static int32_t find_vertex(const welder* weld, const double point[3]) {
   for (key[2] = low[2]; key[2] <= high[2]; key[2]++) {
     for (key[1] = low[1]; key[1] <= high[1]; key[1]++) {
       for (key[0] = low[0]; key[0] <= high[0]; key[0]++) {
-        const int32_t cell = mpm_table_find(&weld->cells, key);
+        const int32_t cell = hash_table_find(weld->cells, key_of(key));
         for (int32_t v = cell < 0 ? 0 : weld->newest[cell]; v; v = weld->vertices[v - 1].older) {
           const double squared = squared_distance3(weld->vertices[v - 1].at, point);
           oldest = v <= oldest && squared <= weld->tolerance * weld->tolerance ? v - 1 : oldest;
@@ -61,7 +67,7 @@ static int32_t vertex_at(welder* weld, const double point[3]) {
   for (int a = 0; a < 3; a++) {
     key[a] = cell_of(weld, point, a, 0);
   }
-  const int32_t cell = mpm_table_add(&weld->cells, key);
+  const int32_t cell = hash_table_find_or_add(weld->cells, weld->memory, key_of(key));
   weld->vertices[weld->count].at = point;
   weld->vertices[weld->count].older = weld->newest[cell];
   weld->newest[cell] = ++weld->count;
@@ -88,7 +94,9 @@ bool mpm_draft_weld(mpm_draft* draft, double tolerance) {
   }
   const int64_t max = shape->count * shape->corners;
   mpm_scratch scratch = {.memory = draft->memory};
-  welder weld = {.cells = mpm_table_make(&scratch, max), .tolerance = tolerance * draft->diagonal};
+  welder weld = {.cells = mpm_scratch_table(&scratch, 0, max),
+                 .memory = draft->memory,
+                 .tolerance = tolerance * draft->diagonal};
   copy3(bounds.low, weld.low);
   weld.newest = mpm_scratch_take(&scratch, max, sizeof *weld.newest);
   weld.vertices = mpm_scratch_take(&scratch, max, sizeof *weld.vertices);

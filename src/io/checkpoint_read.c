@@ -3,6 +3,7 @@
 #include "io/checksum.h"
 #include "timeline/seeding.h"
 
+#include "io/rows.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,12 +14,13 @@ typedef struct {
   mpm_disk* disk;
   const char* path;
   mpm_header header;
+  mpm_bindings bindings;
   int file;
   uint8_t* chunk;
   int64_t* checksums; /* by rank */
   /* The row of the history last read. */
   mpm_frame_record* record;
-  mpm_load loads[MPM_MAX_SURFACES];
+
   bool out_of_memory;
   /* For each row, its id and then its number, in 32 bits each. */
   uint64_t* order;
@@ -33,45 +35,33 @@ static mpm_status outcome(const reading* job, bool done, mpm_error* error) {
   return done ? MPM_OK : mpm_file_failure(job->path, "cannot be read", error);
 }
 
-static mpm_status check_fits_run(const reading* job, mpm_error* error) {
-  const mpm_header* found = &job->header;
-  const mpm_header ours = mpm_format_header_for(&job->disk->timeline->plan, job->disk->folder.key);
-  if (found->key != ours.key) {
+static mpm_status open_alone(reading* job, mpm_error* error) {
+  job->chunk = malloc(FORMAT_CHUNK_BYTES);
+  job->checksums = calloc((size_t)job->disk->timeline->ranks.count, sizeof *job->checksums);
+  job->record = malloc(frame_record_bytes(MPM_MAX_COLLIDERS));
+  MPM_TRY(outcome(job, job->chunk && job->checksums && job->record, error));
+  int64_t bytes = 0;
+  job->file = mpm_file_open(job->path, O_RDONLY, &bytes);
+  MPM_TRY(outcome(job, job->file >= 0, error));
+  mpm_error fault;
+  if (mpm_format_read_head(job->file, bytes, &job->header, &fault) != MPM_OK) {
+    return mpm_file_fault(job->path, fault.message, error);
+  }
+  if (job->header.key != job->disk->folder.key) {
     return MPM_FAIL(
         error, MPM_INVALID,
         "\"%s\" is of another scene, Precision, TimeStep or FrameInterval. Use the same",
         mpm_path_tail(job->path));
   }
-  if (found->state_numbers > ours.state_numbers) {
-    return mpm_file_fault(job->path, "has material state that needs a newer ParaMPM", error);
-  }
-  const bool fits = found->dimension == ours.dimension &&
-                    found->number_bytes == ours.number_bytes && found->surfaces == ours.surfaces;
-  return fits ? MPM_OK : damaged(job, error);
-}
-
-static mpm_status open_alone(reading* job, mpm_error* error) {
-  job->chunk = malloc(FORMAT_CHUNK_BYTES);
-  job->checksums = calloc((size_t)job->disk->timeline->ranks.count, sizeof *job->checksums);
-  job->record = calloc(1, sizeof *job->record);
-  MPM_TRY(outcome(job, job->chunk && job->checksums && job->record, error));
-  int64_t bytes = 0;
-  job->file = mpm_file_open(job->path, O_RDONLY, &bytes);
-  const int64_t head = bytes < FORMAT_HEADER_BYTES ? bytes : FORMAT_HEADER_BYTES;
-  MPM_TRY(outcome(job, job->file >= 0 && mpm_file_read(job->file, job->chunk, head, 0), error));
-  mpm_error fault;
-  mpm_header header;
-  if (mpm_format_get_header(job->chunk, bytes, &header, &fault) != MPM_OK) {
-    return mpm_file_fault(job->path, fault.message, error);
-  }
-  job->header = header;
-  return check_fits_run(job, error);
+  return mpm_rows_bind(&job->header, &job->disk->timeline->plan, &job->bindings, &fault) == MPM_OK
+             ? MPM_OK
+             : mpm_file_fault(job->path, fault.message, error);
 }
 
 static mpm_status open_together(reading* job, mpm_error* error) {
   mpm_ranks* ranks = &job->disk->timeline->ranks;
   MPM_TRY(mpm_checkpoint_share(ranks, open_alone(job, error), error));
-  int64_t max[] = {job->header.checksum, -(int64_t)job->header.checksum};
+  int64_t max[] = {(int64_t)job->header.checksum, -(int64_t)job->header.checksum};
   MPM_TRY(mpm_ranks_max(ranks, max, 2, error));
   return max[0] == -max[1] ? MPM_OK
                            : mpm_file_fault(job->path, "is not the same on every rank", error);
@@ -113,21 +103,22 @@ static mpm_status read_rows(reading* job, getter get, int64_t count, int64_t eac
 static bool get_record(reading* job, int64_t n, const uint8_t* bytes) {
   mpm_disk* disk = job->disk;
   const int64_t frame = job->header.first_frame + n;
-  if (!mpm_format_get_record(&job->header, bytes, job->record, job->loads) ||
+  if (!mpm_rows_get_record(&job->bindings, bytes, job->record) ||
       (frame == 0 && job->record->particle_count != disk->timeline->setup->particle_count)) {
     return false;
   }
   job->out_of_memory = frame == disk->timeline->history.count &&
                        !mpm_history_set(&disk->timeline->history, &disk->timeline->memory, frame,
-                                        job->record, job->loads);
+                                        job->record, job->record->loads);
   return !job->out_of_memory;
 }
 
 static mpm_status read_records(reading* job, mpm_error* error) {
   const mpm_header* header = &job->header;
   uint32_t checksum = 0;
-  mpm_status status = read_rows(job, get_record, header->frame - header->first_frame + 1,
-                                format_record_bytes(header), FORMAT_HEADER_BYTES, &checksum, error);
+  mpm_status status =
+      read_rows(job, get_record, header->frame - header->first_frame + 1,
+                header->history_arrays.row_bytes, format_head_bytes(header), &checksum, error);
   if (job->out_of_memory) {
     return mpm_memory_failure(&job->disk->timeline->memory, error);
   }
@@ -180,7 +171,7 @@ mpm_status mpm_checkpoint_read_history(mpm_disk* disk, const char* directory, in
 static bool get_particle(reading* job, int64_t row, const uint8_t* bytes) {
   const mpm_population all = timeline_population(job->disk->timeline);
   mpm_tag tag;
-  if (!mpm_format_get_particle(&job->header, bytes, &all, row, &tag) || tag.id >= job->ids) {
+  if (!mpm_rows_get_particle(&job->bindings, bytes, &all, row, &tag) || tag.id >= job->ids) {
     return false;
   }
   if (all.particles.tags) {
@@ -247,7 +238,7 @@ static mpm_status read_own_share(reading* job, uint32_t* checksum, mpm_error* er
   const int64_t count = share_count(job, ranks->rank);
   job->order = calloc((size_t)count + 1, sizeof *job->order);
   MPM_TRY(outcome(job, job->order != NULL, error));
-  MPM_TRY(read_rows(job, get_particle, count, format_particle_bytes(&job->header),
+  MPM_TRY(read_rows(job, get_particle, count, job->header.particle_arrays.row_bytes,
                     format_particle_at(&job->header, first), checksum, error));
   return put_in_id_order(job, count) ? MPM_OK : damaged(job, error);
 }
@@ -265,7 +256,7 @@ static mpm_status read_particles(reading* job, mpm_error* error) {
   uint32_t checksum = 0;
   for (int rank = 0; rank < disk->timeline->ranks.count; rank++) {
     checksum = mpm_checksum_join(checksum, (uint32_t)job->checksums[rank],
-                                 share_count(job, rank) * format_particle_bytes(&job->header));
+                                 share_count(job, rank) * job->header.particle_arrays.row_bytes);
   }
   if (checksum != job->header.particles_checksum) {
     return damaged(job, error);
@@ -325,7 +316,7 @@ static mpm_status read_checkpoint(reading* job, int64_t frame, mpm_error* error)
   MPM_TRY(keep_rows_if(job, rows_before, read_frame(job, error)));
   /* The row must be that of these particles, whoever computed the one that was there. */
   mpm_history_set(&disk->timeline->history, &disk->timeline->memory, job->header.frame, job->record,
-                  job->loads);
+                  job->record->loads);
   disk->timeline->frame = disk->loaded_frame = job->header.frame;
   disk->has_loaded = true;
   if (disk->timeline->dead_end.frame <= disk->timeline->frame) {

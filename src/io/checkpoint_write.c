@@ -6,6 +6,7 @@
 #include "io/checkpoint.h"
 #include "io/checksum.h"
 
+#include "io/rows.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ typedef struct {
   mpm_disk* disk;
   const char* path;
   mpm_header header;
+  mpm_bindings bindings;
   mpm_path draft;
   int file;
   uint8_t* chunk;
@@ -44,7 +46,7 @@ mpm_status mpm_checkpoint_share(mpm_ranks* ranks, mpm_status own, mpm_error* err
 
 static mpm_header header_for(const mpm_disk* disk, int64_t first_frame, int64_t frame,
                              int64_t particle_count) {
-  mpm_header header = mpm_format_header_for(&disk->timeline->plan, disk->folder.key);
+  mpm_header header = mpm_header_for(&disk->timeline->plan, disk->folder.key);
   header.first_frame = first_frame;
   header.frame = frame;
   header.particle_count = particle_count;
@@ -73,6 +75,7 @@ static mpm_status begin(writing* job, mpm_error* error) {
   job->received = malloc(PAGE_BYTES);
   job->counts = calloc(5 * (size_t)ranks->count + 1, sizeof(int64_t));
   MPM_TRY(outcome(job, job->chunk && job->received && job->counts, error));
+  MPM_TRY(mpm_rows_bind(&job->header, &job->disk->timeline->plan, &job->bindings, error));
   job->checksums = job->counts + ranks->count;
   job->bytes_to = job->checksums + ranks->count;
   job->bytes_from = job->bytes_to + ranks->count;
@@ -94,13 +97,14 @@ typedef void (*putter)(const writing* job, int64_t n, uint8_t* bytes);
 
 static void put_particle(const writing* job, int64_t n, uint8_t* bytes) {
   const mpm_population all = timeline_population(job->disk->timeline);
-  mpm_format_put_particle(&job->header, &all, n, bytes);
+  memset(bytes, 0, (size_t)job->header.particle_arrays.row_bytes);
+  mpm_rows_put_particle(&job->bindings, &all, n, bytes);
 }
 
 static void put_record(const writing* job, int64_t n, uint8_t* bytes) {
-  mpm_format_put_record(&job->header,
-                        history_record(&job->disk->timeline->history, job->header.first_frame + n),
-                        bytes);
+  mpm_rows_put_record(&job->bindings,
+                      history_record(&job->disk->timeline->history, job->header.first_frame + n),
+                      bytes);
 }
 
 /* Where the pages that a rank writes begin. Past the last rank, the end of the file. */
@@ -122,7 +126,7 @@ static int64_t overlap(const writing* job, int rank, int lower) {
 
 static mpm_status exchange_partial_pages(writing* job, mpm_error* error) {
   mpm_ranks* ranks = &job->disk->timeline->ranks;
-  const int64_t each = format_particle_bytes(&job->header);
+  const int64_t each = job->header.particle_arrays.row_bytes;
   job->starts[0] = format_particle_at(&job->header, 0);
   for (int rank = 0; rank < ranks->count; rank++) {
     job->starts[rank + 1] = job->starts[rank] + job->counts[rank] * each;
@@ -170,7 +174,7 @@ static bool write_own_pages(writing* job, uint32_t* checksum) {
   int64_t unused = 0;
   job->file = opens ? mpm_file_open(job->draft.text, O_WRONLY, &unused) : job->file;
   if ((opens && job->file < 0) ||
-      !write_rows(job, put_particle, job->counts[own], format_particle_bytes(&job->header),
+      !write_rows(job, put_particle, job->counts[own], job->header.particle_arrays.row_bytes,
                   job->starts[own], checksum) ||
       !mpm_file_write(job->file, job->received, received, job->starts[own + 1]) ||
       (opens && fsync(job->file) != 0)) {
@@ -185,16 +189,18 @@ static bool finish(writing* job) {
   mpm_header* header = &job->header;
   for (int rank = 0; rank < job->disk->timeline->ranks.count; rank++) {
     header->particles_checksum =
-        mpm_checksum_join(header->particles_checksum, (uint32_t)job->checksums[rank],
-                          job->counts[rank] * format_particle_bytes(header));
+        mpm_checksum_join((uint32_t)header->particles_checksum, (uint32_t)job->checksums[rank],
+                          job->counts[rank] * header->particle_arrays.row_bytes);
   }
+  uint32_t checksum = 0;
   if (!write_rows(job, put_record, header->frame - header->first_frame + 1,
-                  format_record_bytes(header), FORMAT_HEADER_BYTES, &header->history_checksum)) {
+                  header->history_arrays.row_bytes, format_head_bytes(header), &checksum)) {
     return false;
   }
-  mpm_format_put_header(header, job->chunk);
-  return mpm_file_write(job->file, job->chunk, FORMAT_HEADER_BYTES, 0) && fsync(job->file) == 0 &&
-         rename(job->draft.text, job->path) == 0;
+  header->history_checksum = checksum;
+  mpm_format_put_head(header, job->chunk);
+  return mpm_file_write(job->file, job->chunk, format_head_bytes(header), 0) &&
+         fsync(job->file) == 0 && rename(job->draft.text, job->path) == 0;
 }
 
 static mpm_status write_together(writing* job, mpm_error* error) {

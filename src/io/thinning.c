@@ -38,10 +38,9 @@ static bool is_whole(const mpm_folder* folder, const mpm_listed_file* file) {
   if (opened < 0) {
     return false;
   }
-  uint8_t head[FORMAT_HEADER_BYTES];
+
   mpm_header header;
-  const bool whole = mpm_file_read(opened, head, sizeof head, 0) &&
-                     mpm_format_get_header(head, bytes, &header, NULL) == MPM_OK &&
+  const bool whole = mpm_format_read_head(opened, bytes, &header, NULL) == MPM_OK &&
                      header.key == file->key && header.frame == file->frame;
   (void)close(opened);
   return whole;

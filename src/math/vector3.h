@@ -2,6 +2,7 @@
 #ifndef MPM_MATH_VECTOR3_H
 #define MPM_MATH_VECTOR3_H
 
+#include "support/inline.h"
 #include <math.h>
 
 #define MPM_FAR ((double)INFINITY)
@@ -15,39 +16,39 @@ static inline double greater(double a, double b) {
   return a > b ? a : b;
 }
 
-static inline double dot3(const double a[3], const double b[3]) {
+MPM_INLINE double dot3(const double a[3], const double b[3]) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static inline double length3(const double a[3]) {
+MPM_INLINE double length3(const double a[3]) {
   return sqrt(dot3(a, a));
 }
 
-static inline void copy3(const double from[3], double to[3]) {
+MPM_INLINE void copy3(const double from[3], double to[3]) {
   for (int a = 0; a < 3; a++) {
     to[a] = from[a];
   }
 }
 
-static inline void subtract3(const double a[3], const double b[3], double difference[3]) {
+MPM_INLINE void subtract3(const double a[3], const double b[3], double difference[3]) {
   for (int i = 0; i < 3; i++) {
     difference[i] = a[i] - b[i];
   }
 }
 
-static inline void move3(double point[3], double times, const double step[3]) {
+MPM_INLINE void move3(double point[3], double times, const double step[3]) {
   for (int a = 0; a < 3; a++) {
     point[a] += times * step[a];
   }
 }
 
-static inline void cross3(const double a[3], const double b[3], double product[3]) {
+MPM_INLINE void cross3(const double a[3], const double b[3], double product[3]) {
   product[0] = a[1] * b[2] - a[2] * b[1];
   product[1] = a[2] * b[0] - a[0] * b[2];
   product[2] = a[0] * b[1] - a[1] * b[0];
 }
 
-static inline double squared_distance3(const double a[3], const double b[3]) {
+MPM_INLINE double squared_distance3(const double a[3], const double b[3]) {
   double difference[3];
   subtract3(a, b, difference);
   return dot3(difference, difference);

@@ -29,11 +29,6 @@ MPM_INLINE int block_key_coordinate(block_key key, int axis) {
   return (int)(key >> (BLOCK_KEY_BITS * axis)) & ((1 << BLOCK_KEY_BITS) - 1);
 }
 
-/* Where a key's search begins, in a hash table of 2^bits slots. */
-MPM_INLINE uint64_t block_key_slot(block_key key, int bits) {
-  return (uint64_t)key * 0x9E3779B97F4A7C15U >> (64 - bits);
-}
-
 /* From a block to one of the 2^dim that begin with it: bit a of `corner` is the step along a. */
 MPM_INLINE block_key block_key_corner(int corner) {
   return block_key_of(corner & 1, corner >> 1 & 1, corner >> 2);

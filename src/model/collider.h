@@ -8,6 +8,7 @@
 
 #include "model/block_key.h"
 
+#include "support/hash_probe.h"
 #include <stddef.h>
 
 enum {
@@ -25,7 +26,7 @@ enum {
 #define COLLIDER_NUDGE 0.0625
 
 typedef struct {
-  block_key key;   /* -1 in a free slot of the table */
+  block_key key;
   int32_t samples; /* which brick's worth of each are its own, or -1 */
   int32_t voxels;
   float distance;   /* from its middle */
@@ -50,11 +51,18 @@ typedef struct {
   double cubics[MOTION_CHANNELS][4];
 } mpm_motion_row;
 
-enum { COLLIDER_BRICKS, COLLIDER_SAMPLES, COLLIDER_VOXELS, COLLIDER_ROWS, COLLIDER_ARRAYS };
+enum {
+  COLLIDER_BRICKS,
+  COLLIDER_SLOTS,
+  COLLIDER_SAMPLES,
+  COLLIDER_VOXELS,
+  COLLIDER_ROWS,
+  COLLIDER_ARRAYS
+};
 
 typedef struct {
   int32_t contact;
-  int32_t table_bits; /* the bricks are an open-addressed hash table, of 2 to this power */
+  int32_t slot_bits; /* of the hash table of the bricks */
   int64_t row_count;
   double friction;
   double velocity[3], angular_velocity[3];
@@ -73,21 +81,11 @@ MPM_INLINE int sample_corner_offset(int corner) {
   return (corner & 1) + ((corner >> 1 & 1) + (corner >> 2) * BRICK_SAMPLES) * BRICK_SAMPLES;
 }
 
-/* The slot that holds the key, or the free one that would. */
-MPM_INLINE uint64_t collider_slot(const mpm_collider* collider, block_key key) {
-  const mpm_brick* bricks = (const mpm_brick*)collider->arrays[COLLIDER_BRICKS].data;
-  const uint64_t wrap = ((uint64_t)1 << collider->table_bits) - 1;
-  uint64_t slot = block_key_slot(key, collider->table_bits);
-  while (bricks[slot].key != key && bricks[slot].key >= 0) {
-    slot = (slot + 1) & wrap;
-  }
-  return slot;
-}
-
 MPM_INLINE const mpm_brick* collider_brick(const mpm_collider* collider, block_key key) {
-  const mpm_brick* brick =
-      (const mpm_brick*)collider->arrays[COLLIDER_BRICKS].data + collider_slot(collider, key);
-  return brick->key == key ? brick : NULL;
+  const mpm_brick* bricks = (const mpm_brick*)collider->arrays[COLLIDER_BRICKS].data;
+  const int32_t* slots = (const int32_t*)collider->arrays[COLLIDER_SLOTS].data;
+  const int32_t number = slots[hash_probe(slots, collider->slot_bits, bricks, sizeof *bricks, key)];
+  return number < 0 ? NULL : bricks + number;
 }
 
 #endif

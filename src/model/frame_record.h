@@ -6,16 +6,16 @@
 #include "support/memory.h"
 
 /* Sums over particles, in the kernels' units, with positions from the lower corner. */
-enum {
-  MPM_SUM_MASS = 0,
-  MPM_SUM_MOMENTUM = 1,
-  MPM_SUM_ANGULAR_MOMENTUM = 4,
-  MPM_SUM_MASS_MOMENT = 7,
-  MPM_SUM_KINETIC_ENERGY = 10,
-  MPM_SUM_STRAIN_ENERGY = 11,
-  MPM_SUM_GONE = 12, /* how many have passed an open wall */
-  MPM_SUMS = 13
-};
+#define MPM_SUM_LIST(sum)                                                                          \
+  sum(MPM_SUM_MASS, "Mass", 1) sum(MPM_SUM_MOMENTUM, "Momentum", 3)                                \
+      sum(MPM_SUM_ANGULAR_MOMENTUM, "AngularMomentum", 3)                                          \
+          sum(MPM_SUM_MASS_MOMENT, "MassMoment", 3)                                                \
+              sum(MPM_SUM_KINETIC_ENERGY, "KineticEnergy", 1)                                      \
+                  sum(MPM_SUM_STRAIN_ENERGY, "StrainEnergy", 1)                                    \
+                      sum(MPM_SUM_GONE, "Gone", 1) /* how many have passed an open wall */
+
+#define MPM_SUM_INDEX(index, name, count) index, index##_LAST = (index) + (count)-1,
+enum { MPM_SUM_LIST(MPM_SUM_INDEX) MPM_SUMS };
 
 typedef struct {
   double at[MPM_SUMS];
@@ -32,15 +32,18 @@ static inline mpm_sums mpm_sums_total(const mpm_sums* parts, int count) {
 }
 
 typedef struct {
-  int64_t particle_count;       /* on all ranks, as the rest is */
-  int64_t own_count;            /* in this rank's checkpoint */
+  mpm_buffer checkpoint; /* this rank's particles, or empty */
+  int64_t own_count;     /* of those */
+  /* Files hold the rest, in the order that io/rows.c lists. */
+  int64_t particle_count; /* on all ranks, as the rest is */
+
   int64_t steps;                /* since time 0 */
   double time_step;             /* the last taken */
   double top_speed, wave_speed; /* which set the next */
   double grid_mass;
   mpm_sums sums;
-  mpm_buffer checkpoint; /* the particles' state, or empty */
-  mpm_load loads[];      /* the walls, then the colliders */
+
+  mpm_load loads[]; /* the walls, then the colliders */
 } mpm_frame_record;
 
 static inline size_t frame_record_bytes(int32_t collider_count) {

@@ -3,13 +3,31 @@
 #ifndef MPM_MODEL_GRID_CHANNELS_H
 #define MPM_MODEL_GRID_CHANNELS_H
 
+#include "model/materials.h"
+#include "support/inline.h"
+
+/* Quantities that are averaged through the nodes, every few steps:
+ *
+ *   channel(index, prefix, the traits of the bodies that take part)
+ *
+ * Each defines <prefix>_share and <prefix>_apply: see physics/transfer/fields.h. They use the same
+ * storage in turn, so one more takes no memory. */
+#define MPM_AVERAGED_CHANNELS(channel)                                                             \
+  channel(MPM_SMOOTHED_PRESSURE, smoothed_pressure, MPM_SMOOTHED)
+
 typedef enum {
   MPM_MOMENTUM,    /* and mass */
   MPM_VOLUME,      /* only in a mixed model, or on Serial */
   MPM_SPLIT_NODES, /* only near colliders */
-  MPM_STEP_CHANNELS,
-  MPM_SMOOTHED_PRESSURE = MPM_STEP_CHANNELS,
-  MPM_CHANNELS
+  MPM_AVERAGED_CHANNELS(MPM_INDEX) MPM_CHANNELS
 } mpm_channel;
+
+/* Those that every P2G fills come first. */
+enum { MPM_STEP_CHANNELS = MPM_SPLIT_NODES + 1 };
+
+#define MPM_CHANNEL_IS_USED(index, prefix, needed) (channel == (index) && (traits & (needed))) ||
+MPM_INLINE bool channel_is_used(mpm_channel channel, int traits) {
+  return MPM_AVERAGED_CHANNELS(MPM_CHANNEL_IS_USED) false;
+}
 
 #endif

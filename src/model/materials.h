@@ -2,16 +2,12 @@
 #ifndef MPM_MODEL_MATERIALS_H
 #define MPM_MODEL_MATERIALS_H
 
+#include "model/material_tables.h"
+#include "model/particle_fields.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The materials, by family. Each has a header that defines <prefix>_spec, and the functions that
- * its family's header calls: material.h, elastic.h or inelastic.h. */
-#define MPM_LIQUIDS(entry) entry(MPM_WATER, water) entry(MPM_FLUID, fluid)
-#define MPM_ELASTIC_SOLIDS(entry) entry(MPM_JELLY, jelly) entry(MPM_RUBBER, rubber)
-#define MPM_INELASTIC_SOLIDS(entry)                                                                \
-  entry(MPM_SNOW, snow) entry(MPM_SAND, sand) entry(MPM_CONCRETE, concrete)                        \
-      entry(MPM_METAL, metal) entry(MPM_JOHNSON_COOK, johnson_cook)
 #define MPM_MATERIALS(entry)                                                                       \
   MPM_LIQUIDS(entry) MPM_ELASTIC_SOLIDS(entry) MPM_INELASTIC_SOLIDS(entry)
 
@@ -26,50 +22,72 @@ enum { MPM_MATERIALS(MPM_MATERIAL_KIND) MPM_MATERIAL_KINDS };
     cases                                                                                          \
   }
 
-/* Every material's parameters begin with the first two, and every solid's with all three. */
-enum { MPM_DENSITY, MPM_STIFFNESS, MPM_POISSON_RATIO, MPM_OWN_PARAMETERS };
+/* Each table's indices. A union of arrays has the size of the longest. */
+#define MPM_INDEX(index, ...) index,
+#define MPM_CONSTANT_INDEX(index) index,
+#define MPM_PARAMETER_INDICES(kind, prefix)                                                        \
+  enum { kind##_PARAMETERS(MPM_INDEX) kind##_PARAMETER_COUNT };
+#define MPM_PARAMETER_ROOM(kind, prefix) char prefix[kind##_PARAMETER_COUNT];
+MPM_MATERIALS(MPM_PARAMETER_INDICES)
+typedef union {
+  MPM_MATERIALS(MPM_PARAMETER_ROOM)
+} mpm_parameter_room;
 
-/* A material's constants are its parameters, and then what is derived from them: for a solid the
- * Lame moduli, and any of its own. */
+/* A material's constants are its parameters, which begin with the first two of these, or for a
+ * solid three; then a solid's Lame moduli; and then any that it derives itself. */
+enum { MPM_DENSITY, MPM_STIFFNESS, MPM_POISSON_RATIO };
 enum {
-  MPM_MATERIAL_PARAMETERS = 13,
+  MPM_MATERIAL_PARAMETERS = sizeof(mpm_parameter_room),
   MPM_MU = MPM_MATERIAL_PARAMETERS,
-  MPM_LAMBDA,
-  MPM_OWN_CONSTANTS,
-  MPM_MATERIAL_CONSTANTS = MPM_OWN_CONSTANTS + 5
+  MPM_LAMBDA
+};
+enum { MPM_COMMON_VARIABLES(MPM_INDEX) MPM_OWN_VARIABLES };
+
+#define MPM_INELASTIC_INDICES(kind, prefix)                                                        \
+  enum { kind##_LAMBDA = MPM_LAMBDA, kind##_CONSTANTS(MPM_CONSTANT_INDEX) kind##_CONSTANT_COUNT }; \
+  enum { kind##_COMMON = MPM_OWN_VARIABLES - 1, kind##_VARIABLES(MPM_INDEX) kind##_VARIABLE_COUNT };
+#define MPM_CONSTANT_ROOM(kind, prefix) char prefix[kind##_CONSTANT_COUNT];
+#define MPM_VARIABLE_ROOM(kind, prefix) char prefix[kind##_VARIABLE_COUNT];
+MPM_INELASTIC_SOLIDS(MPM_INELASTIC_INDICES)
+typedef union {
+  MPM_INELASTIC_SOLIDS(MPM_CONSTANT_ROOM)
+} mpm_constant_room;
+typedef union {
+  MPM_INELASTIC_SOLIDS(MPM_VARIABLE_ROOM)
+} mpm_variable_room;
+enum {
+  MPM_MATERIAL_CONSTANTS = sizeof(mpm_constant_room),
+  MPM_MATERIAL_VARIABLES = sizeof(mpm_variable_room)
 };
 
-/* The numbers that a material keeps on a particle, in 2D and 3D. */
-#define MPM_INELASTIC_STATE(dimension, own) ((dimension) * ((dimension) + 2) + (own))
-#define MPM_INELASTIC_STATES(own)                                                                  \
-  { MPM_INELASTIC_STATE(2, own), MPM_INELASTIC_STATE(3, own) }
-/* The most of any. */
-#define MPM_MATERIAL_STATE MPM_INELASTIC_STATE(MPM_DIM, 5)
+/* The longest state of any material: F - I, Be - I and the internal variables. */
+#define MPM_MATERIAL_STATE (MPM_DIM * (MPM_DIM + 2) + MPM_MATERIAL_VARIABLES)
 
 typedef struct {
   const char* name;
-  const char* unit; /* in SI, as the default is */
+  const char* unit;
   double standard, min, max;
+  const char* help;
 } mpm_parameter_spec;
 
-#define MPM_SOLID_PARAMETERS(density, stiffness, poisson_ratio)                                    \
-  {"Density", "kg/m3", density, 1e-15, 1e15}, {"Stiffness", "Pa", stiffness, 1e-15, 1e15}, {       \
-    "PoissonRatio", "", poisson_ratio, -0.99, 0.499                                                \
-  }
-
+/* What a material asks of the solver. The schemas say which fields and channels each brings. */
 enum {
-  MPM_USES_VOLUME_FRACTION = 1, /* its _deform uses the fill that the grid measures */
-  MPM_SMOOTHED = 2 /* it flows without changing its volume, so its pressure needs smoothing */
+  MPM_USES_VOLUME_FRACTION = 1, /* its _deform uses the volume fraction that the grid measures */
+  MPM_SMOOTHED = 2 /* its plastic flow is isochoric, and would lock without smoothing */
 };
 
+typedef enum { MPM_LIQUID, MPM_ELASTIC_SOLID, MPM_INELASTIC_SOLID } mpm_material_family;
+
 typedef struct {
-  const char* name;
+  const char *name, *help;
+  mpm_material_family family;
   /* Sets the derived constants, and returns the speed of waves at rest. */
   double (*derive)(double* constants, double cell_size);
-  int state_numbers[2]; /* in 2D and 3D; they are all 0 at rest */
   int traits;
   int lesser, greater; /* parameters that must be in this order, or both 0 */
-  mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS]; /* any not in use have no name */
+  int parameter_count, variable_count;
+  mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS];
+  const char* variables[MPM_MATERIAL_VARIABLES];
 } mpm_material_spec;
 
 typedef struct {
@@ -84,9 +102,12 @@ typedef struct {
   double wave_speed;      /* at rest */
   double per_cell;        /* 1 / dx */
   double volume_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
-  int32_t kind, state_numbers;
-  int32_t velocity_field; /* bodies that share one share their nodes */
-  bool uses_volume_fraction, smoothed;
+  int32_t kind, traits;
+  /* A particle's state is its material's, and then its fields. All is 0 at rest. */
+  int32_t material_numbers, state_numbers;
+  int32_t field_at[MPM_PARTICLE_FIELD_COUNT]; /* in the state, or 0 if it has no such field */
+  int32_t velocity_field;                     /* bodies that share one share their nodes */
+  bool uses_volume_fraction;
 } mpm_body_material;
 
 #endif

@@ -24,11 +24,12 @@ typedef struct {
   mpm_precision precision;
   int32_t body_count;
   int32_t collider_count;
-  int32_t state_numbers; /* the most that a body's material has */
+  int32_t state_numbers; /* the most that any body has */
+  int32_t traits;        /* of all the materials together */
   /* A material uses the volume fraction, and densities differ, so a node's mass does not give it.
    */
   bool mixed;
-  bool smoothed;    /* some material is */
+
   bool rows_change; /* particles come, go or change rank, so a row's number is not its id */
   mpm_body_material materials[MPM_MAX_BODIES];
   mpm_collider colliders[MPM_MAX_COLLIDERS];
@@ -55,7 +56,7 @@ static inline size_t model_state_bytes(const mpm_model* model, int64_t count) {
   return (size_t)count * (sizeof(mpm_site) + model_row_bytes(model));
 }
 
-/* What a binned particle keeps besides its place, mass and row: its state, and any marks. */
+/* What a binned particle keeps besides its place, mass and row: its state, and that of CPIC. */
 static inline int32_t model_kept_numbers(const mpm_model* model) {
   return model->state_numbers + (model->collider_count > 0 ? CPIC_NUMBERS : 0);
 }

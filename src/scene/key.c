@@ -23,7 +23,7 @@ static uint64_t with_body(uint64_t key, const mpm_body_settings* settings) {
                                         [SOURCE_STREAM] = "Stream"};
   const mpm_material_spec* spec = mpm_material_spec_of(settings->material.kind);
   key = key_with_name(key_with_name(key, sources[settings->source]), spec->name);
-  for (int n = 0; n < MPM_MATERIAL_PARAMETERS && spec->parameters[n].name; n++) {
+  for (int n = 0; n < spec->parameter_count; n++) {
     key = key_with_number(key, spec->parameters[n].name, settings->material.parameters[n]);
   }
   key = key_with_whole(key, "Count", (uint64_t)settings->count);

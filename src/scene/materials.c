@@ -10,18 +10,57 @@
 #include <float.h>
 #include <string.h>
 
+#define PARAMETER(index, ...) {__VA_ARGS__},
+#define VARIABLE(index, name) name,
+
+#define SPEC(kind)                                                                                 \
+  kind##_SPEC, .parameter_count = kind##_PARAMETER_COUNT,                                          \
+               .parameters = {kind##_PARAMETERS(PARAMETER)}
+#define LIQUID(kind, prefix) {SPEC(kind), .family = MPM_LIQUID},
+#define ELASTIC(kind, prefix) {SPEC(kind), .family = MPM_ELASTIC_SOLID},
+#define INELASTIC(kind, prefix)                                                                    \
+  {SPEC(kind), .family = MPM_INELASTIC_SOLID, .variable_count = kind##_VARIABLE_COUNT,             \
+   .variables = {MPM_COMMON_VARIABLES(VARIABLE) kind##_VARIABLES(VARIABLE)}},
+
 const mpm_material_spec* mpm_material_spec_of(int64_t kind) {
-#define MATERIAL_SPEC(kind, prefix) prefix##_spec(),
-  const mpm_material_spec* const specs[] = {MPM_MATERIALS(MATERIAL_SPEC)};
-  return specs[kind];
+  static const mpm_material_spec specs[] = {MPM_LIQUIDS(LIQUID) MPM_ELASTIC_SOLIDS(ELASTIC)
+                                                MPM_INELASTIC_SOLIDS(INELASTIC)};
+  return &specs[kind];
 }
 
-static int parameter_count(const mpm_material_spec* spec) {
-  int count = 0;
-  while (count < MPM_MATERIAL_PARAMETERS && spec->parameters[count].name) {
-    count++;
+static void append(mpm_state_layout* layout, const char* name, int numbers) {
+  layout->arrays[layout->count++] = (mpm_state_array){name, layout->numbers, numbers};
+  layout->numbers += numbers;
+}
+
+/* Also sets where the body's fields are. */
+static mpm_state_layout lay_out_state(mpm_body_material* body_material, int dimension) {
+  const mpm_material_spec* spec = mpm_material_spec_of(body_material->kind);
+  mpm_state_layout layout = {0};
+  if (spec->family == MPM_LIQUID) {
+    append(&layout, "J-1", 1);
+  } else {
+    append(&layout, "F-I", dimension * dimension);
   }
-  return count;
+  if (spec->family == MPM_INELASTIC_SOLID) {
+    append(&layout, "Be-I", 2 * dimension);
+  }
+  for (int n = 0; n < spec->variable_count; n++) {
+    append(&layout, spec->variables[n], 1);
+  }
+  body_material->material_numbers = layout.numbers;
+#define FIELD(index, prefix, name, count, needed)                                                  \
+  if (spec->traits & (needed)) {                                                                   \
+    body_material->field_at[index] = layout.numbers;                                               \
+    append(&layout, name, count);                                                                  \
+  }
+  MPM_PARTICLE_FIELDS(FIELD)
+  body_material->state_numbers = layout.numbers;
+  return layout;
+}
+
+mpm_state_layout mpm_state_layout_of(int32_t kind, int dimension) {
+  return lay_out_state(&(mpm_body_material){.kind = kind}, dimension);
 }
 
 static mpm_status check_order(const mpm_material* made, mpm_error* error) {
@@ -38,7 +77,7 @@ static mpm_status check_order(const mpm_material* made, mpm_error* error) {
 static mpm_status set_parameter(mpm_material* made, const mpm_parameter* given, mpm_error* error) {
   const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
   const char* name = given->name ? given->name : "";
-  for (int i = 0; i < parameter_count(spec); i++) {
+  for (int i = 0; i < spec->parameter_count; i++) {
     const mpm_parameter_spec* known = &spec->parameters[i];
     if (strcmp(known->name, name) == 0) {
       made->parameters[i] = given->value;
@@ -75,7 +114,7 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
                     count);
   }
   const mpm_material_spec* spec = mpm_material_spec_of(made->kind);
-  for (int i = 0; i < parameter_count(spec); i++) {
+  for (int i = 0; i < spec->parameter_count; i++) {
     made->parameters[i] = spec->parameters[i].standard;
   }
   for (size_t i = 0; i < count; i++) {
@@ -91,9 +130,9 @@ mpm_body_material mpm_body_material_make(const mpm_material* given, int dimensio
                             .volume_per_mass = unit_mass / given->parameters[MPM_DENSITY] /
                                                pow(cell_size, dimension),
                             .kind = (int32_t)given->kind,
-                            .state_numbers = spec->state_numbers[dimension - 2],
-                            .uses_volume_fraction = spec->traits & MPM_USES_VOLUME_FRACTION,
-                            .smoothed = spec->traits & MPM_SMOOTHED};
+                            .traits = spec->traits,
+                            .uses_volume_fraction = spec->traits & MPM_USES_VOLUME_FRACTION};
+  lay_out_state(&made, dimension);
   memcpy(made.constants, given->parameters, sizeof given->parameters);
   made.wave_speed = spec->derive(made.constants, cell_size);
   for (int i = 0; i < MPM_MATERIAL_CONSTANTS; i++) {
@@ -113,7 +152,7 @@ const char* mpm_material_name(int n) {
 
 mpm_parameter mpm_material_parameter(const char* name, int n) {
   const int kind = kind_named(name);
-  if (kind == MPM_MATERIAL_KINDS || n < 0 || n >= parameter_count(mpm_material_spec_of(kind))) {
+  if (kind == MPM_MATERIAL_KINDS || n < 0 || n >= mpm_material_spec_of(kind)->parameter_count) {
     return (mpm_parameter){NULL, 0};
   }
   const mpm_parameter_spec* known = &mpm_material_spec_of(kind)->parameters[n];

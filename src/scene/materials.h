@@ -9,6 +9,19 @@
 mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, size_t count,
                              mpm_material* made, mpm_error* error);
 const mpm_material_spec* mpm_material_spec_of(int64_t kind);
+/* A particle's state by name: its tensors, its internal variables and its fields. */
+typedef struct {
+  const char* name;
+  int first, numbers;
+} mpm_state_array;
+
+typedef struct {
+  int count, numbers;
+  mpm_state_array arrays[2 + MPM_MATERIAL_VARIABLES + MPM_PARTICLE_FIELD_COUNT];
+} mpm_state_layout;
+
+mpm_state_layout mpm_state_layout_of(int32_t kind, int dimension);
+
 /* `unit_mass` is what the kernels count as a mass of 1. */
 mpm_body_material mpm_body_material_make(const mpm_material* given, int dimension, double cell_size,
                                          double unit_mass);

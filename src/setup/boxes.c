@@ -21,7 +21,9 @@ mpm_box mpm_setup_collider_box(const mpm_setup_collider* collider) {
   for (int64_t i = 0; i < collider->shape.count * collider->shape.corners && !progress_stops_at(i);
        i++) {
     const double* corner = facets[i / collider->shape.corners].at[i % collider->shape.corners];
-    box_include(&box, pose_to_world(&pose, (mpm_point){{corner[0], corner[1], corner[2]}}).at);
+    double placed[3];
+    pose_to_world(&pose, corner, placed);
+    box_include(&box, placed);
   }
   return box;
 }

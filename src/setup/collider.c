@@ -105,24 +105,19 @@ static bool find_bricks(building* job) {
   return true;
 }
 
-static bool make_table(const building* job) {
-  mpm_collider* built = &job->collider->built;
-  built->table_bits = 1;
-  while ((int64_t)1 << built->table_bits < 3 * (int64_t)job->keys.count) {
-    built->table_bits++;
-  }
-  mpm_buffer* table = &job->collider->arrays[COLLIDER_BRICKS];
-  if (!mpm_buffer_allocate(&job->setup->memory, table, sizeof(mpm_brick) << built->table_bits)) {
+/* The collider takes over the bricks, and the slots that find them. */
+static bool make_table(building* job) {
+  if (job->keys.count == 0 && !mpm_hash_table_reserve(&job->keys, &job->setup->memory, 1)) {
     return false;
   }
-  mpm_brick* slots = memset(table->data, 0xff, table->bytes);
+  mpm_collider* built = &job->collider->built;
+  built->slot_bits = job->keys.slot_bits;
+  job->collider->arrays[COLLIDER_BRICKS] = job->list;
+  job->collider->arrays[COLLIDER_SLOTS] = job->keys.slots;
+  job->list = job->keys.slots = (mpm_buffer){0};
   for (int i = 0; i < COLLIDER_ARRAYS; i++) {
     built->arrays[i].data = job->collider->arrays[i].data;
     built->arrays[i].bytes = job->collider->arrays[i].bytes;
-  }
-  for (int32_t n = 0; n < job->keys.count; n++) {
-    const mpm_brick* brick = (const mpm_brick*)job->list.data + n;
-    slots[collider_slot(built, brick->key)] = *brick;
   }
   return true;
 }

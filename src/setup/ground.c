@@ -26,23 +26,22 @@ typedef struct {
   unsigned char* places;
 } survey;
 
-static mpm_point probe_of(const survey* job, int64_t i) {
+static void probe_of(const survey* job, int64_t i, double place[3]) {
   const mpm_scene_def* def = &job->setup->scene->def;
   const double margin = ON_SURFACE * job->setup->domain.cell_size;
-  mpm_point place = ((const mpm_point*)job->body->places.data)[i];
+  copy3((const double*)job->body->places.data + 3 * i, place);
   /* Ground that ends on Bounds is taken to reach the walls, which may have grown past them. */
   for (int a = 0; a < def->dimension && scene_has_bounds(def); a++) {
-    place.at[a] = greater(lesser(place.at[a], def->upper[a] - margin), def->lower[a] + margin);
+    place[a] = greater(lesser(place[a], def->upper[a] - margin), def->lower[a] + margin);
   }
-  place = pose_to_local(&job->pose, place);
+  pose_to_local(&job->pose, place, place);
   /* A given point on the surface rests on it. A filled one might be cleared to either side. */
-  move3(place.at, job->body->settings.source == SOURCE_POINTS ? margin : -margin, job->up);
-  return place;
+  move3(place, job->body->settings.source == SOURCE_POINTS ? margin : -margin, job->up);
 }
 
-static bool ray_meets(const survey* job, const mpm_point* from, double sense) {
+static bool ray_meets(const survey* job, const double from[3], double sense) {
   const double direction[3] = {sense * job->up[0], sense * job->up[1], sense * job->up[2]};
-  const mpm_line ray = mpm_line_make(job->shape->dimension, from->at, direction);
+  const mpm_line ray = mpm_line_make(job->shape->dimension, from, direction);
   return mpm_line_ahead(job->shape, &ray).count > 0;
 }
 
@@ -51,13 +50,14 @@ static void look_up_and_down(const void* context, int64_t begin, int64_t end, in
   const survey* job = context;
   const double cell_size = job->setup->domain.cell_size;
   for (int64_t i = begin; i < end; i++) {
-    const mpm_point probe = probe_of(job, i);
-    const bool over = ray_meets(job, &probe, -1);
-    if (!over && !ray_meets(job, &probe, 1)) {
+    double probe[3];
+    probe_of(job, i, probe);
+    const bool over = ray_meets(job, probe, -1);
+    if (!over && !ray_meets(job, probe, 1)) {
       job->places[i] = BESIDE;
-    } else if (!over && mpm_shape_is_near(job->shape, probe.at, CLEARANCE * cell_size)) {
+    } else if (!over && mpm_shape_is_near(job->shape, probe, CLEARANCE * cell_size)) {
       job->places[i] = BARELY_UNDER;
-    } else if (mpm_shape_is_near(job->shape, probe.at, cell_size)) {
+    } else if (mpm_shape_is_near(job->shape, probe, cell_size)) {
       job->places[i] = over ? JUST_OVER : JUST_UNDER;
     } else {
       job->places[i] = over ? OVER : UNDER;
@@ -70,10 +70,11 @@ static void look_sideways(const void* context, int64_t begin, int64_t end, int t
   const survey* job = context;
   for (int64_t i = begin; i < end; i++) {
     if (job->places[i] == BESIDE) {
-      const mpm_point probe = probe_of(job, i);
+      double probe[3];
+      probe_of(job, i, probe);
       double direction[3];
-      (void)mpm_shape_nearest(job->shape, probe.at, MPM_FAR, direction);
-      subtract3(probe.at, direction, direction);
+      (void)mpm_shape_nearest(job->shape, probe, MPM_FAR, direction);
+      subtract3(probe, direction, direction);
       const bool higher = dot3(direction, job->up) > 10 * ON_SURFACE * job->setup->domain.cell_size;
       job->places[i] = higher ? BESIDE_AND_HIGHER : BESIDE;
     }
@@ -122,14 +123,15 @@ static bool is_plate(const survey* job, const mpm_box* own, const mpm_box* sheet
 }
 
 static void lift(const survey* job) {
-  mpm_point* places = job->body->places.data;
+
   for (int64_t i = 0; i < job->body->held; i++) {
     if (job->places[i] == BARELY_UNDER) {
-      mpm_point nearest;
-      (void)mpm_shape_nearest(job->shape, pose_to_local(&job->pose, places[i]).at, MPM_FAR,
-                              nearest.at);
-      move3(nearest.at, CLEARANCE * job->setup->domain.cell_size, job->up);
-      places[i] = pose_to_world(&job->pose, nearest);
+      double* place = (double*)job->body->places.data + 3 * i;
+      double nearest[3];
+      pose_to_local(&job->pose, place, place);
+      (void)mpm_shape_nearest(job->shape, place, MPM_FAR, nearest);
+      move3(nearest, CLEARANCE * job->setup->domain.cell_size, job->up);
+      pose_to_world(&job->pose, nearest, place);
     }
   }
 }

@@ -32,7 +32,7 @@ static void take_materials(const mpm_setup* setup, mpm_plan* plan) {
   for (int32_t n = 0; n < setup->body_count; n++) {
     plan->unit_mass += particle_mass(&setup->bodies[n]) * (double)setup->bodies[n].count / count;
   }
-  bool uses_volume_fraction = false;
+
   for (int32_t n = 0; n < setup->body_count; n++) {
     mpm_body_material* body_material = &model->materials[n];
     *body_material = mpm_body_material_make(&setup->bodies[n].settings.material, domain->dimension,
@@ -40,11 +40,11 @@ static void take_materials(const mpm_setup* setup, mpm_plan* plan) {
     if (body_material->state_numbers > model->state_numbers) {
       model->state_numbers = body_material->state_numbers;
     }
-    model->smoothed |= body_material->smoothed;
-    uses_volume_fraction |= body_material->uses_volume_fraction;
+    model->traits |= body_material->traits;
+
     model->mixed |= body_material->volume_per_mass != model->materials[0].volume_per_mass;
   }
-  model->mixed &= uses_volume_fraction;
+  model->mixed &= (model->traits & MPM_USES_VOLUME_FRACTION) != 0;
 }
 
 /* Makes the estimates those of one rank. */

@@ -25,8 +25,8 @@ typedef struct {
 
 static const mpm_pose AT_REST = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 
-static mpm_point* places_of(const trimming* job) {
-  return job->body->places.data;
+static double* place_of(const trimming* job, int64_t i) {
+  return (double*)job->body->places.data + 3 * i;
 }
 
 static void find_inside(const void* context, int64_t begin, int64_t end, int thread) {
@@ -36,12 +36,12 @@ static void find_inside(const void* context, int64_t begin, int64_t end, int thr
     if (job->inside[i]) {
       continue;
     }
-    job->inside[i] = box_holds(&job->box, places_of(job)[i].at);
+    job->inside[i] = box_holds(&job->box, place_of(job, i));
     if (job->inside[i] && job->shape) {
-      const mpm_point local = pose_to_local(&job->pose, places_of(job)[i]);
-      job->inside[i] = job->shape->corners == 1
-                           ? mpm_shape_is_near(job->shape, local.at, job->reach)
-                           : mpm_shape_contains(job->shape, local.at);
+      double local[3];
+      pose_to_local(&job->pose, place_of(job, i), local);
+      job->inside[i] = job->shape->corners == 1 ? mpm_shape_is_near(job->shape, local, job->reach)
+                                                : mpm_shape_contains(job->shape, local);
     }
   }
 }
@@ -54,12 +54,12 @@ static mpm_status try_share(trimming job, int distance, mpm_buffer* heard, mpm_e
   const int64_t all = job.pieces->settings.count;
   const int64_t count =
       ranks_share_start(ranks, all, from + 1) - ranks_share_start(ranks, all, from);
-  if (!mpm_buffer_allocate(&setup->memory, heard, (size_t)count * sizeof(mpm_point))) {
+  if (!mpm_buffer_allocate(&setup->memory, heard, (size_t)count * sizeof(double[3]))) {
     return mpm_memory_failure(&setup->memory, error);
   }
   ranks->sends[(ranks->rank + distance) % ranks->count] =
-      (mpm_message){(void*)job.pieces->positions, (size_t)job.pieces->held * sizeof(mpm_point)};
-  ranks->receives[from] = (mpm_message){heard->data, (size_t)count * sizeof(mpm_point)};
+      (mpm_message){(void*)job.pieces->positions, (size_t)job.pieces->held * sizeof(double[3])};
+  ranks->receives[from] = (mpm_message){heard->data, (size_t)count * sizeof(double[3])};
   MPM_TRY(mpm_ranks_exchange(ranks, error));
   mpm_shape share;
   MPM_TRY(mpm_shape_of_points(heard->data, count, setup->domain.dimension, &setup->memory, &share,
@@ -103,7 +103,7 @@ static mpm_status take_out(const trimming* job, bool inside, const char* where, 
   int32_t* indices = body->indices.data;
   int64_t kept = 0;
   for (int64_t i = 0; i < body->held; i++) {
-    places_of(job)[kept] = places_of(job)[i];
+    copy3(place_of(job, i), place_of(job, kept));
     if (indices) {
       indices[kept] = indices[i];
     }
@@ -162,21 +162,22 @@ static void clear_of_surface(const void* context, int64_t begin, int64_t end, in
   const trimming* job = context;
   const double aside[3] = {0.31, 0.57, job->setup->domain.dimension == 3 ? 0.17 : 0};
   for (int64_t i = begin; i < end; i++) {
-    mpm_point* place = &places_of(job)[i];
+    double* place = place_of(job, i);
     /* In a corner it takes a move for each face. */
-    for (int moves = 0; moves < 4 && box_holds(&job->box, place->at); moves++) {
-      mpm_point local = pose_to_local(&job->pose, *place);
+    for (int moves = 0; moves < 4 && box_holds(&job->box, place); moves++) {
+      double local[3];
+      pose_to_local(&job->pose, place, local);
       double nearest[3];
-      const double distance = mpm_shape_nearest(job->shape, local.at, 0.99 * job->reach, nearest);
+      const double distance = mpm_shape_nearest(job->shape, local, 0.99 * job->reach, nearest);
       if (!isfinite(distance)) {
         break;
       }
       for (int a = 0; a < 3; a++) {
-        local.at[a] = distance > 1e-3 * job->reach
-                          ? nearest[a] + (local.at[a] - nearest[a]) * job->reach / distance
-                          : local.at[a] + 0.1 * job->reach * aside[a];
+        local[a] = distance > 1e-3 * job->reach
+                       ? nearest[a] + (local[a] - nearest[a]) * job->reach / distance
+                       : local[a] + 0.1 * job->reach * aside[a];
       }
-      *place = pose_to_world(&job->pose, local);
+      pose_to_world(&job->pose, local, place);
     }
   }
 }

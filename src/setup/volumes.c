@@ -25,16 +25,16 @@ static mpm_status gather_pieces(mpm_setup* setup, const mpm_scene_body* given, m
                                 mpm_error* error) {
   mpm_ranks* ranks = setup->ranks;
   const int64_t count = given->settings.count;
-  if (!mpm_buffer_allocate(&setup->memory, all, (size_t)count * sizeof(mpm_point))) {
+  if (!mpm_buffer_allocate(&setup->memory, all, (size_t)count * sizeof(double[3]))) {
     return mpm_memory_failure(&setup->memory, error);
   }
   for (int rank = 0; rank < ranks->count; rank++) {
     const int64_t first = ranks_share_start(ranks, count, rank);
     const int64_t held = ranks_share_start(ranks, count, rank + 1) - first;
     ranks->sends[rank] =
-        (mpm_message){(void*)given->positions, (size_t)given->held * sizeof(mpm_point)};
+        (mpm_message){(void*)given->positions, (size_t)given->held * sizeof(double[3])};
     ranks->receives[rank] =
-        (mpm_message){(mpm_point*)all->data + first, (size_t)held * sizeof(mpm_point)};
+        (mpm_message){(double*)all->data + 3 * first, (size_t)held * sizeof(double[3])};
   }
   return mpm_ranks_exchange(ranks, error);
 }

@@ -73,9 +73,9 @@ static mpm_status take_step(stepping* run, mpm_error* error) {
     return MPM_OK;
   }
   MPM_TRY(BACKEND(set_time, error));
-  for (int channel = MPM_STEP_CHANNELS; clock_averages(clock) && channel < MPM_CHANNELS;
-       channel++) {
-    MPM_TRY(run->model->smoothed ? average(run, (mpm_channel)channel, error) : MPM_OK);
+  for (mpm_channel channel = (mpm_channel)MPM_STEP_CHANNELS;
+       clock_averages(clock) && channel < MPM_CHANNELS; channel++) {
+    MPM_TRY(channel_is_used(channel, run->model->traits) ? average(run, channel, error) : MPM_OK);
   }
   if (clock->state == MPM_CLOCK_DONE) {
     return BACKEND(transfer, MPM_G2P, error);

@@ -2,14 +2,17 @@
 
 #include <string.h>
 
-enum { MIN_SLOT_BITS = 6, SLOTS_PER_BLOCK = 4 };
+enum { MIN_SLOT_BITS = 6, SLOTS_PER_KEY = 4 };
 
 static void empty_slots(mpm_hash_table* table) {
   memset(table->slots.data, 0xff, sizeof(int32_t) << table->slot_bits);
 }
 
-static bool double_slots(mpm_hash_table* table, mpm_memory* memory) {
-  const int bits = table->slot_bits > 0 ? table->slot_bits + 1 : MIN_SLOT_BITS;
+static bool make_slots(mpm_hash_table* table, mpm_memory* memory, int64_t min_slots) {
+  int bits = MIN_SLOT_BITS;
+  while ((int64_t)1 << bits < min_slots) {
+    bits++;
+  }
   mpm_buffer slots = {0};
   if (!mpm_buffer_allocate(memory, &slots, sizeof(int32_t) << bits)) {
     return false;
@@ -24,14 +27,26 @@ static bool double_slots(mpm_hash_table* table, mpm_memory* memory) {
   return true;
 }
 
-int32_t mpm_hash_table_add(mpm_hash_table* table, mpm_memory* memory, block_key key) {
-  const size_t count = (size_t)table->count + 1;
-  const bool crowded = count * SLOTS_PER_BLOCK > (size_t)1 << table->slot_bits;
-  if (count > INT32_MAX || !mpm_buffer_grow(memory, &table->keys, count * sizeof key) ||
-      (crowded && !double_slots(table, memory))) {
+/* Such tables are large and short-lived, so they are kept fuller. */
+bool mpm_hash_table_reserve(mpm_hash_table* table, mpm_memory* memory, int64_t capacity) {
+  const bool done = mpm_buffer_grow(memory, &table->keys, (size_t)capacity * sizeof(int64_t)) &&
+                    make_slots(table, memory, capacity + capacity / 2 + 1);
+  table->capacity = done ? capacity : table->capacity;
+  return done;
+}
+
+int32_t mpm_hash_table_add(mpm_hash_table* table, mpm_memory* memory, int64_t key) {
+  const int64_t count = (int64_t)table->count + 1;
+  if (count > INT32_MAX || !mpm_buffer_grow(memory, &table->keys, (size_t)count * sizeof key)) {
     return -1;
   }
-  ((block_key*)table->keys.data)[table->count] = key;
+  if (count > table->capacity) {
+    if (!make_slots(table, memory, SLOTS_PER_KEY * count)) {
+      return -1;
+    }
+    table->capacity = ((int64_t)1 << table->slot_bits) / SLOTS_PER_KEY;
+  }
+  ((int64_t*)table->keys.data)[table->count] = key;
   *hash_table_slot(table, key) = table->count;
   return table->count++;
 }

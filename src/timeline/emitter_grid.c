@@ -18,10 +18,10 @@ typedef struct {
   int32_t at[3];
 } node_index;
 
-static node_index nearest_node(mpm_point place) {
+static node_index nearest_node(const double place[3]) {
   node_index node;
   FOR_XYZ(a) {
-    node.at[a] = MPM_FIRST_NODE + (int32_t)floor(place.at[a] + 0.5);
+    node.at[a] = MPM_FIRST_NODE + (int32_t)floor(place[a] + 0.5);
   }
   return node;
 }
@@ -123,16 +123,18 @@ static bool build(mpm_timeline* timeline, mpm_emitter_grid* grid) {
   for (int32_t n = 0; n < setup->body_count; n++) {
     const mpm_setup_body* emitter = &setup->bodies[n];
     for (int64_t i = 0; setup_is_emitter(setup, n) && i < emitter->count; i++, number++) {
-      const mpm_point place = emitter_seed_place(setup, n, i);
-      if (!add_mouth(timeline, grid, nearest_node(emitter_downstream(emitter, place, 1)),
-                     1 / emitter->period) ||
+      const mpm_seed seed = mpm_setup_seed(setup, n, i);
+      double mouth[3];
+      emitter_downstream(emitter, seed.place, 1, mouth);
+      if (!add_mouth(timeline, grid, nearest_node(mouth), 1 / emitter->period) ||
           !mpm_buffer_grow(&timeline->memory, &grid->seeds,
                            ((size_t)number + 1) * sizeof(mpm_emitter_seed))) {
         return false;
       }
       mpm_emitter_node* node =
-          node_at(grid, hash_table_find(&grid->table, key_of(nearest_node(place).at)));
-      ((mpm_emitter_seed*)grid->seeds.data)[number] = (mpm_emitter_seed){place, node->first_seed};
+          node_at(grid, hash_table_find(&grid->table, key_of(nearest_node(seed.place).at)));
+      ((mpm_emitter_seed*)grid->seeds.data)[number] =
+          (mpm_emitter_seed){{seed.place[0], seed.place[1], seed.place[2]}, node->first_seed};
       node->first_seed = number;
     }
   }
@@ -141,12 +143,12 @@ static bool build(mpm_timeline* timeline, mpm_emitter_grid* grid) {
                              (size_t)grid->table.count * NODE_SUMS * sizeof(int64_t));
 }
 
-void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, mpm_point place,
+void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, const double place[3],
                               mpm_emitter_stencil* stencil) {
   const node_index middle = nearest_node(place);
   double weights[3][3] = {[2] = {1}};
   for (int a = 0; a < dimension && a < 3; a++) {
-    const double f = place.at[a] - (middle.at[a] - MPM_FIRST_NODE);
+    const double f = place[a] - (middle.at[a] - MPM_FIRST_NODE);
     weights[a][0] = 0.5 * (0.5 - f) * (0.5 - f);
     weights[a][1] = 0.75 - f * f;
     weights[a][2] = 0.5 * (0.5 + f) * (0.5 + f);
@@ -193,7 +195,7 @@ static bool list_near(mpm_timeline* timeline, mpm_emitter_grid* grid) {
     }
     mpm_near_particle* near = (mpm_near_particle*)grid->near.data + grid->near_count;
     *near = (mpm_near_particle){.row = row, .body = site->body, .node = node};
-    near->volume = mpm_particle_ops_for(&timeline->plan.model)->locate(&all, row, near->place.at);
+    near->volume = mpm_particle_ops_for(&timeline->plan.model)->locate(&all, row, near->place);
     /* One that has passed an open wall has none. */
     grid->near_count += near->volume > 0;
   }

@@ -17,14 +17,14 @@ typedef struct {
 
 /* Seeds are numbered through all the emitters in turn. Places are in cells. */
 typedef struct {
-  mpm_point place;
+  double place[3];
   int32_t next; /* with the same nearest node, or -1 */
 } mpm_emitter_seed;
 
 typedef struct {
   int64_t row;
   int32_t body, node;
-  mpm_point place;
+  double place[3];
   double volume; /* at rest, in cells */
 } mpm_near_particle;
 
@@ -71,24 +71,18 @@ typedef enum {
 /* The grid has been filled. */
 mpm_status mpm_emitter_grid_judge_liquid(mpm_timeline* timeline, const mpm_emitter_grid* grid,
                                          mpm_liquid_state* state, mpm_error* error);
-void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, mpm_point place,
+void mpm_emitter_grid_stencil(const mpm_emitter_grid* grid, int dimension, const double place[3],
                               mpm_emitter_stencil* stencil);
 double mpm_emitter_grid_value(const mpm_emitter_grid* grid, const mpm_emitter_stencil* stencil,
                               mpm_node_sum which);
 void mpm_emitter_grid_free(mpm_emitter_grid* grid, mpm_memory* memory);
 
 /* A place moved by so many cells along an emitter's velocity. */
-static inline mpm_point emitter_downstream(const mpm_setup_body* emitter, mpm_point place,
-                                           double cells) {
+static inline void emitter_downstream(const mpm_setup_body* emitter, const double place[3],
+                                      double cells, double moved[3]) {
   FOR_XYZ(a) {
-    place.at[a] += cells * emitter->settings.velocity[a] / emitter->top_speed;
+    moved[a] = place[a] + cells * emitter->settings.velocity[a] / emitter->top_speed;
   }
-  return place;
-}
-
-static inline mpm_point emitter_seed_place(const mpm_setup* setup, int32_t emitter, int64_t n) {
-  const mpm_seed seed = mpm_setup_seed(setup, emitter, n);
-  return (mpm_point){{seed.place[0], seed.place[1], seed.place[2]}};
 }
 
 static inline bool body_is_liquid(const mpm_plan* plan, int32_t body) {

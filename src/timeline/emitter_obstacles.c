@@ -7,26 +7,26 @@
 /* A seed this near a surface is on it, and may be on either side. */
 #define FLUSH 0.06
 
-static bool faces_wall(const mpm_domain* domain, mpm_point ahead) {
+static bool faces_wall(const mpm_domain* domain, const double ahead[3]) {
   bool faces = false;
   for (int a = 0; a < domain->dimension && a < 3; a++) {
-    faces |= ahead.at[a] < 0 && domain->walls[2 * (ptrdiff_t)a] != MPM_OPEN;
-    faces |= ahead.at[a] > domain->cells[a] && domain->walls[2 * a + 1] != MPM_OPEN;
+    faces |= ahead[a] < 0 && domain->walls[2 * (ptrdiff_t)a] != MPM_OPEN;
+    faces |= ahead[a] > domain->cells[a] && domain->walls[2 * a + 1] != MPM_OPEN;
   }
   return faces;
 }
 
 /* Sides are known only near the surface, so it goes along each axis until it comes that near. */
-static bool is_inside(const mpm_model* model, const mpm_collider* collider, mpm_point local) {
+static bool is_inside(const mpm_model* model, const mpm_collider* collider, const double local[3]) {
   const int dimension = model->domain.dimension;
   for (int a = 0; a < dimension && a < 3; a++) {
-    if (!(local.at[a] >= 0 && local.at[a] < collider->extent[a])) {
+    if (!(local[a] >= 0 && local[a] < collider->extent[a])) {
       return false;
     }
   }
   for (int direction = 0; direction < 2 * dimension && direction < 6; direction++) {
-    mpm_point probe = local;
-    double* along = &probe.at[direction / 2];
+    double probe[3] = {local[0], local[1], local[2]};
+    double* along = &probe[direction / 2];
     while (*along >= 0 && *along < collider->extent[direction / 2]) {
       const mpm_surface_point found = mpm_particle_ops_for(model)->nearest_surface(collider, probe);
       if (found.distance < COLLIDER_BAND) {
@@ -38,10 +38,16 @@ static bool is_inside(const mpm_model* model, const mpm_collider* collider, mpm_
   return false;
 }
 
-/* The middle of the room that a seed's particle needs, which a surface behind it does not reach. */
-static mpm_point room_of(const mpm_setup* setup, int32_t emitter, int64_t seed) {
-  return emitter_downstream(&setup->bodies[emitter], emitter_seed_place(setup, emitter, seed),
-                            0.5 * setup->spacing / setup->domain.cell_size);
+/* By the middle of the room that a seed's particle needs, which a surface behind it does not reach.
+ */
+static bool room_is_inside(const mpm_timeline* timeline, const mpm_collider* collider,
+                           const mpm_pose* pose, int32_t emitter, int64_t n) {
+  const mpm_setup* setup = timeline->setup;
+  mpm_seed seed = mpm_setup_seed(setup, emitter, n);
+  emitter_downstream(&setup->bodies[emitter], seed.place,
+                     0.5 * setup->spacing / setup->domain.cell_size, seed.place);
+  pose_to_local(pose, seed.place, seed.place);
+  return is_inside(&timeline->plan.model, collider, seed.place);
 }
 
 static bool is_container(const mpm_timeline* timeline, const mpm_collider* collider,
@@ -50,8 +56,7 @@ static bool is_container(const mpm_timeline* timeline, const mpm_collider* colli
   const mpm_pose pose = collider_pose(collider, body->settings.start_time);
   int64_t outside = 0;
   for (int64_t i = 0; i < body->count; i++) {
-    outside += !is_inside(&timeline->plan.model, collider,
-                          pose_to_local(&pose, room_of(timeline->setup, emitter, i)));
+    outside += !room_is_inside(timeline, collider, &pose, emitter, i);
     if ((double)outside > (1 - CONTAINED_PART) * (double)body->count) {
       return false;
     }
@@ -59,12 +64,12 @@ static bool is_container(const mpm_timeline* timeline, const mpm_collider* colli
   return true;
 }
 
-static bool faces_surface(const mpm_model* model, const mpm_collider* collider, mpm_point local,
-                          mpm_point ahead) {
+static bool faces_surface(const mpm_model* model, const mpm_collider* collider,
+                          const double local[3], const double ahead[3]) {
   const mpm_surface_point found = mpm_particle_ops_for(model)->nearest_surface(collider, local);
   double approach = 0;
   FOR_XYZ(a) {
-    approach += found.normal[a] * (local.at[a] - ahead.at[a]);
+    approach += found.normal[a] * (local[a] - ahead[a]);
   }
   return found.distance > FLUSH && found.distance < approach;
 }
@@ -76,8 +81,9 @@ void mpm_emitter_find_obstacles(const mpm_timeline* timeline, int32_t emitter, d
   const mpm_setup_body* body = &setup->bodies[emitter];
   const double spacing = setup->spacing / setup->domain.cell_size;
   for (int64_t i = 0; i < body->count; i++) {
-    blocked[i] |= faces_wall(
-        &setup->domain, emitter_downstream(body, emitter_seed_place(setup, emitter, i), spacing));
+    mpm_seed seed = mpm_setup_seed(setup, emitter, i);
+    emitter_downstream(body, seed.place, spacing, seed.place);
+    blocked[i] |= faces_wall(&setup->domain, seed.place);
   }
   for (int32_t n = 0; n < setup->collider_count; n++) {
     const mpm_collider* collider = &model->colliders[n];
@@ -85,11 +91,13 @@ void mpm_emitter_find_obstacles(const mpm_timeline* timeline, int32_t emitter, d
     const bool solid =
         setup->colliders[n].shape.closed && !is_container(timeline, collider, emitter);
     for (int64_t i = 0; i < body->count; i++) {
-      const mpm_point place = emitter_seed_place(setup, emitter, i);
-      blocked[i] |=
-          faces_surface(model, collider, pose_to_local(&pose, place),
-                        pose_to_local(&pose, emitter_downstream(body, place, spacing))) ||
-          (solid && is_inside(model, collider, pose_to_local(&pose, room_of(setup, emitter, i))));
+      mpm_seed seed = mpm_setup_seed(setup, emitter, i);
+      double ahead[3];
+      emitter_downstream(body, seed.place, spacing, ahead);
+      pose_to_local(&pose, seed.place, seed.place);
+      pose_to_local(&pose, ahead, ahead);
+      blocked[i] |= faces_surface(model, collider, seed.place, ahead) ||
+                    (solid && room_is_inside(timeline, collider, &pose, emitter, i));
     }
   }
 }

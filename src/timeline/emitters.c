@@ -31,9 +31,9 @@ static void block_by_pressure(const mpm_setup* setup, const mpm_emitter_grid* gr
   const mpm_emitter_seed* seeds = (const mpm_emitter_seed*)grid->seeds.data + next->first_seed;
   for (int64_t i = 0; i < emitter->count; i++) {
     mpm_emitter_stencil stencil;
-    mpm_emitter_grid_stencil(grid, setup->domain.dimension,
-                             emitter_downstream(emitter, seeds[i].place, travel_of(setup, next)),
-                             &stencil);
+    double place[3];
+    emitter_downstream(emitter, seeds[i].place, travel_of(setup, next), place);
+    mpm_emitter_grid_stencil(grid, setup->domain.dimension, place, &stencil);
     const bool submerged =
         mpm_emitter_grid_value(grid, &stencil, VOLUME_FRACTION) > SURFACE_FRACTION;
     const bool pressed =
@@ -49,7 +49,8 @@ static void block_by_solid(const mpm_setup* setup, const mpm_emitter_grid* grid,
   /* Half a diagonal leaves no gap in another body's lattice. */
   const double reach = (solid->body == next->body ? MIN_GAP : 0.505 * sqrt(dimension)) *
                        (dimension == 2 ? sqrt(solid->volume) : cbrt(solid->volume));
-  const mpm_point place = emitter_downstream(emitter, solid->place, -travel_of(setup, next));
+  double place[3];
+  emitter_downstream(emitter, solid->place, -travel_of(setup, next), place);
   const mpm_emitter_seed* seeds = grid->seeds.data;
   mpm_emitter_stencil stencil;
   mpm_emitter_grid_stencil(grid, dimension, place, &stencil);
@@ -58,8 +59,7 @@ static void block_by_solid(const mpm_setup* setup, const mpm_emitter_grid* grid,
     for (int32_t seed = node->first_seed; seed >= 0; seed = seeds[seed].next) {
       double squared = 0;
       FOR_XYZ(a) {
-        squared +=
-            (seeds[seed].place.at[a] - place.at[a]) * (seeds[seed].place.at[a] - place.at[a]);
+        squared += (seeds[seed].place[a] - place[a]) * (seeds[seed].place[a] - place[a]);
       }
       const int64_t own = seed - next->first_seed;
       if (own >= 0 && own < emitter->count && squared < reach * reach) {
@@ -75,7 +75,8 @@ static void warn_if_blocked(mpm_timeline* timeline, const layer* next, double ti
        i < timeline->setup->bodies[next->body].count && !timeline->held_back[next->body]; i++) {
     if (next->blocked[i]) {
       timeline->held_back[next->body] = true;
-      const double* at = emitter_seed_place(timeline->setup, next->body, i).at;
+      const mpm_seed seed = mpm_setup_seed(timeline->setup, next->body, i);
+      const double* at = seed.place;
       mpm_error_write(
           warnings_add(&timeline->warnings),
           "The emitter at (%.4g, %.4g, %.4g), whose Body is %d, is held back at time %.4g: it "

@@ -37,7 +37,7 @@ MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end
   int n = PARTICLE_NUMBERS;
   do {
     b->state[n - PARTICLE_NUMBERS] = (real){EACH_LANE(ROW_NUMBER)};
-  } while (++n < PARTICLE_NUMBERS + body_material->state_numbers);
+  } while (++n < PARTICLE_NUMBERS + body_material->material_numbers);
 }
 
 /* Each of these writes a value for each lane in use, and returns where the next goes. */

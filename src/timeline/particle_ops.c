@@ -157,11 +157,11 @@ static void compress_liquid(const mpm_population* all, int64_t row, double facto
       S(fmax(factor * liquid_volume_ratio(all, row), FLUID_MIN_VOLUME_RATIO) - 1);
 }
 
-static mpm_surface_point nearest_surface(const mpm_collider* collider, mpm_point local) {
+static mpm_surface_point nearest_surface(const mpm_collider* collider, const double local[3]) {
   const sdf_value found = sdf_at(collider, local);
-  const mpm_point normal = point_of(&found.normal);
-  return (mpm_surface_point){
-      {normal.at[0], normal.at[1], normal.at[2]}, (double)found.distance, found.region};
+  mpm_surface_point point = {.distance = (double)found.distance, .inside = found.region};
+  point_of(&found.normal, point.normal);
+  return point;
 }
 
 const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {.make = make,

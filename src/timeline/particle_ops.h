@@ -51,7 +51,7 @@ typedef struct {
   double (*locate)(const mpm_population* all, int64_t row, double place[3]);
   double (*liquid_volume_ratio)(const mpm_population* all, int64_t row);
   void (*compress_liquid)(const mpm_population* all, int64_t row, double factor);
-  mpm_surface_point (*nearest_surface)(const mpm_collider* collider, mpm_point local);
+  mpm_surface_point (*nearest_surface)(const mpm_collider* collider, const double local[3]);
 } mpm_particle_ops;
 
 MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);

@@ -46,11 +46,11 @@ static void meet_ball(const port_scene* scene, float time, int64_t index, port_n
 }
 
 #ifdef PORT_SOLID
-static void smooth_particle(const port_state* state, smoothing_node* nodes, int64_t i,
-                            bool giving) {
+static void smooth_particle(const port_state* state, average_node* nodes, int64_t i,
+                            bool scattering) {
   port_particle* p = &state->particles[i];
   const material m = material_from(&state->material.body_material);
-  const smoothing_share share = smoothing_share_of(&m, 1, p->matter.state, 1);
+  const average_share share = smoothed_pressure_share(&m, 1, (state_view){p->matter.state, 1});
   if (!(share.weight > 0)) {
     return;
   }
@@ -59,21 +59,21 @@ static void smooth_particle(const port_state* state, smoothing_node* nodes, int6
   for (int n = 0; n < STENCIL; n++) {
     float weight;
     float d[DIM];
-    smoothing_node* node = &nodes[port_node_of(state->cells, &s, n, &weight, d)];
-    if (giving) {
-      port_add(&node->weighted_tension, weight * share.weight * share.tension);
+    average_node* node = &nodes[port_node_of(state->cells, &s, n, &weight, d)];
+    if (scattering) {
+      port_add(&node->weighted_value, weight * share.weight * share.value);
       port_add(&node->weight, weight * share.weight);
     } else {
-      excess += weight * smoothing_excess(&share, *node);
+      excess += weight * average_excess(&share, *node);
     }
   }
-  if (!giving) {
-    smoothing_apply(&share, excess, p->matter.state, 1);
+  if (!scattering) {
+    smoothed_pressure_apply(&m, &share, excess, (state_view){p->matter.state, 1});
   }
 }
 
 static void smooth(const port_scene* scene, const port_state* state) {
-  smoothing_node* nodes = allocate((size_t)port_node_count(scene), sizeof *nodes);
+  average_node* nodes = allocate((size_t)port_node_count(scene), sizeof *nodes);
   for (int pass = 0; pass < 2; pass++) {
 #pragma omp parallel for num_threads(scene->threads)
     for (int64_t i = 0; i < scene->count; i++) {
@@ -122,7 +122,8 @@ double PORT_RUN(const port_scene* scene, int steps) {
     }
     update(scene, &state, (float)step * scene->dt);
 #ifdef PORT_SOLID
-    if (state.material.body_material.smoothed && (step + 1) % MPM_AVERAGING_STEPS == 0) {
+    if ((state.material.body_material.traits & MPM_SMOOTHED) &&
+        (step + 1) % MPM_AVERAGING_STEPS == 0) {
       smooth(scene, &state);
     }
 #endif

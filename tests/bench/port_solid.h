@@ -5,7 +5,7 @@
 #include "bench/port.h"
 #include "physics/boundary/walls.h"
 #include "physics/clock.h"
-#include "physics/transfer/pressure_smoothing.h"
+#include "physics/transfer/fields.h"
 #include "scene/materials.h"
 #include "support/scenes.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
   symmetric stress;
-  float state[MPM_MATERIAL_STATE];
+  float state[MPM_MATERIAL_STATE + 1]; /* and the unsmoothed strain */
 } port_matter;
 
 static inline port_material port_material_of(const port_scene* scene) {
@@ -31,9 +31,18 @@ static inline port_material port_material_of(const port_scene* scene) {
       (float)scene->cells};
 }
 
+PORT_FUNCTION void port_strain(const port_material* m, const matrix* strain, const matrix* affine,
+                               float fill, port_matter* matter) {
+  const material own = material_from(&m->body_material);
+  particle_step step = {strain, 0};
+  matter->stress =
+      material_deform(&own, strain, affine, fill, matter->state, &step.plastic_increment).stress;
+  const state_view state = {matter->state, 1};
+  fields_advance(&own, &step, state);
+}
+
 static inline port_matter port_matter_of(const port_material* m, const port_scene* scene,
                                          int64_t i) {
-  const material own = material_from(&m->body_material);
   const matrix none = matrix_zero();
   matrix strain;
   FOR_AXES(a) {
@@ -42,7 +51,7 @@ static inline port_matter port_matter_of(const port_material* m, const port_scen
     }
   }
   port_matter made = {0};
-  made.stress = material_deform(&own, &strain, &none, 1, made.state).stress;
+  port_strain(m, &strain, &none, 1, &made);
   return made;
 }
 
@@ -58,7 +67,6 @@ PORT_FUNCTION void port_add_stress(const port_material* m, const port_matter* ma
 
 PORT_FUNCTION void port_deform(const port_material* m, port_matter* matter, float dt,
                                float c[MPM_DIM][MPM_DIM], const float x[MPM_DIM], float fill) {
-  const material own = material_from(&m->body_material);
   matrix strain;
   matrix affine;
   FOR_AXES(a) {
@@ -70,7 +78,7 @@ PORT_FUNCTION void port_deform(const port_material* m, port_matter* matter, floa
       fill /= volume_fraction_beside_plane(fminf(x[a] * m->cells - 2, (1 - x[a]) * m->cells - 3));
     }
   }
-  matter->stress = material_deform(&own, &strain, &affine, fill, matter->state).stress;
+  port_strain(m, &strain, &affine, fill, matter);
 }
 
 #endif

@@ -75,8 +75,8 @@ static void a_bad_file_is_skipped_with_a_warning(setup given) {
   set_word(s.whole, 16, 5);
   reseal(s.whole);
   check_skipped(&s, s.whole, "another scene", false);
-  set_word(s.whole, VERSION_AT, 2);
-  check_skipped(&s, s.whole, "format 2, which needs a newer ParaMPM", true);
+  set_word(s.whole, VERSION_AT, 3);
+  check_skipped(&s, s.whole, "format 3, which needs a newer ParaMPM", true);
   check_skipped(&s, (contents){(uint8_t*)"Mine", 4}, "is not a checkpoint", true);
   free_specimen(&s);
 }
@@ -123,7 +123,7 @@ static void particles_may_come_in_any_order(setup given) {
 /* Another backend may have let one more particle out of an open wall. */
 static void a_row_of_the_history_follows_the_particles_shown(setup given) {
   specimen s = make_specimen(given, 40);
-  set_word(s.whole, HEADER_BYTES + RECORD_BYTES, 39);
+  set_word(s.whole, head_bytes(s.whole) + RECORD_BYTES, 39);
   memcpy(s.whole.at + MAKER_AT, "Elsewhere\n", sizeof "Elsewhere\n");
   reseal(s.whole);
   CHECK(remove(checkpoint_of(&s.directory, 1).text) == 0);
@@ -134,50 +134,79 @@ static void a_row_of_the_history_follows_the_particles_shown(setup given) {
   free_specimen(&s);
 }
 
-/* As a release would write it that had `sums` more sums, and `state` more numbers of state. */
-static contents reshaped(contents file, int sums, int state) {
-  const size_t kept = 8 * (size_t)(6 + 13 + (sums < 0 ? sums : 0));
-  const size_t loads = RECORD_BYTES - 8 * (6 + 13);
-  contents made = {memcpy(allocate(2, file.count), file.at, HEADER_BYTES), HEADER_BYTES};
-  const uint8_t* from = file.at + HEADER_BYTES;
-  for (int row = 0; row < 3; row++, from += RECORD_BYTES) {
-    memcpy(made.at + made.count, from, kept);
-    made.count += (size_t)(RECORD_BYTES + 8 * sums);
-    memcpy(made.at + made.count - loads, from + RECORD_BYTES - loads, loads);
+static uint8_t* name_in(contents file, const char* name) {
+  size_t at = HEADER_BYTES;
+  while (at < head_bytes(file) && strcmp((char*)file.at + at, name) != 0) {
+    at += NAME_BYTES;
   }
-  for (; from < file.at + file.count; from += PARTICLE_BYTES) {
-    memcpy(made.at + made.count, from, PARTICLE_BYTES);
-    made.count += (size_t)(PARTICLE_BYTES + 4 * state);
+  CHECK(at < head_bytes(file));
+  return file.at + at;
+}
+
+static void rename_array(contents file, const char* name, const char* as) {
+  memcpy(memset(name_in(file, name), 0, 24), as, strlen(as) + 1);
+  reseal(file);
+}
+
+/* As a release would write it that had no J-1, which is the last of a particle's arrays. */
+static contents without_state(const specimen* s) {
+  const size_t before = (size_t)(name_in(s->whole, "J-1") - s->whole.at);
+  const size_t between = (size_t)(s->particles - s->whole.at) - before - NAME_BYTES;
+  contents made = {memcpy(allocate(1, s->whole.count), s->whole.at, before), before + between};
+  memcpy(made.at + before, s->whole.at + before + NAME_BYTES, between);
+  for (const uint8_t* from = s->particles; from < s->whole.at + s->whole.count;
+       from += PARTICLE_BYTES) {
+    memcpy(made.at + made.count, from, PARTICLE_BYTES - 4);
+    made.count += PARTICLE_BYTES - 4;
   }
-  set_word(made, 64, 1 + state);
-  set_word(made, 72, 13 + sums);
+  set_word(made, 64, word_at(made, 64) - 1);
   reseal(made);
   return made;
 }
 
-static void the_format_has_room_for_more_sums_and_state(setup given) {
-  specimen s = make_specimen(given, 40);
-  const contents more_sums = reshaped(s.whole, 2, 0);
-  mpm_sim* sim = start_with(&s, more_sums);
-  CHECK(frames_computed(sim, 2) == 0 && hash_frame(sim) == unbroken_hash(s.given, 2));
-  mpm_sim_destroy(sim);
+static void swap_bytes(uint8_t* first, uint8_t* second, size_t count) {
+  uint8_t kept[NAME_BYTES];
+  memcpy(kept, first, count);
+  memcpy(first, second, count);
+  memcpy(second, kept, count);
+}
 
-  const contents less_of_both = reshaped(s.whole, -2, -1);
-  sim = start_with(&s, less_of_both);
+static void arrays_are_found_by_name(setup given) {
+  specimen s = make_specimen(given, 40);
+  const contents older = without_state(&s);
+  rename_array(older, "StrainEnergy", "Entropy");
+  mpm_sim* sim = start_with(&s, older);
   CHECK(frames_computed(sim, 2) == 0 && history_at(sim, "KineticEnergy", 2, 0) > 0);
   const spread ratio = spread_of(sim, MPM_FIELD_VOLUME_RATIO, 0, -1);
   CHECK(history_at(sim, "StrainEnergy", 2, 0) == 0 && ratio.least == 1 && ratio.most == 1);
   mpm_sim_destroy(sim);
+  free(older.at);
 
-  const contents more_state = reshaped(s.whole, 0, 1);
-  check_skipped(&s, more_state, "needs a newer ParaMPM", false);
-  free(more_sums.at);
-  free(less_of_both.at);
-  free(more_state.at);
+  swap_bytes(name_in(s.whole, "Offset"), name_in(s.whole, "Velocity"), NAME_BYTES);
+  for (uint8_t* row = s.particles; row < s.whole.at + s.whole.count; row += PARTICLE_BYTES) {
+    swap_bytes(row + 24, row + 32, 8);
+  }
+  reseal(s.whole);
+  sim = start_with(&s, s.whole);
+  CHECK(frames_computed(sim, 2) == 0 && hash_frame(sim) == unbroken_hash(s.given, 2));
+  mpm_sim_destroy(sim);
+
+  rename_array(s.whole, "J-1", "PorePressure");
+  check_skipped(&s, s.whole, "needs a newer ParaMPM", false);
+  rename_array(s.whole, "PorePressure", "Mass");
+  check_skipped(&s, s.whole, "is damaged", false);
+  free_specimen(&s);
+}
+
+static void an_array_of_another_type_is_refused(setup given) {
+  specimen s = make_specimen(given, 40);
+  name_in(s.whole, "J-1")[25] = 'i';
+  reseal(s.whole);
+  check_skipped(&s, s.whole, "is damaged", false);
   free_specimen(&s);
 }
 
 TEST_MAIN(ONCE(no_cut_and_no_changed_bit_goes_unseen), ONCE(a_bad_file_is_skipped_with_a_warning),
           ONCE(particles_that_no_run_could_hold_are_refused), ONCE(particles_may_come_in_any_order),
-          ONCE(a_row_of_the_history_follows_the_particles_shown),
-          ONCE(the_format_has_room_for_more_sums_and_state))
+          ONCE(a_row_of_the_history_follows_the_particles_shown), ONCE(arrays_are_found_by_name),
+          ONCE(an_array_of_another_type_is_refused))

@@ -100,16 +100,36 @@ void set_word(contents file, size_t offset, int64_t value) {
   }
 }
 
+size_t head_bytes(contents file) {
+  return HEADER_BYTES + NAME_BYTES * ((size_t)word_at(file, 64) + (size_t)word_at(file, 72));
+}
+
+/* Of a row of the history. */
+static uint64_t record_bytes(contents file) {
+  uint64_t bytes = 0;
+  for (size_t at = HEADER_BYTES + NAME_BYTES * (size_t)word_at(file, 64); at < head_bytes(file);
+       at += NAME_BYTES) {
+    bytes += (uint64_t)(file.at[at + 26] - '0') * ((uint64_t)word_at(file, at + 24) >> 32);
+  }
+  return bytes;
+}
+
 void reseal(contents file) {
+  const bool named = word_at(file, VERSION_AT) > 1;
+  if ((uint64_t)word_at(file, 64) > 1000 || (uint64_t)word_at(file, 72) > 1000 ||
+      (named && head_bytes(file) > file.count)) {
+    return;
+  }
+  const size_t head = named ? head_bytes(file) : HEADER_BYTES;
   const uint64_t rows = (uint64_t)word_at(file, 32) - (uint64_t)word_at(file, 24) + 1;
   const uint64_t history =
-      rows * 8 * (6 + (uint64_t)word_at(file, 72) + 6 * (uint64_t)word_at(file, 80));
-  const uint8_t* body = file.at + HEADER_BYTES;
-  if (history <= file.count - HEADER_BYTES) {
-    set_word(file, 296, (int64_t)crc32_z(0, body, history));
-    set_word(file, 304, (int64_t)crc32_z(0, body + history, file.count - HEADER_BYTES - history));
+      rows * (named ? record_bytes(file) : 8 * (19 + 6 * (uint64_t)word_at(file, 80)));
+  if (history <= file.count - head) {
+    set_word(file, 296, (int64_t)crc32_z(0, file.at + head, history));
+    set_word(file, 304, (int64_t)crc32_z(0, file.at + head + history, file.count - head - history));
   }
-  set_word(file, 312, (int64_t)crc32_z(0, file.at, 312));
+  set_word(file, 312,
+           (int64_t)crc32_z(crc32_z(0, file.at, 312), file.at + HEADER_BYTES, head - HEADER_BYTES));
 }
 
 setup small_run(setup given, const file_name* directory) {

@@ -5,7 +5,7 @@
 #include "support/harness.h"
 #include "support/staging.h"
 
-enum { HEADER_BYTES = 320, VERSION_AT = 8, MAKER_AT = 136 };
+enum { HEADER_BYTES = 320, NAME_BYTES = 32, VERSION_AT = 8, MAKER_AT = 136 };
 
 typedef struct {
   char text[256];
@@ -36,6 +36,9 @@ void write_file(const char* path, const void* bytes, size_t count);
 bool file_holds(const char* path, const void* bytes, size_t count);
 int64_t word_at(contents file, size_t offset);
 void set_word(contents file, size_t offset, int64_t value);
+/* The header, and the names of the arrays. */
+size_t head_bytes(contents file);
+
 /* Makes the three checksums right again, as the manual describes them. */
 void reseal(contents file);
 

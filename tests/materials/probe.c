@@ -33,7 +33,8 @@ static void step(const mpm_body_material* body_material, const tensor* given, do
   const matrix affine = matrix_scaled(&strain, S(1 / (dt * body_material->per_cell)));
   /* What a grid would measure, had it no error. */
   const real fill = S(1) / (material_volume_ratio(&m, state) * (S(1) + expansion_of(&strain)));
-  const response r = material_deform(&m, &strain, &affine, fill, state);
+  real plastic_increment;
+  const response r = material_deform(&m, &strain, &affine, fill, state, &plastic_increment);
   const material_report report = material_report_of(&m, state);
   *p = (point){.stress = tensor_from(r.stress),
                .stored_stress = tensor_from(material_response(&m, state, &affine).stress),
@@ -50,7 +51,7 @@ static void step(const mpm_body_material* body_material, const tensor* given, do
       p->gradient.at[a][b] += NUMBER(h.at[a][b]);
     }
   }
-  for (int n = 0; n < body_material->state_numbers; n++) {
+  for (int n = 0; n < body_material->material_numbers; n++) {
     p->state[n] = NUMBER(state[n]);
   }
 }

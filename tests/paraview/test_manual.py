@@ -42,8 +42,9 @@ def anchors_of(page):
 
 class Reference(PluginTest):
     def test_it_is_what_the_xml_makes_today(self):
-        made = run_program(["python3", ROOT / "tools/reference.py"]).stdout
-        cure = "Run: python3 tools/reference.py > docs/properties.md"
+        materials = PLUGIN.parents[2] / "Plugin/Materials.xml"
+        made = run_program(["python3", ROOT / "tools/reference.py", materials]).stdout
+        cure = "Run: python3 tools/reference.py build/Plugin/Materials.xml > docs/properties.md"
         self.assertEqual(made, PAGES[DOCS / "properties.md"], cure)
 
     def test_it_has_every_property_of_the_loaded_plugin(self):

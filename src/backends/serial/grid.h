@@ -3,15 +3,15 @@
 #define MPM_BACKENDS_SERIAL_GRID_H
 
 #include "backends/host_contact.h"
-#include "physics/transfer/pressure_smoothing.h"
 #include "support/hash_table.h"
 
+#include "physics/transfer/fields.h"
 #include <string.h>
 
 typedef struct {
   scalar nodes[BLOCK_NODES][NODE_NUMBERS];
   scalar volume_fraction[BLOCK_NODES];
-  smoothing_node smoothing[BLOCK_NODES];
+  average_node averages[BLOCK_NODES];
   int32_t contact; /* which of the grid's contact blocks is its own, or -1 */
 } grid_block;
 

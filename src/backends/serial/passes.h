@@ -80,15 +80,17 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
   }
 }
 
-/* Smooths the pressure: each particle gives to the nodes, and then each takes from them. */
-static inline void smooth(const serial_step* step, int64_t row, bool giving) {
+/* An averaged channel: each particle scatters to the nodes, and then each gathers from them. */
+static inline void average(const serial_step* step, mpm_channel channel, int64_t row,
+                           bool scattering) {
   const mpm_site* site = &step->particles->sites[row];
   particle* p = particles_row(step->particles, row);
   const mpm_body_material* body_material = &step->model->materials[site->body];
   const material m = material_from(body_material);
-  const smoothing_share share = body_material->smoothed
-                                    ? smoothing_share_of(&m, p->mass, row_state(p), 1)
-                                    : (smoothing_share){0};
+  const state_view state = {row_state(p), 1};
+  const average_share share = channel_is_used(channel, body_material->traits)
+                                  ? channel_share(channel, &m, p->mass, state)
+                                  : (average_share){0};
   if (!(share.weight > 0)) {
     return;
   }
@@ -98,17 +100,17 @@ static inline void smooth(const serial_step* step, int64_t row, bool giving) {
     if (!step->cpic || !(step->cpic[row].incompatible >> n & 1)) {
       int within = 0;
       grid_block* block = grid_find(step->grid, site, n, &within);
-      smoothing_node* node = &block->smoothing[within];
-      if (giving) {
-        node->weighted_tension += stencil_weight(&w, n) * share.weight * share.tension;
+      average_node* node = &block->averages[within];
+      if (scattering) {
+        node->weighted_value += stencil_weight(&w, n) * share.weight * share.value;
         node->weight += stencil_weight(&w, n) * share.weight;
       } else {
-        excess += stencil_weight(&w, n) * smoothing_excess(&share, *node);
+        excess += stencil_weight(&w, n) * average_excess(&share, *node);
       }
     }
   }
-  if (!giving) {
-    smoothing_apply(&share, excess, row_state(p), 1);
+  if (!scattering) {
+    channel_apply(channel, &m, &share, excess, state);
   }
 }
 
@@ -136,8 +138,8 @@ static inline void gather(const serial_step* step, const contact_step* shared, i
   const material m = material_from(body_material);
   const nearby_walls walls = walls_near(shared->domain, &node, body_material->uses_volume_fraction);
   response unused;
-  const vector travel =
-      particle_advance(p, row_state(p), &m, &sums, shared->rate, &walls, &p->offset, &unused);
+  const vector travel = particle_advance(p, row_state(p), (state_view){row_state(p), 1}, &m, &sums,
+                                         shared->rate, &walls, &p->offset, &unused);
   const vector nodes = particle_move(p, &travel);
   FOR_AXES(a) {
     site->node[a] += (int32_t)nodes.at[a];

@@ -126,8 +126,7 @@ static mpm_status average_all(const serial_step* step, mpm_channel channel, bool
                               mpm_error* error) {
   for (int64_t row = 0; row < step->particles->count; row++) {
     MPM_TRY(poll_at(step, row, error));
-    (void)channel;
-    smooth(step, row, scattering);
+    average(step, channel, row, scattering);
   }
   return MPM_OK;
 }
@@ -136,7 +135,7 @@ static mpm_status scatter_average(void* backend, mpm_channel channel, mpm_error*
   serial_backend* self = backend;
   for (int32_t n = 0; n < self->grid.keys.count; n++) {
     grid_block* block = grid_nth_block(&self->grid, n);
-    memset(block->smoothing, 0, sizeof block->smoothing);
+    memset(block->averages, 0, sizeof block->averages);
   }
   return average_all(&self->step, channel, true, error);
 }
@@ -173,7 +172,7 @@ static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer
   }
   *layer = channel == MPM_MOMENTUM
                ? LAYER(nodes)
-               : (channel == MPM_VOLUME ? LAYER(volume_fraction) : LAYER(smoothing));
+               : (channel == MPM_VOLUME ? LAYER(volume_fraction) : LAYER(averages));
   return MPM_OK;
 }
 

@@ -52,8 +52,8 @@ MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* 
     CONTACT_KERNELS.gather(work->pass, contact, &sums);
   }
   const vector from_middle = place_from_middle(&k->place);
-  const vector travel = particle_advance(p, k->kept, &work->material, &sums, work->gather_rate,
-                                         &work->walls, &from_middle, r);
+  const vector travel = particle_advance(p, k->kept, (state_view){k->kept, 1}, &work->material,
+                                         &sums, work->gather_rate, &work->walls, &from_middle, r);
   if (work->walls.open) {
     k->mass = p->mass;
   }

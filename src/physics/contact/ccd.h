@@ -10,19 +10,20 @@
 /* In cells. A particle stays this far from a voxel, which is far more than rounding moves it. */
 #define CCD_CLEARANCE 1e-3
 
-MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, double clearance) {
+MPM_INLINE bool point_is_clear(const mpm_collider* collider, const double local[3],
+                               double clearance) {
   int straddles = 0;
   FOR_AXES(a) {
-    const double voxels = local.at[a] * CELL_VOXELS;
+    const double voxels = local[a] * CELL_VOXELS;
     straddles |= (fabs(voxels - floor(voxels) - 0.5) > 0.5 - clearance * CELL_VOXELS) << a;
   }
   if (!straddles) {
     return !voxel_is_solid(collider, local);
   }
   for (int corner = 0; corner <= straddles; corner++) {
-    mpm_point probe = local;
+    double probe[3] = {local[0], local[1], local[2]};
     FOR_AXES(a) {
-      probe.at[a] += corner >> a & 1 ? clearance : -clearance;
+      probe[a] += corner >> a & 1 ? clearance : -clearance;
     }
     if ((corner & ~straddles) == 0 && voxel_is_solid(collider, probe)) {
       return false;
@@ -31,69 +32,65 @@ MPM_INLINE bool point_is_clear(const mpm_collider* collider, mpm_point local, do
   return true;
 }
 
-MPM_INLINE mpm_point point_along(mpm_point start, mpm_point path, double part) {
-  FOR_AXES(a) {
-    start.at[a] += part * path.at[a];
-  }
-  return start;
-}
-
-MPM_INLINE double point_length(mpm_point path) {
-  return sqrt(path.at[0] * path.at[0] + path.at[1] * path.at[1] + path.at[2] * path.at[2]);
-}
-
-MPM_INLINE bool path_is_clear(const mpm_collider* collider, mpm_point start, mpm_point path,
-                              double clearance) {
+MPM_INLINE bool path_is_clear(const mpm_collider* collider, const double start[3],
+                              const double path[3], double clearance) {
   /* No step is longer than a few cells, unless the collider has leapt past in one. */
-  const double length = point_length(path);
-  const int looks = 1 + (int)((length < 8 ? length : 8) * CELL_VOXELS);
-  for (int look = 1; look < looks; look++) {
-    if (voxel_is_solid(collider, point_along(start, path, (double)look / looks))) {
+  const double length = length3(path);
+  const int probes = 1 + (int)((length < 8 ? length : 8) * CELL_VOXELS);
+  double probe[3];
+  for (int n = 1; n < probes; n++) {
+    copy3(start, probe);
+    move3(probe, (double)n / probes, path);
+    if (voxel_is_solid(collider, probe)) {
       return false;
     }
   }
-  return point_is_clear(collider, point_along(start, path, 1), clearance);
+  copy3(start, probe);
+  move3(probe, 1, path);
+  return point_is_clear(collider, probe, clearance);
 }
 
-/* For a way that is barred: along each axis in turn, go if that is clear. So a particle slides over
- * the voxels' steps, and needs no normal. It asks for more room ahead than beside it, or one that
- * had crept up to a voxel could not move along it. */
-MPM_INLINE mpm_point slide_along(const mpm_collider* collider, mpm_point start, mpm_point path) {
+/* For a path that is blocked: along each axis in turn, go if that is clear. So a particle slides
+ * over the voxels' steps, and needs no normal. It asks for more room ahead than beside it, or one
+ * that had crept up to a voxel could not move along it. */
+MPM_INLINE void slide_along(const mpm_collider* collider, double point[3], const double path[3]) {
   MPM_ROLLED
   for (int axis = 0; axis < MPM_DIM; axis++) {
-    mpm_point part = {{0, 0, 0}};
-    mpm_point further = part;
+    double part[3] = {0, 0, 0};
+    double further[3] = {0, 0, 0};
     FOR_AXES(a) {
-      part.at[a] = a == axis ? path.at[a] : 0;
-      further.at[a] = a == axis ? path.at[a] + copysign(CCD_CLEARANCE, path.at[a]) : 0;
+      part[a] = a == axis ? path[a] : 0;
+      further[a] = a == axis ? path[a] + copysign(CCD_CLEARANCE, path[a]) : 0;
     }
-    start = point_along(start, part, path_is_clear(collider, start, further, 0.6 * CCD_CLEARANCE));
+    move3(point, path_is_clear(collider, point, further, 0.6 * CCD_CLEARANCE), part);
   }
-  return start;
-}
-
-/* For a particle that began in a voxel. */
-MPM_INLINE mpm_point nudge_out(const mpm_collider* collider, mpm_point start) {
-  const sdf_value surface = sdf_at(collider, start);
-  return point_along(start, point_of(&surface.normal), COLLIDER_NUDGE);
 }
 
 /* Changes where a particle's step ends, if it must, and returns whether it did. */
-MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, mpm_point from, mpm_point* to) {
+MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, const double from[3], double to[3]) {
   bool changed = false;
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
       continue;
     }
     const mpm_collider* collider = &set->colliders[n];
-    const mpm_point start = pose_to_local(&set->poses[n].was, from);
-    const mpm_point path = point_along(pose_to_local(&set->poses[n].now, *to), start, -1);
-    const bool embedded = !point_is_clear(collider, start, CCD_CLEARANCE / 2);
-    if (embedded || !path_is_clear(collider, start, path, CCD_CLEARANCE)) {
-      *to = pose_to_world(&set->poses[n].now, embedded ? nudge_out(collider, start)
-                                                       : slide_along(collider, start, path));
-      changed = true;
+    double local[3];
+    double path[3];
+    pose_to_local(&set->poses[n].was, from, local);
+    pose_to_local(&set->poses[n].now, to, path);
+    subtract3(path, local, path);
+    if (!point_is_clear(collider, local, CCD_CLEARANCE / 2)) {
+      /* It began in a voxel. */
+      const sdf_value surface = sdf_at(collider, local);
+      point_of(&surface.normal, path);
+      move3(local, COLLIDER_NUDGE, path);
+    } else if (!path_is_clear(collider, local, path, CCD_CLEARANCE)) {
+      slide_along(collider, local, path);
+    } else {
+      continue;
     }
+    pose_to_world(&set->poses[n].now, local, to);
+    changed = true;
   }
   return changed;
 }

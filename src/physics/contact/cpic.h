@@ -29,12 +29,11 @@ MPM_INLINE int contact_corner(const tile_position* at, int n, int* within) {
   return corner;
 }
 
-MPM_INLINE mpm_point position_point(const tile_position* at) {
-  mpm_point point = point_of(&at->offset);
+MPM_INLINE void position_point(const tile_position* at, double point[3]) {
+  point_of(&at->offset, point);
   FOR_AXES(a) {
-    point.at[a] += at->block.at[a] * BLOCK_SIDE + at->node.at[a] - MPM_FIRST_NODE;
+    point[a] += at->block.at[a] * BLOCK_SIDE + at->node.at[a] - MPM_FIRST_NODE;
   }
-  return point;
 }
 
 MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
@@ -121,7 +120,9 @@ MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_posit
 MPM_INLINE cpic_state cpic_classify(const mpm_collider_set* set, const contact_tile* nearby,
                                     const tile_position* at, const particle* p,
                                     stencil_field* momentum, scalar* recoil) {
-  const sdf_value own = colliders_sdf(set, position_point(at));
+  double point[3];
+  position_point(at, point);
+  const sdf_value own = colliders_sdf(set, point);
   cpic_state cpic = {0, 0, own.distance, own.normal};
   cpic_classify_nodes(nearby, at, &own, &cpic);
   *recoil =

@@ -3,6 +3,7 @@
 #define MPM_PHYSICS_CONTACT_POSE_H
 
 #include "math/angle.h"
+#include "math/vector3.h"
 #include "model/collider.h"
 #include "physics/clock.h"
 
@@ -11,10 +12,6 @@
   MPM_UNROLL                                                                                       \
   for (int axis = 0; (axis) < 3; (axis)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-typedef struct {
-  double at[3];
-} mpm_point;
 
 /* Takes a point of the collider's frame to cells from the lower corner. */
 typedef struct {
@@ -35,38 +32,37 @@ typedef struct {
   uint32_t distant; /* a bit for each that is known to be too far to matter */
 } mpm_collider_set;
 
-MPM_INLINE mpm_point pose_to_world(const mpm_pose* pose, mpm_point local) {
-  mpm_point world;
+/* In both of these the two points may be the same array. */
+MPM_INLINE void pose_to_world(const mpm_pose* pose, const double local[3], double world[3]) {
+  const double from[3] = {local[0], local[1], local[2]};
   FOR_XYZ(a) {
-    world.at[a] = pose->shift[a] + pose->rotation[a][0] * local.at[0] +
-                  pose->rotation[a][1] * local.at[1] + pose->rotation[a][2] * local.at[2];
+    world[a] = pose->shift[a] + pose->rotation[a][0] * from[0] + pose->rotation[a][1] * from[1] +
+               pose->rotation[a][2] * from[2];
   }
-  return world;
 }
 
-MPM_INLINE mpm_point pose_to_local(const mpm_pose* pose, mpm_point world) {
-  mpm_point local;
+MPM_INLINE void pose_to_local(const mpm_pose* pose, const double world[3], double local[3]) {
+  double from[3];
+  subtract3(world, pose->shift, from);
   FOR_XYZ(a) {
-    local.at[a] = pose->rotation[0][a] * (world.at[0] - pose->shift[0]) +
-                  pose->rotation[1][a] * (world.at[1] - pose->shift[1]) +
-                  pose->rotation[2][a] * (world.at[2] - pose->shift[2]);
+    local[a] = pose->rotation[0][a] * from[0] + pose->rotation[1][a] * from[1] +
+               pose->rotation[2][a] * from[2];
   }
-  return local;
 }
 
-/* Turns the pose further about a unit axis, by Rodrigues' formula. */
-MPM_INLINE void pose_rotate(mpm_pose* pose, mpm_point axis, double revolutions) {
+/* Rotates the pose further about a unit axis, by Rodrigues' formula. */
+MPM_INLINE void pose_rotate(mpm_pose* pose, const double axis[3], double revolutions) {
   double sine = 0;
   double cosine = 1;
   sine_and_cosine(revolutions, &sine, &cosine);
-  const double* k = axis.at;
   FOR_XYZ(column) {
     const double v[3] = {pose->rotation[0][column], pose->rotation[1][column],
                          pose->rotation[2][column]};
-    const double along = (1 - cosine) * (k[0] * v[0] + k[1] * v[1] + k[2] * v[2]);
+    const double along = (1 - cosine) * dot3(axis, v);
+    double across[3];
+    cross3(axis, v, across);
     FOR_XYZ(a) {
-      const double across = k[(a + 1) % 3] * v[(a + 2) % 3] - k[(a + 2) % 3] * v[(a + 1) % 3];
-      pose->rotation[a][column] = cosine * v[a] + sine * across + along * k[a];
+      pose->rotation[a][column] = cosine * v[a] + sine * across[a] + along * axis[a];
     }
   }
 }
@@ -96,26 +92,26 @@ MPM_INLINE mpm_pose collider_pose(const mpm_collider* collider, double time) {
   const mpm_motion_row* row =
       (const mpm_motion_row*)collider->arrays[COLLIDER_ROWS].data + collider_row_at(collider, time);
   const double* spin = collider->angular_velocity;
-  const double rate = sqrt(spin[0] * spin[0] + spin[1] * spin[1] + spin[2] * spin[2]);
+  const double rate = length3(spin);
   mpm_pose pose = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
   /* The table's turns are in the order of ParaView's Transform filter: y, x, z. The spin is last.
    */
   for (int i = 0; i < (rate > 0 ? 4 : 3); i++) {
     const int about = i < 2 ? 1 - i : i;
-    mpm_point axis;
+    double axis[3];
     FOR_XYZ(a) {
-      axis.at[a] = i < 3 ? (double)(a == about) : spin[a] / rate;
+      axis[a] = i < 3 ? (double)(a == about) : spin[a] / rate;
     }
     pose_rotate(&pose, axis,
                 i < 3 ? motion_value(row, MOTION_ROTATIONS + about, time)
                       : rate * time / MPM_TWO_PI);
   }
-  const mpm_point pivot = {{collider->pivot[0], collider->pivot[1], collider->pivot[2]}};
-  const mpm_point rotated = pose_to_world(&pose, pivot);
+  double rotated[3];
+  pose_to_world(&pose, collider->pivot, rotated);
   FOR_XYZ(a) {
     const double moved = motion_value(row, a, time) + collider->velocity[a] * time;
     pose.shift[a] =
-        collider->anchor[a] + moved / collider->cell_size + (pivot.at[a] - rotated.at[a]);
+        collider->anchor[a] + moved / collider->cell_size + (collider->pivot[a] - rotated[a]);
   }
   return pose;
 }

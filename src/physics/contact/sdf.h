@@ -19,24 +19,23 @@ typedef struct {
   int32_t region; /* twice the collider's number, and 1 more on its inner side */
 } sdf_value;
 
-MPM_INLINE mpm_point point_of(const vector* place) {
-  mpm_point point = {{0, 0, 0}};
+MPM_INLINE void point_of(const vector* place, double point[3]) {
+  point[2] = 0;
   FOR_AXES(a) {
-    point.at[a] = (double)place->at[a];
+    point[a] = (double)place->at[a];
   }
-  return point;
 }
 
 /* The brick that a point of the collider's frame is in, or NULL. */
-MPM_INLINE const mpm_brick* sdf_brick(const mpm_collider* collider, mpm_point local,
+MPM_INLINE const mpm_brick* sdf_brick(const mpm_collider* collider, const double local[3],
                                       coordinates* cell) {
   int brick[3] = {0, 0, 0};
   FOR_AXES(a) {
-    if (!(local.at[a] >= 0 && local.at[a] < collider->extent[a])) {
+    if (!(local[a] >= 0 && local[a] < collider->extent[a])) {
       return NULL;
     }
-    cell->at[a] = (int)((unsigned)local.at[a] % BRICK_SIDE);
-    brick[a] = (int)((unsigned)local.at[a] / BRICK_SIDE);
+    cell->at[a] = (int)((unsigned)local[a] % BRICK_SIDE);
+    brick[a] = (int)((unsigned)local[a] / BRICK_SIDE);
   }
   return collider_brick(collider, block_key_of(brick[0], brick[1], brick[2]));
 }
@@ -44,19 +43,20 @@ MPM_INLINE const mpm_brick* sdf_brick(const mpm_collider* collider, mpm_point lo
 /* A bit for each collider that may have a known distance at a node of the block. */
 MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coordinates* block) {
   const double half = 0.5 * (BLOCK_SIDE - 1);
-  mpm_point middle = {{0, 0, 0}};
+  double middle[3] = {0, 0, 0};
   FOR_AXES(a) {
-    middle.at[a] = block->at[a] * BLOCK_SIDE - MPM_FIRST_NODE + half;
+    middle[a] = block->at[a] * BLOCK_SIDE - MPM_FIRST_NODE + half;
   }
   uint32_t near = 0;
   for (int n = 0; n < set->count; n++) {
-    const mpm_point local = pose_to_local(&set->poses[n].now, middle);
+    double local[3];
+    pose_to_local(&set->poses[n].now, middle, local);
     coordinates cell;
     const mpm_brick* brick = sdf_brick(&set->colliders[n], local, &cell);
     if (brick) {
       double squared = 0;
       FOR_AXES(a) {
-        const double off = cell.at[a] + (local.at[a] - floor(local.at[a])) - 0.5 * BRICK_SIDE;
+        const double off = cell.at[a] + (local[a] - floor(local[a])) - 0.5 * BRICK_SIDE;
         squared += off * off;
       }
       const double min = (double)brick->distance - sqrt(squared) - half * sqrt((double)MPM_DIM);
@@ -66,7 +66,7 @@ MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coor
   return near;
 }
 
-MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
+MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, const double local[3]) {
   coordinates cell;
   const mpm_brick* brick = sdf_brick(collider, local, &cell);
   if (!brick || brick->voxels < 0) {
@@ -75,10 +75,10 @@ MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, mpm_point local) {
   int64_t row = brick->voxels;
   MPM_UNROLL
   for (int a = MPM_DIM - 1; a > 0; a--) {
-    row = row * BRICK_VOXELS + (unsigned)(local.at[a] * CELL_VOXELS) % BRICK_VOXELS;
+    row = row * BRICK_VOXELS + (unsigned)(local[a] * CELL_VOXELS) % BRICK_VOXELS;
   }
   const uint32_t bits = ((const uint32_t*)collider->arrays[COLLIDER_VOXELS].data)[row];
-  return bits >> ((unsigned)(local.at[0] * CELL_VOXELS) % BRICK_VOXELS) & 1;
+  return bits >> ((unsigned)(local[0] * CELL_VOXELS) % BRICK_VOXELS) & 1;
 }
 
 /* A point in a cell of samples. */
@@ -142,8 +142,8 @@ MPM_INLINE void sdf_straighten(const sample_cell* cell, sdf_value* found) {
 
 /* Interpolation rounds a crease off, and so puts what lies in a hollow corner on the wrong side.
  * But each sample knows a tangent plane. This takes the nearest that is solid below the point. */
-MPM_INLINE void sdf_sharpen(const mpm_collider* collider, const sample_cell* cell, mpm_point local,
-                            sdf_value* found) {
+MPM_INLINE void sdf_sharpen(const mpm_collider* collider, const sample_cell* cell,
+                            const double local[3], sdf_value* found) {
   /* A plane that is much further is not what is nearest: that is an edge. */
   scalar nearest = real_min(found->distance + S(0.5), S(COLLIDER_BAND));
   MPM_ROLLED
@@ -157,9 +157,9 @@ MPM_INLINE void sdf_sharpen(const mpm_collider* collider, const sample_cell* cel
       height += normal.at[a] * (S(sample.at[a]) + cell->within[a] - S(corner >> a & 1));
     }
     const scalar distance = real_max(height, -height);
-    mpm_point foot = local;
+    double foot[3] = {local[0], local[1], local[2]};
     FOR_AXES(a) {
-      foot.at[a] -= (double)(height * normal.at[a]);
+      foot[a] -= (double)(height * normal.at[a]);
     }
     if (distance < nearest - S(SDF_SLIGHT) && inverse > S(2 / COLLIDER_FAR) &&
         voxel_is_solid(collider, foot)) {
@@ -173,14 +173,14 @@ MPM_INLINE void sdf_sharpen(const mpm_collider* collider, const sample_cell* cel
 }
 
 /* Whether the surface lies ahead along the normal and not behind, by the voxels, which are sure. */
-MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
+MPM_INLINE bool faces_the_surface(const mpm_collider* collider, const double local[3],
                                   const vector* normal) {
   bool faces = true;
   MPM_ROLLED
   for (int sign = 1; faces && sign >= -1; sign -= 2) {
-    mpm_point probe = local;
+    double probe[3] = {local[0], local[1], local[2]};
     FOR_AXES(a) {
-      probe.at[a] += sign * SDF_ERROR * (double)normal->at[a];
+      probe[a] += sign * SDF_ERROR * (double)normal->at[a];
     }
     faces = voxel_is_solid(collider, probe) == (sign > 0);
   }
@@ -188,7 +188,7 @@ MPM_INLINE bool faces_the_surface(const mpm_collider* collider, mpm_point local,
 }
 
 /* In the collider's frame. A point on the surface takes the side of a sample's. */
-MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, mpm_point local) {
+MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, const double local[3]) {
   sdf_value found = {vector_splat(0), S(COLLIDER_FAR), 0};
   coordinates index;
   const mpm_brick* brick = sdf_brick(collider, local, &index);
@@ -202,7 +202,7 @@ MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, mpm_point local) {
   for (int a = MPM_DIM - 1; a >= 0; a--) {
     first = first * BRICK_SAMPLES + index.at[a];
     bit = bit * BRICK_SIDE + index.at[a];
-    cell.within[a] = S(local.at[a] - (int)local.at[a]);
+    cell.within[a] = S(local[a] - (int)local[a]);
   }
   cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
   found = sdf_interpolate(&cell);
@@ -226,14 +226,16 @@ MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, mpm_point local) {
 }
 
 /* Of a point in cells from the lower corner. Past the band the distance is COLLIDER_BAND. */
-MPM_INLINE sdf_value colliders_sdf(const mpm_collider_set* set, mpm_point point) {
+MPM_INLINE sdf_value colliders_sdf(const mpm_collider_set* set, const double point[3]) {
   sdf_value nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
       continue;
     }
     const mpm_pose* pose = &set->poses[n].now;
-    const sdf_value found = sdf_at(&set->colliders[n], pose_to_local(pose, point));
+    double local[3];
+    pose_to_local(pose, point, local);
+    const sdf_value found = sdf_at(&set->colliders[n], local);
     if (found.distance < nearest.distance) {
       nearest.distance = found.distance;
       nearest.region = 2 * n + found.region;

@@ -38,7 +38,9 @@ MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinate
                                    contact_block* contact) {
   const split_node empty = {{0, 0, 0, 0}, {{0, 0, 0}}, 0};
   const vector place = node_place(block, n);
-  contact->sdf[n] = colliders_sdf(set, point_of(&place));
+  double point[3];
+  point_of(&place, point);
+  contact->sdf[n] = colliders_sdf(set, point);
   contact->split_nodes[n][0] = empty;
   contact->split_nodes[n][1] = empty;
 }
@@ -66,17 +68,20 @@ MPM_INLINE void split_node_meet_collider(const split_node_step* step, int number
   const mpm_collider* collider = &step->set.colliders[number];
   const mpm_poses* poses = &step->set.poses[number];
   const scalar mass = g->at[NODE_MASS];
-  const mpm_point here = point_of(place);
-  const mpm_point there = pose_to_world(&poses->next, pose_to_local(&poses->now, here));
-  const mpm_point pivot = {{collider->pivot[0], collider->pivot[1], collider->pivot[2]}};
-  const mpm_point centre = pose_to_world(&poses->now, pivot);
+  double here[3];
+  double there[3];
+  double centre[3];
+  point_of(place, here);
+  pose_to_local(&poses->now, here, there);
+  pose_to_world(&poses->next, there, there);
+  pose_to_world(&poses->now, collider->pivot, centre);
   vector normal;
   vector relative;
   vector arm;
   FOR_AXES(a) {
     normal.at[a] = g->normal[a] / mass;
-    relative.at[a] = velocity->at[a] - S((there.at[a] - here.at[a]) * step->cells_to_speed);
-    arm.at[a] = S(here.at[a] - centre.at[a]);
+    relative.at[a] = velocity->at[a] - S((there[a] - here[a]) * step->cells_to_speed);
+    arm.at[a] = S(here[a] - centre[a]);
   }
   const scalar length = real_sqrt(vector_dot(&normal, &normal));
   const scalar scale = length > S(SPLIT_NODE_MIN_NORMAL) ? 1 / length : 0;

@@ -69,13 +69,16 @@ MPM_INLINE void contact_correct_travel(const contact_step* step, const tile_posi
       S(CONTACT_DOUBT) + real_sqrt(vector_dot(&travel, &travel)) + step->collider_travel) {
     return;
   }
-  const mpm_point from = position_point(at);
-  mpm_point to = point_along(from, point_of(&travel), 1);
-  if (ccd_resolve(&step->set, from, &to)) {
+  double from[3];
+  double to[3];
+  position_point(at, from);
+  point_of(&travel, to);
+  move3(to, 1, from);
+  if (ccd_resolve(&step->set, from, to)) {
     FOR_AXES(a) {
       const double boxed =
-          fmin(fmax(to.at[a], -CONTACT_MAX_SINKING), step->domain->cells[a] + CONTACT_MAX_SINKING);
-      const double moved = fmin(fmax(boxed - from.at[a], -step->max_travel), step->max_travel);
+          fmin(fmax(to[a], -CONTACT_MAX_SINKING), step->domain->cells[a] + CONTACT_MAX_SINKING);
+      const double moved = fmin(fmax(boxed - from[a], -step->max_travel), step->max_travel);
       sums->ccd_correction.at[a] = S(moved) - travel.at[a];
     }
   }

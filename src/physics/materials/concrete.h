@@ -11,21 +11,6 @@
 
 #include "physics/materials/sand.h"
 
-enum {
-  CONCRETE_TENSILE_STRENGTH = MPM_OWN_PARAMETERS,
-  CONCRETE_COMPRESSIVE_STRENGTH,
-  CONCRETE_FRACTURE_ENERGY,
-  CONCRETE_CRUSHING_ENERGY,
-  CONCRETE_FRICTION_ANGLE,
-  /* The measures of stress at which nothing is left. */
-  CONCRETE_TENSILE_END = MPM_OWN_CONSTANTS,
-  CONCRETE_COMPRESSIVE_END,
-  CONCRETE_CONFINEMENT, /* the strength that a unit of pressure from the sides adds */
-  CONCRETE_SLOPE,
-  CONCRETE_LARGEST_CELL /* that leaves it both its strengths */
-};
-enum { CONCRETE_CRACKING = OWN_INTERNAL, CONCRETE_CRUSHING, CONCRETE_INTERNAL };
-
 /* In cells. A jump in velocity between two nodes strains the particles within a cell of it. */
 #define CONCRETE_BAND 2
 /* The end is at least this many times the strength. */
@@ -54,24 +39,6 @@ static inline double concrete_derive(double* constants, double cell_size) {
   return solid_derive(constants, cell_size);
 }
 
-static inline const mpm_material_spec* concrete_spec(void) {
-  static const mpm_material_spec spec = {"Concrete",
-                                         concrete_derive,
-                                         MPM_INELASTIC_STATES(CONCRETE_INTERNAL),
-                                         MPM_SMOOTHED,
-                                         CONCRETE_TENSILE_STRENGTH,
-                                         CONCRETE_COMPRESSIVE_STRENGTH,
-                                         {
-                                             MPM_SOLID_PARAMETERS(2400, 3e10, 0.2),
-                                             {"TensileStrength", "Pa", 3e6, 1e-15, 1e15},
-                                             {"CompressiveStrength", "Pa", 3e7, 1e-15, 1e15},
-                                             {"FractureEnergy", "J/m2", 135, 1e-15, 1e15},
-                                             {"CrushingEnergy", "J/m2", 48000, 1e-15, 1e15},
-                                             {"FrictionAngle", "degrees", 37, 0, 60},
-                                         }};
-  return &spec;
-}
-
 /* That which leaves measure (1 - damage) on the line from the strength down to the end. */
 MPM_INLINE real concrete_damage(real measure, scalar strength, scalar end) {
   const real beyond = real_max(measure, real_splat(strength));
@@ -96,21 +63,22 @@ MPM_INLINE real concrete_compression(const scalar* constants, const principal* i
 }
 
 MPM_INLINE real concrete_worst(const real* internal) {
-  return real_max(internal[CONCRETE_CRACKING], internal[CONCRETE_CRUSHING]);
+  return real_max(internal[CONCRETE_TENSILE_DAMAGE], internal[CONCRETE_COMPRESSIVE_DAMAGE]);
 }
 
 MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial* trial,
                                    real* internal) {
   const mask was_rubble = concrete_worst(internal) >= S(1);
   const principal intact = hencky_stress(constants, &trial->strain);
-  internal[CONCRETE_CRACKING] = real_max(concrete_damage(concrete_tension(constants, &intact),
-                                                         constants[CONCRETE_TENSILE_STRENGTH],
-                                                         constants[CONCRETE_TENSILE_END]),
-                                         internal[CONCRETE_CRACKING]);
-  internal[CONCRETE_CRUSHING] = real_max(concrete_damage(concrete_compression(constants, &intact),
-                                                         constants[CONCRETE_COMPRESSIVE_STRENGTH],
-                                                         constants[CONCRETE_COMPRESSIVE_END]),
-                                         internal[CONCRETE_CRUSHING]);
+  internal[CONCRETE_TENSILE_DAMAGE] = real_max(concrete_damage(concrete_tension(constants, &intact),
+                                                               constants[CONCRETE_TENSILE_STRENGTH],
+                                                               constants[CONCRETE_TENSILE_END]),
+                                               internal[CONCRETE_TENSILE_DAMAGE]);
+  internal[CONCRETE_COMPRESSIVE_DAMAGE] =
+      real_max(concrete_damage(concrete_compression(constants, &intact),
+                               constants[CONCRETE_COMPRESSIVE_STRENGTH],
+                               constants[CONCRETE_COMPRESSIVE_END]),
+               internal[CONCRETE_COMPRESSIVE_DAMAGE]);
   const mask is_rubble = concrete_worst(internal) >= S(1);
 
   const real zero = real_splat(0);
@@ -132,8 +100,8 @@ MPM_INLINE principal concrete_stress(const scalar* constants, const principal* s
   const mask rubble = concrete_worst(internal) >= S(1);
   principal tau = hencky_stress(constants, strain);
   FOR_PRINCIPAL(i) {
-    const real damage =
-        real_select(tau.at[i] > S(0), internal[CONCRETE_CRACKING], internal[CONCRETE_CRUSHING]);
+    const real damage = real_select(tau.at[i] > S(0), internal[CONCRETE_TENSILE_DAMAGE],
+                                    internal[CONCRETE_COMPRESSIVE_DAMAGE]);
     tau.at[i] *= S(1) - real_select(rubble, real_splat(0), damage);
   }
   return tau;

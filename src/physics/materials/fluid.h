@@ -17,20 +17,6 @@ static inline double fluid_derive(double* constants, double cell_size) {
   return sqrt(constants[MPM_STIFFNESS] / constants[MPM_DENSITY]);
 }
 
-static inline const mpm_material_spec* fluid_spec(void) {
-  static const mpm_material_spec spec = {"Fluid",
-                                         fluid_derive,
-                                         {1, 1},
-                                         0,
-                                         0,
-                                         0,
-                                         {
-                                             {"Density", "kg/m3", 1000, 1e-15, 1e15},
-                                             {"Stiffness", "Pa", 4e5, 1e-15, 1e15},
-                                         }};
-  return &spec;
-}
-
 /* J <- J (1 + tr(strain)) */
 MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real volume_fraction,
                              real* state) {

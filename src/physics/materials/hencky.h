@@ -7,14 +7,6 @@
 #include "math/exponential.h"
 #include "physics/materials/solid.h"
 
-/* An inelastic solid's `internal` begins with these, and goes on with its own. */
-enum {
-  PLASTIC_VOLUME, /* ln J of all its flow */
-  GAP,            /* the part of that which must close before it bears pressure */
-  RECENT_FLOW,    /* since the pressure was last smoothed */
-  OWN_INTERNAL
-};
-
 /* A step, as though it had been elastic. */
 typedef struct {
   principal strain;

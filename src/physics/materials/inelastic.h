@@ -2,12 +2,13 @@
  * elastic, finds its principal logarithmic strains, and takes off them the flow that the material
  * asks for (Simo 1992). So each material is written in three numbers, and defines:
  *
- *   _flow       the plastic part of a trial strain, exactly 0 if it has none; it updates its past
+ *   _flow       the plastic part of a trial strain, exactly 0 if it has none; it updates `internal`
  *   _response   the principal stresses at an elastic strain
  *   _energy     likewise
- *   _report       what it shows of its past
+ *   _report       the outputs among its internal variables
  *
- * The state is F - I, which is only for output; Be - I, as a `symmetric`; and the past. */
+ * The state is F - I, which is only for output; Be - I, as a `symmetric`; and the internal
+ * variables. */
 #ifndef MPM_PHYSICS_MATERIALS_INELASTIC_H
 #define MPM_PHYSICS_MATERIALS_INELASTIC_H
 
@@ -19,7 +20,7 @@
 
 enum {
   INELASTIC_ELASTIC_PART = SOLID_GRADIENT_NUMBERS,
-  INELASTIC_INTERNAL = MPM_INELASTIC_STATE(MPM_DIM, 0)
+  INELASTIC_INTERNAL = SOLID_GRADIENT_NUMBERS + 2 * MPM_DIM
 };
 
 /* These keep crushed or torn material finite: an elastic stretch is within ten times either way,
@@ -117,7 +118,7 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
     real* entry = &state[INELASTIC_ELASTIC_PART + n];
     *entry = real_select(same, *entry, relaxed.at[n]);
   }
-  state[INELASTIC_INTERNAL + RECENT_FLOW] += real_sqrt(flow_squared);
+
   real* volume = &state[INELASTIC_INTERNAL + PLASTIC_VOLUME];
   *volume = real_clamp(*volume + principal_sum(flow), S(-INELASTIC_MAX_PLASTIC_VOLUME),
                        S(INELASTIC_MAX_PLASTIC_VOLUME));
@@ -125,8 +126,8 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
 
 /* `gradient` is of the velocity. */
 MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, const matrix* strain,
-                                          const matrix* gradient, real volume_fraction,
-                                          real* state) {
+                                          const matrix* gradient, real volume_fraction, real* state,
+                                          real* plastic_increment) {
   const symmetric rate = symmetric_part(gradient);
   const symmetric shearing = symmetric_deviator(&rate);
   inelastic_stretch(strain, state + INELASTIC_ELASTIC_PART);
@@ -137,6 +138,7 @@ MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, con
                                volume_fraction};
   const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_INTERNAL);
   inelastic_relax(&flow, &part, state);
+  *plastic_increment = real_sqrt(principal_dot(&flow, &flow));
   return inelastic_response_of(kind, constants, &part, state + INELASTIC_INTERNAL);
 }
 

@@ -7,12 +7,6 @@
 #include "math/stretch.h"
 #include "physics/materials/solid.h"
 
-static inline const mpm_material_spec* jelly_spec(void) {
-  static const mpm_material_spec spec = {
-      "Jelly", solid_derive, {4, 9}, 0, 0, 0, {MPM_SOLID_PARAMETERS(1000, 1e5, 0.4)}};
-  return &spec;
-}
-
 MPM_INLINE response jelly_response(const scalar* constants, const matrix* h) {
   const scalar mu = constants[MPM_MU];
   const scalar lambda = constants[MPM_LAMBDA];

@@ -10,52 +10,13 @@
 
 #include "physics/materials/hencky.h"
 
-enum {
-  JOHNSON_COOK_A = MPM_OWN_PARAMETERS,
-  JOHNSON_COOK_B,
-  JOHNSON_COOK_N,
-  JOHNSON_COOK_C,
-  JOHNSON_COOK_REFERENCE_RATE,
-  JOHNSON_COOK_M,
-  JOHNSON_COOK_ROOM,
-  JOHNSON_COOK_MELTING,
-  JOHNSON_COOK_SPECIFIC_HEAT,
-  JOHNSON_COOK_HEAT_FRACTION,
-  JOHNSON_COOK_WARMTH_PER_WORK = MPM_OWN_CONSTANTS,
-  JOHNSON_COOK_LOG_REFERENCE_RATE
-};
-enum { JOHNSON_COOK_PLASTIC_STRAIN = OWN_INTERNAL, JOHNSON_COOK_WARMTH, JOHNSON_COOK_INTERNAL };
-
 static inline double johnson_cook_derive(double* constants, double cell_size) {
   const double heat_to_melt = constants[MPM_DENSITY] * constants[JOHNSON_COOK_SPECIFIC_HEAT] *
                               (constants[JOHNSON_COOK_MELTING] - constants[JOHNSON_COOK_ROOM]);
-  constants[JOHNSON_COOK_WARMTH_PER_WORK] =
+  constants[JOHNSON_COOK_HEATING_PER_WORK] =
       constants[JOHNSON_COOK_HEAT_FRACTION] / fmax(heat_to_melt, 1e-20);
   constants[JOHNSON_COOK_LOG_REFERENCE_RATE] = log(constants[JOHNSON_COOK_REFERENCE_RATE]);
   return solid_derive(constants, cell_size);
-}
-
-static inline const mpm_material_spec* johnson_cook_spec(void) {
-  static const mpm_material_spec spec = {"Johnson-Cook",
-                                         johnson_cook_derive,
-                                         MPM_INELASTIC_STATES(JOHNSON_COOK_INTERNAL),
-                                         MPM_SMOOTHED,
-                                         JOHNSON_COOK_ROOM,
-                                         JOHNSON_COOK_MELTING,
-                                         {
-                                             MPM_SOLID_PARAMETERS(8960, 1.233e11, 0.34),
-                                             {"YieldStress", "Pa", 9e7, 1e-15, 1e15},
-                                             {"HardeningModulus", "Pa", 2.92e8, 0, 1e15},
-                                             {"HardeningExponent", "", 0.31, 0.01, 1},
-                                             {"RateSensitivity", "", 0.025, 0, 1},
-                                             {"ReferenceStrainRate", "1/s", 1, 1e-15, 1e15},
-                                             {"SofteningExponent", "", 1.09, 0.1, 10},
-                                             {"RoomTemperature", "K", 294, 0, 1e15},
-                                             {"MeltingTemperature", "K", 1356, 1e-15, 1e15},
-                                             {"SpecificHeat", "J/kg/K", 383, 1e-15, 1e15},
-                                             {"HeatFraction", "", 0.9, 0, 1},
-                                         }};
-  return &spec;
 }
 
 MPM_INLINE real johnson_cook_strength(const scalar* constants, real rate_squared,
@@ -66,7 +27,8 @@ MPM_INLINE real johnson_cook_strength(const scalar* constants, real rate_squared
           real_power(internal[JOHNSON_COOK_PLASTIC_STRAIN], constants[JOHNSON_COOK_N]);
   const real haste = S(0.5) * real_log(real_clamp(rate_squared, S(1e-32), S(1e32))) -
                      constants[JOHNSON_COOK_LOG_REFERENCE_RATE];
-  const real softening = real_power(internal[JOHNSON_COOK_WARMTH], constants[JOHNSON_COOK_M]);
+  const real softening =
+      real_power(internal[JOHNSON_COOK_HOMOLOGOUS_TEMPERATURE], constants[JOHNSON_COOK_M]);
   return hardened * (S(1) + constants[JOHNSON_COOK_C] * real_positive_part(haste)) *
          real_positive_part(S(1) - softening);
 }
@@ -77,9 +39,10 @@ MPM_INLINE principal johnson_cook_flow(const scalar* constants, const elastic_tr
   const principal deviator = principal_deviator(&trial->strain);
   const real shear = equivalent_strain(&deviator);
   const real slip = real_positive_part(shear - strength * (1 / (3 * constants[MPM_MU])));
-  const real warming = constants[JOHNSON_COOK_WARMTH_PER_WORK] * (strength * slip);
+  const real warming = constants[JOHNSON_COOK_HEATING_PER_WORK] * (strength * slip);
   internal[JOHNSON_COOK_PLASTIC_STRAIN] += slip;
-  internal[JOHNSON_COOK_WARMTH] = real_min(internal[JOHNSON_COOK_WARMTH] + warming, real_splat(1));
+  internal[JOHNSON_COOK_HOMOLOGOUS_TEMPERATURE] =
+      real_min(internal[JOHNSON_COOK_HOMOLOGOUS_TEMPERATURE] + warming, real_splat(1));
   return radial_flow(&deviator, shear, slip);
 }
 
@@ -99,8 +62,8 @@ MPM_INLINE void johnson_cook_report(const scalar* constants, const real* interna
                                     material_report* report) {
   const scalar room = constants[JOHNSON_COOK_ROOM];
   report->plastic_strain = internal[JOHNSON_COOK_PLASTIC_STRAIN];
-  report->temperature =
-      room + internal[JOHNSON_COOK_WARMTH] * (constants[JOHNSON_COOK_MELTING] - room);
+  report->temperature = room + internal[JOHNSON_COOK_HOMOLOGOUS_TEMPERATURE] *
+                                   (constants[JOHNSON_COOK_MELTING] - room);
 }
 
 #endif

@@ -13,12 +13,14 @@
 typedef struct {
   int kind;
   const scalar* constants;
+  const int32_t* field_at;
   scalar density, per_cell, volume_per_mass;
 } material;
 
 MPM_INLINE material material_from(const mpm_body_material* given) {
   material m;
   m.kind = given->kind;
+  m.field_at = given->field_at;
 #if MPM_SCALAR_BYTES == 4
   m.constants = given->single_constants;
 #else
@@ -67,9 +69,11 @@ MPM_INLINE response material_response(const material* m, const real* state, cons
 }
 
 /* Advances the state by a step's strain, which is dt times the velocity gradient, and returns the
- * response after it. The fill is the density around the particle over the density at rest. */
+ * response after it. The volume fraction is the density around the particle over the density at
+ * rest. The plastic increment is the norm of the step's plastic strain. */
 MPM_INLINE response material_deform(const material* m, const matrix* strain, const matrix* affine,
-                                    real volume_fraction, real* state) {
+                                    real volume_fraction, real* state, real* plastic_increment) {
+  *plastic_increment = real_splat(0);
   if (material_is_liquid(m)) {
     liquid_deform(m, strain, volume_fraction, state);
     return material_response(m, state, affine);
@@ -80,7 +84,11 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
     return elastic_deform(m->kind, m->constants, &copy, state);
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
-  return inelastic_deform(m->kind, m->constants, &copy, &gradient, volume_fraction, state);
+  real increment;
+  const response r =
+      inelastic_deform(m->kind, m->constants, &copy, &gradient, volume_fraction, state, &increment);
+  *plastic_increment = increment;
+  return r;
 }
 
 MPM_INLINE real material_volume_ratio(const material* m, const real* state) {

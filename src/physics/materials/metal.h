@@ -6,24 +6,6 @@
 
 #include "physics/materials/hencky.h"
 
-enum { METAL_YIELD_STRESS = MPM_OWN_PARAMETERS, METAL_HARDENING_MODULUS };
-enum { METAL_PLASTIC_STRAIN = OWN_INTERNAL, METAL_INTERNAL };
-
-static inline const mpm_material_spec* metal_spec(void) {
-  static const mpm_material_spec spec = {"Metal",
-                                         solid_derive,
-                                         MPM_INELASTIC_STATES(METAL_INTERNAL),
-                                         MPM_SMOOTHED,
-                                         0,
-                                         0,
-                                         {
-                                             MPM_SOLID_PARAMETERS(7850, 2.1e11, 0.3),
-                                             {"YieldStress", "Pa", 2.5e8, 1e-15, 1e15},
-                                             {"HardeningModulus", "Pa", 1e9, 0, 1e15},
-                                         }};
-  return &spec;
-}
-
 MPM_INLINE principal metal_flow(const scalar* constants, const elastic_trial* trial,
                                 real* internal) {
   const scalar three_mu = 3 * constants[MPM_MU];

@@ -12,12 +12,6 @@
 #include "math/stretch.h"
 #include "physics/materials/solid.h"
 
-static inline const mpm_material_spec* rubber_spec(void) {
-  static const mpm_material_spec spec = {
-      "Rubber", solid_derive, {4, 9}, 0, 0, 0, {MPM_SOLID_PARAMETERS(1100, 5e6, 0.47)}};
-  return &spec;
-}
-
 MPM_INLINE response rubber_response(const scalar* constants, const matrix* h) {
   const scalar mu = constants[MPM_MU];
   const scalar bulk = constants[MPM_LAMBDA] + mu;

@@ -13,17 +13,6 @@
 #include "math/angle.h"
 #include "physics/materials/hencky.h"
 
-enum {
-  SAND_FRICTION_ANGLE = MPM_OWN_PARAMETERS,
-  SAND_COHESION,
-  SAND_DILATION_ANGLE,
-  SAND_SLOPE = MPM_OWN_CONSTANTS,
-  SAND_INTERCEPT,
-  SAND_TIP,
-  SAND_DILATION
-};
-enum { SAND_PLASTIC_STRAIN = OWN_INTERNAL, SAND_INTERNAL };
-
 /* Both are in ln J. Dilation ends at the first, about where the densest packing has become the
  * loosest. */
 #define SAND_MAX_SWELLING 0.2
@@ -58,22 +47,6 @@ static inline double sand_derive(double* constants, double cell_size) {
   constants[SAND_TIP] = intercept > 0 ? intercept / fmax(slope * bulk, 1e-3 * intercept) : 0;
   constants[SAND_DILATION] = cone_slope(constants[SAND_DILATION_ANGLE]);
   return wave_speed;
-}
-
-static inline const mpm_material_spec* sand_spec(void) {
-  static const mpm_material_spec spec = {"Sand",
-                                         sand_derive,
-                                         MPM_INELASTIC_STATES(SAND_INTERNAL),
-                                         MPM_USES_VOLUME_FRACTION | MPM_SMOOTHED,
-                                         SAND_DILATION_ANGLE,
-                                         SAND_FRICTION_ANGLE,
-                                         {
-                                             MPM_SOLID_PARAMETERS(1600, 1e7, 0.3),
-                                             {"FrictionAngle", "degrees", 30, 0, 60},
-                                             {"Cohesion", "Pa", 0, 0, 1e15},
-                                             {"DilationAngle", "degrees", 0, 0, 60},
-                                         }};
-  return &spec;
 }
 
 /* Returns the flow, brings the gap up to date, and sets the plastic engineering shear. */

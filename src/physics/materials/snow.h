@@ -6,15 +6,6 @@
 
 #include "physics/materials/hencky.h"
 
-enum {
-  SNOW_CRITICAL_COMPRESSION = MPM_OWN_PARAMETERS,
-  SNOW_CRITICAL_STRETCH,
-  SNOW_HARDENING_COEFFICIENT,
-  SNOW_MIN_STRAIN = MPM_OWN_CONSTANTS,
-  SNOW_MAX_STRAIN
-};
-enum { SNOW_PLASTIC_STRAIN = OWN_INTERNAL, SNOW_INTERNAL };
-
 /* Of that exponent: about 1,100 times as stiff, which takes 33 times the steps. */
 #define SNOW_MAX_HARDENING 7
 
@@ -22,22 +13,6 @@ static inline double snow_derive(double* constants, double cell_size) {
   constants[SNOW_MIN_STRAIN] = log1p(-constants[SNOW_CRITICAL_COMPRESSION]);
   constants[SNOW_MAX_STRAIN] = log1p(constants[SNOW_CRITICAL_STRETCH]);
   return solid_derive(constants, cell_size);
-}
-
-static inline const mpm_material_spec* snow_spec(void) {
-  static const mpm_material_spec spec = {"Snow",
-                                         snow_derive,
-                                         MPM_INELASTIC_STATES(SNOW_INTERNAL),
-                                         0,
-                                         0,
-                                         0,
-                                         {
-                                             MPM_SOLID_PARAMETERS(400, 1.4e5, 0.2),
-                                             {"CriticalCompression", "", 0.025, 0, 0.5},
-                                             {"CriticalStretch", "", 0.0075, 0, 0.5},
-                                             {"HardeningCoefficient", "", 10, 0, 100},
-                                         }};
-  return &spec;
 }
 
 MPM_INLINE principal snow_flow(const scalar* constants, const elastic_trial* trial,

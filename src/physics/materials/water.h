@@ -8,8 +8,6 @@
 
 #include "physics/materials/fluid.h"
 
-enum { WATER_VISCOSITY = 2 };
-
 /* The part of the way that J is drawn in a step. */
 #define WATER_DRAW 0.001
 
@@ -17,21 +15,6 @@ enum { WATER_VISCOSITY = 2 };
 static inline double water_derive(double* constants, double cell_size) {
   return fluid_derive(constants, cell_size) +
          4 * constants[WATER_VISCOSITY] / (constants[MPM_DENSITY] * cell_size);
-}
-
-static inline const mpm_material_spec* water_spec(void) {
-  static const mpm_material_spec spec = {"Water",
-                                         water_derive,
-                                         {1, 1},
-                                         MPM_USES_VOLUME_FRACTION,
-                                         0,
-                                         0,
-                                         {
-                                             {"Density", "kg/m3", 1000, 1e-15, 1e15},
-                                             {"Stiffness", "Pa", 1e6, 1e-15, 1e15},
-                                             {"Viscosity", "Pa s", 1e-3, 0, 1e15},
-                                         }};
-  return &spec;
 }
 
 MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real volume_fraction,

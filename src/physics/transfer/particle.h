@@ -7,7 +7,7 @@
 #define MPM_PHYSICS_TRANSFER_PARTICLE_H
 
 #include "physics/boundary/walls.h"
-#include "physics/materials/material.h"
+#include "physics/transfer/fields.h"
 
 /* Over 1 / dx^2, the inverse of the quadratic B-spline's inertia. */
 #define INVERSE_INERTIA 4
@@ -93,8 +93,8 @@ MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real m
 
 /* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, deforms the material by dt C, and sets its
  * response. Returns the step's travel, dt v, in cells. `from_node` is its position from the node
- * that `walls` is for. */
-MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
+ * that `walls` is for. `state` may be a copy of the material's part of `stored`. */
+MPM_INLINE vector particle_advance(particle* p, real* state, state_view stored, const material* m,
                                    const stencil_sums* sums, scalar rate, const nearby_walls* walls,
                                    const vector* from_node, response* after) {
   vector travel;
@@ -116,7 +116,9 @@ MPM_INLINE vector particle_advance(particle* p, real* state, const material* m,
   const real volume_fraction =
       walls->closed ? walls_correct_volume_fraction(walls, from_node, sums->volume_fraction)
                     : sums->volume_fraction;
-  *after = material_deform(m, &strain, &p->affine, volume_fraction, state);
+  particle_step step = {&strain, real_splat(0)};
+  *after = material_deform(m, &strain, &p->affine, volume_fraction, state, &step.plastic_increment);
+  fields_advance(m, &step, stored);
   if (walls->open) {
     walls_let_out(walls, from_node, &travel, &p->mass);
   }

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
   int body;
+  int material_numbers;
   coordinates block, middle;
   bool near_colliders;
   scalar gather_rate, scatter_rate;
@@ -33,7 +34,9 @@ GPU_FUNCTION particle read_particle(const mpm_gpu_pass* pass, const block_work* 
     k->place.at[a] = place_from(S(node), p.offset.at[a]);
   }
   k->mass = p.mass;
-  *state = row_load_state(pass, id);
+  *state = state_load(id_order_state(pass, id), work->material_numbers);
+  state_copy(packed_state(pass, pass->packed, i), id_order_state(pass, id), work->material_numbers,
+             pass->state_numbers);
   return p;
 }
 
@@ -48,7 +51,9 @@ GPU_FUNCTION void write_particle(const mpm_gpu_pass* pass, const block_work* wor
   }
   pass->sites[id] = site;
   *id_order_row(pass, id) = *p;
-  state_store(pass, row_state(id_order_row(pass, id)), 1, state);
+  state_store(id_order_state(pass, id), work->material_numbers, state);
+  state_copy(id_order_state(pass, id), packed_state(pass, pass->packed, i), work->material_numbers,
+             pass->state_numbers);
 }
 
 /* Returns the travel. */
@@ -61,10 +66,12 @@ GPU_FUNCTION vector gather_particle(const mpm_gpu_pass* pass, const block_work* 
     const tile_position at = place_position(&work->block, &k->place);
     tile_gather_split_nodes(&t->contact, pass, i, &at, &sums);
   }
-  *state = packed_load_state(pass, pass->packed, i, k);
+  const state_view stored = packed_state(pass, pass->packed, i);
+  *state = state_load(stored, work->material_numbers);
+  state->at[0] = k->first_state;
   const vector from_middle = place_from_middle(&k->place);
-  const vector travel = particle_advance(p, state->at, &t->body_material, &sums, work->gather_rate,
-                                         &t->walls, &from_middle, r);
+  const vector travel = particle_advance(p, state->at, stored, &t->body_material, &sums,
+                                         work->gather_rate, &t->walls, &from_middle, r);
   k->mass = p->mass;
   return travel;
 }
@@ -87,7 +94,8 @@ GPU_FUNCTION void pass_particle(mpm_transfer kind, const mpm_gpu_pass* pass, blo
       k.place.at[a] += travel.at[a];
     }
   }
-  packed_store(pass, i, &k, &state, kind == MPM_P2G || t->walls.open);
+  packed_store(pass, i, &k, kind == MPM_P2G || t->walls.open);
+  state_store(packed_state(pass, pass->packed, i), work->material_numbers, &state);
   const tile_position at = place_position(&work->block, &k.place);
   p.offset = at.offset;
   work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
@@ -103,6 +111,7 @@ GPU_FUNCTION void pass_particle(mpm_transfer kind, const mpm_gpu_pass* pass, blo
 GPU_FUNCTION void pass_bin(mpm_transfer kind, const mpm_gpu_pass* pass, block_work* work,
                            warp_memory* t, int bin) {
   work->body = bin_key_body(pass, pass->bins.keys[bin]);
+  work->material_numbers = pass->materials[work->body].material_numbers;
   if (gpu_lane() == 0) {
     t->body_material = material_from(&pass->materials[work->body]);
     t->walls =

@@ -5,7 +5,6 @@
 #define MPM_BACKENDS_GPU_KERNELS_SORT_PASS_H
 
 #include "backends/gpu/kernels/storage.h"
-#include "physics/contact/cpic_state.h"
 
 GPU_FUNCTION void set_item(const mpm_gpu_pass* pass, int64_t i, uint64_t key) {
   pass->items.keys[i] = key;
@@ -116,14 +115,10 @@ GPU_KERNEL(move_particles) {
     const int64_t to = (int64_t)next->of[direction] + rank;
     gpu_barrier();
     if (active) {
-      const material_state state = packed_load_state(&pass, pass.former_packed, i, &k);
-      packed_store(&pass, to, &k, &state, true);
+      packed_store(&pass, to, &k, true);
+      state_copy(packed_state(&pass, pass.packed, to), packed_state(&pass, pass.former_packed, i),
+                 0, pass.kept_numbers);
       packed_ids(&pass, pass.packed)[to] = packed_ids(&pass, pass.former_packed)[i];
-      if (pass.colliders.count > 0) {
-        const cpic_state cpic =
-            cpic_load(packed_cpic(&pass, pass.former_packed) + i, pass.particle_count);
-        cpic_store(packed_cpic(&pass, pass.packed) + to, pass.particle_count, &cpic);
-      }
       if (rank == 0) {
         next->of[direction] += gpu_count_bits(alike);
       }

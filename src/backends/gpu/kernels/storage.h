@@ -52,7 +52,7 @@ GPU_FUNCTION int bin_key_body(const mpm_gpu_pass* pass, uint64_t key) {
   return (int)(key & ((1U << pass->body_bits) - 1));
 }
 
-/* It has room for any material's, and only what the model needs is loaded or stored. */
+/* The material's part of the state, in registers. Particle fields stay in memory. */
 typedef struct {
   scalar at[MPM_MATERIAL_STATE];
 } material_state;
@@ -63,20 +63,18 @@ typedef struct {
   for (int n = 0; (n) < MPM_MATERIAL_STATE; (n)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-GPU_FUNCTION material_state state_load(const mpm_gpu_pass* pass, const scalar* first,
-                                       int64_t stride) {
+GPU_FUNCTION material_state state_load(state_view from, int numbers) {
   material_state state;
   FOR_STATE(n) {
-    state.at[n] = n < pass->state_numbers ? first[n * stride] : 0;
+    state.at[n] = n < numbers ? *state_at(from, n) : 0;
   }
   return state;
 }
 
-GPU_FUNCTION void state_store(const mpm_gpu_pass* pass, scalar* first, int64_t stride,
-                              const material_state* state) {
+GPU_FUNCTION void state_store(state_view to, int numbers, const material_state* state) {
   FOR_STATE(n) {
-    if (n < pass->state_numbers) {
-      first[n * stride] = state->at[n];
+    if (n < numbers) {
+      *state_at(to, n) = state->at[n];
     }
   }
 }
@@ -85,8 +83,15 @@ GPU_FUNCTION particle* id_order_row(const mpm_gpu_pass* pass, int64_t id) {
   return (particle*)((scalar*)pass->rows + id * (PARTICLE_NUMBERS + pass->state_numbers));
 }
 
-GPU_FUNCTION material_state row_load_state(const mpm_gpu_pass* pass, int64_t id) {
-  return state_load(pass, row_state(id_order_row(pass, id)), 1);
+GPU_FUNCTION state_view id_order_state(const mpm_gpu_pass* pass, int64_t id) {
+  const state_view state = {row_state(id_order_row(pass, id)), 1};
+  return state;
+}
+
+GPU_FUNCTION void state_copy(state_view to, state_view from, int first, int end) {
+  for (int n = first; n < end; n++) {
+    *state_at(to, n) = *state_at(from, n);
+  }
 }
 
 /* A particle between the steps of a subframe. Velocity and C go from gather to scatter in
@@ -97,7 +102,8 @@ typedef struct {
   scalar first_state; /* all that a liquid has. The rest would take too many registers. */
 } binned_particle;
 
-/* Number n of particle i is at n * count + i. Any marks follow the state, and the ids come last. */
+/* Number n of particle i is at n * count + i. Any CPIC numbers follow the state, and the ids come
+ * last. */
 enum { PACKED_MASS = MPM_DIM, PACKED_STATE };
 
 GPU_FUNCTION scalar* packed_numbers(const mpm_gpu_pass* pass, void* packed, int number) {
@@ -122,24 +128,19 @@ GPU_FUNCTION binned_particle packed_load(const mpm_gpu_pass* pass, void* packed,
   return k;
 }
 
-GPU_FUNCTION material_state packed_load_state(const mpm_gpu_pass* pass, void* packed, int64_t i,
-                                              const binned_particle* k) {
-  material_state state =
-      state_load(pass, packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count);
-  state.at[0] = k->first_state;
+GPU_FUNCTION state_view packed_state(const mpm_gpu_pass* pass, void* packed, int64_t i) {
+  const state_view state = {packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count};
   return state;
 }
 
 GPU_FUNCTION void packed_store(const mpm_gpu_pass* pass, int64_t i, const binned_particle* k,
-                               const material_state* state, bool with_mass) {
+                               bool with_mass) {
   FOR_AXES(a) {
     packed_numbers(pass, pass->packed, a)[i] = k->place.at[a];
   }
   if (with_mass) {
     packed_numbers(pass, pass->packed, PACKED_MASS)[i] = k->mass;
   }
-  state_store(pass, packed_numbers(pass, pass->packed, PACKED_STATE) + i, pass->particle_count,
-              state);
 }
 
 /* Of the scatter that came, or comes, after so many steps. */

@@ -1,0 +1,192 @@
+#include "io/rows.h"
+
+#include "io/format_1.h"
+#include "scene/materials.h"
+#include <float.h>
+
+/* Particles keep within a cell and a half of the walls. */
+enum { MAX_CELLS_OUTSIDE = 2 };
+
+/* Half a cell, and rounding. */
+#define MAX_OFFSET 0.501
+
+typedef struct {
+  int64_t id;
+  uint32_t body, seed;
+  int32_t node[3];
+} identity;
+
+#define CHECK_VARIABLE(index, name) _Static_assert(sizeof(name) <= ARRAY_NAME_BYTES, name);
+#define CHECK_MATERIAL(kind, prefix) kind##_VARIABLES(CHECK_VARIABLE)
+#define CHECK_FIELD(index, prefix, name, ...) CHECK_VARIABLE(index, name)
+/* A name that is too long for a file does not compile. */
+MPM_INELASTIC_SOLIDS(CHECK_MATERIAL)
+MPM_PARTICLE_FIELDS(CHECK_FIELD)
+
+/* ---- What is in memory. Each list is in the order of its struct. ---- */
+
+static void add_record(const mpm_model* model, mpm_arrays* arrays) {
+#define ADD_SUM(index, name, count) mpm_arrays_add(arrays, name, "<f8", count);
+  mpm_arrays_add(arrays, "Particles", "<i8", 1);
+  mpm_arrays_add(arrays, "Steps", "<i8", 1);
+  mpm_arrays_add(arrays, "TimeStep", "<f8", 1);
+  mpm_arrays_add(arrays, "TopSpeed", "<f8", 1);
+  mpm_arrays_add(arrays, "WaveSpeed", "<f8", 1);
+  mpm_arrays_add(arrays, "GridMass", "<f8", 1);
+  MPM_SUM_LIST(ADD_SUM)
+  mpm_arrays_add(arrays, "Loads", "<f8", 6 * (int64_t)(MPM_WALLS + model->collider_count));
+}
+
+static void add_identity(const mpm_model* model, mpm_arrays* arrays) {
+  mpm_arrays_add(arrays, "Id", "<i8", 1);
+  mpm_arrays_add(arrays, "Body", "<u4", 1);
+  mpm_arrays_add(arrays, "Seed", "<u4", 1);
+  mpm_arrays_add(arrays, "Node", "<i4", model->domain.dimension);
+}
+
+static void add_numbers(const mpm_model* model, int32_t kind, mpm_arrays* arrays) {
+  const char* real = model->precision == MPM_SINGLE ? "<f4" : "<f8";
+  const int dimension = model->domain.dimension;
+  mpm_arrays_add(arrays, "Offset", real, dimension);
+  mpm_arrays_add(arrays, "Velocity", real, dimension);
+  mpm_arrays_add(arrays, "Affine", real, (int64_t)dimension * dimension);
+  mpm_arrays_add(arrays, "Mass", real, 1);
+  const mpm_state_layout state = mpm_state_layout_of(kind, dimension);
+  for (int n = 0; n < state.count; n++) {
+    mpm_arrays_add(arrays, state.arrays[n].name, real, state.arrays[n].numbers);
+  }
+}
+
+mpm_header mpm_header_for(const mpm_plan* plan, uint64_t key) {
+  const mpm_model* model = &plan->model;
+  const mpm_domain* domain = &model->domain;
+  mpm_header header = {.version = FORMAT_VERSION,
+                       .key = key,
+                       .dimension = domain->dimension,
+                       .number_bytes = (int64_t)model_scalar_bytes(model),
+                       .surfaces = MPM_WALLS + model->collider_count,
+                       .frame_interval = plan->frame_interval,
+                       .cell_size = domain->cell_size,
+                       .lower = {domain->lower[0], domain->lower[1], domain->lower[2]},
+                       .unit_mass = plan->unit_mass};
+  add_record(model, &header.history_arrays);
+  add_identity(model, &header.particle_arrays);
+  for (int32_t body = 0; body < model->body_count; body++) {
+    add_numbers(model, model->materials[body].kind, &header.particle_arrays);
+  }
+  header.counts[0] = header.particle_arrays.count;
+  header.counts[1] = header.history_arrays.count;
+  return header;
+}
+
+/* ---- Binding a file to that ---- */
+
+static bool bind_numbers(const mpm_header* header, const mpm_model* model, int32_t kind,
+                         mpm_binding* binding) {
+  mpm_arrays memory = {0};
+  add_numbers(model, kind, &memory);
+  if (header->version > 1) {
+    return mpm_arrays_bind(&header->particle_arrays, &memory, binding);
+  }
+  mpm_arrays file = {0};
+  mpm_format_1_particle(model->domain.dimension, (int)header->number_bytes, header->counts[0],
+                        mpm_material_name(kind), &file);
+  return file.row_bytes <= header->particle_arrays.row_bytes &&
+         mpm_arrays_bind(&file, &memory, binding);
+}
+
+mpm_status mpm_rows_bind(const mpm_header* header, const mpm_plan* plan, mpm_bindings* bindings,
+                         mpm_error* error) {
+  const mpm_model* model = &plan->model;
+  const mpm_header ours = mpm_header_for(plan, header->key);
+  for (int64_t n = 0; header->version > 1 && n < header->particle_arrays.count; n++) {
+    int64_t offset = 0;
+    if (!mpm_arrays_find(&ours.particle_arrays, header->particle_arrays.at[n].name, &offset)) {
+      return MPM_FAIL(error, MPM_FILE_FAILURE, "has material state that needs a newer ParaMPM");
+    }
+  }
+  mpm_arrays who = {0};
+  add_identity(model, &who);
+  bool fits = header->dimension == ours.dimension && header->number_bytes == ours.number_bytes &&
+              mpm_arrays_bind(&header->history_arrays, &ours.history_arrays, &bindings->history) &&
+              mpm_arrays_bind(&header->particle_arrays, &who, &bindings->identity);
+  for (int32_t body = 0; fits && body < model->body_count; body++) {
+    const int32_t kind = model->materials[body].kind;
+    fits = bind_numbers(header, model, kind, &bindings->numbers[kind]);
+  }
+  return fits ? MPM_OK : MPM_FAIL(error, MPM_FILE_FAILURE, "is damaged");
+}
+
+/* ---- The rows ---- */
+
+static bool within(int64_t value, int64_t min, int64_t max) {
+  return value >= min && value <= max;
+}
+
+void mpm_rows_put_record(const mpm_bindings* bindings, const mpm_frame_record* record,
+                         uint8_t* bytes) {
+  binding_put(&bindings->history, &record->particle_count, bytes);
+}
+
+bool mpm_rows_get_record(const mpm_bindings* bindings, const uint8_t* bytes,
+                         mpm_frame_record* record) {
+  memset(record, 0, frame_record_bytes(MPM_MAX_COLLIDERS));
+  binding_get(&bindings->history, bytes, &record->particle_count);
+  return within(record->particle_count, 0, MPM_MAX_PARTICLES) &&
+         within(record->steps, 0, (int64_t)MPM_MAX_FRAMES * MPM_MAX_STEPS_PER_FRAME) &&
+         isfinite(record->time_step + record->top_speed + record->wave_speed) &&
+         fmin(record->time_step, fmin(record->top_speed, record->wave_speed)) >= 0;
+}
+
+void mpm_rows_put_particle(const mpm_bindings* bindings, const mpm_population* all, int64_t row,
+                           uint8_t* bytes) {
+  const mpm_site* site = &all->particles.sites[row];
+  const mpm_tag* tags = all->particles.tags;
+  identity who = {tags ? tags[row].id : row,
+                  (uint32_t)site->body,
+                  (uint32_t)(tags ? tags[row].seed : row - all->setup->bodies[site->body].first_id),
+                  {0}};
+  for (int a = 0; a < 3; a++) {
+    who.node[a] = site->node[a] - MPM_FIRST_NODE;
+  }
+  binding_put(&bindings->identity, &who, bytes);
+  binding_put(&bindings->numbers[all->plan->model.materials[site->body].kind],
+              particles_row(&all->particles, row), bytes);
+}
+
+static bool is_of_the_scene(const mpm_setup* setup, const identity* who) {
+  if (who->body >= (uint32_t)setup->body_count || who->seed >= setup->bodies[who->body].count) {
+    return false;
+  }
+  for (int a = 0; a < setup->domain.dimension; a++) {
+    if (!within(who->node[a], -MAX_CELLS_OUTSIDE, setup->domain.cells[a] + MAX_CELLS_OUTSIDE)) {
+      return false;
+    }
+  }
+  return setup_is_emitter(setup, (int32_t)who->body)
+             ? within(who->id, setup->particle_count, MPM_MAX_PARTICLES)
+             : who->id == setup->bodies[who->body].first_id + who->seed;
+}
+
+bool mpm_rows_get_particle(const mpm_bindings* bindings, const uint8_t* bytes,
+                           const mpm_population* all, int64_t row, mpm_tag* tag) {
+  const mpm_model* model = &all->plan->model;
+  identity who = {0};
+  binding_get(&bindings->identity, bytes, &who);
+  if (!is_of_the_scene(all->setup, &who)) {
+    return false;
+  }
+  *tag = (mpm_tag){(int32_t)who.id, (int32_t)who.seed};
+  all->particles.sites[row] = (mpm_site){
+      {MPM_FIRST_NODE + who.node[0], MPM_FIRST_NODE + who.node[1], MPM_FIRST_NODE + who.node[2]},
+      (int32_t)who.body};
+  void* numbers = memset(particles_row(&all->particles, row), 0, all->particles.row_bytes);
+  binding_get(&bindings->numbers[model->materials[who.body].kind], bytes, numbers);
+  const int dimension = model->domain.dimension;
+  const int mass = dimension * (dimension + 2);
+  bool sound = row_get(model, numbers, mass) > 0;
+  for (int n = 0; n <= mass + model->state_numbers; n++) {
+    sound &= fabs(row_get(model, numbers, n)) <= (n < dimension ? MAX_OFFSET : DBL_MAX);
+  }
+  return sound;
+}

@@ -1,0 +1,35 @@
+/* Between the rows of a checkpoint file and a run's history and particles. The arrays come from the
+ * schemas, so a new field or internal variable needs nothing here. */
+#ifndef MPM_IO_ROWS_H
+#define MPM_IO_ROWS_H
+
+#include "io/format.h"
+#include "model/frame_record.h"
+#include "timeline/particle_ops.h"
+
+typedef struct {
+  mpm_binding history, identity;
+  mpm_binding numbers[MPM_MATERIAL_KINDS];
+} mpm_bindings;
+
+/* What this release writes for a run, but for the frames, the count, the makers and checksums. */
+mpm_header mpm_header_for(const mpm_plan* plan, uint64_t key);
+
+/* Fails if the file does not fit the run. The message goes on from the file's name. */
+mpm_status mpm_rows_bind(const mpm_header* header, const mpm_plan* plan, mpm_bindings* bindings,
+                         mpm_error* error);
+
+/* A particle's row must be zero beforehand, for the arrays of other materials. */
+void mpm_rows_put_record(const mpm_bindings* bindings, const mpm_frame_record* record,
+                         uint8_t* bytes);
+void mpm_rows_put_particle(const mpm_bindings* bindings, const mpm_population* all, int64_t row,
+                           uint8_t* bytes);
+
+/* These return false for what no run of the scene could hold. What the file lacks is 0. The record
+ * has room for MPM_MAX_COLLIDERS. */
+bool mpm_rows_get_record(const mpm_bindings* bindings, const uint8_t* bytes,
+                         mpm_frame_record* record);
+bool mpm_rows_get_particle(const mpm_bindings* bindings, const uint8_t* bytes,
+                           const mpm_population* all, int64_t row, mpm_tag* tag);
+
+#endif

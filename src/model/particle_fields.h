@@ -1,0 +1,16 @@
+/* The schema of what a particle keeps besides its motion and its material's state:
+ *
+ *   field(index, prefix, name in a checkpoint, numbers, the traits of the bodies that have it)
+ *
+ * A field is then allocated, re-binned, migrated, cached and stored with its particle. Each step
+ * calls its <prefix>_advance: see physics/transfer/fields.h. */
+#ifndef MPM_MODEL_PARTICLE_FIELDS_H
+#define MPM_MODEL_PARTICLE_FIELDS_H
+
+#define MPM_PARTICLE_FIELDS(field)                                                                 \
+  field(MPM_UNSMOOTHED_STRAIN, unsmoothed_strain, "UnsmoothedStrain", 1, MPM_SMOOTHED)
+
+#define MPM_PARTICLE_FIELD_INDEX(index, ...) index,
+enum { MPM_PARTICLE_FIELDS(MPM_PARTICLE_FIELD_INDEX) MPM_PARTICLE_FIELD_COUNT };
+
+#endif

@@ -1,0 +1,37 @@
+/* Calls the functions that the schemas name. Their headers are included here. */
+#ifndef MPM_PHYSICS_TRANSFER_FIELDS_H
+#define MPM_PHYSICS_TRANSFER_FIELDS_H
+
+#include "model/grid_channels.h"
+#include "physics/transfer/pressure_smoothing.h"
+
+/* After the material has deformed. A field's _advance is given its own numbers. */
+MPM_INLINE void fields_advance(const material* m, const particle_step* step, state_view state) {
+#define FIELD_ADVANCE(index, prefix, ...)                                                          \
+  if (m->field_at[index]) {                                                                        \
+    const state_view own = {state_at(state, m->field_at[index]), state.stride};                    \
+    prefix##_advance(step, own);                                                                   \
+  }
+  MPM_PARTICLE_FIELDS(FIELD_ADVANCE)
+}
+
+/* These two are only for a body that uses the channel. */
+MPM_INLINE average_share channel_share(mpm_channel channel, const material* m, real mass,
+                                       state_view state) {
+#define CHANNEL_SHARE(index, prefix, traits)                                                       \
+  case index:                                                                                      \
+    return prefix##_share(m, mass, state);
+  MATERIAL_SWITCH(channel, MPM_AVERAGED_CHANNELS(CHANNEL_SHARE))
+}
+
+/* `excess` is the nodes' average at the particle, less its own value. */
+MPM_INLINE void channel_apply(mpm_channel channel, const material* m, const average_share* share,
+                              real excess, state_view state) {
+#define CHANNEL_APPLY(index, prefix, traits)                                                       \
+  case index:                                                                                      \
+    prefix##_apply(m, share, excess, state);                                                       \
+    break;
+  MATERIAL_SWITCH(channel, MPM_AVERAGED_CHANNELS(CHANNEL_APPLY))
+}
+
+#endif
