@@ -15,6 +15,7 @@ endif()
 
 add_library(parampm_test_files OBJECT checkpoints/files.c)
 target_link_libraries(parampm_test_files PUBLIC parampm_test_support ZLIB::ZLIB)
+target_link_options(parampm_test_files INTERFACE LINKER:--wrap=mpm_disk_keep)
 set(libraries parampm_test_files parampm_static)
 parampm_add_suite(checkpoints/resuming.c LIBRARY "${libraries}" TARGETS serial avx2 cuda)
 foreach(name across_ranks damage directory keys late_frames mishaps network version_1)
@@ -41,7 +42,7 @@ if(PARAMPM_CLANG AND NOT PARAMPM_SANITIZE)
   get_property(sources GLOBAL PROPERTY PARAMPM_DISK_SOURCES)
   get_property(objects GLOBAL PROPERTY PARAMPM_CPU_OBJECTS)
   add_test(NAME fuzz.build COMMAND_EXPAND_LISTS COMMAND "${PARAMPM_CLANG}" -o fuzz_checkpoints
-    -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+    -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Wl,--wrap=mpm_disk_keep
     "-I${src}" "-I${src}/include" ${sources} "${src}/backends/gpu/cuda/absent.c"
     "$<FILTER:${objects},EXCLUDE,/io/>" $<TARGET_OBJECTS:parampm_fuzz_entry>
     $<TARGET_OBJECTS:parampm_test_files> $<TARGET_OBJECTS:parampm_test_support>

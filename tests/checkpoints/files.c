@@ -104,14 +104,23 @@ size_t head_bytes(contents file) {
   return HEADER_BYTES + NAME_BYTES * ((size_t)word_at(file, 64) + (size_t)word_at(file, 72));
 }
 
-/* Of a row of the history. */
-static uint64_t record_bytes(contents file) {
-  uint64_t bytes = 0;
-  for (size_t at = HEADER_BYTES + NAME_BYTES * (size_t)word_at(file, 64); at < head_bytes(file);
-       at += NAME_BYTES) {
-    bytes += (uint64_t)(file.at[at + 26] - '0') * ((uint64_t)word_at(file, at + 24) >> 32);
+/* Of the arrays from the nth to the end, or to one of this name. */
+static size_t bytes_before(contents file, size_t n, size_t end, const char* name) {
+  size_t bytes = 0;
+  for (size_t at = HEADER_BYTES + NAME_BYTES * n;
+       n < end && strncmp((char*)file.at + at, name, 24) != 0; n++, at += NAME_BYTES) {
+    bytes += (size_t)(file.at[at + 26] - '0') * ((uint64_t)word_at(file, at + 24) >> 32);
   }
   return bytes;
+}
+
+size_t particle_offset(contents file, const char* name) {
+  return bytes_before(file, 0, (size_t)word_at(file, 64), name);
+}
+
+static size_t record_bytes(contents file) {
+  const size_t first = (size_t)word_at(file, 64);
+  return bytes_before(file, first, first + (size_t)word_at(file, 72), "");
 }
 
 void reseal(contents file) {
@@ -142,19 +151,30 @@ setup small_run(setup given, const file_name* directory) {
   return given;
 }
 
-static int count_call(double fraction, void* calls) {
+/* A seek offers each frame that it computes to the disk. Ranks are threads here. */
+static _Thread_local int frames_offered;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+mpm_status __real_mpm_disk_keep(void* disk, mpm_error* error);
+
+mpm_status __wrap_mpm_disk_keep(void* disk, mpm_error* error) {
+  frames_offered++;
+  return __real_mpm_disk_keep(disk, error);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static int check_fraction(double fraction, void* unused) {
+  (void)unused;
   CHECK(fraction >= 0 && fraction <= 1);
-  ++*(int*)calls;
   return 0;
 }
 
-/* With small scenes progress is reported once a frame. */
 int frames_computed(mpm_sim* sim, int64_t frame) {
-  int calls = 0;
-  const mpm_seek_def options = {sizeof options, count_call, &calls, 0};
+  frames_offered = 0;
+  const mpm_seek_def options = {sizeof options, check_fraction, NULL, 0};
   mpm_error error;
   require(mpm_sim_seek(sim, frame, &options, &error), &error);
-  return calls;
+  return frames_offered;
 }
 
 uint64_t unbroken_hash(setup given, int64_t frame) {

@@ -39,6 +39,9 @@ void set_word(contents file, size_t offset, int64_t value);
 /* The header, and the names of the arrays. */
 size_t head_bytes(contents file);
 
+/* Of an array in a particle's row, or with no name of the row's end. */
+size_t particle_offset(contents file, const char* name);
+
 /* Makes the three checksums right again, as the manual describes them. */
 void reseal(contents file);
 

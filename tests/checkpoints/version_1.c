@@ -1,8 +1,11 @@
-/* The files in data/checkpoints were written by the first release that could. Every later one must
- * find them by their key, and read the same particles from them. Never write them again.
+/* The files in data/checkpoints were written in format 1: those of 3D in single precision by commit
+ * 89d62fc, and those of 2D in double by release 5d80048. Every later release must find them by
+ * their key, and read the same particles from them. Never write them again.
  *
  * Nothing here depends on the last bits of a step, which a release may change. */
 #include "checkpoints/files.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum { FRAME = 102 };
 
@@ -55,7 +58,7 @@ static mpm_scene* first_scene(const setup* given) {
 }
 
 static mpm_sim* start_first_scene(setup given, const char* directory, double disk_limit) {
-  given.block.dimension = 3;
+
   mpm_run_def run = frames_of(&given, 1e-5, 200);
   run.time_step = 5e-6;
   run.checkpoint_directory = directory;
@@ -89,50 +92,98 @@ static double of_column(mpm_sim* sim, const char* name) {
   return weighted_sum(values, sizeof values / sizeof *values);
 }
 
-/* As the simulation that wrote the files gave them, from its memory. */
-static const double FIELD_SUMS[] = {5358.303771 /* Position */,
-                                    191426 /* Id */,
-                                    51467.12485 /* Velocity */,
-                                    3440.484846 /* VolumeRatio */,
-                                    8866712152 /* Pressure */,
-                                    1091.886734 /* Mass */,
-                                    23495 /* Body */,
-                                    25.12592575 /* Displacement */,
-                                    3.834911959e+10 /* Stress */,
-                                    2.55439953e+10 /* VonMises */,
-                                    3486 /* PointIndex */,
-                                    9.258357881 /* PlasticStrain */,
-                                    420 /* Damage */,
-                                    161467.8441 /* Temperature */,
-                                    11770.38954 /* DeformationGradient */};
+/* As the simulations that wrote the files gave them, from memory: in 2D, and in 3D. */
+static const double FIELD_SUMS[][2] = {
+    {2505.82267, 5358.303771},          /* Position */
+    {26768, 191426},                    /* Id */
+    {16184.35209, 51467.12485},         /* Velocity */
+    {935.0013166, 3440.484846},         /* VolumeRatio */
+    {3755130424, 8866712152},           /* Pressure */
+    {3939.71875, 1091.886734},          /* Mass */
+    {6553, 23495},                      /* Body */
+    {8.32512117, 25.12592575},          /* Displacement */
+    {1.915862582e+10, 3.834911959e+10}, /* Stress */
+    {9868815354, 2.55439953e+10},       /* VonMises */
+    {946, 3486},                        /* PointIndex */
+    {2.511518771, 9.258357881},         /* PlasticStrain */
+    {106, 420},                         /* Damage */
+    {40654.79047, 161467.8441},         /* Temperature */
+    {6266.800631, 11770.38954},         /* DeformationGradient */
+};
 static const struct {
   const char* name;
-  double sum;
-} COLUMN_SUMS[] = {{"Time", 3.06299},
-                   {"Steps", 918897},
-                   {"Mass", 108673.516533},
-                   {"Momentum", 959262.23906717},
-                   {"AngularMomentum", 1071541.9236379},
-                   {"KineticEnergy", 53758917.358347},
-                   {"PotentialEnergy", 196330.28202264},
-                   {"StrainEnergy", 113406.37234397},
-                   {"Force WallYMin", 2367631501.8008},
-                   {"Torque WallYMin", 1494107533.6823},
-                   {"Force Collider1", 1884803934.5647},
-                   {"Torque Collider1", 465010649.54598}};
+  double sum[2];
+} COLUMN_SUMS[] = {{"Time", {3.06299, 3.06299}},
+                   {"Steps", {918897, 918897}},
+                   {"Mass", {800277.125, 108673.516533}},
+                   {"Momentum", {5883428.3449732, 959262.23906717}},
+                   {"AngularMomentum", {5616143.5743332, 1071541.9236379}},
+                   {"KineticEnergy", {355476199.869, 53758917.358347}},
+                   {"PotentialEnergy", {1056013.9823253, 196330.28202264}},
+                   {"StrainEnergy", {1642120.187785, 113406.37234397}},
+                   {"Force WallYMin", {20741979246.133, 2367631501.8008}},
+                   {"Torque WallYMin", {11953629565.399, 1494107533.6823}},
+                   {"Force Collider1", {14991805288.092, 1884803934.5647}},
+                   {"Torque Collider1", {2684916956.4685, 465010649.54598}}};
 
-static void the_first_format_still_opens(setup given) {
-  mpm_sim* sim = start_first_scene(given, FIRST_CHECKPOINTS, 0);
-  CHECK(frames_computed(sim, FRAME) == 0 && is_quiet(sim));
-  for (mpm_field field = 0; field < sizeof FIELD_SUMS / sizeof *FIELD_SUMS; field++) {
-    CHECK_NEAR(of_field(sim, field), FIELD_SUMS[field], 1e-5 * FIELD_SUMS[field]);
-  }
-  for (size_t n = 0; n < sizeof COLUMN_SUMS / sizeof *COLUMN_SUMS; n++) {
-    CHECK_NEAR(of_column(sim, COLUMN_SUMS[n].name), COLUMN_SUMS[n].sum, 1e-10 * COLUMN_SUMS[n].sum);
-  }
-  CHECK(frames_computed(sim, FRAME + 1) == 1 && is_quiet(sim));
-  CHECK_WITHIN(history_at(sim, "Mass", FRAME + 1, 0), history_at(sim, "Mass", FRAME, 0), 1e-9);
-  mpm_sim_destroy(sim);
+static setup stored_in(setup given, int dimension) {
+  given.block.dimension = dimension;
+  given.run.precision = dimension == 2 ? MPM_DOUBLE : MPM_SINGLE;
+  return given;
 }
 
-TEST_MAIN(ONCE(the_first_format_still_opens))
+static void the_first_format_still_opens(setup given) {
+  for (int d = 0; d < 2; d++) {
+    mpm_sim* sim = start_first_scene(stored_in(given, 2 + d), FIRST_CHECKPOINTS, 0);
+    CHECK(frames_computed(sim, FRAME) == 0 && is_quiet(sim));
+    for (mpm_field field = 0; field < sizeof FIELD_SUMS / sizeof *FIELD_SUMS; field++) {
+      CHECK_NEAR(of_field(sim, field), FIELD_SUMS[field][d], 1e-5 * FIELD_SUMS[field][d]);
+    }
+    for (size_t n = 0; n < sizeof COLUMN_SUMS / sizeof *COLUMN_SUMS; n++) {
+      CHECK_NEAR(of_column(sim, COLUMN_SUMS[n].name), COLUMN_SUMS[n].sum[d],
+                 1e-10 * COLUMN_SUMS[n].sum[d]);
+    }
+    CHECK(frames_computed(sim, FRAME + 1) == 1 && is_quiet(sim));
+    CHECK_WITHIN(history_at(sim, "Mass", FRAME + 1, 0), history_at(sim, "Mass", FRAME, 0), 1e-9);
+    mpm_sim_destroy(sim);
+  }
+}
+
+/* Of one double over the particles of Sand, Concrete and the metals, which end the file. */
+static double sum_in_file(contents file, size_t row_bytes, size_t offset) {
+  double sum = 0;
+  for (size_t n = 1; n <= (size_t)word_at(file, 40); n++) {
+    const size_t row = file.count - n * row_bytes;
+    const uint32_t body = (uint32_t)word_at(file, row + 8);
+    double value = 0;
+    memcpy(&value, file.at + row + offset, sizeof value);
+    sum += body >= 5 && body <= 8 ? fabs(value) : 0;
+  }
+  return sum;
+}
+
+/* No output shows these, so the frame is saved again and the two files are compared. */
+static void hidden_state_is_carried_over(setup given) {
+  const file_name directory = new_directory();
+  const file_name path = path_in(&directory, "again");
+  mpm_sim* sim = start_first_scene(stored_in(given, 2), FIRST_CHECKPOINTS, 0);
+  CHECK(frames_computed(sim, FRAME) == 0 && mpm_sim_save(sim, path.text, NULL) == MPM_OK);
+  const contents first = read_file(FIRST_CHECKPOINTS "/parampm-e77615ee2a0133fb-000102.checkpoint");
+  const contents again = read_file(path.text);
+  const char* const names[] = {"PlasticVolume", "Gap", "UnsmoothedStrain"};
+  const size_t identity = 24;
+  const size_t motion = 9;
+  const size_t tensors = 8;
+  for (size_t n = 0; n < 3; n++) {
+    const double stored = sum_in_file(first, identity + 8 * (motion + (size_t)word_at(first, 64)),
+                                      identity + 8 * (motion + tensors + n));
+    CHECK(stored > 0 && stored == sum_in_file(again, particle_offset(again, ""),
+                                              particle_offset(again, names[n])));
+  }
+  free(first.at);
+  free(again.at);
+  mpm_sim_destroy(sim);
+  remove_directory(&directory);
+}
+
+TEST_MAIN(ONCE(the_first_format_still_opens), ONCE(hidden_state_is_carried_over))
