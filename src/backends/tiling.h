@@ -2,7 +2,7 @@
  *
  * A block of particles works in a tile: the 2^dim grid blocks that begin with its own. Binning puts
  * each particle's nearest node in the core, the block's worth in the middle of the tile. So
- * particles can stray a little, and are binned again only when one might leave its tile. */
+ * particles can drift a little, and are binned again only when one might leave its tile. */
 #ifndef MPM_BACKENDS_TILING_H
 #define MPM_BACKENDS_TILING_H
 

@@ -1,4 +1,4 @@
-/* Within a subframe the particles in id order are idle, and lend their room: the front to
+/* Within a subframe the particles in id order are idle, and their memory is reused: the front to
  * re-binning, which moves the binned particles there and back by turns, and the back to the
  * velocity grid. Both must be out before the subframe's last gather writes the particles. */
 #ifndef MPM_BACKENDS_WORKSPACE_H

@@ -22,7 +22,7 @@ typedef struct {
   mpm_buffer blocks;
   int64_t count;
   int32_t side;
-  bool parted;
+  bool divided;
   double* points;
 } level;
 
@@ -168,10 +168,10 @@ static void keep_own_part(level* at, bool last_level) {
     live += blocks[b].verdict != MPM_NONE;
     total += room_in(at, &blocks[b]);
   }
-  if (at->parted || (!last_level && live < (int64_t)BLOCKS_A_PART * part.count)) {
+  if (at->divided || (!last_level && live < (int64_t)BLOCKS_A_PART * part.count)) {
     return;
   }
-  at->parted = true;
+  at->divided = true;
   double before = 0;
   for (int64_t b = 0; b < at->count && live > 0; b++) {
     const double number = lesser(floor(before / total * part.count), part.count - 1);

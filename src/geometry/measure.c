@@ -173,9 +173,9 @@ static double escapes(void* context, const mpm_sample* sample) {
   const mpm_line normal = mpm_line_make(shape->dimension, sample->point, direction);
   const bool is_solid = shape->dimension == 3;
   const double sine = is_solid ? sqrt(sample->chance[0]) : 2 * sample->chance[0] - 1;
-  const double bearing = is_solid ? MPM_TWO_PI * sample->chance[1] : 0;
+  const double azimuth = is_solid ? MPM_TWO_PI * sample->chance[1] : 0;
   for (int a = 0; a < 3; a++) {
-    direction[a] = sine * (cos(bearing) * normal.axes[0][a] + sin(bearing) * normal.axes[1][a]) -
+    direction[a] = sine * (cos(azimuth) * normal.axes[0][a] + sin(azimuth) * normal.axes[1][a]) -
                    sqrt(1 - sine * sine) * normal.axes[MPM_ALONG][a];
   }
   const mpm_line line = mpm_line_make(shape->dimension, sample->point, direction);

@@ -29,7 +29,7 @@ static double edge_term(const mpm_line* ray, const double from[3], const double 
   return -atan2(sine, lags + a[0] * b[0] + a[1] * b[1]) / MPM_TWO_PI;
 }
 
-/* In 2D, the bearing of a loose end, in turns, with its jump on the ray. */
+/* In 2D, the angle of a loose end, in revolutions, with its jump on the ray. */
 static double end_term(const mpm_line* ray, const double point[3]) {
   double seen[3];
   line_view(ray, point, seen);

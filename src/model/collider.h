@@ -1,8 +1,8 @@
 /* A collider as backends see it. It is built once, in a frame of its own that moves with it.
  *
  * Lengths are in cells. Space near the surface is cut into bricks, which hold two things: at each
- * whole point the way from the surface, for forces; and fine voxels that cover the surface without
- * a gap, which no particle may enter. */
+ * whole point the signed distance field (SDF) and the closest-point vector, for forces; and fine
+ * voxels that cover the surface without a gap, which no particle may enter. */
 #ifndef MPM_MODEL_COLLIDER_H
 #define MPM_MODEL_COLLIDER_H
 
@@ -44,7 +44,7 @@ enum { CPIC_INCOMPATIBLE, CPIC_SIDES, CPIC_DISTANCE, CPIC_NORMAL, CPIC_NUMBERS =
 
 enum { MOTION_ROTATIONS = 3, MOTION_CHANNELS = 6 };
 
-/* From `time` until the next row's: displacement along x, y, z in the user's units, then turns
+/* From `time` until the next row's: displacement along x, y, z in the user's units, then rotations
  * about them, each as a cubic in the time since. */
 typedef struct {
   double time;

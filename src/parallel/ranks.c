@@ -40,15 +40,15 @@ static void hear_failure(mpm_ranks* ranks, int first, mpm_status own, const mpm_
   struct {
     mpm_status status;
     mpm_error error;
-  } news = {own, {"It was given nowhere to say why."}};
+  } failure = {own, {"It was given nowhere to say why."}};
   if (ranks->rank == first && error) {
-    mpm_error_write(&news.error, "%s", error->message);
+    mpm_error_write(&failure.error, "%s", error->message);
   }
-  spread(ranks, first, &news, sizeof news);
-  ranks->stopped = news.status;
-  ranks->cause = news.error;
+  spread(ranks, first, &failure, sizeof failure);
+  ranks->stopped = failure.status;
+  ranks->cause = failure.error;
   if (failures < ranks->count) {
-    mpm_error_write(&ranks->cause, "On rank %d: %.490s", first, news.error.message);
+    mpm_error_write(&ranks->cause, "On rank %d: %.490s", first, failure.error.message);
   }
 }
 

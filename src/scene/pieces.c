@@ -1,5 +1,6 @@
-/* Bodies of which each rank was given only a piece. Their points are dealt into the even shares
- * that the ranks would take of the whole, so nothing that follows depends on where they were cut.
+/* Bodies of which each rank was given only a piece. Their points are distributed into the even
+ * shares that the ranks would take of the whole, so nothing that follows depends on where they were
+ * cut.
  */
 #include "scene/keying.h"
 #include "scene/scene.h"

@@ -1,4 +1,4 @@
-/* The way from a collider's surface, at the whole points near it. */
+/* A collider's SDF and closest-point vectors, at the lattice points near it. */
 #include "setup/bricks.h"
 #include "support/threads.h"
 
@@ -37,7 +37,8 @@ static mpm_sample sample_at(const building* job, const double local[3], double r
   return sample;
 }
 
-/* At a point so many cells into a brick. One on the surface takes its way from just beside it. */
+/* At a point so many cells into a brick. One on the surface takes its vector from just beside it.
+ */
 static mpm_sample sample_in(const building* job, block_key key, const int within[3], double reach,
                             bool with_side) {
   const double aside[3] = {0.0031, 0.0057, 0.0017};

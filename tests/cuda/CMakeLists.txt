@@ -25,6 +25,7 @@ target_link_libraries(parampm_emulated PRIVATE OpenMP::OpenMP_C m $<TARGET_NAME_
 target_link_options(parampm_emulated INTERFACE ${sanitizers})
 
 foreach(source IN LISTS backend_suites ITEMS parity/agreement.c parity/yielding.c cuda/emulated.c
-    cuda/shared.c ranks/sharing.c parity/inlets.c unit/stopping.c)
+    cuda/shared.c ranks/sharing.c parity/inlets.c unit/stopping.c unit/velocity_fields.c)
   parampm_add_suite(${source} LIBRARY parampm_emulated TARGETS cuda AS emulated)
 endforeach()
+target_include_directories(test_velocity_fields_emulated PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -15,7 +15,7 @@ typedef struct {
   mask row; /* in id order */
   vector place;
   real mass;
-  real kept[]; /* the state, then any marks */
+  real kept[]; /* the state, then any CPIC numbers */
 } packet;
 
 enum { PACKET_FIXED_NUMBERS = sizeof(packet) / sizeof(real) };
@@ -73,7 +73,8 @@ MPM_INLINE void spread_include(spread* box, const vector* place) {
   }
 }
 
-/* Tells the block which nodes its particles reach. Returns how far they stray from its core. */
+/* Tells the block which nodes its particles reach. Returns how far they have drifted from its core.
+ */
 MPM_INLINE scalar block_set_reach(mpm_block* block, const spread* box) {
   real farthest = real_splat(0);
   FOR_AXES(a) {

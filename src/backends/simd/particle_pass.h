@@ -25,8 +25,8 @@ static inline void* contact_block_at(const mpm_contact_grid* contact, int64_t gr
   return slot < 0 ? NULL : contact->blocks + (size_t)slot * CONTACT_KERNELS.block_bytes;
 }
 
-/* Returns whether the block's particles have marks to use or to set. At the start of a subframe all
- * do.
+/* Returns whether the block's particles have CPIC state to use or to set. At the start of a
+ * subframe all do.
  */
 static bool find_contact(mpm_transfer kind, const mpm_pass* pass, int32_t block,
                          mpm_packet_contact* contact) {

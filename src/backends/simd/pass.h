@@ -36,7 +36,7 @@ typedef struct {
   const mpm_layout* former; /* the one that particles are moving from */
 
   void* momentum; /* by grid block; all zero between an update and the next scatter */
-  void* volumes;  /* likewise, if the model is mixed: the fill is in place of the mass */
+  void* volumes;  /* likewise, if the model is mixed: the volume fraction is in place of the mass */
   void* velocity;
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
    */
@@ -70,7 +70,7 @@ typedef struct {
   mpm_range_task survey;             /* over contact blocks */
   mpm_range_task update_split_nodes; /* over chunks of them */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
-  /* Marks the lanes that are near, and returns whether any is parted from a node. */
+  /* Classifies the lanes that are near, and returns whether any has an incompatible node. */
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
                   void* momentum);
 } mpm_contact_kernels;

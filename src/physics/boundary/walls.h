@@ -39,8 +39,8 @@ MPM_INLINE real sixth_power_if_positive(real value) {
   return cube * cube;
 }
 
-/* The fill that a particle measures in material at rest that ends at a plane this many cells away:
- * the integral of the quintic B-spline, which is the quadratic one applied twice. */
+/* The volume fraction that a particle measures in material at rest that ends at a plane this many
+ * cells away: the integral of the quintic B-spline, which is the quadratic one applied twice. */
 MPM_INLINE real volume_fraction_beside_plane(real distance) {
   const real inside = real_max(distance, real_splat(0));
   return S(1) - S(1.0 / 720) * (sixth_power_if_positive(S(3) - inside) -
@@ -48,7 +48,7 @@ MPM_INLINE real volume_fraction_beside_plane(real distance) {
                                 S(15) * sixth_power_if_positive(S(1) - inside));
 }
 
-/* The fill as it would be if the material went on through the walls. */
+/* The volume fraction as it would be if the material went on through the walls. */
 MPM_INLINE real walls_correct_volume_fraction(const nearby_walls* walls, const vector* from_node,
                                               real volume_fraction) {
   FOR_WALLS(wall) {

@@ -1,4 +1,5 @@
-/* What keeps a particle from crossing a collider, whatever the grid's velocities are.
+/* Continuous collision detection (CCD), which keeps a particle from crossing a collider, whatever
+ * the grid's velocities are.
  *
  * The voxels that a surface touches have no gap, even across a corner, so a path that is looked at
  * once a voxel cannot miss them. Only the position changes: momentum is exchanged at the nodes. */

@@ -14,8 +14,8 @@
 
 /* The layer's depth, in cells. */
 #define BOUNDARY_LAYER_DEPTH 0.5
-/* The most squeeze for each unit of weight on split nodes, which bounds the reaction on a light
- * one. */
+/* The largest boundary strain for each unit of weight on split nodes, which bounds the reaction on
+ * a light one. */
 #define NITSCHE_MAX_BY_WEIGHT 16.0
 
 /* A ramp whose integral across the layer is 1. `incompatible` is the particle's weight on split
@@ -39,8 +39,8 @@ MPM_INLINE scalar along_normal(const matrix* tensor, const vector* normal) {
   return sum;
 }
 
-/* Sets the squeeze of whole sums. `split_nodes` is the sum of the split nodes' velocities, by
- * weight. */
+/* Sets the boundary strain of whole sums. `split_nodes` is the sum of the split nodes' velocities,
+ * by weight. */
 MPM_INLINE void nitsche_gather(const cpic_state* cpic, const vector* offset,
                                const vector* split_nodes, scalar incompatible, stencil_sums* sums) {
   const vector* normal = &cpic->normal;

@@ -1,4 +1,4 @@
-/* Asking the colliders' bricks where their surfaces are. Not for SIMD. */
+/* The colliders' signed distance fields (SDF). Not for SIMD. */
 #ifndef MPM_PHYSICS_CONTACT_SDF_H
 #define MPM_PHYSICS_CONTACT_SDF_H
 
@@ -9,7 +9,7 @@
 #define SDF_SLIGHT 1e-3
 /* In cells: how far the samples may misplace a curved surface. */
 #define SDF_ERROR 0.06
-/* In cells: a way so short that the same error would turn it. */
+/* In cells: a closest-point vector so short that the same error would rotate it. */
 #define SDF_SHORT 0.2
 
 /* How a point lies to the nearest surface. */
@@ -87,9 +87,10 @@ typedef struct {
   scalar within[MPM_DIM];
 } sample_cell;
 
-/* The way from the surface is linear near a plane, through both its sides, so it interpolates
+/* The closest-point vector is linear near a plane, through both its sides, so it interpolates
  * exactly. Midway between two surfaces it passes through zero too; but there it converges, and the
- * interpolated distance serves in its place. The normal is left as that way, not of unit length. */
+ * interpolated distance serves in its place. The normal is left as that vector, not of unit length.
+ */
 MPM_INLINE sdf_value sdf_interpolate(const sample_cell* cell) {
   scalar sum[4] = {0, 0, 0, 0};
   float spread = 0;
@@ -117,7 +118,7 @@ MPM_INLINE sdf_value sdf_interpolate(const sample_cell* cell) {
   return found;
 }
 
-/* For a short way: the samples' own directions, each turned to the first one's side. */
+/* For a short vector: the samples' own directions, each turned to the first one's side. */
 MPM_INLINE void sdf_straighten(const sample_cell* cell, sdf_value* found) {
   vector sum = vector_splat(0);
   MPM_ROLLED

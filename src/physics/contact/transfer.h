@@ -5,12 +5,12 @@
 #include "physics/contact/ccd.h"
 #include "physics/contact/cpic.h"
 
-/* The most by which a bearing can overstate the distance to a solid voxel. */
+/* The most by which the SDF can overstate the distance to a solid voxel. */
 #define CONTACT_DOUBT 1.0
 /* How far past a wall a collider can push a particle. */
 #define CONTACT_MAX_SINKING 1.4
 
-/* For a node that is marked as parted. */
+/* For a node that CPIC finds incompatible. */
 MPM_INLINE split_node* contact_split_node(const contact_tile* nearby, const tile_position* at,
                                           const cpic_state* cpic, int n) {
   int within = 0;
@@ -30,7 +30,8 @@ MPM_INLINE void split_node_add(split_node* g, const scalar* share, const vector*
   g->volume_fraction += mass * m->volume_per_mass;
 }
 
-/* The split nodes' part of a scatter. The nodes' part must leave out those that are parted. */
+/* The split nodes' part of a scatter. The nodes' part must leave out those that are incompatible.
+ */
 MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position* at,
                                 const cpic_state* cpic, scalar recoil,
                                 const stencil_field* momentum, scalar mass, const material* m) {

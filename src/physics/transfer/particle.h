@@ -1,4 +1,5 @@
-/* One particle's side of an MLS-MPM step (Hu et al. 2018). Backends supply the sums over nodes.
+/* One particle's side of P2G and G2P in MLS-MPM (Hu et al. 2018), with APIC's affine velocity.
+ * Backends supply the sums over nodes.
  *
  * A stencil is the 3^dim nodes around the nearest one, at steps i of -1, 0 and 1 along each axis.
  * With f the particle's offset from that node, the paper's node-minus-particle vector is

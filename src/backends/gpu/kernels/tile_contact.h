@@ -19,8 +19,8 @@ typedef struct {
   split_node_parcel parcels[WARP];
 } tile_contact;
 
-/* Returns whether the bin's particles have marks to use or to set. At the start of a subframe all
- * do. */
+/* Returns whether the bin's particles have CPIC state to use or to set. At the start of a subframe
+ * all do. */
 GPU_FUNCTION bool tile_find_contact(mpm_transfer kind, tile_contact* c, const mpm_gpu_pass* pass,
                                     int64_t bin) {
   bool near = kind == MPM_P2G;
@@ -48,7 +48,8 @@ GPU_FUNCTION void tile_gather_split_nodes(const tile_contact* c, const mpm_gpu_p
   }
 }
 
-/* Marks this lane's particle and posts it to the split nodes. Returns the nodes parted from it. */
+/* Classifies this lane's particle and posts it to the split nodes. Returns its incompatible nodes.
+ */
 GPU_FUNCTION uint32_t tile_post_to_split_nodes(tile_contact* c, const mpm_gpu_pass* pass, int64_t i,
                                                const tile_position* at, const particle* p,
                                                stencil_field* momentum) {
