@@ -11,10 +11,6 @@ static const uint8_t SIGNATURE[8] = {0x89, 'P', 'a', 'r', 'a', 'M', 'P', 'M'};
 
 _Static_assert(offsetof(mpm_header, particle_arrays) == FORMAT_HEADER_BYTES, "It has no padding");
 
-static bool within(int64_t value, int64_t min, int64_t max) {
-  return value >= min && value <= max;
-}
-
 static bool has_signature(const uint8_t* bytes, size_t count) {
   return memcmp(bytes, SIGNATURE, count < sizeof SIGNATURE ? count : sizeof SIGNATURE) == 0;
 }

@@ -37,6 +37,10 @@ typedef struct {
   mpm_arrays particle_arrays, history_arrays;
 } mpm_header;
 
+static inline bool within(int64_t value, int64_t min, int64_t max) {
+  return value >= min && value <= max;
+}
+
 static inline int64_t format_head_bytes(const mpm_header* header) {
   const int64_t names = header->version > 1 ? header->counts[0] + header->counts[1] : 0;
   return FORMAT_HEADER_BYTES + names * (int64_t)sizeof(mpm_named_array);

@@ -119,10 +119,6 @@ mpm_status mpm_rows_bind(const mpm_header* header, const mpm_plan* plan, mpm_bin
 
 /* ---- The rows ---- */
 
-static bool within(int64_t value, int64_t min, int64_t max) {
-  return value >= min && value <= max;
-}
-
 void mpm_rows_put_record(const mpm_bindings* bindings, const mpm_frame_record* record,
                          uint8_t* bytes) {
   binding_put(&bindings->history, &record->particle_count, bytes);
