@@ -88,6 +88,15 @@ def note_value(name, value):
     (DIRECTORY / f"{name}.json").write_text(json.dumps(value))
 
 
+def note_film(name, **options):
+    """Note the Status at each picture. The GUI goes back to the time that it showed afterwards."""
+    source, view, seen = simple.GetActiveSource(), simple.GetRenderViews()[-1], []
+    observer = view.SMProxy.AddObserver("EndEvent", lambda *_: seen.append(source.Status))
+    simple.SaveAnimation(str(DIRECTORY / f"{name}.png"), **options)
+    view.SMProxy.RemoveObserver(observer)
+    note_value(name, seen)
+
+
 def when_busy(stage, act, percent=0):
     """Act once, when a simulation's progress in that stage has reached so many per cent."""
     handler = simple.servermanager.ActiveConnection.Session.GetProgressHandler()

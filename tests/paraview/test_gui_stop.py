@@ -90,13 +90,12 @@ class Stop(GUITest):
             python("series = dict(Writetimestepsasfileseries=1, Timestepstride=100)"),
             python(f"simple.SaveData({folder!r} + '/frame.vtp', block, **series)"),
             python("block.Stiffness = 300"),
-            python(f"simple.SaveAnimation({folder!r} + '/a.png', FrameWindow=[150, 150])"),
-            python("probe.note_value('film', block.Status)"),
+            python("probe.note_film('film', FrameWindow=[150, 150])"),
         )
         files = sorted(self.scratch.glob("frame*.vtp"))
         times = [simple.OpenDataFile(str(path)).TimestepValues for path in files]
         self.assert_close(times, [[0], [0.05], [0.1]], 1e-9)
-        self.assertIn("Time 0.075 ", seen["film"])
+        self.assertIn("Time 0.075 ", "".join(seen["film"]))
 
     def test_on_a_server_of_two_ranks(self):
         # pvserver listens on every address, so it gets a network that has only its own loopback.
