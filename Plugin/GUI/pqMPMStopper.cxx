@@ -49,8 +49,9 @@ template <typename Event> std::unique_ptr<QEvent> Copy(const QEvent* event) {
 // A copy of an event that must wait for the update's end, or null. Input comes to a window first,
 // which passes it to its widgets.
 std::unique_ptr<QEvent> CopyToHold(const QObject* receiver, const QEvent* event) {
-  if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
-    return receiver->isWidgetType() ? Copy<QFocusEvent>(event) : nullptr;
+  const bool isFocus = event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut;
+  if (isFocus && receiver->isWidgetType()) {
+    return Copy<QFocusEvent>(event);
   }
   switch (receiver->isWindowType() ? event->type() : QEvent::None) {
   case QEvent::MouseButtonPress:

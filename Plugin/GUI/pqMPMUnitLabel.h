@@ -22,10 +22,9 @@ public:
 protected:
   bool eventFilter(QObject* widget, QEvent* event) override;
 
-private Q_SLOTS:
-  void relabel();
-
 private:
+  Q_SLOT void relabel();
+
   vtkNew<vtkEventQtSlotConnect> UnitsEdited;
 };
 

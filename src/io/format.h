@@ -10,7 +10,7 @@ enum {
   FORMAT_VERSION = 2,
   FORMAT_PREAMBLE_BYTES = 16, /* the signature and the version, which begin every version */
   FORMAT_HEADER_BYTES = 320,
-  FORMAT_MAX_HEAD_BYTES = FORMAT_HEADER_BYTES + 2 * MAX_ARRAYS * sizeof(mpm_named_array),
+  FORMAT_MAX_HEAD_BYTES = FORMAT_HEADER_BYTES + sizeof(mpm_named_array) * 2 * MAX_ARRAYS,
   FORMAT_CHUNK_BYTES = 2 * MAX_ROW_BYTES /* read or written at once */
 };
 

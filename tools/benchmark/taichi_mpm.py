@@ -1,7 +1,7 @@
 """The benchmark's scenes in Taichi: a dense grid, and one kernel for a step.
 
-The materials are those of src/physics/materials. Lengths are in cells within a step, and a particle's mass
-is such that a node's is its fill.
+The materials are those of src/physics/materials. Lengths are in cells within a step, and a
+particle's mass is such that a node's is its volume fraction.
 """
 
 import contextlib

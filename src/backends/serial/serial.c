@@ -159,20 +159,24 @@ static mpm_status pack_split_nodes(serial_backend* self, mpm_halo_layer* layer, 
   return MPM_OK;
 }
 
+static mpm_halo_layer layer_of(void* in_first_block, size_t bytes) {
+  return (mpm_halo_layer){in_first_block, sizeof(grid_block), bytes / sizeof(scalar), NULL};
+}
+
 static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
                        mpm_error* error) {
   serial_backend* self = backend;
   grid_block* first = grid_nth_block(&self->grid, 0);
-#define LAYER(member)                                                                              \
-  (mpm_halo_layer) {                                                                               \
-    first->member, sizeof *first, sizeof first->member / (sizeof(scalar)), NULL                    \
-  }
   if (channel == MPM_SPLIT_NODES) {
     return self->grid.contact_count > 0 ? pack_split_nodes(self, layer, error) : MPM_OK;
   }
-  *layer = channel == MPM_MOMENTUM
-               ? LAYER(nodes)
-               : (channel == MPM_VOLUME ? LAYER(volume_fraction) : LAYER(averages));
+  if (channel == MPM_MOMENTUM) {
+    *layer = layer_of(first->nodes, sizeof first->nodes);
+  } else if (channel == MPM_VOLUME) {
+    *layer = layer_of(first->volume_fraction, sizeof first->volume_fraction);
+  } else {
+    *layer = layer_of(first->averages, sizeof first->averages);
+  }
   return MPM_OK;
 }
 
