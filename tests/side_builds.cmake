@@ -39,7 +39,7 @@ endfunction()
 # Hard scenes run at every width, and the rest at one. The long runs take no path of their own.
 parampm_add_side_build(sanitized ${cores}
   "[.]avx2|^(hard|random)_scenes|^(api|bodies|damage|directory|laws|motion|point|timeline|geometry|streams)[.]|^memory.serial|^shortage.openmp"
-  "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O2 -g1"
+  "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1"
   -DCMAKE_BUILD_TYPE=RelWithDebInfo -DPARAMPM_SANITIZE=ON)
 
 find_program(PARAMPM_ARM_COMPILER aarch64-linux-gnu-gcc)

@@ -51,7 +51,7 @@ Point Step(const Points& points, size_t index) {
 }
 
 // Allows for a file's few digits, and for points that are in single precision.
-double Tolerance(const Points& points) {
+double ToleranceOf(const Points& points) {
   vtkBoundingBox bounds;
   double rounding = 0;
   for (const Point& point : points) {
@@ -84,7 +84,7 @@ bool IsMirroredAlong(int axis, const Points& points, const Points& images) {
   for (int row = 0; row < 3; ++row) {
     matrix[row][row] = row == axis ? -1 : 1;
   }
-  return Maps(matrix, points, images, Tolerance(points) + Tolerance(images));
+  return Maps(matrix, points, images, ToleranceOf(points) + ToleranceOf(images));
 }
 constexpr int NoAxis = -1;
 
@@ -93,7 +93,7 @@ bool IsAffine(const Points& points, const Points& images) {
   for (size_t index = 1; index < points.size(); ++index) {
     fit.Add(Step(points, index), Step(images, index).data());
   }
-  return Maps(fit.Gradients(), points, images, 2 * Tolerance(images));
+  return Maps(fit.Gradients(), points, images, 2 * ToleranceOf(images));
 }
 } // namespace
 

@@ -96,30 +96,31 @@ void Unpack(std::vector<char> packed, const std::vector<vtkIdType>& rows, vtkPoi
 
 // A point and its copies. As vtkAppendFilter merges them, it stands where the first does, and has
 // the arrays of the last.
-struct Point {
+struct MergedPoint {
   std::array<int64_t, 3> Identity; // the global id, or else the position's bits
   vtkIdType Order, First, Last;
 };
 
-std::vector<Point> Joined(ByRank<Point> lists) {
-  std::vector<Point> all;
-  for (std::vector<Point>& list : lists) {
+std::vector<MergedPoint> Joined(ByRank<MergedPoint> lists) {
+  std::vector<MergedPoint> all;
+  for (std::vector<MergedPoint>& list : lists) {
     all.insert(all.end(), list.begin(), list.end());
-    list = std::vector<Point>();
+    list = std::vector<MergedPoint>();
   }
   return all;
 }
 
 // Copies meet on the rank that their identity picks.
-std::vector<Point> MergeCopies(const vtkMPMRanks& ranks, vtkPointSet* piece, vtkIdType count) {
+std::vector<MergedPoint> MergeCopies(const vtkMPMRanks& ranks, vtkPointSet* piece,
+                                     vtkIdType count) {
   auto* ids = vtkIdTypeArray::SafeDownCast(piece->GetPointData()->GetGlobalIds());
   const bool byId = !ranks.Any(count > 0 && !ids);
   const vtkIdType start = Starts(ranks, count)[ranks.Rank()];
-  ByRank<Point> lists(ranks.Count());
+  ByRank<MergedPoint> lists(ranks.Count());
   ranks.Together([&] {
     for (vtkIdType index = 0; index < count; ++index) {
       const vtkIdType place = start + index;
-      Point point{
+      MergedPoint point{
           {byId ? ids->GetValue(index) : 0}, byId ? ids->GetValue(index) : place, place, place};
       for (int axis = 0; axis < 3 && !byId; ++axis) {
         const double along = piece->GetPoint(index)[axis] + 0.0; // which makes -0 into 0
@@ -131,13 +132,13 @@ std::vector<Point> MergeCopies(const vtkMPMRanks& ranks, vtkPointSet* piece, vtk
     }
   });
   lists = ranks.AllToAll(std::move(lists));
-  std::vector<Point> merged;
+  std::vector<MergedPoint> merged;
   ranks.Together([&] {
-    std::vector<Point> all = Joined(std::move(lists));
-    std::sort(all.begin(), all.end(), [](const Point& one, const Point& other) {
+    std::vector<MergedPoint> all = Joined(std::move(lists));
+    std::sort(all.begin(), all.end(), [](const MergedPoint& one, const MergedPoint& other) {
       return std::tie(one.Identity, one.First) < std::tie(other.Identity, other.First);
     });
-    for (const Point& point : all) {
+    for (const MergedPoint& point : all) {
       if (merged.empty() || merged.back().Identity != point.Identity) {
         merged.push_back(point);
       }
@@ -147,13 +148,14 @@ std::vector<Point> MergeCopies(const vtkMPMRanks& ranks, vtkPointSet* piece, vtk
   return merged;
 }
 
-void Sort(std::vector<Point>& points) {
-  std::sort(points.begin(), points.end(),
-            [](const Point& one, const Point& other) { return one.Order < other.Order; });
+void Sort(std::vector<MergedPoint>& points) {
+  std::sort(points.begin(), points.end(), [](const MergedPoint& one, const MergedPoint& other) {
+    return one.Order < other.Order;
+  });
 }
 
 // A sample sort, which leaves the ranks about even however the ids are spread.
-std::vector<Point> SortAcross(const vtkMPMRanks& ranks, std::vector<Point> points) {
+std::vector<MergedPoint> SortAcross(const vtkMPMRanks& ranks, std::vector<MergedPoint> points) {
   constexpr size_t Samples = 64;
   Sort(points);
   std::vector<vtkIdType> own;
@@ -166,9 +168,9 @@ std::vector<Point> SortAcross(const vtkMPMRanks& ranks, std::vector<Point> point
   for (size_t rank = 0; rank < starts.size(); ++rank) {
     starts[rank] = samples[rank * samples.size() / starts.size()];
   }
-  ByRank<Point> lists(starts.size());
+  ByRank<MergedPoint> lists(starts.size());
   ranks.Together([&] {
-    for (const Point& point : std::exchange(points, {})) {
+    for (const MergedPoint& point : std::exchange(points, {})) {
       lists[Stretch(starts, point.Order)].push_back(point);
     }
   });
@@ -195,9 +197,9 @@ Places FindRun(const vtkMPMRanks& ranks, vtkPointSet* piece, vtkIdType count, bo
     });
     return run;
   }
-  const std::vector<Point> points = SortAcross(ranks, MergeCopies(ranks, piece, count));
+  const std::vector<MergedPoint> points = SortAcross(ranks, MergeCopies(ranks, piece, count));
   ranks.Together([&] {
-    for (const Point& point : points) {
+    for (const MergedPoint& point : points) {
       run.First.push_back(point.First);
       run.Last.push_back(point.Last);
     }

@@ -23,7 +23,6 @@ using namespace vtkMPMTableText;
 using Row = vtkMPMTableLayout::Row;
 using Texts = std::vector<std::string>;
 using vtkMPMTableFile::FindUnit;
-constexpr size_t None = std::string::npos;
 
 std::string TextOf(const std::string& path) {
   vtksys::ifstream file(path.c_str(), std::ios::binary);

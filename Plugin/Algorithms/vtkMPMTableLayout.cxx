@@ -8,7 +8,6 @@ using namespace vtkMPMTableText;
 using std::string_view;
 using Row = vtkMPMTableLayout::Row;
 using Texts = std::vector<std::string>;
-constexpr size_t None = string_view::npos;
 constexpr string_view CommentMarks = "#%!/$*";
 
 bool IsNumber(string_view cell) {

@@ -4,7 +4,6 @@
 
 namespace {
 using namespace vtkMPMTableText;
-constexpr size_t None = std::string::npos;
 constexpr size_t CountLine = 3;
 
 std::string NameOf(const Line& line) {

@@ -5,7 +5,7 @@
 
 namespace {
 using std::string_view;
-constexpr size_t None = string_view::npos;
+using vtkMPMTableText::None;
 constexpr string_view Digits = "0123456789";
 
 bool IsOneOf(char letter, string_view letters) {

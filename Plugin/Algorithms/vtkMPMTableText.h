@@ -9,6 +9,8 @@
 
 /** From the text of a table to its lines, cells and numbers. Nothing here follows the locale. */
 namespace vtkMPMTableText {
+constexpr size_t None = std::string_view::npos;
+
 struct Line {
   size_t Number;
   std::string_view Text;
