@@ -52,8 +52,6 @@ endif()
 
 foreach(module IN ITEMS ParaMPM::Algorithms ParaMPM::Proxies)
   vtk_module_compile_options(${module} PRIVATE -Wall -Wextra $<$<BOOL:${PARAMPM_WERROR}>:-Werror>)
-  # Most of a file's compile time would go to these.
-  get_property(target TARGET ${module} PROPERTY ALIASED_TARGET)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <functional> <map> <set> <sstream> <vtkDoubleArray.h> <vtkPolyData.h>)
+  # Most of the time to compile or lint one file would go to VTK's headers.
+  vtk_module_set_properties(${module} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 endforeach()

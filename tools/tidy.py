@@ -6,7 +6,6 @@ Usage: tidy.py BUILD_DIRECTORY
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -24,37 +23,30 @@ CLANG_ARGUMENTS = [
 ]
 
 
-def unify(entries: list[Entry], unified: Path) -> Entry:
-    """Make one source of several that share their flags, so that their headers are read once."""
-    lines = [
-        f'#include "{entry["file"]}" // NOLINT(bugprone-suspicious-include)\n' for entry in entries
-    ]
-    unified.write_text("".join(lines))
-    # Clang cannot read the header that GCC precompiled.
-    flags = re.sub(r" -include \S+| -o .*", "", entries[0]["command"])
-    command = f"{flags} -c {shlex.quote(str(unified))}"
-    return {"directory": entries[0]["directory"], "command": command, "file": str(unified)}
+def as_unified_source(entry: Entry) -> Entry:
+    """Clang's analyzer looks into a unity build's sources only if its file is named for that."""
+    unity = Path(entry["file"])
+    copy = unity.with_name(f"UnifiedSource_{unity.name}")
+    copy.write_text(unity.read_text().replace('"\n', '" // NOLINT(bugprone-suspicious-include)\n'))
+    return {key: text.replace(unity.name, copy.name) for key, text in entry.items()}
 
 
 def entries_to_lint(build: Path) -> list[Entry]:
-    """Take each folder of C++ as one source. These come first, since they take longest.
+    """Of a file that is compiled many times over, take the first and the last variant that differ.
 
-    Of a C file that is compiled many times over, take the first and the last variant that differ.
+    The C++ comes first, since it takes longest.
     """
-    folders: dict[str, list[Entry]] = defaultdict(list)
+    entries = []
     variants: dict[Path, dict[str, Entry]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.is_relative_to(build):
-            continue
-        if source.suffix == ".cxx":
-            folders[source.parent.name].append(entry)
-        elif source.suffix == ".c":
+        if source.parent.name == "Unity":
+            entries.append(as_unified_source(entry))
+        elif source.suffix in {".c", ".cxx"} and not source.is_relative_to(build):
             variants[source][re.sub(r" -o \S+", "", entry["command"])] = entry
-    # Clang's analyzer looks into included sources only if the includer's name has these words.
-    cxx = [unify(found, build / f"UnifiedSource{name}.cxx") for name, found in folders.items()]
     distinct = [list(found.values()) for found in variants.values()]
-    return cxx + [entry for found in distinct for entry in found[:1] + found[1:][-1:]]
+    entries += [entry for found in distinct for entry in found[:1] + found[1:][-1:]]
+    return sorted(entries, key=lambda entry: entry["file"].endswith(".c"))
 
 
 def lint(entry: Entry) -> bool:
