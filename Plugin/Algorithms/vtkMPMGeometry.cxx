@@ -33,7 +33,9 @@ vtkSmartPointer<vtkPolyData> SkinOfPolygons(vtkUnstructuredGrid* grid) {
   vtkMPMMemory::Require(vtkMPMMemory::GeometryBytes(grid));
   vtkNew<vtkPoints> points;
   points->SetDataTypeToDouble();
-  points->Allocate(grid->GetNumberOfPoints());
+  // These reserve the room, since VTK 9.7 deprecates Allocate, and older ones lack Reserve.
+  points->SetNumberOfPoints(grid->GetNumberOfPoints());
+  points->Reset();
   vtkNew<vtkCellArray> faces;
   faces->DeepCopy(grid->GetCells());
   vtkDataArray* corners = faces->GetConnectivityArray();
