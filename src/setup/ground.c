@@ -31,10 +31,8 @@ static void probe_of(const survey* job, int64_t i, double place[3]) {
   const double margin = ON_SURFACE * job->setup->domain.cell_size;
   copy3((const double*)job->body->places.data + 3 * i, place);
   /* Ground that ends on Bounds is taken to reach the walls, which may have grown past them. */
-  for (int a = 0; a < 3 && scene_has_bounds(def); a++) {
-    if (a < def->dimension) {
-      place[a] = greater(lesser(place[a], def->upper[a] - margin), def->lower[a] + margin);
-    }
+  for (int a = 0; a < def->dimension && a < 3 && scene_has_bounds(def); a++) {
+    place[a] = greater(lesser(place[a], def->upper[a] - margin), def->lower[a] + margin);
   }
   pose_to_local(&job->pose, place, place);
   /* A given point on the surface rests on it. A filled one might be cleared to either side. */
