@@ -141,6 +141,14 @@ typedef struct mpm_mesh {
 typedef int (*mpm_velocity_callback)(const double* positions, int64_t count, double* velocities,
                                      void* user_data);
 
+/* Weight puts a body in equilibrium under gravity before time 0, with no displacement. Auto does so
+ * for liquids and soils that rest on something. */
+typedef enum mpm_initial_stress {
+  MPM_INITIAL_STRESS_AUTO = 0,
+  MPM_INITIAL_STRESS_NONE = 1,
+  MPM_INITIAL_STRESS_WEIGHT = 2
+} mpm_initial_stress;
+
 /* Particles of one material. They fill `surface` evenly if it has points; or else stand at `count`
  * `positions`; or if that is NULL, `count` of them are spread at random through the box.
  *
@@ -173,6 +181,7 @@ typedef struct mpm_body_def {
   void* user_data;
   /* Stands for that field where scenes are compared: give another field another number. */
   uint64_t velocity_field_key;
+  mpm_initial_stress initial_stress; /* Classic gives none (Auto) */
 } mpm_body_def;
 
 typedef struct mpm_column {
@@ -274,6 +283,10 @@ typedef enum mpm_instruction_set {
 
 typedef enum mpm_precision { MPM_SINGLE = 0, MPM_DOUBLE = 1 } mpm_precision;
 
+/* Accurate holds the grid between remaps and has mirror walls, so that its answer does not depend
+ * on the time step. Classic is the textbook MLS-MPM, with a remap at every step. */
+typedef enum mpm_method { MPM_ACCURATE = 0, MPM_CLASSIC = 1 } mpm_method;
+
 /* Adaptive takes the smaller of time_step and the stable step. Fixed takes time_step, or fails with
  * MPM_UNSTABLE. Both shorten the steps of a frame evenly to land on its end. */
 typedef enum mpm_time_stepping { MPM_ADAPTIVE = 0, MPM_FIXED = 1 } mpm_time_stepping;
@@ -305,6 +318,10 @@ typedef struct mpm_run_def {
   /* Of set-up: only mpm_sim_configure calls it. A seek has its own (NULL). */
   mpm_progress_callback progress;
   void* user_data;
+  mpm_method method; /* (Accurate) */
+  /* Local damping, from 0 to 0.9, for Accurate alone. It stills vibration, at a ratio of damping /
+   * pi, and leaves steady motion and free fall alone (0). */
+  double damping;
 } mpm_run_def;
 
 MPM_API void mpm_run_def_init(mpm_run_def* def, size_t size);

@@ -22,6 +22,7 @@
 typedef struct {
   mpm_domain domain;
   mpm_precision precision;
+  mpm_method method;
   int32_t body_count;
   int32_t collider_count;
   int32_t state_numbers; /* the most that any body has */

@@ -102,11 +102,12 @@ static mpm_status expect_particles(const mpm_setup* setup, double duration, mpm_
   return MPM_OK;
 }
 
-static void make_model(const mpm_setup* setup, mpm_precision precision, mpm_plan* plan) {
+static void make_model(const mpm_setup* setup, const mpm_run_def* run, mpm_plan* plan) {
   mpm_model* model = &plan->model;
   plan->setup_key = setup->key;
   model->domain = setup->domain;
-  model->precision = precision;
+  model->precision = run->precision;
+  model->method = run->method;
   model->body_count = setup->body_count;
   model->collider_count = setup->collider_count;
   for (int32_t n = 0; n < setup->collider_count; n++) {
@@ -177,7 +178,7 @@ mpm_status mpm_plan_make(const mpm_setup* setup, const mpm_run_def* run, mpm_gpu
                          mpm_plan* plan, mpm_error* error) {
   MPM_TRY(mpm_check_range("Precision", run->precision, MPM_SINGLE, MPM_DOUBLE, error));
   *plan = (mpm_plan){0};
-  make_model(setup, run->precision, plan);
+  make_model(setup, run, plan);
   MPM_TRY(expect_particles(setup, run->duration, plan, error));
   MPM_TRY(mpm_plan_time(setup, run, plan, error));
   MPM_TRY(mpm_plan_backend(run, setup->ranks, gpu, plan, error));
