@@ -145,7 +145,7 @@ static line describe_run_time(const mpm_sim* sim, double total) {
   const int64_t last = sim->timeline.plan.frame_count - 1;
   const int64_t furthest = furthest_frame(sim);
   char more[64] = "";
-  if (sim->pace.modelled == 0 && sim->timeline.plan.backend == MPM_BACKEND_CUDA) {
+  if (sim->pace.modelled == 0 && plan_is_on_gpu(&sim->timeline.plan)) {
     (void)snprintf(more, sizeof more, " without the GPU, whose rate is not yet known");
   } else if (furthest > 0 && furthest < last) {
     (void)snprintf(
@@ -166,7 +166,7 @@ const char* mpm_sim_describe(mpm_sim* sim) {
   }
   mpm_info info;
   mpm_sim_info(sim, &info, sizeof info);
-  const bool on_gpu = info.backend == MPM_BACKEND_CUDA;
+  const bool on_gpu = plan_is_on_gpu(&sim->timeline.plan);
   const char* reason = sim->timeline.plan.reason.message;
   char device_memory[48] = "";
   if (on_gpu) {
@@ -186,7 +186,7 @@ const char* mpm_sim_describe(mpm_sim* sim) {
                    info.lower[a], digits, info.upper[a]);
   }
   (void)snprintf(sim->description, sizeof sim->description,
-                 "%s, %s, %s%d thread%s, %s precision\n"
+                 "%s, %s, %s%d thread%s, %s precision, %s method\n"
                  "Bounds %s%s%s\n"
                  "%s\n"
                  "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
@@ -196,7 +196,8 @@ const char* mpm_sim_describe(mpm_sim* sim) {
                  plan_backend_name(&sim->timeline.plan),
                  on_gpu ? sim->gpu.gpu.name : plan_instructions_name(&sim->timeline.plan), ranks,
                  (int)info.threads, info.threads == 1 ? "" : "s",
-                 sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double", bounds[0],
+                 sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double",
+                 sim->timeline.plan.model.method == MPM_CLASSIC ? "Classic" : "Accurate", bounds[0],
                  bounds[1], bounds[2], describe_matter(sim).text, info.cell_size,
                  (long long)info.total_particle_count, steps_a_frame(sim),
                  steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,

@@ -147,9 +147,9 @@ static void adopt_setup(mpm_sim* sim, mpm_setup* setup) {
 /* Ranks that differed in any of these would not keep in step. */
 static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
                               mpm_error* error) {
-  const double settings[] = {run->backend,       run->instruction_set, run->precision,
-                             run->time_stepping, run->time_step,       run->duration,
-                             run->frame_interval};
+  const double settings[] = {run->backend,        run->instruction_set, run->precision,
+                             run->time_stepping,  run->time_step,       run->duration,
+                             run->frame_interval, run->method,          run->damping};
   const int64_t own = (int64_t)key_with(mpm_key_of_scene(scene),
                                         key_sum(settings, 0, sizeof settings / sizeof *settings));
   return mpm_ranks_check_same(&sim->timeline.ranks, own, "scenes or run settings", error);

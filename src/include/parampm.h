@@ -270,7 +270,8 @@ typedef enum mpm_backend {
   MPM_BACKEND_AUTO = 0,
   MPM_BACKEND_SERIAL = 1,
   MPM_BACKEND_OPENMP = 2,
-  MPM_BACKEND_CUDA = 3
+  MPM_BACKEND_CUDA = 3,
+  MPM_BACKEND_OPENCL = 4
 } mpm_backend;
 
 /* Which build of the OpenMP kernel runs. Auto is the widest that the processor has. */

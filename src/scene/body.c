@@ -94,6 +94,9 @@ static mpm_status take_body(const mpm_body_def* def, int64_t dimension, mpm_scen
   MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, settings->velocity, error));
   MPM_TRY(mpm_take_spin(def->angular_velocity, dimension, settings->angular_velocity, error));
   settings->random_seed = def->random_seed;
+  MPM_TRY(mpm_check_range("InitialStress", def->initial_stress, MPM_INITIAL_STRESS_AUTO,
+                          MPM_INITIAL_STRESS_WEIGHT, error));
+  settings->initial_stress = def->initial_stress;
   MPM_TRY(mpm_check_range("is_piece", (double)def->is_piece, 0, 1, error));
   body->is_piece = def->is_piece;
   if (body->is_piece && (def->surface.point_count != 0 || (def->count != 0 && !def->positions))) {

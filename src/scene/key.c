@@ -33,6 +33,7 @@ static uint64_t with_body(uint64_t key, const mpm_body_settings* settings) {
   key = key_with_number(key, "Volume", settings->volume);
   key = key_with_vector(key, "Origin", settings->origin);
   key = key_with_vector(key, "Size", settings->size);
+  key = key_with_whole(key, "InitialStress", settings->initial_stress);
   key = key_with_number(key, "StartTime", settings->start_time);
   return key_with_number(key, "StopTime", settings->stop_time);
 }

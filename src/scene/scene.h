@@ -28,6 +28,7 @@ typedef struct {
   double volume;
   double origin[3], size[3]; /* the box to fill, or the one around the points */
   double start_time, stop_time;
+  mpm_initial_stress initial_stress;
 } mpm_body_settings;
 
 /* As in mpm_body_def. All zero is none. */

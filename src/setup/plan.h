@@ -19,6 +19,7 @@ typedef struct {
   mpm_model model;
   uint64_t setup_key;
   double unit_mass; /* the mean particle's */
+  double damping;
 
   mpm_clock clock; /* ready for the first step */
   double
@@ -38,7 +39,11 @@ typedef struct {
 } mpm_plan;
 
 static inline const char* plan_backend_name(const mpm_plan* plan) {
-  return (const char* const[]){"Auto", "Serial", "OpenMP", "CUDA"}[plan->backend];
+  return (const char* const[]){"Auto", "Serial", "OpenMP", "CUDA", "OpenCL"}[plan->backend];
+}
+
+static inline bool plan_is_on_gpu(const mpm_plan* plan) {
+  return plan->backend == MPM_BACKEND_CUDA || plan->backend == MPM_BACKEND_OPENCL;
 }
 
 static inline const char* plan_instructions_name(const mpm_plan* plan) {

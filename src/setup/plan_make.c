@@ -9,6 +9,8 @@
 #define MAX_CACHE_SHARE 0.25
 /* A rank has room for this much of an even share of the particles, and makes more if need be. */
 #define UNEVEN_SHARE 1.04
+/* At 1, local damping would cancel every force that speeds a node up. */
+#define MAX_DAMPING 0.9
 
 static bool has_open_wall(const mpm_domain* domain) {
   bool open = false;
@@ -174,10 +176,23 @@ static mpm_status plan_memory(const mpm_setup* setup, const mpm_run_def* run, mp
   return MPM_OK;
 }
 
+static mpm_status check_method(const mpm_run_def* run, mpm_error* error) {
+  MPM_TRY(mpm_check_range("Method", run->method, MPM_ACCURATE, MPM_CLASSIC, error));
+  MPM_TRY(mpm_check_range("Damping", run->damping, 0, MAX_DAMPING, error));
+  if (run->method == MPM_CLASSIC && run->damping > 0) {
+    return MPM_FAIL(error, MPM_INVALID,
+                    "Damping is %g, but Method Classic has none. Set Damping to 0, or Method to "
+                    "Accurate.",
+                    run->damping);
+  }
+  return MPM_OK;
+}
+
 mpm_status mpm_plan_make(const mpm_setup* setup, const mpm_run_def* run, mpm_gpu_record* gpu,
                          mpm_plan* plan, mpm_error* error) {
   MPM_TRY(mpm_check_range("Precision", run->precision, MPM_SINGLE, MPM_DOUBLE, error));
-  *plan = (mpm_plan){0};
+  MPM_TRY(check_method(run, error));
+  *plan = (mpm_plan){.damping = run->damping};
   make_model(setup, run, plan);
   MPM_TRY(expect_particles(setup, run->duration, plan, error));
   MPM_TRY(mpm_plan_time(setup, run, plan, error));
@@ -187,6 +202,7 @@ mpm_status mpm_plan_make(const mpm_setup* setup, const mpm_run_def* run, mpm_gpu
 
 bool mpm_plan_same_frames(const mpm_plan* a, const mpm_plan* b) {
   return a->setup_key == b->setup_key && a->model.precision == b->model.precision &&
+         a->model.method == b->model.method && a->damping == b->damping &&
          a->backend == b->backend && a->instruction_set == b->instruction_set &&
          a->frame_interval == b->frame_interval && a->clock.fixed == b->clock.fixed &&
          a->clock.longest_step == b->clock.longest_step;

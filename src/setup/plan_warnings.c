@@ -44,7 +44,7 @@ static void explain_step(const mpm_scene* scene, const mpm_plan* plan, mpm_error
 void mpm_plan_warn_if_long(const mpm_scene* scene, const mpm_plan* plan, mpm_warnings* warnings) {
   const double seconds = mpm_estimate_seconds(plan, 0, plan->frame_count - 1);
   if (seconds > LONG_RUN_SECONDS) {
-    const bool on_gpu = plan->backend == MPM_BACKEND_CUDA;
+    const bool on_gpu = plan_is_on_gpu(plan);
     mpm_error cause;
     explain_step(scene, plan, &cause);
     mpm_error_write(warnings_add(warnings),

@@ -21,6 +21,8 @@ uint64_t mpm_key_of_run(const mpm_scene* scene, const mpm_setup* setup, const mp
                         double frame_interval) {
   uint64_t key = with_choices(mpm_key_of_scene(scene), setup);
   key = key_with_whole(key, "Precision", run->precision);
+  key = key_with_whole(key, "Method", run->method);
+  key = key_with_number(key, "Damping", fabs(run->damping));
   key = key_with_whole(key, "TimeStepping", run->time_stepping);
   key = key_with_number(key, "TimeStep", run->time_step);
   return key_with_number(key, "FrameInterval", frame_interval);

@@ -33,6 +33,11 @@ static void bad_runs_name_the_setting_and_its_range(setup given) {
   CHECK_REFUSED(given, run.precision, 2, MPM_INVALID, "Precision");
   CHECK_REFUSED(given, run.instruction_set, 9, MPM_INVALID, "instruction_set");
   CHECK_REFUSED(given, run.time_stepping, 2, MPM_INVALID, "TimeStepping");
+  CHECK_REFUSED(given, run.method, 2, MPM_INVALID, "Method must be from 0 to 1");
+  CHECK_REFUSED(given, run.damping, 0.91, MPM_INVALID, "Damping must be from 0 to 0.9");
+  CHECK_REFUSED(given, run.damping, NAN, MPM_INVALID, "Damping must be from 0 to 0.9");
+  given.run.method = MPM_CLASSIC;
+  CHECK_REFUSED(given, run.damping, 0.1, MPM_INVALID, "Method Classic has none");
   given.run.time_stepping = MPM_FIXED;
   CHECK_REFUSED(given, run.time_step, 0, MPM_INVALID, "TimeStep must be above 0");
 }
@@ -74,6 +79,9 @@ static void bad_bodies_are_named_and_leave_the_scene_whole(setup given) {
   body = good;
   body.parameters = (const mpm_parameter[]){{"Density", 1}, {"Colour", 1}};
   CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "\"Colour\"");
+  body = good;
+  body.initial_stress = 3;
+  CHECK_FAILURE(mpm_scene_add_body(scene, &body, &error), MPM_INVALID, &error, "InitialStress");
   body = good;
   body.count = 2;
   body.positions = (const double[]){0.5, 0.5, 0.5, 0.5, NAN, 0.5};
@@ -171,6 +179,34 @@ static void older_and_newer_programs_work(setup given) {
   CHECK(scene == NULL);
 }
 
+static void a_program_older_than_a_setting_gets_its_default(setup given) {
+  mpm_parameter parameters[2];
+  mpm_body_def body = block_body(&given, parameters);
+  body.size = offsetof(mpm_body_def, initial_stress);
+  body.initial_stress = 99;
+  given.run.size = offsetof(mpm_run_def, method);
+  given.run.method = 99;
+  given.run.damping = NAN;
+  mpm_scene* scene = empty_box(&given);
+  add_body(scene, &body);
+  mpm_sim* sim = start_scene(scene, &given.run);
+  CHECK(strstr(mpm_sim_describe(sim), "Accurate"));
+  mpm_sim_destroy(sim);
+}
+
+static void another_method_or_damping_drops_the_frames(setup given) {
+  given.run.method = MPM_CLASSIC;
+  mpm_sim* sim = start_block(&given);
+  seek(sim, 0);
+  CHECK(configure_block(sim, &given, NULL) == MPM_OK && info_of(sim).frame == 0);
+  given.run.method = MPM_ACCURATE;
+  CHECK(configure_block(sim, &given, NULL) == MPM_OK && info_of(sim).frame == -1);
+  seek(sim, 0);
+  given.run.damping = 0.1;
+  CHECK(configure_block(sim, &given, NULL) == MPM_OK && info_of(sim).frame == -1);
+  mpm_sim_destroy(sim);
+}
+
 static void the_description_says_what_runs(setup given) {
   given.run.threads = 2;
   given.block.particle_count = 10000;
@@ -190,4 +226,5 @@ TEST_MAIN(EACH(bad_scenes_name_the_setting_and_its_range),
           ONCE(bad_bodies_are_named_and_leave_the_scene_whole), ONCE(misuse_is_an_error),
           ONCE(the_progress_callback_cannot_pull_the_run_away),
           ONCE(fields_come_in_id_order_and_any_type), ONCE(older_and_newer_programs_work),
-          ONCE(the_description_says_what_runs))
+          ONCE(a_program_older_than_a_setting_gets_its_default),
+          ONCE(another_method_or_damping_drops_the_frames), ONCE(the_description_says_what_runs))
