@@ -89,7 +89,7 @@
 #define MPM_SAND_SPEC \
   .name = "Sand", .derive = sand_derive, .traits = MPM_USES_VOLUME_FRACTION | MPM_SMOOTHED, \
   .lesser = SAND_DILATION_ANGLE, .greater = SAND_FRICTION_ANGLE, \
-  .help = "A soil, by the Drucker-Prager model. The defaults are of loose, dry sand."
+  .help = "A soil, by the Mohr-Coulomb model. The defaults are of loose, dry sand."
 #define MPM_SAND_PARAMETERS(P) \
   MPM_SOLID_PARAMETERS(P, MPM_SAND, 1600, 1e7, 0.3) \
   P(SAND_FRICTION_ANGLE, "FrictionAngle", "degrees", 30, 0, 60, \
@@ -100,8 +100,10 @@
   P(SAND_DILATION_ANGLE, "DilationAngle", "degrees", 0, 0, 60, \
     "How much it swells as it shears, in degrees up to Friction Angle. At 0 it keeps its " \
     "volume.")
+/* The two angles' sines. Then the shear strain that it bears under no pressure, what a unit of
+ * volume strain takes off that, and the volume strain that leaves none. */
 #define MPM_SAND_CONSTANTS(C) \
-  C(SAND_SLOPE) C(SAND_INTERCEPT) C(SAND_TIP) C(SAND_DILATION)
+  C(SAND_FRICTION) C(SAND_DILATION) C(SAND_STRENGTH) C(SAND_SLOPE) C(SAND_APEX)
 #define MPM_SAND_VARIABLES(V) \
   V(SAND_PLASTIC_STRAIN, "PlasticStrain")
 

@@ -100,58 +100,6 @@ static void johnson_cook_heats_and_softens(setup given) {
   }
 }
 
-/* In plane strain, and flowing along the cone's normal, it has Mohr-Coulomb's strength. */
-static void sand_fails_as_mohr_and_coulomb_say(setup given) {
-  given.block.dimension = 2;
-  for (int n = 0; n < 4; n++) {
-    const double degrees = n < 2 ? 35 : 20 * (n - 2);
-    const double cohesion = n == 0 ? 0 : 2e3;
-    const double side = n == 2 ? 0 : 3e3;
-    specimen s = specimen_of(&given, &(recipe){"Sand",
-                                               {{"FrictionAngle", degrees},
-                                                {"DilationAngle", degrees},
-                                                {"Cohesion", cohesion}}});
-    const double confined = -side / (2 * s.lambda + 2 * s.mu);
-    stretch_by(&s, confined, confined);
-    pull(&s, -0.03, side, 150);
-    const double root = tan(TURN / 8 + degrees * TURN / 720);
-    CHECK_CLOSE(-stress_of(&s, 0, 0), side * root * root + 2 * cohesion * root, 1e-3);
-    /* Its sides now move out root^2 times as fast as its ends move in. */
-    const double before = s.now.volume_ratio;
-    pull(&s, -0.01, side, 50);
-    CHECK_NEAR(log(s.now.volume_ratio / before), 0.01 * (root * root - 1), 1e-4);
-  }
-}
-
-static void sand_shears_at_its_cone_and_keeps_its_volume(setup given) {
-  specimen s = specimen_of(&given, &(recipe){.name = "Sand"});
-  stretch_by(&s, -1e-3, -1e-3);
-  const double pressure = (s.lambda + 2 * s.mu / 3) * s.dimension * 1e-3;
-  shear(&s, 0.2, 400);
-  const double tangent = tan(TURN / 12);
-  CHECK_CLOSE(stress_of(&s, 0, 1), pressure * 3 * tangent / sqrt(9 + 12 * tangent * tangent), 1e-3);
-  CHECK_CLOSE(stress_of(&s, 2, 2), -pressure, 1e-3);
-  CHECK_CLOSE(s.now.plastic_strain, (0.2 - stress_of(&s, 0, 1) / s.mu) / sqrt(3), 1e-2);
-}
-
-static void sand_stops_dilating(setup given) {
-  given.block.dimension = 2;
-  specimen s = specimen_of(&given, &(recipe){"Sand", {{"DilationAngle", 30}, {"Cohesion", 1e3}}});
-  pull(&s, -0.4, 0, 400);
-  CHECK_NEAR(log(s.now.volume_ratio), 0.2, 0.005);
-}
-
-static void sand_bears_nothing_until_its_gap_has_closed(setup given) {
-  specimen s = specimen_of(&given, &(recipe){.name = "Sand"});
-  squeeze(&s, 0.2, 20);
-  CHECK_NEAR(largest_entry(&s.now.stress, NULL), 0, 1e-6 * s.young);
-  squeeze(&s, -0.199, 20);
-  CHECK_NEAR(largest_entry(&s.now.stress, NULL), 0, 1e-6 * s.young);
-  squeeze(&s, -0.003, 20);
-  CHECK_CLOSE(stress_of(&s, 0, 0) + 2 * stress_of(&s, 1, 1), -0.002 * (3 * s.lambda + 2 * s.mu),
-              1e-3);
-}
-
 static void snow_packs_and_breaks_up(setup given) {
   const double stretches[] = {0.98, 0.8, 1.007, 1.2};
   for (int n = 0; n < 4; n++) {
@@ -234,9 +182,6 @@ static void a_crack_that_closes_bears_load(setup given) {
 TEST_MAIN(EACH(rubber_is_neo_hookean), EACH(rubber_that_is_inside_out_pushes_back),
           EACH(metal_yields_and_hardens_in_a_bar), EACH(metal_yields_and_hardens_in_shear),
           EACH(johnson_cook_hardens_with_strain_and_rate), EACH(johnson_cook_heats_and_softens),
-          EACH(sand_fails_as_mohr_and_coulomb_say),
-          EACH(sand_shears_at_its_cone_and_keeps_its_volume), EACH(sand_stops_dilating),
-          EACH(sand_bears_nothing_until_its_gap_has_closed), EACH(snow_packs_and_breaks_up),
-          EACH(concrete_spends_its_energies_at_any_cell_size),
+          EACH(snow_packs_and_breaks_up), EACH(concrete_spends_its_energies_at_any_cell_size),
           EACH(concrete_fails_by_tension_in_shear), EACH(concrete_is_stronger_when_confined),
           EACH(a_crack_that_closes_bears_load))

@@ -5,11 +5,14 @@
  * Tension is measured by the energy of s+, and compression by Mohr-Coulomb. Past its strength each
  * stress falls in a straight line to 0, at a strain such that a band as wide as the grid makes one
  * spends the fracture energy (Bazant and Oh 1983). What has lost either strength wholly is rubble,
- * which is Sand with no cohesion. */
+ * which has friction alone: the cone of Drucker and Prager 1952, in logarithmic strain (Klar et al.
+ * 2016). */
 #ifndef MPM_PHYSICS_MATERIALS_CONCRETE_H
 #define MPM_PHYSICS_MATERIALS_CONCRETE_H
 
-#include "physics/materials/sand.h"
+#include "math/angle.h"
+#include "physics/materials/gap.h"
+#include "physics/materials/hencky.h"
 
 /* In cells. A jump in velocity between two nodes strains the particles within a cell of it. */
 #define CONCRETE_BAND 2
@@ -35,7 +38,9 @@ static inline double concrete_derive(double* constants, double cell_size) {
                              CONCRETE_COMPRESSIVE_END, cell_size));
   const double sine = sin(constants[CONCRETE_FRICTION_ANGLE] * MPM_TWO_PI / 360);
   constants[CONCRETE_CONFINEMENT] = (1 + sine) / (1 - sine);
-  constants[CONCRETE_SLOPE] = cone_slope(constants[CONCRETE_FRICTION_ANGLE]);
+  /* Of sqrt(J2) against the pressure, for the cone that matches Mohr-Coulomb in plane strain. */
+  const double tangent = tan(constants[CONCRETE_FRICTION_ANGLE] * MPM_TWO_PI / 360);
+  constants[CONCRETE_SLOPE] = 3 / sqrt(9 + 12 * tangent * tangent) * tangent;
   return solid_derive(constants, cell_size);
 }
 
@@ -66,6 +71,21 @@ MPM_INLINE real concrete_worst(const real* internal) {
   return real_max(internal[CONCRETE_TENSILE_DAMAGE], internal[CONCRETE_COMPRESSIVE_DAMAGE]);
 }
 
+MPM_INLINE principal rubble_flow(const scalar* constants, const principal* strain, real* gap) {
+  const scalar mu = constants[MPM_MU];
+  const scalar friction = constants[CONCRETE_SLOPE] * (constants[MPM_LAMBDA] + S(2.0 / 3) * mu);
+  const principal deviator = principal_deviator(strain);
+  const real shear = real_sqrt(S(2) * principal_dot(&deviator, &deviator));
+  const real volume = principal_sum(strain) + *gap;
+  const real slip = real_min(real_positive_part(mu * shear + friction * volume) / mu, shear);
+  const real opening = gap_open(volume, gap);
+  principal flow = radial_flow(&deviator, shear, slip);
+  FOR_PRINCIPAL(i) {
+    flow.at[i] += S(1.0 / 3) * opening;
+  }
+  return flow;
+}
+
 MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial* trial,
                                    real* internal) {
   const mask was_rubble = concrete_worst(internal) >= S(1);
@@ -82,10 +102,8 @@ MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial*
   const mask is_rubble = concrete_worst(internal) >= S(1);
 
   const real zero = real_splat(0);
-  const friction_cone cone = {constants[CONCRETE_SLOPE], 0, 0, zero};
   real gap = internal[GAP];
-  real slip;
-  principal flow = cone_flow(constants, &cone, &trial->strain, &gap, &slip);
+  principal flow = rubble_flow(constants, &trial->strain, &gap);
   /* New rubble begins with no stress, and with its crack open. */
   FOR_PRINCIPAL(i) {
     flow.at[i] =

@@ -1,9 +1,9 @@
-/* Sand: the plasticity of Drucker and Prager 1952, in logarithmic strain (Klar et al. 2016). With
- * p the pressure of tau, sqrt(J2) is at most intercept + slope p. The cone is the one that matches
- * Mohr-Coulomb in plane strain, and the flow is normal to a second one, of the dilation angle.
+/* Sand: Mohr-Coulomb plasticity in logarithmic strain. With tau1 >= tau2 >= tau3,
  *
- * Sand that is pulled past the cone's tip remembers the gap that opens, and bears no pressure until
- * that has closed again (Tampubolon et al. 2017). Otherwise it would swell at every jolt.
+ *   tau1 - tau3 + (tau1 + tau3) sin(friction) <= 2 cohesion cos(friction),
+ *
+ * and the flow is normal to a second pyramid, of the dilation angle. The return is to a face, an
+ * edge or the apex, each in closed form (Clausen et al. 2007). Past the apex a gap opens.
  *
  * In a long flow the particles also crowd closer than their J says, as Water's do, and the pile
  * shrinks. So J is drawn to the volume ratio that the grid measures, as fast as it shears. */
@@ -11,62 +11,51 @@
 #define MPM_PHYSICS_MATERIALS_SAND_H
 
 #include "math/angle.h"
+#include "physics/materials/gap.h"
 #include "physics/materials/hencky.h"
 
-/* Both are in ln J. Dilation ends at the first, about where the densest packing has become the
- * loosest. */
+/* In ln J. Dilation ends here, about where the densest packing has become the loosest. */
 #define SAND_MAX_SWELLING 0.2
-#define SAND_MAX_GAP 4
 /* Sand that measures emptier than its J by this much is at a free surface, and is left alone. */
 #define SAND_SURFACE_EMPTINESS 0.2
 
-typedef struct {
-  scalar slope, intercept;
-  scalar tip; /* the volume strain there */
-  real dilation;
-} friction_cone;
-
-/* The slope for an angle is this times its tangent. */
-static inline double cone_factor(double degrees) {
-  const double tangent = tan(degrees * MPM_TWO_PI / 360);
-  return 3 / sqrt(9 + 12 * tangent * tangent);
-}
-
-static inline double cone_slope(double degrees) {
-  return cone_factor(degrees) * tan(degrees * MPM_TWO_PI / 360);
-}
-
 static inline double sand_derive(double* constants, double cell_size) {
   const double wave_speed = solid_derive(constants, cell_size);
-  const double bulk = constants[MPM_LAMBDA] + 2 * constants[MPM_MU] / 3;
-  const double slope = cone_slope(constants[SAND_FRICTION_ANGLE]);
-  const double intercept = cone_factor(constants[SAND_FRICTION_ANGLE]) * constants[SAND_COHESION];
+  const double friction = constants[SAND_FRICTION_ANGLE] * MPM_TWO_PI / 360;
+  const double strength = constants[SAND_COHESION] * cos(friction) / constants[MPM_MU];
+  const double slope = sin(friction) * (constants[MPM_LAMBDA] / constants[MPM_MU] + 2.0 / 3);
+  constants[SAND_FRICTION] = sin(friction);
+  constants[SAND_DILATION] = sin(constants[SAND_DILATION_ANGLE] * MPM_TWO_PI / 360);
+  constants[SAND_STRENGTH] = strength;
   constants[SAND_SLOPE] = slope;
-  constants[SAND_INTERCEPT] = intercept;
-  /* Cohesion with no friction makes a cylinder, which has no tip. */
-  constants[SAND_TIP] = intercept > 0 ? intercept / fmax(slope * bulk, 1e-3 * intercept) : 0;
-  constants[SAND_DILATION] = cone_slope(constants[SAND_DILATION_ANGLE]);
+  /* Cohesion with no friction makes a prism, which has no apex. */
+  constants[SAND_APEX] = strength > 0 ? strength / fmax(slope, 1e-3 * strength) : 0;
   return wave_speed;
 }
 
-/* Returns the flow, brings the gap up to date, and sets the plastic engineering shear. */
-MPM_INLINE principal cone_flow(const scalar* constants, const friction_cone* cone,
-                               const principal* strain, real* gap, real* slip) {
-  const scalar mu = constants[MPM_MU];
-  const scalar friction = cone->slope * (constants[MPM_LAMBDA] + S(2.0 / 3) * mu);
-  const principal deviator = principal_deviator(strain);
-  const real shear = real_sqrt(S(2) * principal_dot(&deviator, &deviator));
-  const real volume = principal_sum(strain) + *gap;
-  const real excess = mu * shear + friction * volume - cone->intercept;
-  *slip = real_min(real_positive_part(excess) / (mu + friction * cone->dilation), shear);
-  const real swelling = cone->dilation * *slip;
-  const real opened = real_positive_part(volume - swelling - cone->tip);
-  principal flow = radial_flow(&deviator, shear, *slip);
-  FOR_PRINCIPAL(i) {
-    flow.at[i] += S(1.0 / 3) * (swelling + (opened - *gap));
-  }
-  *gap = real_min(opened, real_splat(SAND_MAX_GAP));
-  return flow;
+/* The plastic multiplier. `stretch` and `squeeze` are the sizes of the deviator's greatest and
+ * least values, and a unit of flow takes 1 + dilation off the first and 1 - dilation off the
+ * second. One that meets the middle value carries that along, and so falls half as fast. So the
+ * yield function is the greatest of three lines, of the face and the two edges, and its root is
+ * the greatest of theirs. At the apex no deviator is left. */
+MPM_INLINE real sand_multiplier(const scalar* constants, real stretch, real squeeze, real volume,
+                                real dilation) {
+  const scalar friction = constants[SAND_FRICTION];
+  const scalar more = 1 + friction;
+  const scalar less = 1 - friction;
+  const real spare = constants[SAND_STRENGTH] - constants[SAND_SLOPE] * volume;
+  const real unstretching = more * (S(1) + dilation);
+  const real unsqueezing = less * (S(1) - dilation);
+  const real rate =
+      unstretching + unsqueezing + (2 * constants[SAND_SLOPE] - S(4.0 / 3) * friction) * dilation;
+  const real face = (more * stretch + less * squeeze - spare) / rate;
+  const real compression =
+      ((S(0.5) * more + less) * squeeze - spare) / (rate - S(0.5) * unstretching);
+  const real extension = ((more + S(0.5) * less) * stretch - spare) / (rate - S(0.5) * unsqueezing);
+  const real third = S(1.0 / 3) * dilation;
+  const real apex =
+      real_max(stretch * (S(1) - third), squeeze * (S(1) + third)) / (S(1) - third * third);
+  return real_min(real_positive_part(real_max(face, real_max(compression, extension))), apex);
 }
 
 /* Draws J a part of the way to the measured one, and returns the elastic volume that this takes. */
@@ -84,16 +73,31 @@ MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* in
 MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial,
                                real* internal) {
   const mask dense = internal[PLASTIC_VOLUME] - internal[GAP] < S(SAND_MAX_SWELLING);
-  const friction_cone cone = {
-      constants[SAND_SLOPE], constants[SAND_INTERCEPT], constants[SAND_TIP],
-      real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0))};
-  real slip;
-  principal flow = cone_flow(constants, &cone, &trial->strain, &internal[GAP], &slip);
-  const real plastic_strain = S(0.57735026918962576) * slip; /* 1 / sqrt(3) */
-  internal[SAND_PLASTIC_STRAIN] += plastic_strain;
-  const real taken = sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), internal);
+  const real dilation = real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0));
+  const principal deviator = principal_deviator(&trial->strain);
+  const real stretch = principal_max(&deviator);
+  const real squeeze = -principal_min(&deviator);
+  const real volume = principal_sum(&trial->strain) + internal[GAP];
+  const real multiplier = sand_multiplier(constants, stretch, squeeze, volume, dilation);
+
+  /* Clamping the values between the new extremes needs no sorting, and keeps equal ones equal. */
+  const real unstretched = multiplier * (S(1) + dilation);
+  const real unsqueezed = multiplier * (S(1) - dilation);
+  const real top = real_max(stretch - unstretched, S(0.5) * (squeeze - unstretched));
+  const real bottom = real_min(unsqueezed - squeeze, S(0.5) * (unsqueezed - stretch));
+  principal flow;
   FOR_PRINCIPAL(i) {
-    flow.at[i] += S(1.0 / 3) * taken;
+    flow.at[i] = deviator.at[i] - real_max(real_min(deviator.at[i], top), bottom);
+  }
+  const principal slip = principal_deviator(&flow);
+  const real plastic_strain = equivalent_strain(&slip);
+  internal[SAND_PLASTIC_STRAIN] += plastic_strain;
+
+  const real swelling = unstretched - unsqueezed;
+  real opening = gap_open(volume - swelling - constants[SAND_APEX], &internal[GAP]);
+  opening += sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), internal);
+  FOR_PRINCIPAL(i) {
+    flow.at[i] += S(1.0 / 3) * opening;
   }
   return flow;
 }
