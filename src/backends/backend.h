@@ -23,6 +23,7 @@ typedef struct {
   mpm_halo* halo;
   mpm_instruction_set instruction_set;
   int threads;
+  int device; /* which GPU */
 } mpm_backend_config;
 
 /* A subframe under way. */
@@ -39,10 +40,6 @@ typedef struct {
 static inline mpm_status subframe_poll(const mpm_subframe* work, mpm_error* error) {
   return work->poll ? work->poll(work->poll_context, error) : MPM_OK;
 }
-
-/* The passes over the particles in a subframe: a scatter from their state in id order; a gather and
- * the next scatter together (Wang et al. 2020); and last a gather back to that state. */
-typedef enum { MPM_P2G, MPM_G2P2G, MPM_G2P } mpm_transfer;
 
 /* Over a scatter and the grid update after it. */
 typedef struct {

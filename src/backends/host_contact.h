@@ -37,7 +37,7 @@ static inline void contact_update_block(const split_node_step* step, contact_blo
                                         const scalar* nodes, mpm_node_report* report) {
   node_tally tally = node_tally_zero();
   for (int n = 0; n < BLOCK_NODES; n++, nodes += NODE_NUMBERS) {
-    if (split_nodes_in_use(contact, n)) {
+    if (split_nodes_in_use(step, contact, n)) {
       const surface_load load = split_nodes_update(step, contact, n, nodes, &tally);
       report_add_load(report, MPM_WALLS + split_nodes_collider(contact, n), &load);
     }

@@ -17,11 +17,18 @@ MPM_INLINE int direction_step(int direction, int axis, int dimension) {
              : 0;
 }
 
+/* From a block, or a group, to its neighbour. */
+MPM_INLINE block_key direction_key(int direction, int dimension) {
+  return block_key_of(direction_step(direction, 0, dimension),
+                      direction_step(direction, 1, dimension),
+                      direction_step(direction, 2, dimension));
+}
+
 /* Whether particles up to `drift` cells outside their cores might leave their tiles in the coming
  * gather. The margin covers the rounding of a particle's speed against the top node's. */
 MPM_INLINE bool must_rebin(const mpm_clock* clock, double drift, int dimension) {
   const int slack = (1 << (BLOCK_SHIFT_IN(dimension) - 1)) - 1;
-  return drift + clock_travel(clock) > slack - 0.01;
+  return clock->substep == 0 && drift + clock_travel(clock) > slack - 0.01;
 }
 
 #endif

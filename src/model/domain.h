@@ -6,8 +6,11 @@
 #ifndef MPM_MODEL_DOMAIN_H
 #define MPM_MODEL_DOMAIN_H
 
+#include "model/block_key.h"
 #include "parampm.h"
 #include "support/inline.h"
+
+#include <stdbool.h>
 
 enum {
   /* The node of the lower walls. Those below are padding, which keeps every index positive. */
@@ -29,6 +32,20 @@ typedef struct {
   int32_t walls[MPM_WALLS]; /* mpm_contact */
   double wall_friction;
 } mpm_domain;
+
+/* Whether a block and that `step` along an axis, from -1 to 1, hold nodes that a wall mirrors in
+ * each other. A held grid that has one of the two must have both, on every rank. */
+MPM_INLINE bool mirror_joins(const mpm_domain* domain, int axis, int block, int step) {
+  const int shift = BLOCK_SHIFT_IN(domain->dimension);
+  const int below = step < 0 ? block - 1 : block;
+  bool joins = step == 0;
+  for (int upper = 0; upper < 2; upper++) {
+    const int node = MPM_FIRST_NODE + upper * domain->cells[axis];
+    joins |= domain->walls[2 * axis + upper] != MPM_OPEN && (node - 1) >> shift == below &&
+             (node + 1) >> shift > below;
+  }
+  return joins;
+}
 
 /* Where a particle is on the grid, and whose it is. */
 typedef struct {

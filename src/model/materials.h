@@ -73,7 +73,10 @@ typedef struct {
 /* What a material asks of the solver. The schemas say which fields and channels each brings. */
 enum {
   MPM_USES_VOLUME_FRACTION = 1, /* its _deform uses the volume fraction that the grid measures */
-  MPM_SMOOTHED = 2 /* its plastic flow is isochoric, and would lock without smoothing */
+  MPM_SMOOTHED = 2, /* its plastic flow is isochoric, and would lock without smoothing */
+  /* The method gives these two. */
+  MPM_HELD = 4,
+  MPM_F_BAR = 8 /* it is elastic and nearly incompressible, and would lock without F-bar */
 };
 
 typedef enum { MPM_LIQUID, MPM_ELASTIC_SOLID, MPM_INELASTIC_SOLID } mpm_material_family;
@@ -100,8 +103,10 @@ typedef struct {
   double constants[MPM_MATERIAL_CONSTANTS];
   float single_constants[MPM_MATERIAL_CONSTANTS];
   double wave_speed;      /* at rest */
+  double impedance;       /* the density times the speed of sound */
   double per_cell;        /* 1 / dx */
   double volume_per_mass; /* the cells that a unit of the kernels' mass takes up at rest */
+  double f_bar_share;     /* of its change of volume */
   int32_t kind, traits;
   /* A particle's state is its material's, and then its fields. All is 0 at rest. */
   int32_t material_numbers, state_numbers;

@@ -57,9 +57,14 @@ static inline size_t model_state_bytes(const mpm_model* model, int64_t count) {
   return (size_t)count * (sizeof(mpm_site) + model_row_bytes(model));
 }
 
-/* What a binned particle keeps besides its place, mass and row: its state, and that of CPIC. */
-static inline int32_t model_kept_numbers(const mpm_model* model) {
+/* What a binned particle keeps besides its place, mass and row: its state, then that of CPIC, and
+ * then in a hold its remainder. */
+static inline int32_t model_remainder_at(const mpm_model* model) {
   return model->state_numbers + (model->collider_count > 0 ? CPIC_NUMBERS : 0);
+}
+
+static inline int32_t model_kept_numbers(const mpm_model* model) {
+  return model_remainder_at(model) + (model->method == MPM_ACCURATE ? model->domain.dimension : 0);
 }
 
 /* About how many blocks of `side` cells the bodies touch at the start, if each particle reaches

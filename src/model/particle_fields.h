@@ -7,8 +7,12 @@
 #ifndef MPM_MODEL_PARTICLE_FIELDS_H
 #define MPM_MODEL_PARTICLE_FIELDS_H
 
+// clang-format off
 #define MPM_PARTICLE_FIELDS(field)                                                                 \
-  field(MPM_UNSMOOTHED_STRAIN, unsmoothed_strain, "UnsmoothedStrain", 1, MPM_SMOOTHED)
+  field(MPM_UNSMOOTHED_STRAIN, unsmoothed_strain, "UnsmoothedStrain", 1, MPM_SMOOTHED) \
+  field(MPM_HELD_DISPLACEMENT, held_displacement, "HeldDisplacement", dimension, MPM_HELD) \
+  field(MPM_UNAVERAGED_EXPANSION, unaveraged_expansion, "UnaveragedExpansion", 1, MPM_F_BAR)
+// clang-format on
 
 #define MPM_PARTICLE_FIELD_INDEX(index, ...) index,
 enum { MPM_PARTICLE_FIELDS(MPM_PARTICLE_FIELD_INDEX) MPM_PARTICLE_FIELD_COUNT };

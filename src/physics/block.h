@@ -17,7 +17,13 @@ enum {
    * rest. */
   NODE_NUMBERS = 4,
   NODE_MASS = 3,
-  NODE_VOLUME_FRACTION = 3
+  NODE_VOLUME_FRACTION = 3,
+  /* A substep's scatter leaves impulse, and in the last place F-bar's sum, which becomes its
+   * average.
+   */
+  NODE_F_BAR = 3,
+  /* Through a hold a block also keeps two arrays: its nodes' masses, and F-bar's weights. */
+  HELD_BLOCK_NUMBERS = 2 * BLOCK_NODES
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none */

@@ -50,7 +50,7 @@ static mpm_state_layout lay_out_state(mpm_body_material* body_material, int dime
   }
   body_material->material_numbers = layout.numbers;
 #define FIELD(index, prefix, name, count, needed)                                                  \
-  if (spec->traits & (needed)) {                                                                   \
+  if (body_material->traits & (needed)) {                                                          \
     body_material->field_at[index] = layout.numbers;                                               \
     append(&layout, name, count);                                                                  \
   }
@@ -123,8 +123,19 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
   return check_order(made, error);
 }
 
-mpm_body_material mpm_body_material_make(const mpm_material* given, int dimension, double cell_size,
-                                         double unit_mass) {
+/* F-bar leaves a particle as much stiffness of its own as a solid that does not lock has. */
+static void fit_to_held_grid(mpm_body_material* made) {
+  const double* constants = made->constants;
+  made->traits |= MPM_HELD;
+  if (mpm_material_spec_of(made->kind)->family == MPM_ELASTIC_SOLID &&
+      constants[MPM_LAMBDA] > 2 * constants[MPM_MU]) {
+    made->traits |= MPM_F_BAR;
+    made->f_bar_share = 1 - 2 * constants[MPM_MU] / constants[MPM_LAMBDA];
+  }
+}
+
+mpm_body_material mpm_body_material_make(const mpm_material* given, mpm_method method,
+                                         int dimension, double cell_size, double unit_mass) {
   const mpm_material_spec* spec = mpm_material_spec_of(given->kind);
   mpm_body_material made = {.per_cell = 1 / cell_size,
                             .volume_per_mass = unit_mass / given->parameters[MPM_DENSITY] /
@@ -132,9 +143,16 @@ mpm_body_material mpm_body_material_make(const mpm_material* given, int dimensio
                             .kind = (int32_t)given->kind,
                             .traits = spec->traits,
                             .uses_volume_fraction = spec->traits & MPM_USES_VOLUME_FRACTION};
-  lay_out_state(&made, dimension);
   memcpy(made.constants, given->parameters, sizeof given->parameters);
   made.wave_speed = spec->derive(made.constants, cell_size);
+  /* A liquid's wave speed allows for its viscosity too. */
+  made.impedance =
+      made.constants[MPM_DENSITY] *
+      (spec->family == MPM_LIQUID ? fluid_derive(made.constants, cell_size) : made.wave_speed);
+  if (method == MPM_ACCURATE) {
+    fit_to_held_grid(&made);
+  }
+  lay_out_state(&made, dimension);
   for (int i = 0; i < MPM_MATERIAL_CONSTANTS; i++) {
     made.single_constants[i] = (float)fmin(made.constants[i], FLT_MAX);
   }

@@ -23,8 +23,8 @@ typedef struct {
 mpm_state_layout mpm_state_layout_of(int32_t kind, int dimension);
 
 /* `unit_mass` is what the kernels count as a mass of 1. */
-mpm_body_material mpm_body_material_make(const mpm_material* given, int dimension, double cell_size,
-                                         double unit_mass);
+mpm_body_material mpm_body_material_make(const mpm_material* given, mpm_method method,
+                                         int dimension, double cell_size, double unit_mass);
 /* The largest cell on which it keeps the strengths that it was given. Infinite for most. */
 double mpm_body_material_largest_cell(const mpm_body_material* body_material);
 

@@ -28,7 +28,7 @@ static mpm_status make_model(int dimension, mpm_precision precision, mpm_model* 
                        .precision = precision,
                        .body_count = 1,
                        .expected_count = PARTICLES};
-  model->materials[0] = mpm_body_material_make(&fluid, dimension, CELL_SIZE,
+  model->materials[0] = mpm_body_material_make(&fluid, MPM_CLASSIC, dimension, CELL_SIZE,
                                                pow(BLOCK_SIZE * CELL_SIZE, dimension) / PARTICLES);
   model->state_numbers = model->materials[0].state_numbers;
   return MPM_OK;

@@ -37,8 +37,8 @@ static void take_materials(const mpm_setup* setup, mpm_plan* plan) {
 
   for (int32_t n = 0; n < setup->body_count; n++) {
     mpm_body_material* body_material = &model->materials[n];
-    *body_material = mpm_body_material_make(&setup->bodies[n].settings.material, domain->dimension,
-                                            domain->cell_size, plan->unit_mass);
+    *body_material = mpm_body_material_make(&setup->bodies[n].settings.material, model->method,
+                                            domain->dimension, domain->cell_size, plan->unit_mass);
     if (body_material->state_numbers > model->state_numbers) {
       model->state_numbers = body_material->state_numbers;
     }

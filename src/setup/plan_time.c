@@ -16,6 +16,11 @@ enum { STANDARD_FRAMES = 200 };
 /* Adaptive keeps g dt^2 / dx within this, which matters only to a very soft material. */
 #define MAX_FALL 0.2
 
+/* Accurate takes this part of the longest stable step. The bulk viscosity needs the rest. */
+#define HELD_STEP_MARGIN 0.9
+/* A solid with no Poisson's ratio has 1 at rest, and more when it is strained. */
+#define MIN_HIGHEST_MODE 1.5
+
 /* Fixed is refused if a collider would move further than this in a step, in cells. A particle that
  * it strikes goes twice as far, and that must be within MPM_MAX_TRAVEL. */
 #define MAX_COLLIDER_TRAVEL 0.45
@@ -103,6 +108,35 @@ static void take_bodies(const mpm_setup* setup, mpm_plan* plan) {
   clock->wave_speed = clock->rest_wave_speed;
 }
 
+/* The square of the highest frequency that a particle can have, in units of (2 c / dx)^2. It is
+ * that of one alone on its nodes (Sun et al. 2020). */
+static double highest_mode(const mpm_body_material* body, int dimension) {
+  const double mu = body->constants[MPM_MU];
+  const double lambda = body->constants[MPM_LAMBDA];
+  return mpm_material_spec_of(body->kind)->family == MPM_LIQUID
+             ? dimension
+             : (dimension * fmax(lambda, 0) + 2 * mu) / (lambda + 2 * mu);
+}
+
+static void hold_the_grid(const mpm_model* model, double damping, mpm_clock* clock) {
+  double highest = MIN_HIGHEST_MODE;
+  for (int32_t n = 0; n < model->body_count; n++) {
+    const mpm_body_material* body = &model->materials[n];
+    /* A solid may stiffen until its waves are the fastest. */
+    const bool liquid = mpm_material_spec_of(body->kind)->family == MPM_LIQUID;
+    const double speed = liquid ? body->wave_speed / clock->rest_wave_speed : 1;
+    highest = fmax(highest, speed * speed * highest_mode(body, model->domain.dimension));
+  }
+  const double cfl = HELD_STEP_MARGIN / sqrt(highest);
+  clock->held = true;
+  clock->wave_cfl = (model->collider_count > 0 ? fmin(cfl, MPM_CFL) : cfl) / sqrt(1 + damping);
+  clock->min_hold_steps = model->traits & MPM_F_BAR ? 2 : 1;
+  clock->longest_hold =
+      sqrt(MPM_HOLD_TRAVEL * clock->cell_size / fmax(mpm_length(model->domain.gravity), 1e-300)) /
+      2;
+  clock->damping = damping;
+}
+
 mpm_status mpm_plan_time(const mpm_setup* setup, const mpm_run_def* run, mpm_plan* plan,
                          mpm_error* error) {
   MPM_TRY(mpm_check_range("TimeStepping", run->time_stepping, MPM_ADAPTIVE, MPM_FIXED, error));
@@ -118,6 +152,9 @@ mpm_status mpm_plan_time(const mpm_setup* setup, const mpm_run_def* run, mpm_pla
                        .nudge = setup->collider_count > 0 ? 1.25 * COLLIDER_NUDGE : 0};
   plan->subframe_slack = (double)INFINITY;
   take_bodies(setup, plan);
+  if (run->method == MPM_ACCURATE) {
+    hold_the_grid(&plan->model, run->damping, clock);
+  }
   const double gravity = mpm_length(setup->domain.gravity);
   if (clock->fixed) {
     MPM_TRY(take_fixed_step(run->time_step, clock, error));
@@ -137,7 +174,7 @@ mpm_status mpm_plan_time(const mpm_setup* setup, const mpm_run_def* run, mpm_pla
 
 mpm_status mpm_clock_failure(const mpm_plan* plan, const mpm_clock* clock, int64_t frame,
                              mpm_error* error) {
-  const double time = clock->end_time - clock->remaining;
+  const double time = clock_now(clock);
   if (clock->state == MPM_CLOCK_TOO_MANY_STEPS) {
     const bool capped = clock->fixed || clock->longest_step < clock_stable_step(clock);
     char cure[128];

@@ -19,6 +19,10 @@ typedef struct {
 #define BACKEND(operation, ...)                                                                    \
   (run->ops->operation ? run->ops->operation(run->backend, __VA_ARGS__) : MPM_OK)
 
+static bool is_scattered(const stepping* run, int channel) {
+  return channel != MPM_VOLUME || run->work->clock.substep == 0;
+}
+
 /* Adds what other ranks have scattered to some consecutive channels. */
 static mpm_status exchange_halo(const stepping* run, int first, int count, mpm_error* error) {
   if (!run->halo) {
@@ -27,11 +31,11 @@ static mpm_status exchange_halo(const stepping* run, int first, int count, mpm_e
   mpm_halo_layer layers[MPM_CHANNELS] = {0};
   MPM_TRY(mpm_halo_find(run->halo, error));
   for (int n = first; n < first + count; n++) {
-    MPM_TRY(BACKEND(pack, (mpm_channel)n, &layers[n], error));
+    MPM_TRY(is_scattered(run, n) ? BACKEND(pack, (mpm_channel)n, &layers[n], error) : MPM_OK);
   }
   MPM_TRY(mpm_halo_add(run->halo, &layers[first], count, error));
   for (int n = first; n < first + count; n++) {
-    MPM_TRY(BACKEND(unpack, (mpm_channel)n, error));
+    MPM_TRY(is_scattered(run, n) ? BACKEND(unpack, (mpm_channel)n, error) : MPM_OK);
   }
   return MPM_OK;
 }
@@ -48,10 +52,11 @@ static mpm_status tick(stepping* run, bool* rebin, mpm_error* error) {
   mpm_clock* clock = &run->work->clock;
   clock_tick(clock, max[0], max[1]);
   *rebin = must_rebin(clock, max[2], run->model->domain.dimension);
-  run->travel += clock->top_speed * clock->last_dt / clock->cell_size;
+  run->travel += clock_top_travel(clock, clock->drift);
   /* The end of a subframe averages, so only such a step can end it and leave the run as it was. */
-  if (run->halo && clock_averages(clock) && run->travel > MAX_TRAVEL_BETWEEN_MIGRATIONS) {
-    clock->state = MPM_CLOCK_DONE;
+  if (run->halo && !clock_failed(clock) && clock_averages(clock) &&
+      run->travel > MAX_TRAVEL_BETWEEN_MIGRATIONS) {
+    clock_end_subframe(clock);
   }
   return MPM_OK;
 }
@@ -62,7 +67,8 @@ static mpm_status average(const stepping* run, mpm_channel channel, mpm_error* e
   return BACKEND(gather, channel, error);
 }
 
-/* From the end of one scatter to the end of the next. */
+/* From the end of one scatter to the end of the next. The clock says whether that is a remap's or a
+ * substep's, and so is all that tells Accurate from Classic. */
 static mpm_status take_step(stepping* run, mpm_error* error) {
   const mpm_clock* clock = &run->work->clock;
   bool rebin = false;
@@ -77,11 +83,9 @@ static mpm_status take_step(stepping* run, mpm_error* error) {
        clock_averages(clock) && channel < MPM_CHANNELS; channel++) {
     MPM_TRY(channel_is_used(channel, run->model->traits) ? average(run, channel, error) : MPM_OK);
   }
-  if (clock->state == MPM_CLOCK_DONE) {
-    return BACKEND(transfer, MPM_G2P, error);
-  }
-  MPM_TRY(rebin ? BACKEND(rebin, error) : MPM_OK);
-  return BACKEND(transfer, MPM_G2P2G, error);
+  const mpm_transfer next = clock_transfer(clock);
+  MPM_TRY(rebin && next == MPM_G2P2G ? BACKEND(rebin, error) : MPM_OK);
+  return BACKEND(transfer, next, error);
 }
 
 static mpm_status take_subframe(stepping* run, mpm_error* error) {

@@ -86,6 +86,13 @@ static double from_corner(const mpm_population* all, const mpm_site* site, const
          all->setup->domain.cell_size;
 }
 
+/* What rounding has left out of that. */
+static double left_out(const mpm_population* all, int64_t row, int axis) {
+  const int at =
+      all->plan->model.materials[all->particles.sites[row].body].field_at[MPM_HELD_DISPLACEMENT];
+  return at ? (double)row_state(state_of(all, row))[at + axis] * all->setup->domain.cell_size : 0;
+}
+
 static double* read_vector(const mpm_population* all, int64_t row, mpm_field field, double* value) {
   const mpm_site* site = &all->particles.sites[row];
   const particle* p = state_of(all, row);
@@ -96,7 +103,7 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
     }
   } else if (field == MPM_FIELD_POSITION) {
     FOR_AXES(a) {
-      value[a] = all->setup->domain.lower[a] + from_corner(all, site, p, a);
+      value[a] = all->setup->domain.lower[a] + from_corner(all, site, p, a) + left_out(all, row, a);
     }
   } else {
     mpm_site first_site;
@@ -105,7 +112,8 @@ static double* read_vector(const mpm_population* all, int64_t row, mpm_field fie
     const mpm_seed seed = {.place = {origin.place[0], origin.place[1], origin.place[2]}};
     grow_seed(all, site->body, seed, 0, &first_site, &first);
     FOR_AXES(a) {
-      value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a);
+      value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a) +
+                 left_out(all, row, a);
     }
   }
   return value + 3;

@@ -27,16 +27,17 @@ static inline port_material port_material_of(const port_scene* scene) {
       &error);
   const double cell_size = 1.0 / scene->cells;
   return (port_material){
-      mpm_body_material_make(&given, MPM_DIM, cell_size, pow(cell_size / 2, MPM_DIM)),
+      mpm_body_material_make(&given, MPM_CLASSIC, MPM_DIM, cell_size, pow(cell_size / 2, MPM_DIM)),
       (float)scene->cells};
 }
 
 PORT_FUNCTION void port_strain(const port_material* m, const matrix* strain, const matrix* affine,
                                float fill, port_matter* matter) {
   const material own = material_from(&m->body_material);
-  particle_step step = {strain, 0};
+  const measured_volume measured = {fill, S(WATER_DRAW_PER_STEP)};
+  particle_step step = {0, vector_splat(0), {0, 0}};
   matter->stress =
-      material_deform(&own, strain, affine, fill, matter->state, &step.plastic_increment).stress;
+      material_deform(&own, strain, affine, measured, matter->state, &step.plastic).stress;
   const state_view state = {matter->state, 1};
   fields_advance(&own, &step, state);
 }

@@ -82,7 +82,7 @@ static inline specimen specimen_on_grid(const setup* given, const recipe* made_o
   const double nu = made.parameters[MPM_POISSON_RATIO];
   return (specimen){.probe = probe_for(given),
                     .dimension = dimension,
-                    .body_material = mpm_body_material_make(&made, dimension, cell, 1),
+                    .body_material = mpm_body_material_make(&made, MPM_CLASSIC, dimension, cell, 1),
                     .young = young,
                     .mu = young / (2 + 2 * nu),
                     .lambda = young * nu / ((1 + nu) * (1 - 2 * nu)),

@@ -11,6 +11,7 @@ setup default_setup(void) {
   mpm_block_def_init(&given.block, sizeof given.block);
   mpm_run_def_init(&given.run, sizeof given.run);
   given.run.time_step = 2e-4;
+  given.run.method = MPM_CLASSIC;
   return given;
 }
 

@@ -2,14 +2,16 @@
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
-#include "backends/host_contact.h"
-#include "support/hash_table.h"
-
+#include "backends/host_mirror.h"
+#include "backends/mirror_blocks.h"
 #include "physics/transfer/fields.h"
+
 #include <string.h>
 
 typedef struct {
+  scalar sums[BLOCK_NODES][NODE_NUMBERS]; /* of a scatter */
   scalar nodes[BLOCK_NODES][NODE_NUMBERS];
+  scalar masses[BLOCK_NODES], f_bar_weights[BLOCK_NODES];
   scalar volume_fraction[BLOCK_NODES];
   average_node averages[BLOCK_NODES];
   int32_t contact; /* which of the grid's contact blocks is its own, or -1 */
@@ -63,20 +65,33 @@ static inline bool grid_add_contact(sparse_grid* grid, const coordinates* at, gr
   return true;
 }
 
-/* Makes a block exist. False for want of memory. */
-static inline bool grid_touch(sparse_grid* grid, block_key key) {
-  if (hash_table_find(&grid->keys, key) >= 0) {
-    return true;
-  }
-  const int64_t n = mpm_hash_table_add(&grid->keys, grid->memory, key);
-  if (n < 0 ||
-      !mpm_buffer_grow(grid->memory, &grid->blocks, (size_t)(n + 1) * sizeof(grid_block))) {
+/* Gives storage to the keys from `first` on. These all return false for want of memory. */
+static inline bool grid_make_blocks(sparse_grid* grid, int32_t first) {
+  if (!mpm_buffer_grow(grid->memory, &grid->blocks,
+                       (size_t)grid->keys.count * sizeof(grid_block))) {
     return false;
   }
-  grid_block* block = memset(grid_nth_block(grid, n), 0, sizeof *block);
-  block->contact = -1;
-  const coordinates at = block_coordinates(key);
-  return !colliders_near_block(&grid->colliders, &at) || grid_add_contact(grid, &at, block);
+  for (int32_t n = first; n < grid->keys.count; n++) {
+    grid_block* block = memset(grid_nth_block(grid, n), 0, sizeof *block);
+    block->contact = -1;
+    const coordinates at = block_coordinates(hash_table_key(&grid->keys, n));
+    if (colliders_near_block(&grid->colliders, &at) && !grid_add_contact(grid, &at, block)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/* Makes a block exist. */
+static inline bool grid_touch(sparse_grid* grid, block_key key) {
+  const int32_t first = grid->keys.count;
+  return hash_table_find(&grid->keys, key) >= 0 ||
+         (mpm_hash_table_add(&grid->keys, grid->memory, key) >= 0 && grid_make_blocks(grid, first));
+}
+
+static inline bool grid_add_mirror_blocks(sparse_grid* grid, const mpm_domain* domain) {
+  const int32_t first = grid->keys.count;
+  return mirror_add_blocks(domain, &grid->keys, grid->memory) && grid_make_blocks(grid, first);
 }
 
 /* The block of a stencil's node n, which exists, and the node's number there. Pointers to blocks

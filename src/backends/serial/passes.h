@@ -1,8 +1,10 @@
-/* The stages of an MLS-MPM step after clearing the grid, as Hu et al. 2018 give them. */
+/* The stages of an MLS-MPM step after clearing the grid, as Hu et al. 2018 give them, and those of
+ * a substep on a held grid. Through a hold a row has its remainder and H in place of v and C. */
 #ifndef MPM_BACKENDS_SERIAL_PASSES_H
 #define MPM_BACKENDS_SERIAL_PASSES_H
 
 #include "backends/serial/grid.h"
+#include "physics/transfer/hold.h"
 
 typedef struct {
   const mpm_model* model;
@@ -10,7 +12,38 @@ typedef struct {
   mpm_subframe* work;
   sparse_grid* grid;
   cpic_state* cpic; /* by row, if there are colliders */
+  /* Of the transfer under way. */
+  hold_step hold;
+  contact_step contact;
+  double wave_speed_squared; /* the most so far */
 } serial_step;
+
+/* A row, and what follows from its site. */
+typedef struct {
+  mpm_site* site;
+  particle* p;
+  state_view state;
+  material material;
+  nearby_walls walls;
+  cpic_state* cpic; /* NULL if there are no colliders */
+} serial_particle;
+
+static inline serial_particle particle_at(const serial_step* step, int64_t row) {
+  mpm_site* site = &step->particles->sites[row];
+  particle* p = particles_row(step->particles, row);
+  const mpm_body_material* body_material = &step->model->materials[site->body];
+  coordinates node;
+  FOR_AXES(a) {
+    node.at[a] = site->node[a];
+  }
+  return (serial_particle){
+      site,
+      p,
+      {row_state(p), 1},
+      material_from(body_material),
+      walls_near(&step->model->domain, &node, body_material->uses_volume_fraction),
+      step->cpic ? &step->cpic[row] : NULL};
+}
 
 /* Makes a particle's stencil exist. Its corners between them touch every block that it does. */
 static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
@@ -23,46 +56,150 @@ static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
   return true;
 }
 
-/* Particle to grid. Raises the square of the fastest wave's speed. False for want of memory. */
-static inline bool scatter(const serial_step* step, int64_t row, double* wave_squared) {
-  const mpm_site* site = &step->particles->sites[row];
-  particle* p = particles_row(step->particles, row);
-  const material m = material_from(&step->model->materials[site->body]);
+/* Adds a field, and `last` as the mass, to the nodes and the split nodes. */
+static inline void scatter(serial_step* step, const serial_particle* own, const particle* p,
+                           stencil_field field, scalar last, const response* r) {
+  step->wave_speed_squared = fmax(step->wave_speed_squared, (double)particle_raise_wave(p, r, 0) /
+                                                                (double)own->material.density);
+  const uint32_t incompatible = own->cpic ? own->cpic->incompatible : 0;
+  if (incompatible) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, own->site, &p->offset, &tile);
+    contact_scatter(&tile, &at, own->cpic, p, &field, last, &own->material);
+  }
   const weights w = weights_at(&p->offset);
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    if (!(incompatible >> n & 1)) {
+      int within = 0;
+      grid_block* block = grid_find(step->grid, own->site, n, &within);
+      scalar share[NODE_NUMBERS];
+      stencil_share(&field, last, stencil_weight(&w, n), n, share);
+      for (int i = 0; i < NODE_NUMBERS; i++) {
+        block->sums[within][i] += share[i];
+      }
+      block->volume_fraction[within] += share[NODE_MASS] * own->material.volume_per_mass;
+    }
+  }
+}
+
+static inline stencil_sums gather(const serial_step* step, const serial_particle* own) {
+  const weights w = weights_at(&own->p->offset);
+  stencil_sums sums = stencil_sums_zero();
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    int within = 0;
+    const grid_block* block = grid_find(step->grid, own->site, n, &within);
+    stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
+  }
+  if (own->cpic && cpic_is_near(own->cpic)) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, own->site, &own->p->offset, &tile);
+    contact_gather(&step->work->clock, &tile, &at, own->cpic, &sums);
+  }
+  return sums;
+}
+
+/* `distance` is at most the particle's from a collider. */
+static inline void move(const serial_step* step, const serial_particle* own, vector travel,
+                        scalar distance) {
+  particle* p = own->p;
+  if (distance < S(COLLIDER_FAR)) {
+    contact_tile tile;
+    const tile_position at = grid_contact_tile(step->grid, own->site, &p->offset, &tile);
+    contact_limit_travel(&step->contact, &at, distance, &travel);
+  }
+  walls_let_out(&own->walls, &p->offset, &travel, &p->mass);
+  const vector nodes = particle_move(p, &travel);
+  FOR_AXES(a) {
+    own->site->node[a] += (int32_t)nodes.at[a];
+  }
+}
+
+static inline vector move_weights(const serial_step* step, const serial_particle* own) {
+  return particle_move_weights(&step->hold, own->p, own->state, &own->material, &own->walls,
+                               &own->p->offset);
+}
+
+/* Whether a collider is near. Its stencil must exist. */
+static inline bool find_collider(const serial_step* step, const serial_particle* own,
+                                 contact_tile* tile, tile_position* at) {
+  *at = grid_contact_tile(step->grid, own->site, &own->p->offset, tile);
+  return contact_is_near(tile, at);
+}
+
+/* Particle to grid, in a remap. The first of a subframe also takes a held particle to the middle of
+ * its hold. False for want of memory. */
+static inline bool particle_to_grid(serial_step* step, int64_t row, bool first) {
   const mpm_clock* clock = &step->work->clock;
-  const response r = material_response(&m, row_state(p), &p->affine);
-  *wave_squared = fmax(*wave_squared, (double)particle_raise_wave(p, &r, 0) / (double)m.density);
-  stencil_field momentum = particle_momentum(p, &r.stress, &m, S(clock->dt / clock->cell_size));
-  if (!touch_stencil(step->grid, site)) {
+  const serial_particle own = particle_at(step, row);
+  contact_tile tile;
+  tile_position at;
+  if (first && clock->held) {
+    if (own.cpic && !touch_stencil(step->grid, own.site)) {
+      return false;
+    }
+    const bool near = own.cpic && find_collider(step, &own, &tile, &at);
+    move(step, &own, move_weights(step, &own), near ? 0 : S(COLLIDER_FAR));
+  }
+  if (!touch_stencil(step->grid, own.site)) {
     return false;
   }
-  cpic_state cpic = cpic_none();
-  if (step->cpic) {
-    contact_tile tile;
-    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
-    scalar recoil = 0;
-    if (contact_is_near(&tile, &at)) {
-      cpic = cpic_classify(&step->grid->colliders, &tile, &at, p, &momentum, &recoil);
-    }
-    step->cpic[row] = cpic;
-    contact_scatter(&tile, &at, &cpic, recoil, &momentum, p->mass, &m);
+  if (own.cpic) {
+    *own.cpic = find_collider(step, &own, &tile, &at)
+                    ? cpic_classify(&step->grid->colliders, &tile, &at)
+                    : cpic_none();
   }
-  for (int n = 0; n < STENCIL_NODES; n++) {
-    if (!(cpic.incompatible >> n & 1)) {
-      int within = 0;
-      grid_block* block = grid_find(step->grid, site, n, &within);
-      scalar share[NODE_NUMBERS];
-      stencil_share(&momentum, p->mass, stencil_weight(&w, n), n, share);
-      for (int i = 0; i < NODE_NUMBERS; i++) {
-        block->nodes[within][i] += share[i];
-      }
-      block->volume_fraction[within] += share[NODE_MASS] * m.volume_per_mass;
-    }
-  }
+  const response r = material_response(&own.material, own.state.first, &own.p->affine);
+  const scalar rate = S(clock_kick(clock) / clock->cell_size);
+  scatter(step, &own, own.p, particle_momentum(own.p, &r.stress, &own.material, rate), own.p->mass,
+          &r);
   return true;
 }
 
-/* Momentum to velocity. */
+/* Grid to particle, in a remap. */
+static inline void grid_to_particle(const serial_step* step, int64_t row) {
+  const serial_particle own = particle_at(step, row);
+  const stencil_sums sums = gather(step, &own);
+  vector travel;
+  if (step->work->clock.held) {
+    const vector remainder = own.p->velocity;
+    particle_end_hold(&step->hold, own.p, &remainder, own.state.first, own.state, &own.material,
+                      &sums);
+    travel = move_weights(step, &own);
+  } else {
+    response unused;
+    travel = particle_advance(own.p, own.state.first, own.state, &own.material, &sums,
+                              step->hold.drift, &own.walls, &own.p->offset, &unused);
+  }
+  move(step, &own, travel, own.cpic ? own.cpic->distance : S(COLLIDER_FAR));
+}
+
+/* Both transfers of a substep. */
+static inline void substep(serial_step* step, int64_t row) {
+  const serial_particle own = particle_at(step, row);
+  const stencil_sums sums = gather(step, &own);
+  particle p = *own.p;
+  const substep_result result =
+      particle_substep(&step->hold, &p, &own.p->velocity, &own.p->affine, own.state.first,
+                       own.state, &own.material, &sums, &own.walls, &p.offset);
+  scatter(step, &own, &p, result.impulse, result.f_bar, &result.response);
+}
+
+/* Before any block's update. */
+static inline void update_mirrors(const serial_step* step, int64_t number,
+                                  mpm_node_report* report) {
+  grid_block* first = grid_nth_block(step->grid, 0);
+  const int64_t stride = sizeof *first / sizeof(scalar);
+  const node_step shared = node_step_for(&step->model->domain, &step->work->clock);
+  const mirror_grid grid = {.sums = (scalar*)first,
+                            .nodes = (scalar*)first + offsetof(grid_block, nodes) / sizeof(scalar),
+                            .masses =
+                                (scalar*)first + offsetof(grid_block, masses) / sizeof(scalar),
+                            .stride = stride,
+                            .mass_stride = stride};
+  mirror_update_block(&step->model->domain, &shared, &step->grid->keys, number, grid, report);
+}
+
+/* Momentum, or in a substep impulse, to velocity. */
 static inline void update(const serial_step* step, int64_t number, mpm_node_report* report) {
   grid_block* block = grid_nth_block(step->grid, number);
   const coordinates at = block_coordinates(hash_table_key(&step->grid->keys, number));
@@ -71,9 +208,17 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
   node_tally tally = node_tally_zero();
   for (int n = 0; n < BLOCK_NODES; n++) {
     const vector place = node_place(&at, n);
-    node_update(&shared.nodes, shared.walls, &place, block->volume_fraction[n], block->nodes[n],
-                &tally);
+    if (shared.nodes.substep > 0) {
+      node_substep(&shared.nodes, shared.walls, &place, block->sums[n], block->masses[n],
+                   &block->f_bar_weights[n], block->nodes[n], &tally);
+    } else {
+      block->masses[n] = block->sums[n][NODE_MASS];
+      memcpy(block->nodes[n], block->sums[n], sizeof block->nodes[n]);
+      node_update(&shared.nodes, shared.walls, &place, block->volume_fraction[n], block->nodes[n],
+                  &tally);
+    }
   }
+  memset(block->sums, 0, sizeof block->sums);
   report_add_tally(report, &tally, shared.walls);
   if (block->contact >= 0) {
     contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], report);
@@ -111,38 +256,6 @@ static inline void average(const serial_step* step, mpm_channel channel, int64_t
   }
   if (!scattering) {
     channel_apply(channel, &m, &share, excess, state);
-  }
-}
-
-/* Grid to particle. */
-static inline void gather(const serial_step* step, const contact_step* shared, int64_t row) {
-  mpm_site* site = &step->particles->sites[row];
-  particle* p = particles_row(step->particles, row);
-  const mpm_body_material* body_material = &step->model->materials[site->body];
-  const weights w = weights_at(&p->offset);
-  stencil_sums sums = stencil_sums_zero();
-  for (int n = 0; n < STENCIL_NODES; n++) {
-    int within = 0;
-    const grid_block* block = grid_find(step->grid, site, n, &within);
-    stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
-  }
-  if (step->cpic && cpic_is_near(&step->cpic[row])) {
-    contact_tile tile;
-    const tile_position at = grid_contact_tile(step->grid, site, &p->offset, &tile);
-    contact_gather(shared, &tile, &at, &step->cpic[row], &sums);
-  }
-  coordinates node;
-  FOR_AXES(a) {
-    node.at[a] = site->node[a];
-  }
-  const material m = material_from(body_material);
-  const nearby_walls walls = walls_near(shared->domain, &node, body_material->uses_volume_fraction);
-  response unused;
-  const vector travel = particle_advance(p, row_state(p), (state_view){row_state(p), 1}, &m, &sums,
-                                         shared->rate, &walls, &p->offset, &unused);
-  const vector nodes = particle_move(p, &travel);
-  FOR_AXES(a) {
-    site->node[a] += (int32_t)nodes.at[a];
   }
 }
 

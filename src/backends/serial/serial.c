@@ -6,7 +6,7 @@ typedef struct {
   mpm_backend_config config;
   sparse_grid grid;
   serial_step step;
-  mpm_step_maxima maxima;
+  double top_speed; /* of the last grid update */
   mpm_poses poses[MPM_MAX_COLLIDERS];
   mpm_buffer cpic, contact_slots;
   mpm_buffer own; /* holds this struct */
@@ -60,7 +60,11 @@ static mpm_status bin(void* backend, mpm_subframe* work, mpm_error* error) {
   if (!mpm_buffer_reserve(config->memory, &self->cpic, (size_t)count * sizeof(cpic_state))) {
     return mpm_memory_failure(config->memory, error);
   }
-  self->step = (serial_step){config->model, config->particles, work, &self->grid, self->cpic.data};
+  self->step = (serial_step){.model = config->model,
+                             .particles = config->particles,
+                             .work = work,
+                             .grid = &self->grid,
+                             .cpic = self->cpic.data};
   return MPM_OK;
 }
 
@@ -72,33 +76,38 @@ static mpm_status set_time(void* backend, mpm_error* error) {
   return MPM_OK;
 }
 
-static mpm_status p2g(serial_backend* self, mpm_error* error) {
+static mpm_status p2g(serial_backend* self, bool first, mpm_error* error) {
   grid_clear(&self->grid);
-  self->maxima.wave_speed_squared = 0;
   for (int64_t row = 0; row < self->config.particles->count; row++) {
     MPM_TRY(poll_at(&self->step, row, error));
-    if (!scatter(&self->step, row, &self->maxima.wave_speed_squared)) {
+    if (!particle_to_grid(&self->step, row, first)) {
       return mpm_memory_failure(self->config.memory, error);
     }
+  }
+  if (self->step.work->clock.held &&
+      !grid_add_mirror_blocks(&self->grid, &self->config.model->domain)) {
+    return mpm_memory_failure(self->config.memory, error);
   }
   halo_set_blocks(self->config.halo, self->grid.keys.keys.data, self->grid.keys.count);
   return MPM_OK;
 }
 
-static mpm_status g2p(const serial_step* step, mpm_error* error) {
-  const contact_step shared =
-      contact_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock);
-  for (int64_t row = 0; row < step->particles->count; row++) {
-    MPM_TRY(poll_at(step, row, error));
-    gather(step, &shared, row);
-  }
-  return MPM_OK;
-}
-
 static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
   serial_backend* self = backend;
-  MPM_TRY(kind == MPM_P2G ? MPM_OK : g2p(&self->step, error));
-  return kind == MPM_G2P ? MPM_OK : p2g(self, error);
+  serial_step* step = &self->step;
+  step->hold = hold_step_for(&step->model->domain, &step->work->clock);
+  step->contact =
+      contact_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock);
+  step->wave_speed_squared = 0;
+  for (int64_t row = 0; kind != MPM_P2G && row < step->particles->count; row++) {
+    MPM_TRY(poll_at(step, row, error));
+    if (kind == MPM_SUBSTEP) {
+      substep(step, row);
+    } else {
+      grid_to_particle(step, row);
+    }
+  }
+  return kind == MPM_P2G || kind == MPM_G2P2G ? p2g(self, kind == MPM_P2G, error) : MPM_OK;
 }
 
 static mpm_status update_grid(void* backend, mpm_error* error) {
@@ -108,17 +117,22 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   mpm_node_report ignored;
   report_begin(&report);
   report_begin(&ignored);
+  for (int64_t block = 0; self->step.work->clock.substep > 0 && block < self->grid.keys.count;
+       block++) {
+    update_mirrors(&self->step, block, uncounted && uncounted[block] ? &ignored : &report);
+  }
   for (int64_t block = 0; block < self->grid.keys.count; block++) {
     MPM_TRY(poll_at(&self->step, block * BLOCK_NODES, error));
     update(&self->step, block, uncounted && uncounted[block] ? &ignored : &report);
   }
-  self->maxima.top_speed = reports_add_up(&report, 1, self->step.work);
+  self->top_speed = reports_add_up(&report, 1, self->step.work);
   return MPM_OK;
 }
 
 static mpm_status reduce(void* backend, mpm_step_maxima* maxima, mpm_error* error) {
   (void)error;
-  *maxima = ((serial_backend*)backend)->maxima;
+  const serial_backend* self = backend;
+  *maxima = (mpm_step_maxima){self->top_speed, self->step.wave_speed_squared, 0};
   return MPM_OK;
 }
 
@@ -171,7 +185,7 @@ static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer
     return self->grid.contact_count > 0 ? pack_split_nodes(self, layer, error) : MPM_OK;
   }
   if (channel == MPM_MOMENTUM) {
-    *layer = layer_of(first->nodes, sizeof first->nodes);
+    *layer = layer_of(first->sums, sizeof first->sums);
   } else if (channel == MPM_VOLUME) {
     *layer = layer_of(first->volume_fraction, sizeof first->volume_fraction);
   } else {

@@ -2,6 +2,7 @@
  * Slots are claimed on one thread, a bin's worth at a time, so that no order depends on the thread
  * count.
  */
+#include "backends/mirror_blocks.h"
 #include "backends/simd/counting_sort.h"
 
 static size_t packet_bytes(const mpm_engine* engine) {
@@ -15,12 +16,28 @@ static bool allocate_packets(mpm_engine* engine, mpm_buffer* buffer) {
   return allocated;
 }
 
+/* Packets move between their home and the workspace by turns. Returns the room that `packets` are
+ * not in, or NULL for want of memory. */
+static void* idle_room(mpm_engine* engine, const void* packets, size_t bytes) {
+  const bool at_home = packets == engine->home.data;
+  void* borrowed = at_home ? workspace_for_binned(&engine->workspace, bytes) : NULL;
+  mpm_buffer* buffer = at_home ? &engine->spare_packets : &engine->home;
+  return borrowed
+             ? borrowed
+             : (mpm_buffer_reserve(engine->config.memory, buffer, bytes) ? buffer->data : NULL);
+}
+
 static bool allocate_moved_packets(mpm_engine* engine) {
-  if (engine->former.packets != engine->home.data) {
-    return allocate_packets(engine, &engine->home);
-  }
-  engine->layout.packets = workspace_for_binned(&engine->workspace, packet_bytes(engine));
-  return engine->layout.packets || allocate_packets(engine, &engine->spare_packets);
+  engine->layout.packets = idle_room(engine, engine->former.packets, packet_bytes(engine));
+  return engine->layout.packets;
+}
+
+bool mpm_engine_allocate_gradients(mpm_engine* engine) {
+  const size_t dimension = (size_t)engine->config.model->domain.dimension;
+  engine->pass.displacement_gradients = idle_room(engine, engine->layout.packets,
+                                                  (size_t)engine->layout.packet_count * dimension *
+                                                      dimension * engine->kernels->register_bytes);
+  return engine->pass.displacement_gradients;
 }
 
 static size_t grid_bytes(const mpm_engine* engine) {
@@ -43,6 +60,11 @@ static bool allocate_momentum(mpm_engine* engine, bool is_zero) {
 }
 
 bool mpm_engine_allocate_velocity(mpm_engine* engine) {
+  if (engine->pass.clock->held &&
+      !mpm_buffer_reserve(engine->config.memory, &engine->held, grid_bytes(engine) / 2)) {
+    return false;
+  }
+  engine->pass.held = engine->held.data;
   engine->pass.velocity =
       workspace_for_grid(&engine->workspace, packet_bytes(engine), grid_bytes(engine));
   if (!engine->pass.velocity &&
@@ -70,9 +92,11 @@ bool mpm_engine_leave_workspace(mpm_engine* engine) {
 
 static bool finish_layout(mpm_engine* engine) {
   mpm_layout* layout = &engine->layout;
+  const mpm_domain* domain = &engine->config.model->domain;
   const bool finished =
-      mpm_layout_finish(layout, engine->config.memory, engine->config.model->domain.dimension,
-                        engine->kernels->lanes);
+      mpm_layout_finish(layout, engine->config.memory, domain->dimension, engine->kernels->lanes) &&
+      (!engine->pass.clock->held ||
+       mirror_add_blocks(domain, &layout->grid_keys, engine->config.memory));
   halo_set_blocks(engine->config.halo, layout->grid_keys.keys.data, layout->grid_keys.count);
   return finished;
 }

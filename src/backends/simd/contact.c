@@ -1,5 +1,5 @@
-/* The OpenMP backend's contact with colliders. */
-#include "backends/host_contact.h"
+/* The OpenMP backend's contact with colliders and mirror walls. */
+#include "backends/host_mirror.h"
 #include "backends/place.h"
 #include "backends/simd/pass.h"
 
@@ -62,6 +62,29 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
   }
 }
 
+static void update_mirrors(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  const mpm_hash_table* keys = &pass->layout->grid_keys;
+  const node_step step = node_step_for(&pass->model->domain, pass->clock);
+  const mirror_grid grid = {.sums = pass->momentum,
+                            .nodes = pass->velocity,
+                            .masses = pass->held,
+                            .stride = (int64_t)BLOCK_NODES * NODE_NUMBERS,
+                            .mass_stride = HELD_BLOCK_NUMBERS};
+  mpm_node_report ignored;
+  report_begin(&ignored);
+  for (int64_t block = begin * GRID_CHUNK_BLOCKS;
+       block < end * GRID_CHUNK_BLOCKS && block < keys->count; block++) {
+    mpm_node_report* report = &pass->reports[block / GRID_CHUNK_BLOCKS];
+    if (block % GRID_CHUNK_BLOCKS == 0) {
+      report_begin(report);
+    }
+    mirror_update_block(&pass->model->domain, &step, keys, block, grid,
+                        pass->uncounted && pass->uncounted[block] ? &ignored : report);
+  }
+}
+
 MPM_INLINE void take_lane(void* one, size_t bytes, const void* all, int lanes, int lane) {
   MPM_UNROLL
   for (size_t i = 0; i < bytes / sizeof(scalar); i++) {
@@ -101,29 +124,37 @@ MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass, void* cons
   return set;
 }
 
-static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
-  const scalar* distances = (const scalar*)packet->cpic + (ptrdiff_t)CPIC_DISTANCE * packet->lanes;
-  uint32_t near_colliders = 0;
+/* The idle lanes repeat the last. */
+MPM_INLINE void give_lane_and_idle(const void* one, size_t bytes, void* all,
+                                   const mpm_packet_contact* packet, int lane) {
+  for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
+    give_lane(one, bytes, all, packet->lanes, to);
+  }
+}
+
+MPM_INLINE const scalar* distances_of(const mpm_packet_contact* packet) {
+  return (const scalar*)packet->cpic + (ptrdiff_t)CPIC_DISTANCE * packet->lanes;
+}
+
+/* A bit for each that was near a collider in the last remap. */
+static uint32_t lanes_classified(const mpm_packet_contact* packet) {
+  uint32_t lanes = 0;
   for (int lane = 0; lane < packet->count; lane++) {
-    near_colliders |= (uint32_t)(distances[lane] < S(COLLIDER_FAR)) << lane;
+    lanes |= (uint32_t)(distances_of(packet)[lane] < S(COLLIDER_FAR)) << lane;
   }
-  if (!near_colliders) {
-    return;
-  }
-  const mpm_collider_set set = colliders_near_tile(pass, packet->last);
-  const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
+  return lanes;
+}
+
+static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
   const contact_tile tile = tile_of(packet->last);
-  for (; near_colliders; near_colliders &= near_colliders - 1) {
-    const int lane = lowest_bit(near_colliders);
+  for (uint32_t near = lanes_classified(packet); near; near &= near - 1) {
+    const int lane = lowest_bit(near);
     const cpic_state cpic = cpic_load((scalar*)packet->cpic + lane, packet->lanes);
     const tile_position at = lane_position(packet, lane);
     stencil_sums sums;
     take_lane(&sums, sizeof sums, all_sums, packet->lanes, lane);
-    contact_gather(&step, &tile, &at, &cpic, &sums);
-    /* The idle lanes repeat the last. */
-    for (int to = lane; to < (lane + 1 == packet->count ? packet->lanes : lane + 1); to++) {
-      give_lane(&sums, sizeof sums, all_sums, packet->lanes, to);
-    }
+    contact_gather(pass->clock, &tile, &at, &cpic, &sums);
+    give_lane_and_idle(&sums, sizeof sums, all_sums, packet, lane);
   }
 }
 
@@ -147,27 +178,53 @@ static uint32_t lanes_near(const mpm_packet_contact* packet) {
   return lanes;
 }
 
+/* The first transfer of a subframe has no classification to go by. */
+static void limit_travel(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_travel) {
+  const bool first = !packet->any_last;
+  uint32_t near = first ? lanes_near(packet) : lanes_classified(packet);
+  if (!near) {
+    return;
+  }
+  const mpm_collider_set set = colliders_near_tile(pass, first ? packet->next : packet->last);
+  const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
+  for (; near; near &= near - 1) {
+    const int lane = lowest_bit(near);
+    const tile_position at = lane_position(packet, lane);
+    vector travel;
+    take_lane(&travel, sizeof travel, all_travel, packet->lanes, lane);
+    contact_limit_travel(&step, &at, first ? 0 : distances_of(packet)[lane], &travel);
+    give_lane_and_idle(&travel, sizeof travel, all_travel, packet, lane);
+  }
+}
+
 static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
-                    void* all_momentum) {
+                    void* all_momentum, const void* last) {
   const material m = material_from(&pass->model->materials[packet->body]);
   const contact_tile tile = tile_of(packet->next);
   const mpm_collider_set set = colliders_near_tile(pass, packet->next);
+  const bool remap = pass->clock->substep == 0;
   bool any_incompatible = false;
-  for (uint32_t near = lanes_near(packet); near; near &= near - 1) {
+  for (uint32_t near = remap ? lanes_near(packet) : lanes_classified(packet); near;
+       near &= near - 1) {
     const int lane = lowest_bit(near);
     const tile_position at = lane_position(packet, lane);
-    particle p;
-    stencil_field momentum;
-    take_lane(&p, sizeof p, particles, packet->lanes, lane);
-    take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
-    scalar recoil = 0;
-    const cpic_state cpic = cpic_classify(&set, &tile, &at, &p, &momentum, &recoil);
-    cpic_store((scalar*)packet->cpic + lane, packet->lanes, &cpic);
-    contact_scatter(&tile, &at, &cpic, recoil, &momentum, p.mass, &m);
-    if (in_boundary_layer(&cpic)) {
-      give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+    scalar* stored = (scalar*)packet->cpic + lane;
+    const cpic_state cpic =
+        remap ? cpic_classify(&set, &tile, &at) : cpic_load(stored, packet->lanes);
+    if (remap) {
+      cpic_store(stored, packet->lanes, &cpic);
     }
-    any_incompatible |= cpic.incompatible != 0;
+    if (cpic.incompatible) {
+      particle p;
+      stencil_field momentum;
+      take_lane(&p, sizeof p, particles, packet->lanes, lane);
+      take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+      contact_scatter(&tile, &at, &cpic, &p, &momentum, ((const scalar*)last)[lane], &m);
+      if (in_boundary_layer(&cpic)) {
+        give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+      }
+      any_incompatible = true;
+    }
   }
   return any_incompatible;
 }
@@ -179,6 +236,8 @@ const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)
     .find_near = find_near,
     .survey = survey,
     .update_split_nodes = update_split_nodes,
+    .update_mirrors = update_mirrors,
     .gather = gather,
+    .limit_travel = limit_travel,
     .scatter = scatter,
 };

@@ -15,10 +15,11 @@ typedef struct {
   mpm_workspace workspace;
   mpm_buffer home;                          /* of the packets */
   mpm_buffer spare_packets, spare_velocity; /* for what does not fit the workspace */
-  mpm_buffer momentum, former_grid, slots, reports, scratch;
+  mpm_buffer momentum, held, former_grid, slots, reports, scratch;
   mpm_poses poses[MPM_MAX_COLLIDERS];
   mpm_buffer contact_numbers[2], contact_blocks[2]; /* used by turns */
-  mpm_buffer own;                                   /* holds this struct */
+  int contact_turn;
+  mpm_buffer own; /* holds this struct */
 } mpm_engine;
 
 static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t count) {
@@ -33,6 +34,8 @@ bool mpm_engine_bin_by_id(mpm_engine* engine);
 bool mpm_engine_rebin(mpm_engine* engine);
 /* Finds room for the coming grid update to write to. */
 bool mpm_engine_allocate_velocity(mpm_engine* engine);
+/* Finds room for the displacement gradients of a hold. */
+bool mpm_engine_allocate_gradients(mpm_engine* engine);
 bool mpm_engine_leave_workspace(mpm_engine* engine);
 
 #endif

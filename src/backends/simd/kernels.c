@@ -11,7 +11,7 @@ const mpm_simd_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_simd, MPM_INSTRUCTIONS)) = {
     .grid_block_bytes = GRID_BLOCK_REALS * sizeof(real),
     .scratch_bytes = sizeof(thread_scratch),
     .contact = &CONTACT_KERNELS,
-    .transfers = {[MPM_P2G] = p2g, [MPM_G2P2G] = g2p2g, [MPM_G2P] = g2p},
+    .transfers = {[MPM_P2G] = p2g, [MPM_G2P2G] = g2p2g, [MPM_SUBSTEP] = substep, [MPM_G2P] = g2p},
     .scatter_average = scatter_average,
     .gather_average = gather_average,
     .update_grid = update_grid,

@@ -24,6 +24,7 @@ typedef struct {
   int32_t first_bin;
   int32_t group;             /* its number in group_keys */
   int32_t grid[MAX_COLOURS]; /* the tile's grid blocks, by corner */
+  float drift;               /* of its particles from the core, in the last remap */
   uint8_t low[3], high[3];   /* the tile's nodes that its particles reach */
 } mpm_block;
 
@@ -54,13 +55,6 @@ static inline mpm_bin* layout_bin(const mpm_layout* layout, int64_t number) {
 
 static inline int64_t layout_group_start(const mpm_layout* layout, int64_t group) {
   return ((const int32_t*)layout->group_start.data)[group];
-}
-
-/* From a block, or a group, to its neighbour. */
-static inline block_key direction_key(int direction, int dimension) {
-  return block_key_of(direction_step(direction, 0, dimension),
-                      direction_step(direction, 1, dimension),
-                      direction_step(direction, 2, dimension));
 }
 
 static inline int group_colour(block_key group) {

@@ -27,6 +27,11 @@ MPM_INLINE void take_nodes(real* grid, real numbers[NODE_NUMBERS]) {
   }
 }
 
+/* The masses of nodes `first` onwards. F-bar's weights are a block's nodes further on. */
+MPM_INLINE real* held_nodes(const mpm_pass* pass, int64_t block, int first) {
+  return (real*)((scalar*)pass->held + block * HELD_BLOCK_NUMBERS + first);
+}
+
 MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_t block,
                              unsigned walls, node_tally* tally) {
   const scalar volume_per_mass = S(pass->model->materials[0].volume_per_mass);
@@ -37,15 +42,25 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
   for (int first = 0; first < BLOCK_NODES; first += LANES, at += NODE_NUMBERS) {
     real numbers[NODE_NUMBERS];
     take_nodes(momentum + at, numbers);
-    real volume_fraction = numbers[NODE_MASS] * volume_per_mass;
-    if (volumes) {
-      real own[NODE_NUMBERS];
-      take_nodes(volumes + at, own);
-      volume_fraction = own[NODE_VOLUME_FRACTION];
-    }
     const vector place = walls ? node_places(hash_table_key(&pass->layout->grid_keys, block), first)
                                : vector_splat(0);
-    node_update(step, walls, &place, volume_fraction, numbers, tally);
+    if (step->substep > 0) {
+      const real sums[NODE_NUMBERS] = {numbers[0], numbers[1], numbers[2], numbers[3]};
+      real* held = held_nodes(pass, block, first);
+      lanes_deinterleave(velocity + at, numbers);
+      node_substep(step, walls, &place, sums, held[0], &held[BLOCK_NODES / LANES], numbers, tally);
+    } else {
+      real volume_fraction = numbers[NODE_MASS] * volume_per_mass;
+      if (volumes) {
+        real own[NODE_NUMBERS];
+        take_nodes(volumes + at, own);
+        volume_fraction = own[NODE_VOLUME_FRACTION];
+      }
+      if (step->remap) {
+        *held_nodes(pass, block, first) = numbers[NODE_MASS];
+      }
+      node_update(step, walls, &place, volume_fraction, numbers, tally);
+    }
     lanes_interleave(numbers, velocity + at);
   }
 }

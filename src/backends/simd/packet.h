@@ -31,14 +31,18 @@ static inline packet* bin_packets(const mpm_pass* pass, const mpm_layout* layout
 
 enum { PACKETS_AHEAD = 3 };
 
+MPM_INLINE void prefetch_reals(const real* first, int count) {
+  for (int i = 0; i < count; i += CACHE_LINE_REALS) {
+    __builtin_prefetch(first + i, 1);
+  }
+}
+
 MPM_INLINE void prefetch_packet(const packet* k, int state_numbers) {
   MPM_UNROLL
   for (int i = 1; i <= PACKET_FIXED_NUMBERS; i += CACHE_LINE_REALS) {
     __builtin_prefetch((const real*)k + i, 1);
   }
-  for (int i = 1; i < state_numbers; i += CACHE_LINE_REALS) {
-    __builtin_prefetch(k->kept + i, 1);
-  }
+  prefetch_reals(k->kept + 1, state_numbers - 1);
 }
 
 MPM_INLINE int lanes_in_use(int64_t particles_left) {
@@ -82,7 +86,9 @@ MPM_INLINE scalar block_set_reach(mpm_block* block, const spread* box) {
     block->high[a] = (uint8_t)(lanes_max(real_floor(box->high.at[a])) + (BLOCK_SIDE + 1));
     farthest = real_max(farthest, real_max(box->high.at[a], -box->low.at[a]));
   }
-  return lanes_max(farthest) - CORE_REACH;
+  const scalar drift = lanes_max(farthest) - CORE_REACH;
+  block->drift = (float)drift;
+  return drift;
 }
 
 #endif

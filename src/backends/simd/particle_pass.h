@@ -6,6 +6,7 @@
 #include "backends/simd/id_order.h"
 #include "backends/simd/scratch.h"
 #include "backends/simd/stencil.h"
+#include "physics/transfer/hold.h"
 
 #define CONTACT_KERNELS MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS))
 extern const mpm_contact_kernels CONTACT_KERNELS;
@@ -16,9 +17,16 @@ typedef struct {
   id_order ids;
   material material;
   nearby_walls walls;
-  scalar gather_rate, scatter_rate;
-  real wave_modulus; /* the most so far */
+  hold_step step;
+  int state_numbers;             /* of its body */
+  int remainder_at;              /* in a packet's kept numbers */
+  matrix* displacement_gradient; /* of the packet at hand, in a substep */
+  real wave_modulus;             /* the most so far */
 } bin_work;
+
+MPM_INLINE bool is_fused(mpm_transfer kind) {
+  return kind == MPM_G2P2G || kind == MPM_SUBSTEP;
+}
 
 static inline void* contact_block_at(const mpm_contact_grid* contact, int64_t grid) {
   const int32_t slot = contact->slots[grid];
@@ -43,83 +51,156 @@ static bool find_contact(mpm_transfer kind, const mpm_pass* pass, int32_t block,
   return kind == MPM_P2G || contact->any_last || contact->any_next;
 }
 
-/* Returns the travel. */
-MPM_INLINE vector gather_packet(const bin_work* work, const mpm_packet_contact* contact,
-                                const tile* t, packet* k, particle* p, response* r) {
+MPM_INLINE stencil_sums gather_packet(const bin_work* work, const mpm_packet_contact* contact,
+                                      const tile* t, const packet* k, particle* p) {
   p->mass = k->mass;
   stencil_sums sums = stencil_gather(t, &k->place, &p->offset);
   if (contact && contact->any_last) {
     CONTACT_KERNELS.gather(work->pass, contact, &sums);
   }
+  return sums;
+}
+
+/* `last` goes as the mass. */
+MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
+                               const row_weights* w, int count, const particle* p,
+                               stencil_field* field, real last) {
+  const bool split =
+      contact && contact->any_next && CONTACT_KERNELS.scatter(work->pass, contact, p, field, &last);
+  const real* incompatible = split ? (const real*)contact->cpic + CPIC_INCOMPATIBLE : NULL;
+  stencil_scatter(t, w, field, last, (const scalar*)incompatible, count);
+}
+
+MPM_INLINE vector* packet_remainder(const bin_work* work, packet* k) {
+  return (vector*)(k->kept + work->remainder_at);
+}
+
+MPM_INLINE void substep_packet(bin_work* work, const mpm_packet_contact* contact, tile* t,
+                               packet* k, int count) {
+  particle p;
+  const stencil_sums sums = gather_packet(work, contact, t, k, &p);
   const vector from_middle = place_from_middle(&k->place);
-  const vector travel = particle_advance(p, k->kept, (state_view){k->kept, 1}, &work->material,
-                                         &sums, work->gather_rate, &work->walls, &from_middle, r);
+  const substep_result result = particle_substep(
+      &work->step, &p, packet_remainder(work, k), work->displacement_gradient++, k->kept,
+      (state_view){k->kept, 1}, &work->material, &sums, &work->walls, &from_middle);
+  work->wave_modulus = particle_raise_wave(&p, &result.response, work->wave_modulus);
+  row_weights w;
+  row_weights_at(&k->place, &p.offset, &w);
+  stencil_field impulse = result.impulse;
+  scatter_packet(work, contact, t, &w, count, &p, &impulse, result.f_bar);
+}
+
+/* Gets the particles from their rows or from the grid, and returns the travel of their weights. */
+MPM_INLINE vector advance_packet(mpm_transfer kind, bool held, const bin_work* work,
+                                 const mpm_packet_contact* contact, const tile* t, packet* k,
+                                 int count, particle* p, response* r) {
+  const state_view state = {k->kept, 1};
+  const material* m = &work->material;
+  vector travel = vector_splat(0);
+  if (kind == MPM_P2G) {
+    read_particles(&work->ids, k, count, p);
+    *r = material_response(m, k->kept, &p->affine);
+    if (!held) {
+      return travel;
+    }
+  }
+  const vector from_middle = place_from_middle(&k->place);
+  if (kind != MPM_P2G) {
+    const stencil_sums sums = gather_packet(work, contact, t, k, p);
+    if (held) {
+      *r = particle_end_hold(&work->step, p, packet_remainder(work, k), k->kept, state, m, &sums);
+    } else {
+      travel = particle_advance(p, k->kept, state, m, &sums, work->step.drift, &work->walls,
+                                &from_middle, r);
+    }
+  }
+  if (held) {
+    travel = particle_move_weights(&work->step, p, state, m, &work->walls, &from_middle);
+    *packet_remainder(work, k) = p->velocity;
+  }
+  if (contact && (kind == MPM_P2G ? contact->any_next : contact->any_last)) {
+    CONTACT_KERNELS.limit_travel(work->pass, contact, &travel);
+  }
   if (work->walls.open) {
+    walls_let_out(&work->walls, &from_middle, &travel, &p->mass);
     k->mass = p->mass;
   }
   return travel;
 }
 
-MPM_INLINE void scatter_packet(const bin_work* work, const mpm_packet_contact* contact, tile* t,
-                               packet* k, int count, particle* p, const symmetric* stress) {
-  row_weights w;
-  row_weights_at(&k->place, &p->offset, &w);
-  stencil_field momentum = particle_momentum(p, stress, &work->material, work->scatter_rate);
-  const scalar* incompatible = NULL;
-  if (contact) {
-    real* cpic = contact->cpic;
-    cpic[CPIC_INCOMPATIBLE] = real_splat(0);
-    cpic[CPIC_DISTANCE] = real_splat(S(COLLIDER_FAR));
-    if (contact->any_next && CONTACT_KERNELS.scatter(work->pass, contact, p, &momentum)) {
-      incompatible = (const scalar*)&cpic[CPIC_INCOMPATIBLE];
-    }
-  }
-  stencil_scatter(t, &w, &momentum, p->mass, incompatible, count);
-}
-
 /* `contact` is NULL far from colliders. */
-MPM_INLINE void pass_packet(mpm_transfer kind, bin_work* work, mpm_packet_contact* contact, tile* t,
-                            packet* k, int count) {
+MPM_INLINE void pass_packet(mpm_transfer kind, bool held, bin_work* work,
+                            mpm_packet_contact* contact, tile* t, packet* k, int count) {
+  real* cpic = k->kept + work->ids.state_numbers;
   if (contact) {
     contact->count = count;
     contact->place = &k->place;
-    contact->cpic = k->kept + work->ids.state_numbers;
+    contact->cpic = cpic;
+  }
+  if (kind == MPM_SUBSTEP) {
+    substep_packet(work, contact, t, k, count);
+    return;
   }
   particle p;
   response r;
-  if (kind == MPM_P2G) {
-    read_particles(&work->ids, k, count, &p);
-    r = material_response(&work->material, k->kept, &p.affine);
-  } else {
-    const vector travel = gather_packet(work, contact, t, k, &p, &r);
-    if (kind == MPM_G2P) {
-      write_particles(&work->ids, k, count, &travel, &p);
-      return;
-    }
-    FOR_AXES(a) {
-      k->place.at[a] += travel.at[a];
-    }
+  const vector travel = advance_packet(kind, held, work, contact, t, k, count, &p, &r);
+  if (kind == MPM_G2P) {
+    write_particles(&work->ids, k, count, &travel, &p);
+    return;
+  }
+  FOR_AXES(a) {
+    k->place.at[a] += travel.at[a];
   }
   work->wave_modulus = particle_raise_wave(&p, &r, work->wave_modulus);
-  scatter_packet(work, contact, t, k, count, &p, &r.stress);
+  if (contact) {
+    cpic[CPIC_INCOMPATIBLE] = real_splat(0);
+    cpic[CPIC_DISTANCE] = real_splat(S(COLLIDER_FAR));
+  }
+  row_weights w;
+  row_weights_at(&k->place, &p.offset, &w);
+  stencil_field momentum = particle_momentum(&p, &r.stress, &work->material, work->step.kick);
+  scatter_packet(work, contact, t, &w, count, &p, &momentum, p.mass);
 }
 
-MPM_INLINE void pass_bin(mpm_transfer kind, const mpm_pass* pass, const mpm_bin* bin,
+MPM_INLINE void prefetch_for(mpm_transfer kind, bool held, const bin_work* work, const packet* k,
+                             int64_t left, bool near_colliders) {
+  const mpm_pass* pass = work->pass;
+  const packet* ahead = packet_after(pass, k, PACKETS_AHEAD);
+  if (is_fused(kind)) {
+    prefetch_packet(ahead, work->state_numbers);
+  } else if (left > LANES) {
+    prefetch_particles(&work->ids.particles, packet_after(pass, k, 1), lanes_in_use(left - LANES));
+  }
+  if (near_colliders) {
+    prefetch_reals(ahead->kept + work->ids.state_numbers, CPIC_NUMBERS);
+  }
+  if (held && (kind != MPM_SUBSTEP || work->step.substep == 1)) {
+    prefetch_reals(ahead->kept + work->remainder_at, MPM_DIM);
+  }
+  if (kind == MPM_SUBSTEP) {
+    prefetch_reals((const real*)(work->displacement_gradient + PACKETS_AHEAD), MPM_DIM * MPM_DIM);
+  }
+}
+
+MPM_INLINE void pass_bin(mpm_transfer kind, bool held, const mpm_pass* pass, const mpm_bin* bin,
                          mpm_packet_contact* contact, thread_scratch* scratch, spread* box) {
   const mpm_model* model = pass->model;
   const mpm_body_material* body_material = &model->materials[bin->body];
   const coordinates block =
       block_coordinates(hash_table_key(&pass->layout->block_keys, bin->block));
   const coordinates middle = tile_middle(&block);
-  bin_work work = {.pass = pass,
-                   .ids = {*pass->particles,
-                           model->state_numbers,
-                           {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}},
-                   .material = material_from(body_material),
-                   .walls =
-                       walls_near(&model->domain, &middle, body_material->uses_volume_fraction),
-                   .gather_rate = S(pass->clock->last_dt / model->domain.cell_size),
-                   .scatter_rate = S(pass->clock->dt / model->domain.cell_size)};
+  bin_work work = {
+      .pass = pass,
+      .ids = {*pass->particles,
+              model->state_numbers,
+              {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, bin->body}},
+      .material = material_from(body_material),
+      .walls = walls_near(&model->domain, &middle, body_material->uses_volume_fraction),
+      .step = scratch->step,
+      .state_numbers = body_material->state_numbers,
+      .remainder_at = model_remainder_at(model),
+      .displacement_gradient =
+          kind == MPM_SUBSTEP ? (matrix*)pass->displacement_gradients + bin->first_packet : NULL};
   FOR_AXES(a) {
     work.ids.middle.node[a] = middle.at[a];
   }
@@ -128,18 +209,14 @@ MPM_INLINE void pass_bin(mpm_transfer kind, const mpm_pass* pass, const mpm_bin*
   }
   packet* k = bin_packets(pass, pass->layout, bin);
   for (int64_t left = bin->count; left > 0; left -= LANES, k = packet_after(pass, k, 1)) {
-    if (kind != MPM_G2P2G && left > LANES) {
-      prefetch_particles(&work.ids.particles, packet_after(pass, k, 1), lanes_in_use(left - LANES));
-    }
-    if (kind == MPM_G2P2G) {
-      prefetch_packet(packet_after(pass, k, PACKETS_AHEAD), body_material->state_numbers);
+    prefetch_for(kind, held, &work, k, left, contact);
+    if (is_fused(kind)) {
       lookahead_fetch(&scratch->ahead);
     }
-    for (int i = 0; contact && i < CPIC_NUMBERS; i += CACHE_LINE_REALS) {
-      __builtin_prefetch(packet_after(pass, k, PACKETS_AHEAD)->kept + model->state_numbers + i, 1);
+    pass_packet(kind, held, &work, contact, &scratch->tile, k, lanes_in_use(left));
+    if (kind != MPM_SUBSTEP) {
+      spread_include(box, &k->place);
     }
-    pass_packet(kind, &work, contact, &scratch->tile, k, lanes_in_use(left));
-    spread_include(box, &k->place);
   }
   if (kind != MPM_G2P && !material_is_liquid(&work.material)) {
     const double squared = (double)lanes_max(work.wave_modulus) / (double)work.material.density;
@@ -149,41 +226,61 @@ MPM_INLINE void pass_bin(mpm_transfer kind, const mpm_pass* pass, const mpm_bin*
   }
 }
 
-/* Nearly all steps are fused and nearly all blocks far from colliders, so those have code of their
- * own, which calls nothing and keeps its registers. */
-static __attribute__((noinline)) void
-fused_bin_near_colliders(const mpm_pass* pass, const mpm_bin* bin, mpm_packet_contact* contact,
-                         thread_scratch* scratch, spread* box) {
-  pass_bin(MPM_G2P2G, pass, bin, contact, scratch, box);
+/* Most passes are Classic's fused steps or Accurate's substeps, and nearly all blocks are far from
+ * colliders. So those have code of their own, which calls nothing and keeps its registers. */
+static __attribute__((noinline)) void remap_bin(const mpm_pass* pass, const mpm_bin* bin,
+                                                mpm_packet_contact* contact,
+                                                thread_scratch* scratch, spread* box) {
+  pass_bin(MPM_G2P2G, pass->clock->held, pass, bin, contact, scratch, box);
+}
+
+static __attribute__((noinline)) void substep_bin_near_colliders(const mpm_pass* pass,
+                                                                 const mpm_bin* bin,
+                                                                 mpm_packet_contact* contact,
+                                                                 thread_scratch* scratch) {
+  pass_bin(MPM_SUBSTEP, true, pass, bin, contact, scratch, NULL);
+}
+
+MPM_INLINE void flush_bin(mpm_transfer kind, const mpm_pass* pass, mpm_block* block,
+                          const mpm_bin* bin, thread_scratch* scratch, const spread* box) {
+  const bool volumes = kind != MPM_SUBSTEP && pass->volumes;
+  if (kind == MPM_G2P || (bin->next >= 0 && !volumes)) {
+    return;
+  }
+  lookahead_finish(&scratch->ahead);
+  const double drift =
+      kind == MPM_SUBSTEP ? (double)block->drift : (double)block_set_reach(block, box);
+  if (drift > scratch->report.drift) {
+    scratch->report.drift = drift;
+  }
+  if (volumes) {
+    tile_add_volumes(&scratch->tile, block, pass,
+                     S(pass->model->materials[bin->body].volume_per_mass));
+  }
+  tile_flush_momentum(&scratch->tile, block, pass);
 }
 
 MPM_INLINE void pass_block(mpm_transfer kind, const mpm_pass* pass, int32_t number,
                            thread_scratch* scratch) {
   mpm_block* block = layout_block(pass->layout, number);
-  mpm_packet_contact contact;
-  const bool near = pass->colliders.count > 0 && find_contact(kind, pass, number, &contact);
+  mpm_packet_contact found;
+  mpm_packet_contact* contact =
+      pass->colliders.count > 0 && find_contact(kind, pass, number, &found) ? &found : NULL;
   spread box = spread_empty();
   for (int32_t n = block->first_bin; n >= 0; n = layout_bin(pass->layout, n)->next) {
     const mpm_bin* bin = layout_bin(pass->layout, n);
-    if (kind == MPM_G2P2G && near) {
+    if (!is_fused(kind)) {
+      pass_bin(kind, pass->clock->held, pass, bin, contact, scratch, &box);
+    } else if (kind == MPM_SUBSTEP && contact) {
+      substep_bin_near_colliders(pass, bin, contact, scratch);
+    } else if (kind == MPM_G2P2G && (contact || pass->clock->held)) {
       spread own = box;
-      fused_bin_near_colliders(pass, bin, &contact, scratch, &own);
+      remap_bin(pass, bin, contact, scratch, &own);
       box = own;
     } else {
-      pass_bin(kind, pass, bin, kind != MPM_G2P2G && near ? &contact : NULL, scratch, &box);
+      pass_bin(kind, kind == MPM_SUBSTEP, pass, bin, NULL, scratch, &box);
     }
-    if (kind != MPM_G2P && (bin->next < 0 || pass->volumes)) {
-      lookahead_finish(&scratch->ahead);
-      const double drift = (double)block_set_reach(block, &box);
-      if (drift > scratch->report.drift) {
-        scratch->report.drift = drift;
-      }
-      if (pass->volumes) {
-        tile_add_volumes(&scratch->tile, block, pass,
-                         S(pass->model->materials[bin->body].volume_per_mass));
-      }
-      tile_flush_momentum(&scratch->tile, block, pass);
-    }
+    flush_bin(kind, pass, block, bin, scratch, &box);
   }
 }
 
@@ -192,11 +289,12 @@ MPM_INLINE void pass_blocks(mpm_transfer kind, const mpm_pass* pass, int64_t fir
   const int32_t* order = pass->layout->order.data;
   const int64_t end = layout_group_start(pass->layout, end_group);
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
+  scratch->step = hold_step_for(&pass->model->domain, pass->clock);
   for (int64_t i = layout_group_start(pass->layout, first_group); i < end; i++) {
     if (kind != MPM_P2G) {
       tile_load_velocity(&scratch->tile, layout_block(pass->layout, order[i]), pass);
     }
-    if (kind == MPM_G2P2G && i + 1 < end) {
+    if (is_fused(kind) && i + 1 < end) {
       lookahead_begin(&scratch->ahead, pass, order[i + 1]);
       __builtin_prefetch(layout_block(pass->layout, order[i + 2 < end ? i + 2 : i]));
     }
@@ -210,6 +308,10 @@ static void p2g(const void* pass, int64_t begin, int64_t end, int thread) {
 
 static void g2p2g(const void* pass, int64_t begin, int64_t end, int thread) {
   pass_blocks(MPM_G2P2G, pass, begin, end, thread);
+}
+
+static void substep(const void* pass, int64_t begin, int64_t end, int thread) {
+  pass_blocks(MPM_SUBSTEP, pass, begin, end, thread);
 }
 
 static void g2p(const void* pass, int64_t begin, int64_t end, int thread) {

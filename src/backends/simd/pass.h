@@ -38,6 +38,10 @@ typedef struct {
   void* momentum; /* by grid block; all zero between an update and the next scatter */
   void* volumes;  /* likewise, if the model is mixed: the volume fraction is in place of the mass */
   void* velocity;
+  void* held; /* HELD_BLOCK_NUMBERS for each grid block, if the grid is held */
+  /* Each packet's H, through a hold. It takes the room that re-binning would move the packets to.
+   */
+  void* displacement_gradients;
   /* After re-binning, `velocity` is still numbered as `former` was. This maps to that, or is NULL.
    */
   const int32_t* former_grid;
@@ -69,10 +73,13 @@ typedef struct {
   mpm_range_task find_near;          /* over grid blocks: sets each slot to 0 or -1 */
   mpm_range_task survey;             /* over contact blocks */
   mpm_range_task update_split_nodes; /* over chunks of them */
+  mpm_range_task update_mirrors;     /* over chunks of grid blocks */
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
-  /* Classifies the lanes that are near, and returns whether any has an incompatible node. */
+  void (*limit_travel)(const mpm_pass* pass, const mpm_packet_contact* packet, void* travel);
+  /* In a remap it first classifies the lanes that are near. Returns whether any has an incompatible
+   * node. `last` is what they scatter as mass. */
   bool (*scatter)(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
-                  void* momentum);
+                  void* momentum, const void* last);
 } mpm_contact_kernels;
 
 typedef struct {

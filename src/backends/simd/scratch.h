@@ -2,10 +2,12 @@
 #define MPM_BACKENDS_SIMD_SCRATCH_H
 
 #include "backends/simd/lookahead.h"
+#include "physics/transfer/hold.h"
 
 /* What each thread has to itself. */
 typedef struct {
   mpm_thread_report report;
+  hold_step step; /* of the pass under way */
   lookahead ahead;
   tile tile;
 } thread_scratch;

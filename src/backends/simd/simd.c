@@ -24,7 +24,8 @@ static double estimate_bytes(const mpm_backend_config* config) {
   const double spare =
       workspace_fits(borrowed, packets, grid) ? 0 : grid + (packets > borrowed ? packets : 0);
   const double momentum = fmax(model->mixed ? 2 * grid : grid, count * sizeof(mpm_slot));
-  return 1.0625 * (packets + momentum + spare + blocks * (double)per_block) +
+  const double held = model->method == MPM_ACCURATE ? grid / 2 : 0;
+  return 1.0625 * (packets + momentum + held + spare + blocks * (double)per_block) +
          config->threads * (double)kernels->scratch_bytes;
 }
 
@@ -37,6 +38,7 @@ static void destroy(void* backend) {
                            &engine.spare_packets,
                            &engine.spare_velocity,
                            &engine.momentum,
+                           &engine.held,
                            &engine.former_grid,
                            &engine.slots,
                            &engine.reports,
@@ -86,7 +88,7 @@ static bool survey(mpm_engine* engine) {
   mpm_memory* memory = engine->config.memory;
   const mpm_contact_kernels* kernels = engine->kernels->contact;
   const int32_t blocks = engine->layout.grid_keys.count;
-  const int64_t parity = engine->pass.clock->steps % 2;
+  const int parity = engine->contact_turn ^= 1;
   if (!mpm_buffer_reserve(memory, &engine->contact_numbers[parity],
                           2 * (size_t)blocks * sizeof(int32_t))) {
     return false;
@@ -141,7 +143,10 @@ static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
     engine_run(engine, task, engine->layout.group_keys.count);
     return MPM_OK;
   }
-  MPM_TRY(had_memory(engine, engine->config.model->collider_count == 0 || survey(engine), error));
+  const bool ready = kind == MPM_SUBSTEP
+                         ? engine->pass.clock->substep > 1 || mpm_engine_allocate_gradients(engine)
+                         : engine->config.model->collider_count == 0 || survey(engine);
+  MPM_TRY(had_memory(engine, ready, error));
   MPM_TRY(mpm_engine_scatter(engine, task, error));
   engine->pass.former_grid = NULL;
   return MPM_OK;
@@ -155,19 +160,23 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   mpm_engine* engine = backend;
   const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
   const int64_t split_node_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
-  if (!mpm_engine_allocate_velocity(engine) ||
+  const bool substep = engine->pass.clock->substep > 0;
+  const int64_t mirror_chunks = substep ? chunks : 0;
+  const int64_t reports = mirror_chunks + chunks + split_node_chunks;
+  if (!(substep || mpm_engine_allocate_velocity(engine)) ||
       !mpm_buffer_reserve(engine->config.memory, &engine->reports,
-                          (size_t)(chunks + split_node_chunks) * sizeof(mpm_node_report))) {
+                          (size_t)reports * sizeof(mpm_node_report))) {
     return mpm_memory_failure(engine->config.memory, error);
   }
   engine->pass.uncounted = halo_uncounted(engine->config.halo);
   engine->pass.reports = engine->reports.data;
+  engine_run(engine, engine->kernels->contact->update_mirrors, mirror_chunks);
+  engine->pass.reports += mirror_chunks;
   engine_run(engine, engine->kernels->update_grid, chunks);
   engine->pass.reports += chunks;
   engine_run(engine, engine->kernels->contact->update_split_nodes, split_node_chunks);
   engine->pass.last_contact = engine->pass.contact;
-  engine->top_speed =
-      reports_add_up(engine->reports.data, chunks + split_node_chunks, engine->work);
+  engine->top_speed = reports_add_up(engine->reports.data, reports, engine->work);
   return MPM_OK;
 }
 

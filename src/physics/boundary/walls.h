@@ -10,7 +10,8 @@
 /* The walls, for particles within a block's side of one node. */
 typedef struct {
   scalar distance[2 * MPM_DIM]; /* from that node, in cells */
-  unsigned closed, open;        /* a bit for each that matters */
+  unsigned closed, open;        /* a bit for each that is near */
+  unsigned measured;            /* the closed ones, if the material uses the volume fraction */
 } nearby_walls;
 
 MPM_INLINE nearby_walls walls_near(const mpm_domain* domain, const coordinates* node,
@@ -24,8 +25,9 @@ MPM_INLINE nearby_walls walls_near(const mpm_domain* domain, const coordinates* 
     const bool open = domain->walls[wall] == MPM_OPEN;
     walls.distance[wall] = S(distance);
     walls.open |= (unsigned)(near && open) << wall;
-    walls.closed |= (unsigned)(near && !open && uses_volume_fraction) << wall;
+    walls.closed |= (unsigned)(near && !open) << wall;
   }
+  walls.measured = uses_volume_fraction ? walls.closed : 0;
   return walls;
 }
 
@@ -51,17 +53,35 @@ MPM_INLINE real volume_fraction_beside_plane(real distance) {
 /* The volume fraction as it would be if the material went on through the walls. */
 MPM_INLINE real walls_correct_volume_fraction(const nearby_walls* walls, const vector* from_node,
                                               real volume_fraction) {
+  if (!walls->measured) {
+    return volume_fraction;
+  }
   FOR_WALLS(wall) {
-    if (walls->closed >> wall & 1) {
+    if (walls->measured >> wall & 1) {
       volume_fraction /= volume_fraction_beside_plane(wall_distance(walls, wall, from_node));
     }
   }
   return volume_fraction;
 }
 
+/* Shortens a travel that would pass a closed wall, or go further behind one. */
+MPM_INLINE void walls_keep_within(const nearby_walls* walls, const vector* from_node,
+                                  vector* travel) {
+  FOR_WALLS(wall) {
+    if (walls->closed >> wall & 1) {
+      const real room = real_positive_part(wall_distance(walls, wall, from_node));
+      real* along = &travel->at[wall / 2];
+      *along = wall % 2 ? real_min(*along, room) : real_max(*along, -room);
+    }
+  }
+}
+
 /* A particle that passes an open wall loses its mass and stays there, for the core to remove. */
 MPM_INLINE void walls_let_out(const nearby_walls* walls, const vector* from_node, vector* travel,
                               real* mass) {
+  if (!walls->open) {
+    return;
+  }
   vector after;
   FOR_AXES(a) {
     travel->at[a] = real_select(*mass > S(0), travel->at[a], real_splat(0));

@@ -115,18 +115,15 @@ MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_posit
 }
 #endif
 
-/* Before the scatter of a particle that is near, whose momentum it adds to. Also sets the recoil
- * that split_node_add takes. */
+/* Before a remap's scatter, for a particle that is near. */
 MPM_INLINE cpic_state cpic_classify(const mpm_collider_set* set, const contact_tile* nearby,
-                                    const tile_position* at, const particle* p,
-                                    stencil_field* momentum, scalar* recoil) {
+                                    const tile_position* at) {
   double point[3];
   position_point(at, point);
   const sdf_value own = colliders_sdf(set, point);
   cpic_state cpic = {0, 0, own.distance, own.normal};
   cpic_classify_nodes(nearby, at, &own, &cpic);
-  *recoil =
-      nitsche_scatter(&cpic, set->colliders[own.region / 2].contact != MPM_SEPARATE, p, momentum);
+  cpic.behind |= set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
   return cpic;
 }
 

@@ -54,14 +54,14 @@ MPM_INLINE void nitsche_gather(const cpic_state* cpic, const vector* offset,
 }
 
 /* Adds the push to a particle's momentum. Returns the speed, against the normal, that its mass on
- * the split nodes must gain. Only a surface that `holds` can pull. */
-MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, bool holds, const particle* p,
+ * the split nodes must gain. */
+MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, const particle* p,
                                   stencil_field* momentum) {
   if (!in_boundary_layer(cpic) || !(p->mass > 0)) {
     return 0;
   }
   const vector* normal = &cpic->normal;
-
+  const bool holds = cpic->behind & CPIC_HOLDS;
   scalar incompatible = S(1e-20);
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     incompatible += stencil_weight_at(&p->offset, lowest_bit(left));

@@ -19,9 +19,10 @@ typedef struct {
   double shift[3];
 } mpm_pose;
 
-/* At the start of the last step, at its end, and at the end of the step to come. */
 typedef struct {
-  mpm_pose was, now, next;
+  mpm_pose was,
+      now; /* at the times that the last remap's weights, and the present ones, stand for */
+  mpm_pose start, end; /* of the step to come */
 } mpm_poses;
 
 /* All that the kernels know of the colliders in one step. */
@@ -118,10 +119,12 @@ MPM_INLINE mpm_pose collider_pose(const mpm_collider* collider, double time) {
 
 MPM_INLINE void collider_place(const mpm_collider* collider, const mpm_clock* clock,
                                mpm_poses* poses) {
-  const double now = clock->end_time - clock->remaining;
-  for (int i = 0; i < 3; i++) {
-    *(i == 0 ? &poses->was : (i == 1 ? &poses->now : &poses->next)) =
-        collider_pose(collider, i == 0 ? now - clock->last_dt : (i == 1 ? now : now + clock->dt));
+  MPM_ROLLED
+  for (int i = 0; i < 4; i++) {
+    const double weighed = i == 0 ? clock_last_weights_time(clock) : clock_weights_time(clock);
+    const double time = i < 2 ? weighed : clock_now(clock) + (i - 2) * clock->dt;
+    *(i < 2 ? (i == 0 ? &poses->was : &poses->now) : (i == 2 ? &poses->start : &poses->end)) =
+        collider_pose(collider, clock->relaxing ? 0 : time);
   }
 }
 

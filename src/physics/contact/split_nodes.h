@@ -13,36 +13,47 @@
 /* A split node whose particles' normals have a shorter mean, as at a rim, meets no surface. */
 #define SPLIT_NODE_MIN_NORMAL 0.3
 
+/* What a scatter adds to, and the update then clears. */
 typedef struct {
-  /* As a node's. After the update they are the differences from the node's own. */
-  scalar at[NODE_NUMBERS];
-  union {
-    scalar normal[3];   /* the sum of its particles', by mass */
-    scalar velocity[3]; /* after the update */
-  };
+  scalar at[NODE_NUMBERS]; /* as a node's */
+  scalar normal[3];        /* the sum of its particles', by mass */
   scalar volume_fraction;
 } split_node;
+
+/* What the update leaves: for the gather, and for the substeps of a hold. */
+typedef struct {
+  scalar difference[NODE_NUMBERS]; /* from the node's own */
+  vector velocity;
+  vector normal; /* a unit vector, or 0 */
+  scalar mass, f_bar_weight;
+} split_node_state;
 
 /* What a grid block has besides its nodes, if it is near a collider. */
 typedef struct {
   sdf_value sdf[BLOCK_NODES];
   split_node split_nodes[BLOCK_NODES][2];
+  split_node_state states[BLOCK_NODES][2];
 } contact_block;
 
 enum {
   SPLIT_NODE_NUMBERS = sizeof(split_node) / sizeof(scalar) * BLOCK_NODES * 2
 }; /* of a block */
 
-/* Readies node n for a scatter. */
+MPM_INLINE split_node split_node_empty(void) {
+  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0}, 0};
+  return empty;
+}
+
+/* Readies node n for a remap's scatter. */
 MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinates* block, int n,
                                    contact_block* contact) {
-  const split_node empty = {{0, 0, 0, 0}, {{0, 0, 0}}, 0};
+  const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0, 0};
   const vector place = node_place(block, n);
   double point[3];
   point_of(&place, point);
   contact->sdf[n] = colliders_sdf(set, point);
-  contact->split_nodes[n][0] = empty;
-  contact->split_nodes[n][1] = empty;
+  contact->split_nodes[n][0] = contact->split_nodes[n][1] = split_node_empty();
+  contact->states[n][0] = contact->states[n][1] = unused;
 }
 
 /* What the split nodes of one block share in a step. */
@@ -63,41 +74,54 @@ MPM_INLINE split_node_step split_node_step_for(const mpm_collider_set* set,
 }
 
 MPM_INLINE void split_node_meet_collider(const split_node_step* step, int number,
-                                         const vector* place, const split_node* g, vector* velocity,
-                                         surface_load* load) {
+                                         const vector* place, const split_node_state* g,
+                                         vector* velocity, surface_load* load) {
   const mpm_collider* collider = &step->set.colliders[number];
   const mpm_poses* poses = &step->set.poses[number];
-  const scalar mass = g->at[NODE_MASS];
   double here[3];
-  double there[3];
+  double from[3];
+  double to[3];
   double centre[3];
   point_of(place, here);
-  pose_to_local(&poses->now, here, there);
-  pose_to_world(&poses->next, there, there);
+  pose_to_local(&poses->now, here, from);
+  pose_to_world(&poses->end, from, to);
+  pose_to_world(&poses->start, from, from);
   pose_to_world(&poses->now, collider->pivot, centre);
-  vector normal;
   vector relative;
   vector arm;
   FOR_AXES(a) {
-    normal.at[a] = g->normal[a] / mass;
-    relative.at[a] = velocity->at[a] - S((there[a] - here[a]) * step->cells_to_speed);
+    relative.at[a] = velocity->at[a] - S((to[a] - from[a]) * step->cells_to_speed);
     arm.at[a] = S(here[a] - centre[a]);
   }
-  const scalar length = real_sqrt(vector_dot(&normal, &normal));
-  const scalar scale = length > S(SPLIT_NODE_MIN_NORMAL) ? 1 / length : 0;
-  FOR_AXES(a) {
-    normal.at[a] *= scale;
-  }
-  const vector lost = contact_loss(collider->contact, S(collider->friction), &normal, &relative);
+  const vector lost = contact_loss(collider->contact, S(collider->friction), &g->normal, &relative);
   FOR_AXES(a) {
     velocity->at[a] -= lost.at[a];
   }
-  surface_load_add(load, &arm, mass, &lost);
+  surface_load_add(load, &arm, g->mass, &lost);
 }
 
-MPM_INLINE bool split_nodes_in_use(const contact_block* contact, int n) {
-  return contact->split_nodes[n][0].at[NODE_MASS] > 0 ||
-         contact->split_nodes[n][1].at[NODE_MASS] > 0;
+/* Takes the mass and the normal from a remap's sums, and returns the velocity. */
+MPM_INLINE vector split_node_remap(const node_step* step, const split_node* sums,
+                                   split_node_state* g) {
+  g->mass = sums->at[NODE_MASS];
+  FOR_AXES(a) {
+    g->normal.at[a] = g->mass > S(NODE_MIN_MASS) ? sums->normal[a] / g->mass : 0;
+  }
+  const scalar length = real_sqrt(vector_dot(&g->normal, &g->normal));
+  const scalar scale = length > S(SPLIT_NODE_MIN_NORMAL) ? 1 / length : 0;
+  FOR_AXES(a) {
+    g->normal.at[a] *= scale;
+  }
+  const vector momentum = node_vector(sums->at);
+  return node_velocity(step, g->mass, &momentum);
+}
+
+/* After a scatter. */
+MPM_INLINE bool split_nodes_in_use(const split_node_step* step, const contact_block* contact,
+                                   int n) {
+  return step->nodes.substep > 0 ? contact->states[n][0].mass > 0 || contact->states[n][1].mass > 0
+                                 : contact->split_nodes[n][0].at[NODE_MASS] > 0 ||
+                                       contact->split_nodes[n][1].at[NODE_MASS] > 0;
 }
 
 MPM_INLINE int split_nodes_collider(const contact_block* contact, int n) {
@@ -110,24 +134,30 @@ MPM_INLINE surface_load split_nodes_update(const split_node_step* step, contact_
                                            int n, const scalar* own, node_tally* tally) {
   const vector place = node_place(&step->block, n);
   surface_load load = surface_load_zero();
+  const node_step* nodes = &step->nodes;
   for (int side = 0; side < 2; side++) {
-    split_node* g = &contact->split_nodes[n][side];
-    const scalar mass = g->at[NODE_MASS];
-    vector velocity;
+    split_node* sums = &contact->split_nodes[n][side];
+    split_node_state* g = &contact->states[n][side];
+    vector velocity = nodes->substep > 0 ? node_kick(nodes, g->mass, g->velocity.at, sums->at)
+                                         : split_node_remap(nodes, sums, g);
+    if (g->mass > S(NODE_MIN_MASS)) {
+      if (!nodes->remap) {
+        split_node_meet_collider(step, split_nodes_collider(contact, n), &place, g, &velocity,
+                                 &load);
+        node_meet_walls(nodes, step->walls, &place, g->mass, &velocity, tally);
+        node_damp(nodes, g->velocity.at, &velocity);
+      }
+      node_finish(nodes, g->mass, &velocity, tally);
+    }
+    g->velocity = velocity;
     FOR_AXES(a) {
-      velocity.at[a] = g->at[a];
+      g->difference[a] = velocity.at[a] - own[a];
     }
-    velocity = node_velocity(&step->nodes, mass, &velocity);
-    if (mass > S(NODE_MIN_MASS)) {
-      split_node_meet_collider(step, split_nodes_collider(contact, n), &place, g, &velocity, &load);
-      node_meet_walls(&step->nodes, step->walls, &place, mass, &velocity, tally);
-      node_finish(&step->nodes, mass, &velocity, tally);
-    }
-    FOR_AXES(a) {
-      g->at[a] = velocity.at[a] - own[a];
-      g->velocity[a] = velocity.at[a];
-    }
-    g->at[NODE_VOLUME_FRACTION] = g->volume_fraction - own[NODE_VOLUME_FRACTION];
+    g->difference[NODE_VOLUME_FRACTION] =
+        (nodes->substep > 0 ? node_f_bar(nodes, sums->at[NODE_F_BAR], &g->f_bar_weight)
+                            : sums->volume_fraction) -
+        own[NODE_VOLUME_FRACTION];
+    *sums = split_node_empty();
   }
   return load;
 }

@@ -12,16 +12,27 @@
 /* The pressure is K (1 - J) / J, so without a floor a hard enough blow would make it infinite. */
 #define FLUID_MIN_VOLUME_RATIO 0.01
 
+/* What the grid measures around a particle. */
+typedef struct {
+  real fraction; /* the density, over that at rest */
+  real share;    /* the part of the way that a liquid may draw J towards it in this step */
+} measured_volume;
+
+MPM_INLINE measured_volume volume_not_measured(void) {
+  const measured_volume none = {real_splat(1), real_splat(0)};
+  return none;
+}
+
 static inline double fluid_derive(double* constants, double cell_size) {
   (void)cell_size;
   return sqrt(constants[MPM_STIFFNESS] / constants[MPM_DENSITY]);
 }
 
 /* J <- J (1 + tr(strain)) */
-MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain, real volume_fraction,
-                             real* state) {
+MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain,
+                             measured_volume measured, real* state) {
   (void)constants;
-  (void)volume_fraction;
+  (void)measured;
   const real expansion = state[0] + (S(1) + state[0]) * matrix_trace(strain);
   state[0] = real_max(expansion, real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
 }

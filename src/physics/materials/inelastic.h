@@ -127,7 +127,7 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
 /* `gradient` is of the velocity. */
 MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, const matrix* strain,
                                           const matrix* gradient, real volume_fraction, real* state,
-                                          real* plastic_increment) {
+                                          plastic_increment* plastic) {
   const symmetric rate = symmetric_part(gradient);
   const symmetric shearing = symmetric_deviator(&rate);
   inelastic_stretch(strain, state + INELASTIC_ELASTIC_PART);
@@ -138,7 +138,8 @@ MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, con
                                volume_fraction};
   const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_INTERNAL);
   inelastic_relax(&flow, &part, state);
-  *plastic_increment = real_sqrt(principal_dot(&flow, &flow));
+  plastic->norm = real_sqrt(principal_dot(&flow, &flow));
+  plastic->volume = principal_sum(&flow);
   return inelastic_response_of(kind, constants, &part, state + INELASTIC_INTERNAL);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   int kind;
   const scalar* constants;
   const int32_t* field_at;
-  scalar density, per_cell, volume_per_mass;
+  scalar density, impedance, per_cell, volume_per_mass, f_bar_share;
 } material;
 
 MPM_INLINE material material_from(const mpm_body_material* given) {
@@ -29,6 +29,8 @@ MPM_INLINE material material_from(const mpm_body_material* given) {
   m.density = m.constants[MPM_DENSITY];
   m.per_cell = S(given->per_cell);
   m.volume_per_mass = S(given->volume_per_mass);
+  m.impedance = S(given->impedance);
+  m.f_bar_share = S(given->f_bar_share);
   return m;
 }
 
@@ -49,11 +51,11 @@ MPM_INLINE symmetric liquid_stress(const material* m, const real* state, const m
   MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_STRESS))
 }
 
-MPM_INLINE void liquid_deform(const material* m, const matrix* strain, real volume_fraction,
+MPM_INLINE void liquid_deform(const material* m, const matrix* strain, measured_volume measured,
                               real* state) {
 #define LIQUID_DEFORM(kind, prefix)                                                                \
   case kind:                                                                                       \
-    prefix##_deform(m->constants, strain, volume_fraction, state);                                 \
+    prefix##_deform(m->constants, strain, measured, state);                                        \
     break;
   MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_DEFORM))
 }
@@ -69,13 +71,13 @@ MPM_INLINE response material_response(const material* m, const real* state, cons
 }
 
 /* Advances the state by a step's strain, which is dt times the velocity gradient, and returns the
- * response after it. The volume fraction is the density around the particle over the density at
- * rest. The plastic increment is the norm of the step's plastic strain. */
+ * response after it. */
 MPM_INLINE response material_deform(const material* m, const matrix* strain, const matrix* affine,
-                                    real volume_fraction, real* state, real* plastic_increment) {
-  *plastic_increment = real_splat(0);
+                                    measured_volume measured, real* state,
+                                    plastic_increment* plastic) {
+  plastic->norm = plastic->volume = real_splat(0);
   if (material_is_liquid(m)) {
-    liquid_deform(m, strain, volume_fraction, state);
+    liquid_deform(m, strain, measured, state);
     return material_response(m, state, affine);
   }
   /* The calls take a copy, so that a liquid's strain stays in registers. */
@@ -84,10 +86,10 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
     return elastic_deform(m->kind, m->constants, &copy, state);
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
-  real increment;
-  const response r =
-      inelastic_deform(m->kind, m->constants, &copy, &gradient, volume_fraction, state, &increment);
-  *plastic_increment = increment;
+  plastic_increment increment;
+  const response r = inelastic_deform(m->kind, m->constants, &copy, &gradient, measured.fraction,
+                                      state, &increment);
+  *plastic = increment;
   return r;
 }
 

@@ -18,6 +18,11 @@ typedef struct {
   real wave_modulus;
 } response;
 
+/* Of a step's strain. */
+typedef struct {
+  real norm, volume;
+} plastic_increment;
+
 /* What has happened to a particle for good. */
 typedef struct {
   real plastic_strain, damage, temperature;

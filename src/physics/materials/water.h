@@ -2,14 +2,25 @@
  * Fluid's, plus 2 viscosity J dev D, where D is the rate of strain.
  *
  * J integrated alone drifts from the particles' true spacing, and the level sinks as it sloshes. So
- * each step also draws J towards the volume ratio that the grid measures. The state is J - 1. */
+ * J is also drawn towards the volume ratio that the grid measures. The state is J - 1. */
 #ifndef MPM_PHYSICS_MATERIALS_WATER_H
 #define MPM_PHYSICS_MATERIALS_WATER_H
 
 #include "physics/materials/fluid.h"
 
-/* The part of the way that J is drawn in a step. */
-#define WATER_DRAW 0.001
+/* The part of the way that J is drawn: by Classic in a step, and by Accurate in a unit of strain.
+ */
+#define WATER_DRAW_PER_STEP 0.001
+#ifndef WATER_DRAW_PER_STRAIN
+#define WATER_DRAW_PER_STRAIN 0.1
+#endif
+#define WATER_MIN_VOLUME_FRACTION 0.001
+
+/* `time` is over dx, as `affine` is the velocity gradient times dx. */
+MPM_INLINE real volume_share_for_strain(const matrix* affine, scalar time) {
+  const symmetric rate = symmetric_part(affine);
+  return S(WATER_DRAW_PER_STRAIN) * time * real_sqrt(symmetric_norm_squared(&rate));
+}
 
 /* Viscosity limits the step as a wave of this speed would. */
 static inline double water_derive(double* constants, double cell_size) {
@@ -17,11 +28,11 @@ static inline double water_derive(double* constants, double cell_size) {
          4 * constants[WATER_VISCOSITY] / (constants[MPM_DENSITY] * cell_size);
 }
 
-MPM_INLINE void water_deform(const scalar* constants, const matrix* strain, real volume_fraction,
-                             real* state) {
-  fluid_deform(constants, strain, volume_fraction, state);
-  const real measured = S(1) / real_max(volume_fraction, real_splat(S(WATER_DRAW))) - S(1);
-  const real drawn = state[0] + S(WATER_DRAW) * (measured - state[0]);
+MPM_INLINE void water_deform(const scalar* constants, const matrix* strain,
+                             measured_volume measured, real* state) {
+  fluid_deform(constants, strain, measured, state);
+  const real ratio = S(1) / real_max(measured.fraction, real_splat(S(WATER_MIN_VOLUME_FRACTION)));
+  const real drawn = state[0] + measured.share * (ratio - S(1) - state[0]);
   state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
 }
 

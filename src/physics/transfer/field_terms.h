@@ -16,8 +16,9 @@ MPM_INLINE real* state_at(state_view state, int n) {
 
 /* What a step has done to a particle. */
 typedef struct {
-  const matrix* strain; /* dt times the velocity gradient */
-  real plastic_increment;
+  real expansion; /* the trace of its strain */
+  vector travel;  /* in cells */
+  plastic_increment plastic;
 } particle_step;
 
 /* A particle's part in an average. The nodes sum weight times value, and weight. */

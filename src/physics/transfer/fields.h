@@ -3,7 +3,16 @@
 #define MPM_PHYSICS_TRANSFER_FIELDS_H
 
 #include "model/grid_channels.h"
+#include "physics/transfer/f_bar.h"
 #include "physics/transfer/pressure_smoothing.h"
+
+/* In cells, from where the particle's weights are. It adds up from near 0, so single precision
+ * keeps a slow motion, and between frames it is what rounding has left out of the position. */
+MPM_INLINE void held_displacement_advance(const particle_step* step, state_view own) {
+  FOR_AXES(a) {
+    *state_at(own, a) += step->travel.at[a];
+  }
+}
 
 /* After the material has deformed. A field's _advance is given its own numbers. */
 MPM_INLINE void fields_advance(const material* m, const particle_step* step, state_view state) {

@@ -5,6 +5,7 @@
 #include "physics/block.h"
 #include "physics/boundary/friction.h"
 #include "physics/clock.h"
+#include "physics/transfer/f_bar.h"
 
 /* A lighter node counts as empty: near underflow, momentum over mass is noise. */
 #define NODE_MIN_MASS 1e-30
@@ -17,6 +18,12 @@ typedef struct {
   scalar friction;
   scalar speed_limit;
   scalar heavy_node;
+  /* Unless the grid is held, these are 0. */
+  bool remap; /* it only finds the velocities: no force or surface acts */
+  int substep;
+  scalar damping, drag;        /* the second is the part of the velocity that it takes */
+  scalar confined_to[MPM_DIM]; /* a unit vector, if `confined` */
+  bool confined;
 } node_step;
 
 /* Over some nodes. */
@@ -28,11 +35,19 @@ typedef struct {
 
 MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* clock) {
   const double dt = clock->dt;
+  const double* g = domain->gravity;
+  const double gravity = clock->along_gravity ? sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2]) : 0;
   node_step step;
   FOR_AXES(a) {
-    step.kick[a] = S(dt * domain->gravity[a]);
+    step.kick[a] = S(clock_kick(clock) * g[a]);
     step.cells[a] = S(domain->cells[a]);
+    step.confined_to[a] = gravity > 0 ? S(g[a] / gravity) : 0;
   }
+  step.confined = gravity > 0;
+  step.remap = clock->held && clock->substep == 0;
+  step.substep = clock->substep;
+  step.damping = S(clock->damping);
+  step.drag = S(clock->drag * dt / (1 + clock->drag * dt));
   FOR_WALLS(wall) {
     step.walls[wall] = domain->walls[wall];
   }
@@ -51,6 +66,20 @@ MPM_INLINE node_tally node_tally_zero(void) {
   return tally;
 }
 
+MPM_INLINE vector node_vector(const real* numbers) {
+  vector v;
+  FOR_AXES(a) {
+    v.at[a] = numbers[a];
+  }
+  return v;
+}
+
+MPM_INLINE void node_set_vector(real* numbers, const vector* v) {
+  FOR_AXES(a) {
+    numbers[a] = v->at[a];
+  }
+}
+
 MPM_INLINE vector node_velocity(const node_step* step, real mass, const vector* momentum) {
   const mask occupied = mass > S(NODE_MIN_MASS);
   const real inverse_mass = S(1) / real_select(occupied, mass, real_splat(1));
@@ -62,31 +91,94 @@ MPM_INLINE vector node_velocity(const node_step* step, real mass, const vector* 
   return velocity;
 }
 
-/* Bit w is set if a node of the block is on or behind wall w, and that is not open. */
+/* A substep's new velocity, before any surface acts. */
+MPM_INLINE vector node_kick(const node_step* step, real mass, const real* before,
+                            const real* sums) {
+  const vector impulse = node_vector(sums);
+  vector velocity = node_velocity(step, mass, &impulse);
+  FOR_AXES(a) {
+    velocity.at[a] +=
+        real_select(mass > S(NODE_MIN_MASS), before[a] - step->drag * before[a], real_splat(0));
+  }
+  if (step->confined) {
+    real along = real_splat(0);
+    FOR_AXES(a) {
+      along += velocity.at[a] * step->confined_to[a];
+    }
+    FOR_AXES(a) {
+      velocity.at[a] = along * step->confined_to[a];
+    }
+  }
+  return velocity;
+}
+
+/* The local damping of Cundall 1987: against the motion, and in proportion to the acceleration
+ * along it, which steady motion has none of. That is never taken as more than the part which is not
+ * gravity's, so free fall has none either. It can stop a node, and no more. */
+MPM_INLINE void node_damp(const node_step* step, const real* before, vector* velocity) {
+  if (step->damping > 0) {
+    real change = real_splat(0);
+    real falling = real_splat(0);
+    vector middle;
+    FOR_AXES(a) {
+      middle.at[a] = S(0.5) * (velocity->at[a] + before[a]);
+      change += (velocity->at[a] - before[a]) * middle.at[a];
+      falling += step->kick[a] * middle.at[a];
+    }
+    const real loss = step->damping * real_min(real_max(change, -change),
+                                               real_max(change - falling, falling - change));
+    const real part =
+        loss / real_max(vector_dot(velocity, velocity), real_max(2 * loss, real_splat(S(1e-37))));
+    FOR_AXES(a) {
+      velocity->at[a] -= part * velocity->at[a];
+    }
+  }
+}
+
+/* Bit w is set if a node of the block is within a cell of wall w or behind it, and that is not
+ * open.
+ */
 MPM_INLINE unsigned walls_reached(const mpm_domain* domain, const coordinates* block) {
   unsigned walls = 0;
   FOR_WALLS(wall) {
     const int first = block->at[wall / 2] * BLOCK_SIDE - MPM_FIRST_NODE;
-    const bool reached = wall % 2 ? first + BLOCK_SIDE > domain->cells[wall / 2] : first <= 0;
+    const bool reached = wall % 2 ? first + BLOCK_SIDE >= domain->cells[wall / 2] : first <= 1;
     walls |= (unsigned)(reached && domain->walls[wall] != MPM_OPEN) << wall;
   }
   return walls;
 }
 
-/* Contact, for a node on or behind the wall. `place` is in cells from the lower corner. */
+/* In cells, as a `place` is from the lower corner. */
+MPM_INLINE real node_wall_distance(const node_step* step, int wall, const vector* place) {
+  return wall % 2 ? step->cells[wall / 2] - place->at[wall / 2] : place->at[wall / 2];
+}
+
+MPM_INLINE vector wall_normal(int wall) {
+  vector normal = vector_splat(0);
+  normal.at[wall / 2] = real_splat(wall % 2 ? -1 : 1);
+  return normal;
+}
+
+/* From the wall's centre. */
+MPM_INLINE vector wall_arm(const node_step* step, int wall, const vector* place) {
+  vector arm;
+  FOR_AXES(a) {
+    arm.at[a] = place->at[a] - (a == wall / 2 ? S(wall % 2) : S(0.5)) * step->cells[a];
+  }
+  return arm;
+}
+
+/* Contact, for a node on or behind the wall. */
 MPM_INLINE void node_meet_wall(const node_step* step, int wall, const vector* place, real mass,
                                vector* velocity, surface_load* load) {
-  const int axis = wall / 2;
-  const mask touching = wall % 2 ? place->at[axis] >= step->cells[axis] : place->at[axis] <= S(0);
-  vector normal = vector_splat(0);
-  normal.at[axis] = real_splat(wall % 2 ? -1 : 1);
+  const mask touching = node_wall_distance(step, wall, place) <= S(0);
+  const vector normal = wall_normal(wall);
   vector lost = contact_loss(step->walls[wall], step->friction, &normal, velocity);
-  vector arm;
   FOR_AXES(a) {
     lost.at[a] = real_select(touching, lost.at[a], real_splat(0));
     velocity->at[a] -= lost.at[a];
-    arm.at[a] = place->at[a] - (a == axis ? S(wall % 2) : S(0.5)) * step->cells[a];
   }
+  const vector arm = wall_arm(step, wall, place);
   surface_load_add(load, &arm, mass, &lost);
 }
 
@@ -120,19 +212,48 @@ MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, 
 MPM_INLINE void node_update(const node_step* step, unsigned walls, const vector* place,
                             real volume_fraction, real numbers[NODE_NUMBERS], node_tally* tally) {
   const real mass = numbers[NODE_MASS];
-  vector velocity;
-  FOR_AXES(a) {
-    velocity.at[a] = numbers[a];
-  }
-  velocity = node_velocity(step, mass, &velocity);
-  if (walls) {
+  const vector momentum = node_vector(numbers);
+  vector velocity = node_velocity(step, mass, &momentum);
+  if (walls && !step->remap) {
     node_meet_walls(step, walls, place, mass, &velocity, tally);
   }
   node_finish(step, mass, &velocity, tally);
-  FOR_AXES(a) {
-    numbers[a] = velocity.at[a];
-  }
+  node_set_vector(numbers, &velocity);
   numbers[NODE_VOLUME_FRACTION] = volume_fraction;
+}
+
+/* Returns F-bar's average, from a substep's sum. The first substep's is the weight. */
+MPM_INLINE real node_f_bar(const node_step* step, real sum, real* weight) {
+  if (step->substep == F_BAR_WEIGHING) {
+    *weight = sum;
+  }
+  const average_node node = {sum, *weight};
+  return average_value(node);
+}
+
+/* Adds a substep's sums to a held node's numbers. It leaves the velocity of one that a wall mirrors
+ * as mirror_update has made it. */
+MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector* place,
+                             const real sums[NODE_NUMBERS], real mass, real* f_bar_weight,
+                             real numbers[NODE_NUMBERS], node_tally* tally) {
+  real mirrored = real_splat(0);
+  FOR_WALLS(wall) {
+    if (walls >> wall & 1) {
+      const real distance = node_wall_distance(step, wall, place);
+      mirrored = real_select(distance * distance == S(1), real_splat(1), mirrored);
+    }
+  }
+  mass = real_select(mirrored > S(0), real_splat(0), mass);
+  vector velocity = node_kick(step, mass, numbers, sums);
+  if (walls) {
+    node_meet_walls(step, walls, place, mass, &velocity, tally);
+  }
+  node_damp(step, numbers, &velocity);
+  node_finish(step, mass, &velocity, tally);
+  FOR_AXES(a) {
+    numbers[a] = real_select(mirrored > S(0), numbers[a], velocity.at[a]);
+  }
+  numbers[NODE_F_BAR] = node_f_bar(step, sums[NODE_F_BAR], f_bar_weight);
 }
 
 #endif

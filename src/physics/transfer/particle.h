@@ -7,6 +7,7 @@
 #ifndef MPM_PHYSICS_TRANSFER_PARTICLE_H
 #define MPM_PHYSICS_TRANSFER_PARTICLE_H
 
+#include "math/matrix.h"
 #include "physics/boundary/walls.h"
 #include "physics/transfer/fields.h"
 
@@ -56,17 +57,15 @@ typedef struct {
  * slope = sum w u i^T. */
 typedef struct {
   stencil_field velocity;
-  real volume_fraction;
-  /* What colliders add: to its travel; and to C dx, along a normal, as strain alone. */
-  vector ccd_correction;
+  real volume_fraction; /* after a substep, F-bar's average */
+  /* What colliders add to C dx, along a normal, as strain alone. */
   real boundary_strain;
   vector normal;
 } stencil_sums;
 
 /* Adding minus zero changes no number, so the compiler drops the colliders' terms. */
 MPM_INLINE stencil_sums sums_far_from_colliders(stencil_field velocity, real volume_fraction) {
-  const stencil_sums sums = {velocity, volume_fraction, vector_splat(S(-0.0)), real_splat(S(-0.0)),
-                             vector_splat(0)};
+  const stencil_sums sums = {velocity, volume_fraction, real_splat(S(-0.0)), vector_splat(0)};
   return sums;
 }
 
@@ -92,21 +91,19 @@ MPM_INLINE real particle_raise_wave(const particle* p, const response* r, real m
   return real_max(real_select(p->mass > S(0), r->wave_modulus, max), max);
 }
 
-/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T, deforms the material by dt C, and sets its
- * response. Returns the step's travel, dt v, in cells. `from_node` is its position from the node
- * that `walls` is for. `state` may be a copy of the material's part of `stored`. */
-MPM_INLINE vector particle_advance(particle* p, real* state, state_view stored, const material* m,
-                                   const stencil_sums* sums, scalar rate, const nearby_walls* walls,
-                                   const vector* from_node, response* after) {
-  vector travel;
+/* Sets v = sum w u and C = (4 / dx^2) sum w u d^T. */
+MPM_INLINE void particle_gather(particle* p, const stencil_sums* sums) {
   FOR_AXES(a) {
     p->velocity.at[a] = sums->velocity.centre.at[a];
-    travel.at[a] = rate * p->velocity.at[a] + sums->ccd_correction.at[a];
     FOR_AXES(b) {
       p->affine.at[a][b] = S(INVERSE_INERTIA) *
                            (sums->velocity.slope.at[a][b] - p->velocity.at[a] * p->offset.at[b]);
     }
   }
+}
+
+/* dt C, where `rate` is dt / dx. */
+MPM_INLINE matrix particle_strain(const particle* p, const stencil_sums* sums, scalar rate) {
   matrix strain;
   FOR_AXES(a) {
     FOR_AXES(b) {
@@ -114,16 +111,27 @@ MPM_INLINE vector particle_advance(particle* p, real* state, state_view stored, 
                                 sums->boundary_strain * sums->normal.at[a] * sums->normal.at[b]);
     }
   }
-  const real volume_fraction =
-      walls->closed ? walls_correct_volume_fraction(walls, from_node, sums->volume_fraction)
-                    : sums->volume_fraction;
-  particle_step step = {&strain, real_splat(0)};
-  *after = material_deform(m, &strain, &p->affine, volume_fraction, state, &step.plastic_increment);
-  fields_advance(m, &step, stored);
-  if (walls->open) {
-    walls_let_out(walls, from_node, &travel, &p->mass);
+  return strain;
+}
+
+/* Classic's gather: deforms the material by dt C, and sets its response. Returns the step's travel,
+ * dt v, in cells. `from_node` is its position from the node that `walls` is for. `state` may be a
+ * copy of the material's part of `stored`. */
+MPM_INLINE vector particle_advance(particle* p, real* state, state_view stored, const material* m,
+                                   const stencil_sums* sums, scalar rate, const nearby_walls* walls,
+                                   const vector* from_node, response* after) {
+  particle_gather(p, sums);
+  const matrix strain = particle_strain(p, sums, rate);
+  const measured_volume measured = {
+      walls_correct_volume_fraction(walls, from_node, sums->volume_fraction),
+      real_splat(S(WATER_DRAW_PER_STEP))};
+  particle_step step = {matrix_trace(&strain), vector_splat(0), {real_splat(0), real_splat(0)}};
+  FOR_AXES(a) {
+    step.travel.at[a] = rate * p->velocity.at[a];
   }
-  return travel;
+  *after = material_deform(m, &strain, &p->affine, measured, state, &step.plastic);
+  fields_advance(m, &step, stored);
+  return step.travel;
 }
 
 /* Moves the offset, and returns by how many nodes the nearest one changes. */

@@ -17,7 +17,7 @@
 
 /* The field: plastic strain since the last smoothing. */
 MPM_INLINE void unsmoothed_strain_advance(const particle_step* step, state_view own) {
-  *own.first += step->plastic_increment;
+  *own.first += step->plastic.norm;
 }
 
 /* The channel. Its gain is the volumetric strain for a unit of mean stress. */

@@ -1,0 +1,219 @@
+/* One particle's side of the held step, which is Accurate's.
+ *
+ * Through a hold the particle's weights are frozen where it will be half way through, velocity
+ * stays on the nodes, and only force is scattered. That is total Lagrangian finite elements, and
+ * loses nothing. H is the displacement gradient from the frozen positions.
+ *
+ * A remap is APIC's transfer, which smooths. What it would take from a particle's velocity is the
+ * remainder. As in FLIP the particle keeps that, less a share that grows with the distance that it
+ * travels, so the number of remaps does not matter. The share goes to the nodes, to conserve
+ * momentum. */
+#ifndef MPM_PHYSICS_TRANSFER_HOLD_H
+#define MPM_PHYSICS_TRANSFER_HOLD_H
+
+#include "physics/clock.h"
+#include "physics/transfer/particle.h"
+
+/* In cells: the path over which a particle gives up its remainder. */
+#ifndef REMAINDER_PATH
+#define REMAINDER_PATH 0.25
+#endif
+/* Over the speed of a fall through half a cell: one at rest does so as though it had this speed. */
+#ifndef REMAINDER_REST_SPEED
+#define REMAINDER_REST_SPEED 0.03
+#endif
+/* The linear coefficient of Landshoff 1955, at the value that is usual in explicit codes. */
+#ifndef BULK_VISCOSITY
+#define BULK_VISCOSITY 0.06
+#endif
+/* No entry of H passes this, so I + H has an inverse. */
+#define MAX_DISPLACEMENT_GRADIENT 0.25
+/* In cells. Weights move by whole multiples, which add to a place in a tile with no rounding. */
+#define TRAVEL_QUANTUM (MPM_SCALAR_BYTES == 4 ? 0x1p-20 : 0x1p-49)
+
+/* What all particles share in a transfer. Times are over dx. */
+typedef struct {
+  scalar drift;  /* of the gather */
+  scalar travel; /* the same, or 0 while relaxing */
+  scalar kick;   /* of the scatter */
+  scalar length; /* of the hold that is beginning or under way */
+  scalar lead;   /* from its start to the time of its weights */
+  scalar lag;    /* from the time of the last hold's weights to its end */
+  scalar rest_speed;
+  scalar max_travel; /* of the weights along an axis, in cells */
+  int substep;
+  bool averaged; /* the gather brings F-bar's average */
+} hold_step;
+
+MPM_INLINE hold_step hold_step_for(const mpm_domain* domain, const mpm_clock* clock) {
+  const double per_cell = 1 / domain->cell_size;
+  const double moving = clock->relaxing ? 0 : per_cell;
+  const double* g = domain->gravity;
+  hold_step step;
+  step.drift = S(clock->drift / domain->cell_size);
+  step.travel = S(moving * clock->drift);
+  step.kick = S(clock_kick(clock) / domain->cell_size);
+  step.length = S(per_cell * clock->hold.length);
+  step.lead = S(moving * clock->hold.length / 2);
+  step.lag = S(moving * (clock->last_hold.elapsed - clock->last_hold.length / 2));
+  step.rest_speed = S(REMAINDER_REST_SPEED *
+                      sqrt(sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2]) * domain->cell_size));
+  step.max_travel = S(clock_travel(clock));
+  step.substep = clock->substep;
+  step.averaged =
+      (clock->substep > 0 ? clock->substep - 1 : clock->last_hold.taken) > F_BAR_WEIGHING;
+  return step;
+}
+
+/* The velocity gradient, as it is to positions that have moved on at that velocity for a time. */
+MPM_INLINE matrix gradient_after(const matrix* gradient, scalar time) {
+  const matrix squared = matrix_product(gradient, gradient);
+  return matrix_plus(gradient, -time, &squared);
+}
+
+/* Strains the material by the true velocity gradient, which the particle has, and adds up its
+ * displacement. Returns the response, with the bulk viscosity. */
+MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* state,
+                                state_view stored, const material* m, const stencil_sums* sums,
+                                measured_volume measured) {
+  matrix strain = particle_strain(p, sums, step->drift);
+  particle_step done = {matrix_trace(&strain), vector_splat(0), {real_splat(0), real_splat(0)}};
+  FOR_AXES(a) {
+    done.travel.at[a] = step->travel * p->velocity.at[a];
+  }
+  if (step->averaged && m->field_at[MPM_UNAVERAGED_EXPANSION]) {
+    f_bar_apply(m, sums->volume_fraction, stored, &strain);
+  }
+  response r = material_deform(m, &strain, &p->affine, measured, state, &done.plastic);
+  fields_advance(m, &done, stored);
+  /* Only elastic compression counts, or a stiff soil's pores would close more slowly. */
+  const real compression = real_min(done.expansion - done.plastic.volume, real_splat(0));
+  const scalar viscosity = step->drift > 0 ? S(BULK_VISCOSITY) * m->impedance / step->drift : 0;
+  FOR_AXES(a) {
+    r.stress.at[a] += viscosity * compression;
+  }
+  return r;
+}
+
+/* In the first substep, when `remainder` is still the whole velocity. Returns the share of the
+ * remainder that goes to the nodes. */
+MPM_INLINE vector hold_begin(const hold_step* step, const particle* p, vector* remainder) {
+  vector share;
+  FOR_AXES(a) {
+    share.at[a] = remainder->at[a] - p->velocity.at[a];
+  }
+  const real speed = real_sqrt(vector_dot(&p->velocity, &p->velocity) + vector_dot(&share, &share));
+  const real part =
+      real_min((speed + step->rest_speed) * (step->length / S(REMAINDER_PATH)), real_splat(1));
+  FOR_AXES(a) {
+    remainder->at[a] = (S(1) - part) * share.at[a];
+#ifdef DROP_SHARE
+    share.at[a] *= S(0);
+#endif
+    share.at[a] *= part;
+  }
+  return share;
+}
+
+/* (I + H)^-1, with H brought within its limit. */
+MPM_INLINE matrix pull_back(const matrix* h) {
+  matrix deformation;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      deformation.at[a][b] = S(a == b) + real_clamp(h->at[a][b], S(-MAX_DISPLACEMENT_GRADIENT),
+                                                    S(MAX_DISPLACEMENT_GRADIENT));
+    }
+  }
+  return matrix_inverse(&deformation);
+}
+
+/* What a substep gives a particle to scatter. */
+typedef struct {
+  stencil_field impulse;
+  real f_bar; /* in place of the mass */
+  response response;
+} substep_result;
+
+/* The particle needs its offset and mass, and is left with no affine velocity, as its scatter has
+ * none. The remainder and H are its own, and last through the hold. The other arguments are
+ * particle_advance's. */
+MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, vector* remainder,
+                                           matrix* displacement_gradient, real* state,
+                                           state_view stored, const material* m,
+                                           const stencil_sums* sums, const nearby_walls* walls,
+                                           const vector* from_node) {
+  particle_gather(p, sums);
+  vector share = vector_splat(0);
+  measured_volume measured = volume_not_measured();
+  if (step->substep == 1) {
+    share = hold_begin(step, p, remainder);
+    measured.fraction = walls_correct_volume_fraction(walls, from_node, sums->volume_fraction);
+    measured.share = volume_share_for_strain(&p->affine, 2 * step->lead);
+  }
+  const matrix frozen = p->affine;
+  const matrix h =
+      step->substep == 1 ? matrix_scaled(&frozen, -step->lead) : *displacement_gradient;
+  const matrix before = pull_back(&h);
+  p->affine = matrix_product(&frozen, &before);
+  *displacement_gradient = matrix_plus(&h, step->travel, &frozen);
+  substep_result result;
+  result.response = hold_deform(step, p, state, stored, m, sums, measured);
+  result.f_bar = m->field_at[MPM_UNAVERAGED_EXPANSION]
+                     ? f_bar_share(m, p->mass, stored, step->substep)
+                     : real_splat(0);
+
+  const matrix after = pull_back(displacement_gradient);
+  const real push = p->mass * (-INVERSE_INERTIA * step->kick / m->density);
+  FOR_AXES(a) {
+    result.impulse.centre.at[a] = p->mass * share.at[a];
+    FOR_AXES(b) {
+      real piola = real_splat(S(-0.0)); /* tau (I + H)^-T */
+      FOR_AXES(c) {
+        piola += result.response.stress.at[symmetric_slot(a, c)] * after.at[b][c];
+      }
+      result.impulse.slope.at[a][b] = push * piola;
+      result.impulse.centre.at[a] -= push * piola * p->offset.at[b];
+    }
+  }
+  p->affine = matrix_zero();
+  return result;
+}
+
+/* The gather that ends a hold, which gives the particle its velocity and its gradient. For the last
+ * half drift H is taken to have grown steadily, so that its room is free for re-binning. */
+MPM_INLINE response particle_end_hold(const hold_step* step, particle* p, const vector* remainder,
+                                      real* state, state_view stored, const material* m,
+                                      const stencil_sums* sums) {
+  particle_gather(p, sums);
+  const matrix frozen = p->affine;
+  p->affine = gradient_after(&frozen, step->lag - step->travel);
+  const response r = hold_deform(step, p, state, stored, m, sums, volume_not_measured());
+  p->affine = gradient_after(&frozen, step->lag);
+  FOR_AXES(a) {
+    p->velocity.at[a] += remainder->at[a];
+  }
+  return r;
+}
+
+/* Returns how far the weights go, in cells: to where the particle is, and on to the middle of any
+ * hold that begins. What a limit or the rounding holds back stays in its displacement. */
+MPM_INLINE vector particle_move_weights(const hold_step* step, particle* p, state_view stored,
+                                        const material* m, const nearby_walls* walls,
+                                        const vector* from_node) {
+  p->affine = gradient_after(&p->affine, step->lead);
+  vector travel;
+  FOR_AXES(a) {
+    travel.at[a] =
+        *state_at(stored, m->field_at[MPM_HELD_DISPLACEMENT] + a) + step->lead * p->velocity.at[a];
+    travel.at[a] = real_clamp(travel.at[a], -step->max_travel, step->max_travel);
+  }
+  walls_keep_within(walls, from_node, &travel);
+  FOR_AXES(a) {
+    real* displacement = state_at(stored, m->field_at[MPM_HELD_DISPLACEMENT] + a);
+    travel.at[a] = real_floor(travel.at[a] * S(1 / TRAVEL_QUANTUM) + S(0.5)) * S(TRAVEL_QUANTUM);
+    *displacement = real_select(p->mass > S(0), *displacement - travel.at[a], real_splat(0));
+  }
+  return travel;
+}
+
+#endif
