@@ -3,10 +3,7 @@
  *   tau1 - tau3 + (tau1 + tau3) sin(friction) <= 2 cohesion cos(friction),
  *
  * and the flow is normal to a second pyramid, of the dilation angle. The return is to a face, an
- * edge or the apex, each in closed form (Clausen et al. 2007). Past the apex a gap opens.
- *
- * In a long flow the particles also crowd closer than their J says, as Water's do, and the pile
- * shrinks. So J is drawn to the volume ratio that the grid measures, as fast as it shears. */
+ * edge or the apex, each in closed form (Clausen et al. 2007). Past the apex a gap opens. */
 #ifndef MPM_PHYSICS_MATERIALS_SAND_H
 #define MPM_PHYSICS_MATERIALS_SAND_H
 
@@ -16,8 +13,6 @@
 
 /* In ln J. Dilation ends here, about where the densest packing has become the loosest. */
 #define SAND_MAX_SWELLING 0.2
-/* Sand that measures emptier than its J by this much is at a free surface, and is left alone. */
-#define SAND_SURFACE_EMPTINESS 0.2
 
 static inline double sand_derive(double* constants, double cell_size) {
   const double wave_speed = solid_derive(constants, cell_size);
@@ -58,18 +53,6 @@ MPM_INLINE real sand_multiplier(const scalar* constants, real stretch, real sque
   return real_min(real_positive_part(real_max(face, real_max(compression, extension))), apex);
 }
 
-/* Draws J a part of the way to the measured one, and returns the elastic volume that this takes. */
-MPM_INLINE real sand_draw_volume(const elastic_trial* trial, real part, real* internal) {
-  const real crowding = real_log(real_clamp(trial->volume_fraction, S(1e-3), 2)) +
-                        internal[PLASTIC_VOLUME] + principal_sum(&trial->strain);
-  const real drawn =
-      part * real_max(crowding, -real_positive_part(crowding + S(SAND_SURFACE_EMPTINESS)));
-  const real closed = real_min(real_positive_part(drawn), internal[GAP]);
-  internal[GAP] -= closed;
-  internal[PLASTIC_VOLUME] -= drawn;
-  return drawn - closed;
-}
-
 MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial,
                                real* internal) {
   const mask dense = internal[PLASTIC_VOLUME] - internal[GAP] < S(SAND_MAX_SWELLING);
@@ -90,12 +73,10 @@ MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* tri
     flow.at[i] = deviator.at[i] - real_max(real_min(deviator.at[i], top), bottom);
   }
   const principal slip = principal_deviator(&flow);
-  const real plastic_strain = equivalent_strain(&slip);
-  internal[SAND_PLASTIC_STRAIN] += plastic_strain;
+  internal[SAND_PLASTIC_STRAIN] += equivalent_strain(&slip);
 
   const real swelling = unstretched - unsqueezed;
-  real opening = gap_open(volume - swelling - constants[SAND_APEX], &internal[GAP]);
-  opening += sand_draw_volume(trial, real_min(plastic_strain, real_splat(1)), internal);
+  const real opening = gap_open(volume - swelling - constants[SAND_APEX], &internal[GAP]);
   FOR_PRINCIPAL(i) {
     flow.at[i] += S(1.0 / 3) * opening;
   }
