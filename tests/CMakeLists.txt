@@ -42,7 +42,7 @@ set(tuned baseline avx2 avx512 cuda)
 set(backend_suites unit/hard_scenes.c unit/random_scenes.c unit/memory.c parity/same_bits.c
   validation/balances.c validation/oracle.c)
 parampm_add_suite(unit/api.c LIBRARY parampm TARGETS baseline)
-foreach(source unit/bodies.c unit/estimates.c unit/motion.c unit/timeline.c)
+foreach(source unit/bodies.c unit/estimates.c unit/motion.c unit/stiffness.c unit/timeline.c)
   parampm_add_suite(${source} LIBRARY parampm TARGETS baseline)
 endforeach()
 parampm_add_suite(unit/growth.c LIBRARY parampm TARGETS serial baseline avx2 avx512)

@@ -5,9 +5,9 @@
       <Documentation short_help="A block of fluid that falls and splashes, computed as it plays."
                      long_help="Simulate a block of fluid in the unit box by the material point method.">
         A block of fluid of density 1 falls and splashes in the unit box. Each frame is computed
-        by the material point method (MLS-MPM) when it is first shown: press Apply, then Play. The
-        outputs are the particles, the walls, and a table with a row for each frame so far. Units
-        are any consistent set.
+        by the textbook material point method (MLS-MPM), MPM Solver's Classic, when it is first
+        shown: press Apply, then Play. The outputs are the particles, the walls, and a table with a
+        row for each frame so far. Units are any consistent set.
       </Documentation>
 
       <DoubleVectorProperty name="Stiffness" label="Stiffness" command="SetStiffness"

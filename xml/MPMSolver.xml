@@ -57,6 +57,28 @@
         <Hints><PropertyWidgetDecorator type="MPMUnit" unit="s"/></Hints>
       </DoubleVectorProperty>
 
+      <IntVectorProperty name="Method" label="Method" command="SetMethod"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Accurate"/>
+          <Entry value="1" text="Classic"/>
+        </EnumerationDomain>
+        <Documentation>
+          With Accurate, still water stays still, and the answer does not depend on the time step.
+          Classic is the textbook MLS-MPM, as in MPM Simulation: it loses more motion the more steps
+          it takes, and has no Damping or Initial Stress.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Damping" label="Damping" command="SetDamping"
+                            number_of_elements="1" default_values="0">
+        <DoubleRangeDomain name="range" min="0" max="0.9"/>
+        <Documentation>
+          Local damping, from 0 to 0.9, which brings what vibrates to rest, at a damping ratio of
+          Damping / pi. It leaves steady motion and free fall alone. Method Classic refuses it.
+        </Documentation>
+      </DoubleVectorProperty>
+
       <IntVectorProperty name="Dimension" label="Dimension" command="SetDimension"
                          number_of_elements="1" default_values="3">
         <IntRangeDomain name="range" min="2" max="3"/>
@@ -84,6 +106,8 @@
         <Property name="CellSize"/>
         <Property name="ParticlesPerCell"/>
         <Property name="TimeStep"/>
+        <Property name="Method"/>
+        <Property name="Damping"/>
       </PropertyGroup>
       <PropertyGroup label="Scene">
         <Property name="Dimension"/>

@@ -61,6 +61,20 @@
         <Hints><PropertyWidgetDecorator type="MPMUnit" unit="rad/s"/></Hints>
       </DoubleVectorProperty>
 
+      <IntVectorProperty name="InitialStress" label="Initial Stress" command="SetInitialStress"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="None"/>
+          <Entry value="2" text="Weight"/>
+        </EnumerationDomain>
+        <Documentation>
+          Weight puts it in equilibrium under gravity before time 0, with no displacement. With None
+          it starts unstressed, and its weight comes on at once. Auto is Weight for liquids and
+          soils that rest on something. Method Classic gives none.
+        </Documentation>
+      </IntVectorProperty>
+
       <Hints>
         <ShowInMenu category="MPM" icon=":/ParaMPM/MPMBody.svg"/>
         <PipelineIcon name=":/ParaMPM/MPMBody.svg"/>

@@ -12,10 +12,12 @@
     <Entry value="1" text="Serial"/>
     <Entry value="2" text="OpenMP"/>
     <Entry value="3" text="CUDA"/>
+    <Entry value="4" text="OpenCL"/>
   </EnumerationDomain>
   <Documentation>
     What computes the frames. OpenMP uses the processor's cores and vector units, CUDA an NVIDIA
-    GPU, and Serial is the slow reference. Auto chooses, and Status says what it chose.
+    GPU, and OpenCL a GPU of any make. Serial is the slow reference. Auto chooses, and Status says
+    what it chose.
   </Documentation>
 </IntVectorProperty>
 

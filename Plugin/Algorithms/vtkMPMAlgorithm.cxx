@@ -225,6 +225,8 @@ void vtkMPMAlgorithm::DescribeRun(mpm_run_def* run) const {
   run->backend = static_cast<mpm_backend>(this->Backend);
   run->precision = static_cast<mpm_precision>(this->Precision);
   run->time_stepping = static_cast<mpm_time_stepping>(this->TimeStepping);
+  run->method = static_cast<mpm_method>(this->Method);
+  run->damping = this->Damping;
   run->time_step = this->TimeStep;
   run->duration = this->Duration;
   run->frame_interval = this->FrameInterval;

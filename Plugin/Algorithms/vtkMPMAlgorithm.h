@@ -150,6 +150,8 @@ protected:
   double DiskLimit = 10240;
   double MemoryLimit = 0;
   double TimeLimit = 0;
+  int Method = 0;
+  double Damping = 0;
 
   /** For each of the scene's bodies, the point arrays that its particles carry. */
   std::vector<vtkMPMCarried> Carried;

@@ -17,6 +17,9 @@ public:
   vtkSetMacro(Fill, int);
   vtkSetVector3Macro(AngularVelocity, double);
 
+  /** As in mpm_body_def, whose numbers it takes. */
+  vtkSetMacro(InitialStress, int);
+
 protected:
   vtkMPMBody() = default;
   ~vtkMPMBody() override = default;
@@ -29,6 +32,7 @@ private:
 
   int Fill = AUTO;
   double AngularVelocity[3] = {0, 0, 0};
+  int InitialStress = 0;
 };
 
 #endif

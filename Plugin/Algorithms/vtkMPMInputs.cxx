@@ -128,6 +128,10 @@ void AddBody(const Import& import, const Part& part, mpm_body_def body) {
   material.GiveTo(body);
   part.Settings.Read("Velocity", body.velocity, 3);
   part.Settings.Read("AngularVelocity", body.angular_velocity, 3);
+  if (part.Settings.Has("InitialStress")) {
+    body.initial_stress = static_cast<mpm_initial_stress>(
+        part.Settings.Choice("InitialStress", MPM_INITIAL_STRESS_WEIGHT));
+  }
   vtkMPMCore::Call(mpm_scene_add_body, import.Scene, &body);
 }
 

@@ -9,6 +9,7 @@ vtkStandardNewMacro(vtkMPMSimulation);
 
 vtkMPMSimulation::vtkMPMSimulation() {
   this->SetNumberOfInputPorts(0);
+  this->Method = MPM_CLASSIC;
   this->Dimension = 2;
   this->TimeStep = 2e-4;
 }

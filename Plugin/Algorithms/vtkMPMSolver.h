@@ -34,6 +34,14 @@ public:
   ///@}
 
   ///@{
+  /** As in mpm_run_def. */
+  vtkSetMacro(Method, int);
+  vtkGetMacro(Method, int);
+  vtkSetMacro(Damping, double);
+  vtkGetMacro(Damping, double);
+  ///@}
+
+  ///@{
   /** What to call each input in turn, if it has no Name. Failing that, it is Input1 and so on. */
   void AddInputName(const char* name);
   void ClearInputNames();

@@ -141,6 +141,30 @@ static line describe_matter(const mpm_sim* sim) {
   return made;
 }
 
+/* With its line break, or empty if none was chosen. */
+static line describe_stiffness(const mpm_sim* sim) {
+  const mpm_setup* setup = sim->timeline.setup;
+  double min = (double)INFINITY;
+  double max = 0;
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    if (setup->bodies[n].chosen_stiffness > 0) {
+      const double stiffness = sim->timeline.plan.model.materials[n].constants[MPM_STIFFNESS];
+      min = fmin(min, stiffness);
+      max = fmax(max, stiffness);
+    }
+  }
+  char lowest[32] = "";
+  if (min < max) {
+    (void)snprintf(lowest, sizeof lowest, "%.2g to ", min);
+  }
+  line made = {""};
+  if (max > 0) {
+    (void)snprintf(made.text, sizeof made.text, "Water's Stiffness chosen as %s%.2g %s\n", lowest,
+                   max, unit_set_of(sim->units).stress);
+  }
+  return made;
+}
+
 static line describe_run_time(const mpm_sim* sim, double total) {
   const int64_t last = sim->timeline.plan.frame_count - 1;
   const int64_t furthest = furthest_frame(sim);
@@ -189,6 +213,7 @@ const char* mpm_sim_describe(mpm_sim* sim) {
                  "%s, %s, %s%d thread%s, %s precision, %s method\n"
                  "Bounds %s%s%s\n"
                  "%s\n"
+                 "%s"
                  "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
                  "Time %.6g after %lld steps, time step %.4g\n"
                  "%s\n"
@@ -197,8 +222,8 @@ const char* mpm_sim_describe(mpm_sim* sim) {
                  on_gpu ? sim->gpu.gpu.name : plan_instructions_name(&sim->timeline.plan), ranks,
                  (int)info.threads, info.threads == 1 ? "" : "s",
                  sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double",
-                 sim->timeline.plan.model.method == MPM_CLASSIC ? "Classic" : "Accurate", bounds[0],
-                 bounds[1], bounds[2], describe_matter(sim).text, info.cell_size,
+                 method_name(sim->disk.run.method), bounds[0], bounds[1], bounds[2],
+                 describe_matter(sim).text, describe_stiffness(sim).text, info.cell_size,
                  (long long)info.total_particle_count, steps_a_frame(sim),
                  steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,
                  info.time_step, describe_run_time(sim, info.estimated_seconds).text,

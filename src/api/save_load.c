@@ -1,6 +1,7 @@
 /* The C API's own way to a file. */
 #include "api/sim.h"
 #include "io/checksum.h"
+#include "io/handover.h"
 #include "support/arithmetic.h"
 
 static mpm_status check_path(const char* path, mpm_error* error) {
@@ -34,9 +35,16 @@ static mpm_status load(mpm_sim* sim, const char* path, mpm_error* error) {
     return MPM_FAIL(error, MPM_INVALID, "The simulation has no scene. Configure it first.");
   }
   MPM_TRY(check_path(path, error));
+  const mpm_handover before = sim->disk.handover;
+  mpm_handover needed;
+  MPM_TRY(mpm_handover_for_file(&sim->disk, path, &needed, error));
+  MPM_TRY(mpm_handover_change(&sim->disk, needed, &sim->gpu, error));
   mpm_error cause;
-  return pass_on(mpm_checkpoint_read(&sim->disk, path, MPM_NO_FRAME, &cause), &cause,
-                 " Load another file.", error);
+  const mpm_status status = mpm_checkpoint_read(&sim->disk, path, MPM_NO_FRAME, &cause);
+  if (is_fault_of_file(status)) {
+    MPM_TRY(mpm_handover_change(&sim->disk, before, &sim->gpu, error));
+  }
+  return pass_on(status, &cause, " Load another file.", error);
 }
 
 mpm_status mpm_sim_save(mpm_sim* sim, const char* path, mpm_error* error) {

@@ -1,6 +1,7 @@
 /* Getting to a frame: to the nearest checkpoint in memory or on disk, then a frame at a time. */
 #include "api/defs.h"
 #include "api/sim.h"
+#include "io/handover.h"
 #include "io/listing.h"
 #include "support/arithmetic.h"
 #include "support/check.h"
@@ -67,7 +68,9 @@ static int64_t frame_at_hand(const mpm_sim* sim, int64_t to) {
   return sim->timeline.frame > 0 && sim->timeline.frame <= to ? sim->timeline.frame : 0;
 }
 
-static mpm_status go_to_nearest(mpm_sim* sim, int64_t to, mpm_error* error) {
+/* Among those of the plan in force, which has none before `first`. If there is none, no frame is
+ * current. */
+static mpm_status go_to_nearest(mpm_sim* sim, int64_t first, int64_t to, mpm_error* error) {
   int64_t nearest = 0;
   MPM_TRY(mpm_frame_nearest(&sim->timeline, frame_at_hand(sim, to), to, &nearest, error));
   MPM_TRY(mpm_disk_resume(&sim->disk, nearest, to, error));
@@ -76,7 +79,56 @@ static mpm_status go_to_nearest(mpm_sim* sim, int64_t to, mpm_error* error) {
   }
   /* A damaged file may have cost the current frame. */
   MPM_TRY(mpm_frame_nearest(&sim->timeline, 0, nearest, &nearest, error));
+  if (nearest < first) {
+    sim->timeline.frame = MPM_NO_FRAME;
+    return MPM_OK;
+  }
   return mpm_frame_restore(&sim->timeline, nearest, error);
+}
+
+static mpm_status take_side(mpm_sim* sim, seeking* job, bool is_before, mpm_error* error) {
+  mpm_handover wanted = sim->disk.handover;
+  if (wanted.is_before != is_before) {
+    mpm_rollback_free(&job->rollback);
+    job->rollback.ready = false;
+  }
+  wanted.is_before = is_before;
+  return mpm_handover_change(&sim->disk, wanted, &sim->gpu, error);
+}
+
+/* Whether there is a frame to start from, at the handover or between it and `to`. */
+static mpm_status can_start_past(mpm_sim* sim, int64_t to, bool* can, mpm_error* error) {
+  const int64_t handover = sim->disk.handover.frame;
+  int64_t nearest = 0;
+  *can = sim->timeline.frame >= handover && sim->timeline.frame <= to;
+  if (!*can) {
+    MPM_TRY(mpm_frame_nearest(&sim->timeline, 0, to, &nearest, error));
+    MPM_TRY(nearest > handover ? MPM_OK
+                               : mpm_disk_nearest_continued(&sim->disk, to, &nearest, error));
+    *can = nearest > handover;
+  }
+  return MPM_OK;
+}
+
+/* Makes the nearest frame at or before `to` current, under the plan that computes the next. */
+static mpm_status go_to_start(mpm_sim* sim, seeking* job, int64_t to, mpm_error* error) {
+  const int64_t handover = sim->disk.handover.frame;
+  if (!sim->disk.handover.inherits || handover == MPM_NO_FRAME) {
+    return go_to_nearest(sim, 0, to, error);
+  }
+  bool past = false;
+  MPM_TRY(to > handover ? can_start_past(sim, to, &past, error) : MPM_OK);
+  if (past) {
+    MPM_TRY(take_side(sim, job, false, error));
+    MPM_TRY(go_to_nearest(sim, handover + 1, to, error));
+    if (sim->timeline.frame != MPM_NO_FRAME) {
+      return MPM_OK;
+    }
+  }
+  MPM_TRY(take_side(sim, job, true, error));
+  MPM_TRY(go_to_nearest(sim, 0, to < handover ? to : handover, error));
+  return to > handover && sim->timeline.frame == handover ? take_side(sim, job, false, error)
+                                                          : MPM_OK;
 }
 
 static mpm_status gain_frame(mpm_sim* sim, seeking* job, mpm_error* error) {
@@ -103,13 +155,14 @@ static mpm_status travel(mpm_sim* sim, seeking* job, mpm_error* error) {
                              sim->timeline.dead_end.frame, error);
   }
 
-  MPM_TRY(go_to_nearest(sim, job->to, error));
+  MPM_TRY(go_to_start(sim, job, job->to, error));
   job->from = sim->timeline.frame;
   while (sim->timeline.frame < job->to) {
     MPM_TRY(gain_frame(sim, job, error));
     /* That may have closed a gap in the history on disk, beyond which there are checkpoints. */
-    if (sim->timeline.frame % HISTORY_FILE_ROWS == 0) {
-      MPM_TRY(go_to_nearest(sim, job->to, error));
+    if (sim->timeline.frame % HISTORY_FILE_ROWS == 0 ||
+        sim->timeline.frame == sim->disk.handover.frame) {
+      MPM_TRY(go_to_start(sim, job, job->to, error));
       job->from = sim->timeline.frame < job->from ? sim->timeline.frame : job->from;
     }
   }
@@ -133,14 +186,27 @@ static mpm_status check_and_travel(mpm_sim* sim, seeking* job, const mpm_seek_de
   return status;
 }
 
+/* The checkpoint to go back to may be on the other side of a handover, and so of another plan. */
+static mpm_status roll_back(mpm_sim* sim, seeking* job, mpm_error* error) {
+  const mpm_rollback rollback = job->rollback;
+  if (!sim->disk.handover.inherits || (rollback.ready && rollback.copy.data)) {
+    return mpm_rollback_apply(&sim->timeline, &rollback, error);
+  }
+  MPM_TRY(go_to_start(sim, job, rollback.finished, error));
+  while (rollback.ready && sim->timeline.frame < rollback.finished) {
+    MPM_TRY(mpm_frame_compute_next(&sim->timeline, NULL, NULL, error));
+    MPM_TRY(go_to_start(sim, job, rollback.finished, error));
+  }
+  return timeline_bring_to_host(&sim->timeline, error);
+}
+
 static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options, const fenv_t* host,
                        mpm_error* error) {
   seeking job = {.to = frame, .frame_interval = sim->timeline.plan.frame_interval, .host = host};
   mpm_status status = mpm_sim_conclude(sim, check_and_travel(sim, &job, options, error), error);
   if ((status == MPM_CANCELLED || status == MPM_OUT_OF_TIME) &&
       sim->timeline.frame == MPM_NO_FRAME) {
-    const mpm_status back =
-        mpm_sim_conclude(sim, mpm_rollback_apply(&sim->timeline, &job.rollback, error), error);
+    const mpm_status back = mpm_sim_conclude(sim, roll_back(sim, &job, error), error);
     status = back == MPM_OK ? status : back;
   }
   mpm_rollback_free(&job.rollback);
@@ -156,12 +222,18 @@ mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options
   MPM_IN_OUR_ARITHMETIC(mpm_status, seek(sim, frame, options, &host, error));
 }
 
-static double seek_seconds(const mpm_sim* sim, int64_t to) {
-  const mpm_folder* folder = &sim->disk.folder;
-  const int64_t cached = mpm_history_nearest(&sim->timeline.history, frame_at_hand(sim, to), to);
+static int64_t nearest_filed(const mpm_folder* folder, int64_t at_hand, int64_t to) {
   const int64_t filed =
-      cached < to && *folder->directory.text ? mpm_listing_nearest(folder, cached, to) : 0;
-  return mpm_pace_seconds(&sim->pace, &sim->timeline.plan, filed > cached ? filed : cached, to);
+      at_hand < to && *folder->directory.text ? mpm_listing_nearest(folder, at_hand, to) : 0;
+  return filed > at_hand ? filed : at_hand;
+}
+
+static double seek_seconds(const mpm_sim* sim, int64_t to) {
+  int64_t nearest = mpm_history_nearest(&sim->timeline.history, frame_at_hand(sim, to), to);
+  nearest = nearest_filed(&sim->disk.folder, nearest, to);
+  nearest =
+      sim->disk.handover.inherits ? nearest_filed(&sim->disk.other_side, nearest, to) : nearest;
+  return mpm_pace_seconds(&sim->pace, &sim->timeline.plan, nearest, to);
 }
 
 double mpm_sim_seek_seconds(const mpm_sim* sim, int64_t frame) {

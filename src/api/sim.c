@@ -2,6 +2,7 @@
 #include "api/sim.h"
 
 #include "api/defs.h"
+#include "io/handover.h"
 #include "scene/key.h"
 #include "scene/units.h"
 #include "support/arithmetic.h"
@@ -111,9 +112,18 @@ mpm_status mpm_sim_check_idle(const mpm_sim* sim, mpm_error* error) {
   return MPM_OK;
 }
 
-static mpm_status plan_setup(mpm_sim* sim, const mpm_setup* setup, const mpm_run_def* run,
-                             mpm_plan* plan, mpm_error* error) {
-  MPM_TRY(mpm_plan_make(setup, run, &sim->gpu, plan, error));
+/* What a simulation is about to become. */
+typedef struct {
+  mpm_setup* fresh; /* NULL if it keeps its setup */
+  mpm_run_keys keys;
+  mpm_handover handover;
+  mpm_plan plan;
+} proposal;
+
+static mpm_status plan_setup(mpm_sim* sim, mpm_setup* setup, const mpm_run_def* run, proposal* next,
+                             mpm_error* error) {
+  const mpm_plan* plan = &next->plan;
+  MPM_TRY(mpm_handover_plan(setup, run, next->handover, &sim->gpu, &next->plan, error));
   if (plan->gpu_newly_distrusted) {
     mpm_error_write(
         warnings_add(&sim->timeline.warnings),
@@ -124,16 +134,50 @@ static mpm_status plan_setup(mpm_sim* sim, const mpm_setup* setup, const mpm_run
 }
 
 static mpm_status make_setup(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
-                             const fenv_t* host, mpm_setup** setup, mpm_plan* plan,
-                             mpm_error* error) {
+                             const fenv_t* host, proposal* next, mpm_error* error) {
   size_t limit = 0;
   MPM_TRY(mpm_plan_memory_limit(run, &sim->timeline.ranks, &limit, error));
   MPM_TRY(mpm_setup_begin(scene, run->duration, limit,
                           mpm_plan_max_threads(run, &sim->timeline.ranks), &sim->timeline.ranks,
-                          host, setup, error));
-  MPM_TRY(plan_setup(sim, *setup, run, plan, error));
-  MPM_TRY(mpm_setup_finish(*setup, error));
-  return plan_setup(sim, *setup, run, plan, error);
+                          host, &next->fresh, error));
+  /* A Fixed step may yet be stable for the stiffness of stored frames. */
+  const mpm_status rough = plan_setup(sim, next->fresh, run, next, error);
+  MPM_TRY(rough == MPM_UNSTABLE && run->checkpoint_directory && *run->checkpoint_directory ? MPM_OK
+                                                                                           : rough);
+  return mpm_setup_finish(next->fresh, error);
+}
+
+/* Whether the run is still the one whose directory was looked in, or whose file was loaded. */
+static bool keeps_handover(const mpm_disk* disk, const mpm_run_def* run, const proposal* next) {
+  return !next->fresh && next->keys.own == disk->keys.own && run->backend == disk->run.backend &&
+         run->instruction_set == disk->run.instruction_set &&
+         (disk->handover.was_loaded || mpm_disk_has_directory(disk, run));
+}
+
+static mpm_status propose(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                          const fenv_t* host, proposal* next, mpm_error* error) {
+  mpm_ranks* ranks = &sim->timeline.ranks;
+  mpm_setup* setup = sim->timeline.setup;
+  if (!setup || setup->key != mpm_setup_key(scene, run->duration)) {
+    MPM_TRY(make_setup(sim, scene, run, host, next, error));
+    setup = next->fresh;
+  }
+  int64_t frame_count = 0;
+  double frame_interval = 0;
+  MPM_TRY(mpm_plan_frames(run, &frame_count, &frame_interval, error));
+  next->keys = mpm_keys_of_run(scene, setup, run, frame_interval);
+  next->handover = sim->disk.handover;
+  int64_t keeps = keeps_handover(&sim->disk, run, next);
+  MPM_TRY(mpm_ranks_min(ranks, &keeps, 1, error));
+  MPM_TRY(keeps ? MPM_OK : mpm_handover_find(ranks, run, &next->keys, &next->handover, error));
+  return plan_setup(sim, setup, run, next, error);
+}
+
+static bool keeps_frames(const mpm_sim* sim, const proposal* next) {
+  const mpm_handover now = sim->disk.handover;
+  return !next->fresh && mpm_plan_same_frames(&sim->timeline.plan, &next->plan) &&
+         handover_is_at(now, next->handover) && now.is_before == next->handover.is_before &&
+         (!now.inherits || sim->disk.keys.own == next->keys.own);
 }
 
 static void adopt_setup(mpm_sim* sim, mpm_setup* setup) {
@@ -155,13 +199,26 @@ static mpm_status check_alike(mpm_sim* sim, const mpm_scene* scene, const mpm_ru
   return mpm_ranks_check_same(&sim->timeline.ranks, own, "scenes or run settings", error);
 }
 
-static mpm_maker maker_of(const mpm_plan* plan, int ranks) {
-  const bool tuned = plan->backend == MPM_BACKEND_OPENMP;
-  mpm_maker maker;
-  (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s%s%s, %d rank%s", mpm_version(),
-                 plan_backend_name(plan), tuned ? ", " : "",
-                 tuned ? plan_instructions_name(plan) : "", ranks, ranks == 1 ? "" : "s");
-  return maker;
+static void accept_proposal(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
+                            const proposal* next) {
+  const mpm_plan* plan = &next->plan;
+  if (!keeps_frames(sim, next)) {
+    drop_run(sim);
+    if (next->fresh) {
+      adopt_setup(sim, next->fresh);
+    }
+    mpm_plan_warn(scene, plan, &sim->timeline.warnings);
+    mpm_memory_count(&sim->timeline.memory, sim->timeline.setup->memory.used);
+  } else if (plan->frame_count > sim->timeline.plan.frame_count) {
+    mpm_plan_warn_if_long(scene, plan, &sim->timeline.warnings);
+  }
+  mpm_setup_rename(sim->timeline.setup, scene);
+  sim->units = scene->def.units;
+  timeline_take_plan(&sim->timeline, plan);
+  sim->disk.timeline = &sim->timeline;
+  mpm_disk_configure(&sim->disk, run, &next->keys, next->handover);
+  sim->timeline.frame =
+      sim->timeline.frame < plan->frame_count ? sim->timeline.frame : MPM_NO_FRAME;
 }
 
 static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_def* run,
@@ -171,8 +228,7 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
   MPM_TRY(mpm_disk_check(&sim->timeline.ranks, &given, error));
   MPM_TRY(check_alike(sim, scene, &given, error));
   MPM_TRY(mpm_units_check(scene, error));
-  mpm_plan plan = {0};
-  mpm_setup* fresh = NULL;
+  proposal next = {0};
   mpm_progress progress = {.callback = given.progress,
                            .user_data = given.user_data,
                            .host = host,
@@ -180,40 +236,15 @@ static mpm_status configure(mpm_sim* sim, const mpm_scene* scene, const mpm_run_
                            .steps = setup_steps(scene)};
   mpm_progress_begin(&progress);
   sim->seeking = true;
-  mpm_status status =
-      sim->timeline.setup && sim->timeline.setup->key == mpm_setup_key(scene, given.duration)
-          ? plan_setup(sim, sim->timeline.setup, &given, &plan, error)
-          : make_setup(sim, scene, &given, host, &fresh, &plan, error);
+  mpm_status status = propose(sim, scene, &given, host, &next, error);
   sim->seeking = false;
   status = mpm_progress_end(status, error);
   status = status == MPM_OK ? mpm_ranks_agree(&sim->timeline.ranks, error) : status;
   if (status != MPM_OK) {
-    mpm_setup_destroy(fresh);
+    mpm_setup_destroy(next.fresh);
     return status;
   }
-  if (fresh || !mpm_plan_same_frames(&sim->timeline.plan, &plan)) {
-    drop_run(sim);
-    if (fresh) {
-      adopt_setup(sim, fresh);
-    }
-    mpm_plan_warn(scene, &plan, &sim->timeline.warnings);
-    mpm_memory_count(&sim->timeline.memory, sim->timeline.setup->memory.used);
-    sim->timeline.history.collider_count = sim->timeline.setup->collider_count;
-  } else if (plan.frame_count > sim->timeline.plan.frame_count) {
-    mpm_plan_warn_if_long(scene, &plan, &sim->timeline.warnings);
-  }
-  mpm_setup_rename(sim->timeline.setup, scene);
-  sim->timeline.plan = plan;
-  sim->units = scene->def.units;
-  sim->timeline.memory.limit = plan.memory_limit;
-  mpm_history_set_limit(&sim->timeline.history, plan.cache_limit);
-  mpm_solver_configure(&sim->timeline.solver, plan.ops,
-                       mpm_plan_backend_config(&sim->timeline.plan, &sim->timeline.memory),
-                       &sim->timeline.ranks);
-  sim->disk.timeline = &sim->timeline;
-  sim->disk.maker = maker_of(&plan, sim->timeline.ranks.count);
-  mpm_disk_configure(&sim->disk, scene, &given);
-  sim->timeline.frame = sim->timeline.frame < plan.frame_count ? sim->timeline.frame : MPM_NO_FRAME;
+  accept_proposal(sim, scene, &given, &next);
   return MPM_OK;
 }
 

@@ -12,7 +12,7 @@ struct mpm_sim {
   mpm_pace pace;
   int64_t last_sought;
   bool seeking; /* so a call can only be from the progress callback */
-  char description[1536];
+  char description[2048];
 };
 
 /* Ends a public call that ranks make together, as mpm_ranks_conclude does. After a failure it

@@ -464,8 +464,9 @@ MPM_API mpm_status mpm_sim_save(mpm_sim* sim, const char* path, mpm_error* error
 
 /* Makes a file's frame current, and seeking goes on from there. The file is one that mpm_sim_save
  * wrote, or one in a checkpoint directory. It does not hold the scene, so configure that first,
- * with the same precision, time step and frame interval; any other gives MPM_INVALID. After a
- * failure mpm_info.frame says which frame is current, if any. */
+ * with the same method, damping, precision, time step and frame interval; any other gives
+ * MPM_INVALID. A file from before there was a choice of method opens under either. After a failure
+ * mpm_info.frame says which frame is current, if any. */
 MPM_API mpm_status mpm_sim_load(mpm_sim* sim, const char* path, mpm_error* error);
 
 /* ---- The current frame's particles -------------------------------------------------------- */

@@ -44,9 +44,9 @@ bool mpm_arrays_check(mpm_arrays* arrays) {
 
 bool mpm_arrays_bind(const mpm_arrays* file, const mpm_arrays* memory, mpm_binding* binding) {
   binding->count = 0;
-  uint32_t in_memory = 0;
+  uint16_t in_memory = 0;
   for (const mpm_named_array* array = memory->at; array < memory->at + memory->count; array++) {
-    const uint32_t bytes = (uint32_t)array_bytes(array);
+    const uint16_t bytes = (uint16_t)array_bytes(array);
     int64_t in_file = 0;
     const mpm_named_array* found = mpm_arrays_find(file, array->name, &in_file);
     if (found) {
@@ -54,7 +54,7 @@ bool mpm_arrays_bind(const mpm_arrays* file, const mpm_arrays* memory, mpm_bindi
           memcmp(found->type, array->type, sizeof array->type) != 0) {
         return false;
       }
-      binding->spans[binding->count].file = (uint32_t)in_file;
+      binding->spans[binding->count].file = (uint16_t)in_file;
       binding->spans[binding->count].memory = in_memory;
       binding->spans[binding->count++].bytes = bytes;
     }

@@ -9,7 +9,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Files are copied to and from memory");
 
-enum { ARRAY_NAME_BYTES = 24, MAX_ARRAYS = 128, MAX_ROW_BYTES = 1 << 16 };
+enum { ARRAY_NAME_BYTES = 24, MAX_ARRAYS = 128, MAX_SPANS = 32, MAX_ROW_BYTES = 1 << 16 };
 
 /* As a file has it. */
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
   int count;
   struct {
-    uint32_t file, memory, bytes;
-  } spans[MAX_ARRAYS];
+    uint16_t file, memory, bytes;
+  } spans[MAX_SPANS];
 } mpm_binding;
 
 /* Appends it unless one has its name. */
@@ -40,8 +40,8 @@ const mpm_named_array* mpm_arrays_find(const mpm_arrays* arrays, const char* nam
 /* Sets the size of a row, for arrays that were read. False if they cannot be a file's. */
 bool mpm_arrays_check(mpm_arrays* arrays);
 
-/* Binds the file's arrays to those of their names in memory. One that the file lacks is left out.
- * False if a type or a count differs. */
+/* Binds the file's arrays to those of their names in memory, which has at most MAX_SPANS. One
+ * that the file lacks is left out. False if a type or a count differs. */
 bool mpm_arrays_bind(const mpm_arrays* file, const mpm_arrays* memory, mpm_binding* binding);
 
 static inline void binding_put(const mpm_binding* binding, const void* memory, uint8_t* row) {

@@ -5,15 +5,32 @@
 
 #include "io/folder.h"
 #include "io/format.h"
+#include "setup/run_key.h"
 #include "timeline/timeline.h"
+
+/* Where a run stands to the frames of an earlier release: see handover.h. All zero is nowhere. */
+typedef struct {
+  bool inherits;
+  bool is_before;  /* the plan is for the frames up to `frame`, and not for those after */
+  bool was_loaded; /* from a file that was named, and not from the directory */
+  int64_t frame;   /* the last of them, or MPM_NO_FRAME if only those that go on are left */
+} mpm_handover;
+
+static inline bool handover_is_at(mpm_handover a, mpm_handover b) {
+  return a.inherits == b.inherits && a.frame == b.frame;
+}
 
 /* A run's dealings with files. */
 typedef struct {
   mpm_timeline* timeline;
   mpm_maker maker;
+  mpm_run_def run; /* with no pointers */
+  mpm_run_keys keys;
+  mpm_handover handover;
   mpm_folder folder;
-  int64_t furthest; /* the last frame that was read from the directory, or offered to it */
-  bool failing;     /* the last write failed, and the user has been told */
+  mpm_folder other_side; /* of the handover */
+  int64_t furthest;      /* the last frame that was read from the directory, or offered to it */
+  bool failing;          /* the last write failed, and the user has been told */
   bool has_loaded;
   int64_t loaded_frame;  /* the one last read from any file */
   mpm_maker other_maker; /* of frames that were read, if it is not this simulation's own */

@@ -48,10 +48,10 @@ static mpm_status open_alone(reading* job, mpm_error* error) {
     return mpm_file_fault(job->path, fault.message, error);
   }
   if (job->header.key != job->disk->folder.key) {
-    return MPM_FAIL(
-        error, MPM_INVALID,
-        "\"%s\" is of another scene, Precision, TimeStep or FrameInterval. Use the same",
-        mpm_path_tail(job->path));
+    return MPM_FAIL(error, MPM_INVALID,
+                    "\"%s\" is of another scene, Method, Damping, Precision, TimeStep or "
+                    "FrameInterval. Use the same",
+                    mpm_path_tail(job->path));
   }
   return mpm_rows_bind(&job->header, &job->disk->timeline->plan, &job->bindings, &fault) == MPM_OK
              ? MPM_OK

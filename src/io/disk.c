@@ -3,7 +3,6 @@
 #include "io/checksum.h"
 #include "io/listing.h"
 #include "io/thinning.h"
-#include "setup/run_key.h"
 #include "support/check.h"
 
 #include <stdio.h>
@@ -27,23 +26,61 @@ mpm_status mpm_disk_check(mpm_ranks* ranks, const mpm_run_def* run, mpm_error* e
                                       "Give each the same.");
 }
 
-void mpm_disk_configure(mpm_disk* disk, const mpm_scene* scene, const mpm_run_def* run) {
-  mpm_folder* folder = &disk->folder;
-  const uint64_t key =
-      mpm_key_of_run(scene, disk->timeline->setup, run, disk->timeline->plan.frame_interval);
-  const bool moved =
-      key != folder->key || strcmp(directory_given(run), folder->directory.text) != 0;
+bool mpm_disk_has_directory(const mpm_disk* disk, const mpm_run_def* run) {
+  return strcmp(directory_given(run), disk->folder.directory.text) == 0;
+}
+
+static mpm_maker maker_of(const mpm_plan* plan, int ranks) {
+  const bool tuned = plan->backend == MPM_BACKEND_OPENMP;
+  mpm_maker maker;
+  (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s, %s%s%s, %d rank%s", mpm_version(),
+                 method_name(plan->model.method), plan_backend_name(plan), tuned ? ", " : "",
+                 tuned ? plan_instructions_name(plan) : "", ranks, ranks == 1 ? "" : "s");
+  return maker;
+}
+
+/* Returns whether it has moved. */
+static bool place(mpm_folder* folder, const mpm_disk* disk, const char* directory, uint64_t key) {
+  const bool moved = key != folder->key || strcmp(directory, folder->directory.text) != 0;
   if (moved) {
     *folder = (mpm_folder){.key = key};
-    (void)snprintf(folder->directory.text, sizeof folder->directory.text, "%s",
-                   directory_given(run));
+    (void)snprintf(folder->directory.text, sizeof folder->directory.text, "%s", directory);
   }
-  if (moved || disk->failing) {
+  folder->inherited = key == disk->keys.continued ? disk->keys.former : 0;
+  folder->limit = key == disk->keys.former ? 0 : disk->run.disk_limit * MPM_MIB;
+  folder_forget_room(folder);
+  return moved;
+}
+
+static void place_folders(mpm_disk* disk, const char* directory, mpm_handover handover) {
+  const uint64_t later = handover.inherits ? disk->keys.continued : disk->keys.own;
+  const uint64_t key = handover.is_before ? disk->keys.former : later;
+  if (key == disk->other_side.key) {
+    const mpm_folder left = disk->folder;
+    disk->folder = disk->other_side;
+    disk->other_side = left;
+  }
+  (void)place(&disk->other_side, disk, directory, handover.is_before ? later : disk->keys.former);
+  if (place(&disk->folder, disk, directory, key) || disk->failing) {
     disk->furthest = 0;
     disk->failing = false;
   }
-  folder->limit = run->disk_limit * MPM_MIB;
-  folder_forget_room(folder);
+  disk->handover = handover;
+  disk->maker = maker_of(&disk->timeline->plan, disk->timeline->ranks.count);
+}
+
+void mpm_disk_configure(mpm_disk* disk, const mpm_run_def* run, const mpm_run_keys* keys,
+                        mpm_handover handover) {
+  disk->run = *run;
+  disk->run.checkpoint_directory = disk->run.user_data = NULL;
+  disk->run.progress = NULL;
+  disk->keys = *keys;
+  place_folders(disk, directory_given(run), handover);
+}
+
+void mpm_disk_follow(mpm_disk* disk, mpm_handover handover) {
+  const mpm_path directory = disk->folder.directory;
+  place_folders(disk, directory.text, handover);
 }
 
 static void reach(mpm_disk* disk, int64_t frame) {
@@ -52,9 +89,8 @@ static void reach(mpm_disk* disk, int64_t frame) {
 
 /* ---- Reading ---- */
 
-static mpm_status find_nearest(mpm_disk* disk, int64_t after, int64_t to, int64_t* frame,
-                               mpm_error* error) {
-  const mpm_folder* folder = &disk->folder;
+static mpm_status find_nearest(mpm_disk* disk, const mpm_folder* folder, int64_t after, int64_t to,
+                               int64_t* frame, mpm_error* error) {
   /* No checkpoint serves that lies beyond a gap in the history. */
   for (int64_t first = history_file_start(disk->timeline->history.count); first < to;
        first += HISTORY_FILE_ROWS) {
@@ -64,6 +100,15 @@ static mpm_status find_nearest(mpm_disk* disk, int64_t after, int64_t to, int64_
   }
   *frame = disk->timeline->ranks.rank == 0 ? mpm_listing_nearest(folder, after, to) : 0;
   return mpm_ranks_max(&disk->timeline->ranks, frame, 1, error);
+}
+
+mpm_status mpm_disk_nearest_continued(mpm_disk* disk, int64_t to, int64_t* frame,
+                                      mpm_error* error) {
+  const mpm_folder* folder = disk->handover.is_before ? &disk->other_side : &disk->folder;
+  *frame = 0;
+  return *folder->directory.text
+             ? find_nearest(disk, folder, disk->handover.frame, to, frame, error)
+             : MPM_OK;
 }
 
 static void skip(mpm_disk* disk, mpm_file_kind kind, int64_t frame, const mpm_error* fault) {
@@ -91,7 +136,7 @@ static mpm_status try_to_read(mpm_disk* disk, int64_t frame, mpm_error* error) {
   }
   /* One that another process has just thinned away is no cause for a warning. */
   int64_t still_there = 0;
-  MPM_TRY(find_nearest(disk, frame - 1, frame, &still_there, error));
+  MPM_TRY(find_nearest(disk, folder, frame - 1, frame, &still_there, error));
   if (still_there == frame) {
     skip(disk, KIND_CHECKPOINT, frame, error);
   }
@@ -109,7 +154,7 @@ mpm_status mpm_disk_resume(mpm_disk* disk, int64_t cached, int64_t to, mpm_error
                                 ? disk->timeline->frame
                                 : cached;
     int64_t frame = 0;
-    MPM_TRY(find_nearest(disk, at_hand, to, &frame, error));
+    MPM_TRY(find_nearest(disk, &disk->folder, at_hand, to, &frame, error));
     if (frame <= at_hand) {
       break;
     }
@@ -179,14 +224,38 @@ mpm_status mpm_disk_catch_up(mpm_disk* disk, mpm_error* error) {
   return disk->timeline->frame > disk->furthest ? mpm_disk_keep(disk, error) : MPM_OK;
 }
 
+static void describe_handover(const mpm_disk* disk, char* text, size_t size) {
+  char stored[64] = "The first frames";
+  char files[48] = "";
+  if (disk->handover.frame != MPM_NO_FRAME) {
+    (void)snprintf(stored, sizeof stored, "Frames up to time %.6g",
+                   (double)disk->handover.frame * disk->timeline->plan.frame_interval);
+  }
+  if (disk->handover.frame != MPM_NO_FRAME && !disk->handover.was_loaded) {
+    (void)snprintf(files, sizeof files, ", in " FILE_STEM "-*",
+                   (unsigned long long)disk->keys.former);
+  }
+  (void)snprintf(
+      text, size, "\n%s are an earlier release's%s, and keep its defaults. The run goes on %s%s",
+      stored, files, disk->run.method == MPM_CLASSIC ? "from them" : "by another method, Accurate",
+      disk->handover.was_loaded
+          ? ""
+          : ". To run it anew from time 0, choose another CheckpointDirectory");
+}
+
 void mpm_disk_describe(const mpm_disk* disk, char* text, size_t size) {
   char files[96] = "";
   char loaded[64] = "";
   char elsewhere[192] = "";
+  char handover[320] = "";
+  if (disk->handover.inherits) {
+    describe_handover(disk, handover, sizeof handover);
+  }
   if (*disk->folder.directory.text) {
-    (void)snprintf(files, sizeof files, "\nCheckpoint files " FILE_STEM "-*%s",
-                   (unsigned long long)disk->folder.key,
-                   disk->failing ? ", which are not reaching the disk" : "");
+    (void)snprintf(
+        files, sizeof files, "\nCheckpoint files " FILE_STEM "-*%s",
+        (unsigned long long)(disk->handover.inherits ? disk->keys.continued : disk->keys.own),
+        disk->failing ? ", which are not reaching the disk" : "");
   }
   if (disk->has_loaded) {
     (void)snprintf(loaded, sizeof loaded, "\nResumed from disk at time %.6g",
@@ -198,5 +267,5 @@ void mpm_disk_describe(const mpm_disk* disk, char* text, size_t size) {
         "\nSome frames were computed by %s, so the bits may differ from an unbroken run's",
         disk->other_maker.text);
   }
-  (void)snprintf(text, size, "%s%s%s", files, loaded, elsewhere);
+  (void)snprintf(text, size, "%s%s%s%s", files, loaded, elsewhere, handover);
 }

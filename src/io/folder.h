@@ -18,8 +18,9 @@ typedef enum { KIND_CHECKPOINT, KIND_HISTORY, KIND_DRAFT } mpm_file_kind;
 typedef struct {
   mpm_path directory; /* empty if it has none */
   uint64_t key;
-  double limit;   /* in bytes */
-  int64_t latest; /* the frame last written or read */
+  uint64_t inherited; /* the key of the frames that it goes on from, which all stay; or 0 */
+  double limit;       /* in bytes */
+  int64_t latest;     /* the frame last written or read */
   /* What may yet be written before the directory is listed again. */
   struct {
     int64_t writes;

@@ -1,6 +1,6 @@
 # Checkpoints on disk. Without zlib the library builds, and refuses them.
 set(disk_sources arrays.c checkpoint_read.c checkpoint_write.c disk.c file.c folder.c format.c
-  format_1.c listing.c rows.c thinning.c)
+  format_1.c handover.c listing.c rows.c thinning.c)
 find_package(ZLIB 1.2.9)
 if(ZLIB_FOUND)
   list(APPEND disk_sources checksum.c)

@@ -23,6 +23,9 @@ typedef struct {
 MPM_INELASTIC_SOLIDS(CHECK_MATERIAL)
 MPM_PARTICLE_FIELDS(CHECK_FIELD)
 
+/* Four arrays of motion, two tensors, and the rest of the state. */
+_Static_assert(6 + MPM_MATERIAL_VARIABLES + MPM_PARTICLE_FIELD_COUNT <= MAX_SPANS, "Raise it");
+
 /* ---- What is in memory. Each list is in the order of its struct. ---- */
 
 static void add_record(const mpm_model* model, mpm_arrays* arrays) {
@@ -44,14 +47,14 @@ static void add_identity(const mpm_model* model, mpm_arrays* arrays) {
   mpm_arrays_add(arrays, "Node", "<i4", model->domain.dimension);
 }
 
-static void add_numbers(const mpm_model* model, int32_t kind, mpm_arrays* arrays) {
+static void add_numbers(const mpm_model* model, int32_t body, mpm_arrays* arrays) {
   const char* real = model->precision == MPM_SINGLE ? "<f4" : "<f8";
   const int dimension = model->domain.dimension;
   mpm_arrays_add(arrays, "Offset", real, dimension);
   mpm_arrays_add(arrays, "Velocity", real, dimension);
   mpm_arrays_add(arrays, "Affine", real, (int64_t)dimension * dimension);
   mpm_arrays_add(arrays, "Mass", real, 1);
-  const mpm_state_layout state = mpm_state_layout_of(kind, dimension);
+  const mpm_state_layout state = mpm_state_layout_of(&model->materials[body], dimension);
   for (int n = 0; n < state.count; n++) {
     mpm_arrays_add(arrays, state.arrays[n].name, real, state.arrays[n].numbers);
   }
@@ -72,7 +75,7 @@ mpm_header mpm_header_for(const mpm_plan* plan, uint64_t key) {
   add_record(model, &header.history_arrays);
   add_identity(model, &header.particle_arrays);
   for (int32_t body = 0; body < model->body_count; body++) {
-    add_numbers(model, model->materials[body].kind, &header.particle_arrays);
+    add_numbers(model, body, &header.particle_arrays);
   }
   header.counts[0] = header.particle_arrays.count;
   header.counts[1] = header.history_arrays.count;
@@ -81,16 +84,16 @@ mpm_header mpm_header_for(const mpm_plan* plan, uint64_t key) {
 
 /* ---- Binding a file to that ---- */
 
-static bool bind_numbers(const mpm_header* header, const mpm_model* model, int32_t kind,
+static bool bind_numbers(const mpm_header* header, const mpm_model* model, int32_t body,
                          mpm_binding* binding) {
   mpm_arrays memory = {0};
-  add_numbers(model, kind, &memory);
+  add_numbers(model, body, &memory);
   if (header->version > 1) {
     return mpm_arrays_bind(&header->particle_arrays, &memory, binding);
   }
   mpm_arrays file = {0};
   mpm_format_1_particle(model->domain.dimension, (int)header->number_bytes, header->counts[0],
-                        mpm_material_name(kind), &file);
+                        mpm_material_name(model->materials[body].kind), &file);
   return file.row_bytes <= header->particle_arrays.row_bytes &&
          mpm_arrays_bind(&file, &memory, binding);
 }
@@ -111,8 +114,7 @@ mpm_status mpm_rows_bind(const mpm_header* header, const mpm_plan* plan, mpm_bin
               mpm_arrays_bind(&header->history_arrays, &ours.history_arrays, &bindings->history) &&
               mpm_arrays_bind(&header->particle_arrays, &who, &bindings->identity);
   for (int32_t body = 0; fits && body < model->body_count; body++) {
-    const int32_t kind = model->materials[body].kind;
-    fits = bind_numbers(header, model, kind, &bindings->numbers[kind]);
+    fits = bind_numbers(header, model, body, &bindings->numbers[body]);
   }
   return fits ? MPM_OK : MPM_FAIL(error, MPM_FILE_FAILURE, "is damaged");
 }
@@ -146,8 +148,7 @@ void mpm_rows_put_particle(const mpm_bindings* bindings, const mpm_population* a
     who.node[a] = site->node[a] - MPM_FIRST_NODE;
   }
   binding_put(&bindings->identity, &who, bytes);
-  binding_put(&bindings->numbers[all->plan->model.materials[site->body].kind],
-              particles_row(&all->particles, row), bytes);
+  binding_put(&bindings->numbers[site->body], particles_row(&all->particles, row), bytes);
 }
 
 static bool is_of_the_scene(const mpm_setup* setup, const identity* who) {
@@ -177,7 +178,7 @@ bool mpm_rows_get_particle(const mpm_bindings* bindings, const uint8_t* bytes,
       {MPM_FIRST_NODE + who.node[0], MPM_FIRST_NODE + who.node[1], MPM_FIRST_NODE + who.node[2]},
       (int32_t)who.body};
   void* numbers = memset(particles_row(&all->particles, row), 0, all->particles.row_bytes);
-  binding_get(&bindings->numbers[model->materials[who.body].kind], bytes, numbers);
+  binding_get(&bindings->numbers[who.body], bytes, numbers);
   const int dimension = model->domain.dimension;
   const int mass = dimension * (dimension + 2);
   bool sound = row_get(model, numbers, mass) > 0;

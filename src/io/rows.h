@@ -9,7 +9,7 @@
 
 typedef struct {
   mpm_binding history, identity;
-  mpm_binding numbers[MPM_MATERIAL_KINDS];
+  mpm_binding numbers[MPM_MAX_BODIES]; /* bodies of one material may differ in their fields */
 } mpm_bindings;
 
 /* What this release writes for a run, but for the frames, the count, the makers and checksums. */

@@ -31,6 +31,10 @@ static bool is_usable(const mpm_folder* folder, const mpm_listed_file* file) {
          !folder_skips(folder, file->kind, file->frame);
 }
 
+static bool is_inherited(const mpm_folder* folder, const mpm_listed_file* file) {
+  return folder->inherited != 0 && file->key == folder->inherited;
+}
+
 /* As far as its header and its length tell. */
 static bool is_whole(const mpm_folder* folder, const mpm_listed_file* file) {
   int64_t bytes = 0;
@@ -72,7 +76,7 @@ static void prioritize_scene(const mpm_folder* folder, mpm_listed_file* files, s
   bool can_resume = false;
   for (mpm_listed_file* file = files; file < files + count; file++) {
     file->priority = is_usable(folder, file) ? PRIORITY_KEPT : PRIORITY_UNREADABLE;
-    if (file->kind == KIND_CHECKPOINT && is_usable(folder, file)) {
+    if (file->kind == KIND_CHECKPOINT && is_usable(folder, file) && !is_inherited(folder, file)) {
       const bool resumes =
           !can_resume && history_file_start(file->frame) <= end && is_whole(folder, file);
       file->priority = furthest || resumes ? PRIORITY_KEPT : priority_for_speed(folder, file);
@@ -99,11 +103,12 @@ static bool stays(const mpm_listed_file* file) {
 
 /* ---- Before a write ---- */
 
-/* A scene that has a checkpoint goes on whatever the others take, since the new one replaces it. */
+/* A scene that has a checkpoint goes on whatever the others take, since the new one replaces it. So
+ * does one that has inherited some, which may well fill the limit. */
 static mpm_status check_fits(const mpm_folder* folder, const mpm_listing* files,
                              const mpm_write_request* request, mpm_error* error) {
   double others = 0;
-  bool has_checkpoint = false;
+  bool has_checkpoint = folder->inherited != 0;
   for (size_t n = 0; n < files->count; n++) {
     const mpm_listed_file* file = &files->at[n];
     others += stays(file) && file->key != folder->key ? (double)file->bytes : 0;
@@ -201,7 +206,7 @@ static void thin(const mpm_folder* folder, mpm_listing* files, double max_bytes,
   int64_t checkpoints = 0;
   for (size_t n = 0; n < files->count; n++) {
     bytes += (double)files->at[n].bytes;
-    checkpoints += files->at[n].kind == KIND_CHECKPOINT;
+    checkpoints += files->at[n].kind == KIND_CHECKPOINT && !is_inherited(folder, &files->at[n]);
   }
   qsort(files->at, files->count, sizeof *files->at, by_priority);
   for (size_t n = 0; n < files->count && files->at[n].priority != PRIORITY_KEPT; n++) {

@@ -43,10 +43,10 @@
   .help = "A viscous liquid that keeps its level and bears no tension."
 #define MPM_WATER_PARAMETERS(P) \
   MPM_DENSITY_PARAMETER(P, MPM_WATER, 1000) \
-  P(WATER_STIFFNESS, "Stiffness", "Pa", 1e6, MPM_POSITIVE, \
-    "The bulk modulus, in SI Pa. Keep the speed of sound, the square root of Stiffness / " \
-    "Density, ten times the flow's: the default suits flows up to 3 m/s. Real water has 2.2e9, " \
-    "which takes 47 times the steps.") \
+  P(WATER_STIFFNESS, "Stiffness", "Pa", 0, MPM_FROM_0, \
+    "The bulk modulus, in SI Pa. 0 chooses it from the scene's heights and speeds, so that sound " \
+    "is ten times as fast as the flow, and Status shows the choice. Real water has 2.2e9, which " \
+    "matters only to shocks and sound.") \
   P(WATER_VISCOSITY, "Viscosity", "Pa·s", 1e-3, MPM_FROM_0, \
     "The dynamic viscosity, from 0. In SI, Pa s: honey has about 10.")
 

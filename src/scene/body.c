@@ -86,11 +86,17 @@ static mpm_status take_box(const mpm_body_def* def, int64_t dimension, mpm_body_
   return MPM_OK;
 }
 
+static mpm_status take_material(const char* name, const mpm_parameter* parameters, size_t count,
+                                mpm_body_settings* settings, mpm_error* error) {
+  MPM_TRY(mpm_material_make(name, parameters, count, &settings->material, error));
+  return mpm_check_zero_or_positive("Stiffness", settings->material.parameters[MPM_STIFFNESS],
+                                    error);
+}
+
 static mpm_status take_body(const mpm_body_def* def, int64_t dimension, mpm_scene_body* body,
                             mpm_error* error) {
   mpm_body_settings* settings = &body->settings;
-  MPM_TRY(mpm_material_make(def->material, def->parameters, def->parameter_count,
-                            &settings->material, error));
+  MPM_TRY(take_material(def->material, def->parameters, def->parameter_count, settings, error));
   MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, settings->velocity, error));
   MPM_TRY(mpm_take_spin(def->angular_velocity, dimension, settings->angular_velocity, error));
   settings->random_seed = def->random_seed;
@@ -130,8 +136,7 @@ static mpm_status take_body(const mpm_body_def* def, int64_t dimension, mpm_scen
 static mpm_status take_emitter(const mpm_emitter_def* def, int64_t dimension, mpm_scene_body* body,
                                mpm_error* error) {
   mpm_body_settings* settings = &body->settings;
-  MPM_TRY(mpm_material_make(def->material, def->parameters, def->parameter_count,
-                            &settings->material, error));
+  MPM_TRY(take_material(def->material, def->parameters, def->parameter_count, settings, error));
   MPM_TRY(mpm_take_vector("Velocity", def->velocity, dimension, settings->velocity, error));
   if (mpm_length(settings->velocity) < MPM_MIN_MAGNITUDE) {
     return MPM_FAIL(error, MPM_INVALID, "Velocity is 0%s, so nothing would flow. Give it one.",

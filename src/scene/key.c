@@ -16,15 +16,19 @@ static uint64_t with_box(uint64_t key, const mpm_scene_def* def) {
   return key_with_number(key, "WallFriction", def->wall_friction);
 }
 
-static uint64_t with_body(uint64_t key, const mpm_body_settings* settings) {
+static uint64_t with_body(uint64_t key, const mpm_body_settings* settings, double water_stiffness) {
   static const char* const sources[] = {[SOURCE_SURFACE] = "Surface",
                                         [SOURCE_POINTS] = "Points",
                                         [SOURCE_BOX] = "Box",
                                         [SOURCE_STREAM] = "Stream"};
   const mpm_material_spec* spec = mpm_material_spec_of(settings->material.kind);
   key = key_with_name(key_with_name(key, sources[settings->source]), spec->name);
+  mpm_material made = settings->material;
+  if (material_lacks_stiffness(&made)) {
+    made.parameters[MPM_STIFFNESS] = water_stiffness;
+  }
   for (int n = 0; n < spec->parameter_count; n++) {
-    key = key_with_number(key, spec->parameters[n].name, settings->material.parameters[n]);
+    key = key_with_number(key, spec->parameters[n].name, made.parameters[n]);
   }
   key = key_with_whole(key, "Count", (uint64_t)settings->count);
   key = key_with_whole(key, "RandomSeed", settings->random_seed);
@@ -56,11 +60,16 @@ static uint64_t with_arrays(uint64_t key, const uint64_t* sums, int count) {
 }
 
 uint64_t mpm_key_of_scene(const mpm_scene* scene) {
+  return mpm_key_of_scene_with(scene, 0);
+}
+
+uint64_t mpm_key_of_scene_with(const mpm_scene* scene, double water_stiffness) {
   uint64_t key = with_box(0, &scene->def);
   for (int32_t b = 0, c = 0; b < scene->body_count || c < scene->collider_count;) {
     if (b < scene->body_count && scene->bodies[b].colliders_before == c) {
       const mpm_scene_body* body = &scene->bodies[b++];
-      key = with_body(with_arrays(key, body->sums, MESH_ARRAYS + POINT_ARRAYS), &body->settings);
+      key = with_body(with_arrays(key, body->sums, MESH_ARRAYS + POINT_ARRAYS), &body->settings,
+                      water_stiffness);
       key =
           body->field.sample ? key_with(key_with_name(key, "VelocityField"), body->field.key) : key;
     } else {

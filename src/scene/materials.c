@@ -59,8 +59,9 @@ static mpm_state_layout lay_out_state(mpm_body_material* body_material, int dime
   return layout;
 }
 
-mpm_state_layout mpm_state_layout_of(int32_t kind, int dimension) {
-  return lay_out_state(&(mpm_body_material){.kind = kind}, dimension);
+mpm_state_layout mpm_state_layout_of(const mpm_body_material* body_material, int dimension) {
+  mpm_body_material copy = *body_material;
+  return lay_out_state(&copy, dimension);
 }
 
 static mpm_status check_order(const mpm_material* made, mpm_error* error) {

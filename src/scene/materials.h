@@ -20,7 +20,7 @@ typedef struct {
   mpm_state_array arrays[2 + MPM_MATERIAL_VARIABLES + MPM_PARTICLE_FIELD_COUNT];
 } mpm_state_layout;
 
-mpm_state_layout mpm_state_layout_of(int32_t kind, int dimension);
+mpm_state_layout mpm_state_layout_of(const mpm_body_material* body_material, int dimension);
 
 /* `unit_mass` is what the kernels count as a mass of 1. */
 mpm_body_material mpm_body_material_make(const mpm_material* given, mpm_method method,

@@ -18,6 +18,11 @@
 
 typedef enum { SOURCE_SURFACE, SOURCE_POINTS, SOURCE_BOX, SOURCE_STREAM } mpm_source;
 
+/* Water may, and the set-up then chooses one. */
+static inline bool material_lacks_stiffness(const mpm_material* given) {
+  return given->parameters[MPM_STIFFNESS] == 0;
+}
+
 /* Of a body or an emitter. Each of these is in its key. */
 typedef struct {
   mpm_material material;

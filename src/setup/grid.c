@@ -208,8 +208,8 @@ static void warn_if_sparse(mpm_setup* setup, int32_t n) {
   }
 }
 
-/* Which is how a mesh drawn in millimetres shows itself. */
-static void warn_if_too_deep(mpm_setup* setup, int32_t n) {
+/* Of a Stiffness that was typed. One that is chosen always suffices. */
+static void warn_if_too_soft(mpm_setup* setup, int32_t n) {
   const mpm_setup_body* body = &setup->bodies[n];
   const double* parameters = body->settings.material.parameters;
   const double* gravity = setup->scene->def.gravity;
@@ -219,12 +219,13 @@ static void warn_if_too_deep(mpm_setup* setup, int32_t n) {
   }
   const double pressure = parameters[MPM_DENSITY] * work;
   if (body->settings.material.kind == MPM_WATER && !setup_is_emitter(setup, n) &&
+      !material_lacks_stiffness(&body->settings.material) &&
       pressure > MAX_COMPRESSION * parameters[MPM_STIFFNESS]) {
     mpm_error_write(warnings_add(&setup->warnings),
                     "Body \"%s\" is %.3g deep, and its weight would squeeze its Water like a gas. "
                     "If it was drawn in millimetres, scale it by 0.001 with Transform. Otherwise "
-                    "raise its Stiffness to about %.1g.",
-                    setup->scene->bodies[n].name.text, work / mpm_length(gravity), 100 * pressure);
+                    "set its Stiffness to 0, to have one chosen.",
+                    setup->scene->bodies[n].name.text, work / mpm_length(gravity));
   }
 }
 
@@ -245,7 +246,7 @@ static mpm_status estimate(mpm_setup* setup, int32_t n, double measured, mpm_err
   }
   MPM_TRY(check_within_walls(setup, n, error));
   warn_if_sparse(setup, n);
-  warn_if_too_deep(setup, n);
+  warn_if_too_soft(setup, n);
   if (settings->source == SOURCE_POINTS) {
     return MPM_OK;
   }

@@ -17,13 +17,25 @@ static uint64_t with_choices(uint64_t key, const mpm_setup* setup) {
   return key;
 }
 
-uint64_t mpm_key_of_run(const mpm_scene* scene, const mpm_setup* setup, const mpm_run_def* run,
-                        double frame_interval) {
-  uint64_t key = with_choices(mpm_key_of_scene(scene), setup);
+static uint64_t with_settings(uint64_t key, const mpm_run_def* run, double frame_interval) {
   key = key_with_whole(key, "Precision", run->precision);
-  key = key_with_whole(key, "Method", run->method);
   key = key_with_number(key, "Damping", fabs(run->damping));
   key = key_with_whole(key, "TimeStepping", run->time_stepping);
   key = key_with_number(key, "TimeStep", run->time_step);
   return key_with_number(key, "FrameInterval", frame_interval);
+}
+
+mpm_run_keys mpm_keys_of_run(const mpm_scene* scene, const mpm_setup* setup, const mpm_run_def* run,
+                             double frame_interval) {
+  const char* method = method_name(run->method);
+  uint64_t own = with_settings(with_choices(mpm_key_of_scene(scene), setup), run, frame_interval);
+  for (int32_t n = 0; n < setup->body_count; n++) {
+    own = key_with_number(own, "ChosenStiffness", (double)(float)setup->bodies[n].chosen_stiffness);
+  }
+  const uint64_t former =
+      with_settings(with_choices(mpm_key_of_scene_with(scene, FORMER_WATER_STIFFNESS), setup), run,
+                    frame_interval);
+  return (mpm_run_keys){.own = key_with_name(own, method),
+                        .former = former,
+                        .continued = key_with_name(key_with_name(former, "Continued"), method)};
 }

@@ -28,7 +28,8 @@ typedef struct {
   double centre[3], cells[3]; /* of mass, and the extent, in cells */
   int64_t lifted;             /* from under the ground */
   double top_speed;
-  double period; /* between an emitter's layers */
+  double chosen_stiffness; /* for Water that was given none, and then in `settings`; or else 0 */
+  double period;           /* between an emitter's layers */
 } mpm_setup_body;
 
 typedef struct {
@@ -80,6 +81,9 @@ void mpm_setup_destroy(mpm_setup* setup);
 /* Takes the colliders' names from a scene with its key. */
 void mpm_setup_rename(mpm_setup* setup, const mpm_scene* scene);
 
+/* Gives this stiffness to the bodies for which one was chosen, or with 0 gives that back. */
+void mpm_setup_impose_stiffness(mpm_setup* setup, double stiffness);
+
 /* A particle as it first is. */
 typedef struct {
   double place[3]; /* in cells from the lower corner */
@@ -130,6 +134,8 @@ static inline double setup_coarse_volume(const mpm_setup_body* body) {
 }
 /* Sets the domain and the spacing, and estimates each body's count. */
 mpm_status mpm_setup_choose_grid(mpm_setup* setup, double duration, mpm_error* error);
+/* From the bodies' boxes and top speeds as they stand, and the colliders once they are anchored. */
+void mpm_setup_choose_stiffness(mpm_setup* setup);
 mpm_status mpm_setup_fill(mpm_setup* setup, int32_t body, int threads, mpm_error* error);
 /* Makes a count of what this rank holds of a body into one of all of it. */
 static inline mpm_status setup_total(const mpm_setup* setup, const mpm_setup_body* body,

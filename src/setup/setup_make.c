@@ -119,6 +119,7 @@ mpm_status mpm_setup_begin(const mpm_scene* scene, double duration, size_t memor
   for (int32_t n = 0; n < setup->collider_count; n++) {
     MPM_TRY(blame_collider(setup, n, mpm_setup_anchor_collider(setup, n, error), error));
   }
+  mpm_setup_choose_stiffness(setup);
   MPM_TRY(mpm_progress_check(error));
   return number_particles(setup, error);
 }
@@ -151,6 +152,8 @@ mpm_status mpm_setup_finish(mpm_setup* setup, mpm_error* error) {
     MPM_TRY(blame_collider(setup, n, mpm_setup_build_collider(setup, n, threads, error), error));
     MPM_TRY(setup_step(setup, error));
   }
+  /* Again, now that the speeds of all the particles are known. */
+  mpm_setup_choose_stiffness(setup);
   free_shapes(setup);
   return number_particles(setup, error);
 }

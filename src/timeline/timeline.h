@@ -30,6 +30,17 @@ static inline mpm_population timeline_population(const mpm_timeline* timeline) {
   return (mpm_population){timeline->setup, &timeline->plan, timeline->solver.particles, NULL};
 }
 
+/* The solver has no particles, unless the plan gives the same frames as the last. */
+static inline void timeline_take_plan(mpm_timeline* timeline, const mpm_plan* plan) {
+  timeline->plan = *plan;
+  timeline->memory.limit = plan->memory_limit;
+  timeline->history.collider_count = plan->model.collider_count;
+  mpm_history_set_limit(&timeline->history, plan->cache_limit);
+  mpm_solver_configure(&timeline->solver, plan->ops,
+                       mpm_plan_backend_config(&timeline->plan, &timeline->memory),
+                       &timeline->ranks);
+}
+
 /* Leaves no frame current, and passes the status on. */
 static inline mpm_status timeline_abandon(mpm_timeline* timeline, mpm_status status) {
   mpm_solver_drop_backend(&timeline->solver);

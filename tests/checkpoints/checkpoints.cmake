@@ -18,15 +18,15 @@ target_link_libraries(parampm_test_files PUBLIC parampm_test_support ZLIB::ZLIB)
 target_link_options(parampm_test_files INTERFACE LINKER:--wrap=mpm_disk_keep)
 set(libraries parampm_test_files parampm_static)
 parampm_add_suite(checkpoints/resuming.c LIBRARY "${libraries}" TARGETS serial avx2 cuda)
-foreach(name across_ranks damage directory keys late_frames mishaps network version_1)
+foreach(name across_ranks damage directory handover keys late_frames mishaps network version_1)
   parampm_add_suite(checkpoints/${name}.c LIBRARY "${libraries}" TARGETS baseline)
 endforeach()
 target_link_options(test_mishaps PRIVATE LINKER:--wrap=pwrite,--wrap=fsync,--wrap=rename)
 target_link_options(test_late_frames PRIVATE LINKER:--wrap=readdir,--wrap=fsync)
 target_link_options(test_network PRIVATE
   LINKER:--wrap=pwrite,--wrap=fsync,--wrap=flock,--wrap=gethostname)
-target_compile_definitions(test_version_1 PRIVATE
-  FIRST_CHECKPOINTS="${PROJECT_SOURCE_DIR}/data/checkpoints")
+target_compile_definitions(parampm_test_files PUBLIC
+  STORED_CHECKPOINTS="${PROJECT_SOURCE_DIR}/data/checkpoints")
 if(NOT PARAMPM_SIDE_BUILDS)
   return()
 endif()

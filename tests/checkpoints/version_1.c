@@ -134,7 +134,7 @@ static setup stored_in(setup given, int dimension) {
 
 static void the_first_format_still_opens(setup given) {
   for (int d = 0; d < 2; d++) {
-    mpm_sim* sim = start_first_scene(stored_in(given, 2 + d), FIRST_CHECKPOINTS, 0);
+    mpm_sim* sim = start_first_scene(stored_in(given, 2 + d), STORED_CHECKPOINTS, 0);
     CHECK(frames_computed(sim, FRAME) == 0 && is_quiet(sim));
     for (mpm_field field = 0; field < sizeof FIELD_SUMS / sizeof *FIELD_SUMS; field++) {
       CHECK_NEAR(of_field(sim, field), FIELD_SUMS[field][d], 1e-5 * FIELD_SUMS[field][d]);
@@ -166,9 +166,10 @@ static double sum_in_file(contents file, size_t row_bytes, size_t offset) {
 static void hidden_state_is_carried_over(setup given) {
   const file_name directory = new_directory();
   const file_name path = path_in(&directory, "again");
-  mpm_sim* sim = start_first_scene(stored_in(given, 2), FIRST_CHECKPOINTS, 0);
+  mpm_sim* sim = start_first_scene(stored_in(given, 2), STORED_CHECKPOINTS, 0);
   CHECK(frames_computed(sim, FRAME) == 0 && mpm_sim_save(sim, path.text, NULL) == MPM_OK);
-  const contents first = read_file(FIRST_CHECKPOINTS "/parampm-e77615ee2a0133fb-000102.checkpoint");
+  const contents first =
+      read_file(STORED_CHECKPOINTS "/parampm-e77615ee2a0133fb-000102.checkpoint");
   const contents again = read_file(path.text);
   const char* const names[] = {"PlasticVolume", "Gap", "UnsmoothedStrain"};
   const size_t identity = 24;

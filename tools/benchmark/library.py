@@ -18,6 +18,7 @@ TARGETS = {"openmp": (2, 0), "baseline": (2, 1), "avx2": (2, 2), "avx512": (2, 3
 INSTRUCTION_SETS = {1: "baseline", 2: "AVX2", 3: "AVX-512"}
 FIELDS = {"Position": 0, "Velocity": 2, "VolumeRatio": 3, "Stress": 8, "DeformationGradient": 14}
 UNAVAILABLE = 4
+CLASSIC = 1
 
 
 def members(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -82,6 +83,9 @@ class RunDef(ctypes.Structure):
         *members(c_double, "time_step duration frame_interval"),
         ("threads", c_int64),
         *members(c_double, "cache_limit memory_limit"),
+        *(("checkpoint_directory", c_char_p), ("disk_limit", c_double)),
+        *members(c_void_p, "progress user_data"),
+        ("method", c_int),
     )
 
 
@@ -185,14 +189,14 @@ class Engine:
 
 
 class Simulation:
-    """It keeps no checkpoints, and stands at frame 0."""
+    """It keeps no checkpoints, and stands at frame 0. Its method is Classic, as its rivals' is."""
 
     def __init__(self, engine: Engine, scene: Scene, **settings: Any) -> None:
         self.library, self.handle = engine.library, c_void_p()
         self.library.call("sim_create", byref(self.handle))
         settings["backend"], settings["instruction_set"] = TARGETS[engine.target]
         settings |= {"threads": engine.threads, "precision": engine.double, "cache_limit": 0}
-        run = self.library.define(RunDef, "run", **settings)
+        run = self.library.define(RunDef, "run", method=CLASSIC, **settings)
         self.library.call("sim_configure", self.handle, scene.handle, run)
         self.seek(0)
 
