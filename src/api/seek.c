@@ -22,15 +22,15 @@ typedef struct {
   double time_limit;        /* the one in force, or 0 */
   double started, reported; /* in seconds */
   double fraction;          /* last reported */
+  bool under_way;           /* it has had a frame to start from, and so has one to go back to */
   mpm_rollback rollback;
   const fenv_t* host;
 } seeking;
 
-static mpm_status report(seeking* job, double frame, mpm_error* error) {
+static mpm_status report_fraction(seeking* job, double fraction, mpm_error* error) {
   if (!job->options.progress) {
     return MPM_OK;
   }
-  const double fraction = (frame - (double)job->from) / (double)(job->to - job->from);
   job->fraction = fmin(fmax(fraction, job->fraction), 1);
   arithmetic_leave(job->host);
   const int cancelled = job->options.progress(job->fraction, job->options.user_data);
@@ -39,6 +39,18 @@ static mpm_status report(seeking* job, double frame, mpm_error* error) {
   job->reported = stopwatch_seconds();
   return cancelled ? MPM_FAIL(error, MPM_CANCELLED, "The update was cancelled. Ask again to go on.")
                    : MPM_OK;
+}
+
+static mpm_status report(seeking* job, double frame, mpm_error* error) {
+  return report_fraction(job, (frame - (double)job->from) / (double)(job->to - job->from), error);
+}
+
+/* The relaxation before time 0 counts as one frame. */
+static mpm_status watch_relaxation(void* context, double part, mpm_error* error) {
+  seeking* job = context;
+  return stopwatch_seconds() - job->reported < REPORT_SECONDS
+             ? MPM_OK
+             : report_fraction(job, part / (double)(job->to + 1), error);
 }
 
 /* A seek that has not gained a frame goes on, or asking again would never get anywhere. */
@@ -70,7 +82,8 @@ static int64_t frame_at_hand(const mpm_sim* sim, int64_t to) {
 
 /* Among those of the plan in force, which has none before `first`. If there is none, no frame is
  * current. */
-static mpm_status go_to_nearest(mpm_sim* sim, int64_t first, int64_t to, mpm_error* error) {
+static mpm_status go_to_nearest(mpm_sim* sim, seeking* job, int64_t first, int64_t to,
+                                mpm_error* error) {
   int64_t nearest = 0;
   MPM_TRY(mpm_frame_nearest(&sim->timeline, frame_at_hand(sim, to), to, &nearest, error));
   MPM_TRY(mpm_disk_resume(&sim->disk, nearest, to, error));
@@ -83,7 +96,8 @@ static mpm_status go_to_nearest(mpm_sim* sim, int64_t first, int64_t to, mpm_err
     sim->timeline.frame = MPM_NO_FRAME;
     return MPM_OK;
   }
-  return mpm_frame_restore(&sim->timeline, nearest, error);
+  return mpm_frame_restore(&sim->timeline, nearest, job->options.progress ? watch_relaxation : NULL,
+                           job, error);
 }
 
 static mpm_status take_side(mpm_sim* sim, seeking* job, bool is_before, mpm_error* error) {
@@ -114,19 +128,19 @@ static mpm_status can_start_past(mpm_sim* sim, int64_t to, bool* can, mpm_error*
 static mpm_status go_to_start(mpm_sim* sim, seeking* job, int64_t to, mpm_error* error) {
   const int64_t handover = sim->disk.handover.frame;
   if (!sim->disk.handover.inherits || handover == MPM_NO_FRAME) {
-    return go_to_nearest(sim, 0, to, error);
+    return go_to_nearest(sim, job, 0, to, error);
   }
   bool past = false;
   MPM_TRY(to > handover ? can_start_past(sim, to, &past, error) : MPM_OK);
   if (past) {
     MPM_TRY(take_side(sim, job, false, error));
-    MPM_TRY(go_to_nearest(sim, handover + 1, to, error));
+    MPM_TRY(go_to_nearest(sim, job, handover + 1, to, error));
     if (sim->timeline.frame != MPM_NO_FRAME) {
       return MPM_OK;
     }
   }
   MPM_TRY(take_side(sim, job, true, error));
-  MPM_TRY(go_to_nearest(sim, 0, to < handover ? to : handover, error));
+  MPM_TRY(go_to_nearest(sim, job, 0, to < handover ? to : handover, error));
   return to > handover && sim->timeline.frame == handover ? take_side(sim, job, false, error)
                                                           : MPM_OK;
 }
@@ -157,6 +171,7 @@ static mpm_status travel(mpm_sim* sim, seeking* job, mpm_error* error) {
 
   MPM_TRY(go_to_start(sim, job, job->to, error));
   job->from = sim->timeline.frame;
+  job->under_way = true;
   while (sim->timeline.frame < job->to) {
     MPM_TRY(gain_frame(sim, job, error));
     /* That may have closed a gap in the history on disk, beyond which there are checkpoints. */
@@ -204,7 +219,7 @@ static mpm_status seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                        mpm_error* error) {
   seeking job = {.to = frame, .frame_interval = sim->timeline.plan.frame_interval, .host = host};
   mpm_status status = mpm_sim_conclude(sim, check_and_travel(sim, &job, options, error), error);
-  if ((status == MPM_CANCELLED || status == MPM_OUT_OF_TIME) &&
+  if ((status == MPM_CANCELLED || status == MPM_OUT_OF_TIME) && job.under_way &&
       sim->timeline.frame == MPM_NO_FRAME) {
     const mpm_status back = mpm_sim_conclude(sim, roll_back(sim, &job, error), error);
     status = back == MPM_OK ? status : back;

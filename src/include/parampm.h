@@ -399,8 +399,9 @@ MPM_API int64_t mpm_sim_frame_at(const mpm_sim* sim, double time);
 /* Makes `frame` current, computing from the nearest checkpoint. `options` may be NULL.
  * After MPM_CANCELLED or MPM_OUT_OF_TIME the last frame finished is current, and seeking again goes
  * on from it. (A cancel goes back to the nearest checkpoint if memory_limit has no room for a copy
- * of the particles.) After any other failure mpm_info.frame says which frame is current, if any,
- * and earlier frames can still be sought. */
+ * of the particles, and leaves none while InitialStress is still being found.) After any other
+ * failure mpm_info.frame says which frame is current, if any, and earlier frames can still be
+ * sought. */
 MPM_API mpm_status mpm_sim_seek(mpm_sim* sim, int64_t frame, const mpm_seek_def* options,
                                 mpm_error* error);
 

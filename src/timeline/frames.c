@@ -4,6 +4,7 @@
 #include "support/error.h"
 #include "support/threads.h"
 #include "timeline/emitters.h"
+#include "timeline/initial_stress.h"
 #include "timeline/seeding.h"
 
 /* Sums are made in this many parts, whatever the thread count. */
@@ -81,18 +82,26 @@ mpm_status mpm_frame_restore_copy(mpm_timeline* timeline, int64_t frame, const v
   return MPM_OK;
 }
 
-mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_error* error) {
-  if (frame > 0) {
-    const mpm_frame_record* record = history_record(&timeline->history, frame);
-    return mpm_frame_restore_copy(timeline, frame, record->checkpoint.data, record->own_count,
-                                  error);
+static mpm_status offer_checkpoint(mpm_timeline* timeline, mpm_error* error) {
+  const size_t bytes = particles_bytes(&timeline->plan.model, timeline->solver.particles.count);
+  if (mpm_history_wants(&timeline->history, timeline->frame, bytes)) {
+    MPM_TRY(timeline_bring_to_host(timeline, error));
+    void* checkpoint = mpm_history_make_room(&timeline->history, timeline->frame, bytes);
+    if (checkpoint) {
+      mpm_frame_copy(timeline, checkpoint);
+      history_record(&timeline->history, timeline->frame)->own_count =
+          timeline->solver.particles.count;
+    }
   }
+  return MPM_OK;
+}
+
+static mpm_status compute_first(mpm_timeline* timeline, mpm_reporter report, void* context,
+                                mpm_error* error) {
   const mpm_plan* plan = &timeline->plan;
-  MPM_TRY(mpm_solver_reserve(&timeline->solver, mpm_population_seed_count(timeline->setup), error));
-  timeline->frame = MPM_NO_FRAME;
-  solver_changed_from(&timeline->solver, 0);
-  mpm_population_seed(timeline);
-  MPM_TRY(mpm_solver_migrate(&timeline->solver, error));
+  MPM_TRY(mpm_population_seed(timeline, error));
+  MPM_TRY(mpm_initial_stress_apply(timeline, report, context, &timeline->history.first_took_steps,
+                                   error));
   if (timeline->history.count == 0) {
     mpm_load none[MPM_MAX_SURFACES] = {0};
     mpm_frame_record first = {.time_step = plan->clock.dt,
@@ -100,8 +109,20 @@ mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_error* e
                               .wave_speed = plan->clock.wave_speed};
     MPM_TRY(record_frame(timeline, 0, &first, none, error));
   }
-  timeline->frame = frame;
-  return MPM_OK;
+  timeline->frame = 0;
+  return offer_checkpoint(timeline, error);
+}
+
+mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_reporter report,
+                             void* context, mpm_error* error) {
+  const mpm_history* history = &timeline->history;
+  int64_t kept = history->count > 0 && history_record(history, frame)->checkpoint.data;
+  MPM_TRY(frame == 0 ? mpm_ranks_min(&timeline->ranks, &kept, 1, error) : MPM_OK);
+  if (!kept) {
+    return compute_first(timeline, report, context, error);
+  }
+  const mpm_frame_record* record = history_record(history, frame);
+  return mpm_frame_restore_copy(timeline, frame, record->checkpoint.data, record->own_count, error);
 }
 
 /* A frame under way. */
@@ -223,15 +244,5 @@ mpm_status mpm_frame_compute_next(mpm_timeline* timeline, mpm_reporter report, v
     return timeline_abandon(timeline, status);
   }
   timeline->frame = frame.from + 1;
-  const size_t bytes = particles_bytes(&timeline->plan.model, timeline->solver.particles.count);
-  if (mpm_history_wants(&timeline->history, timeline->frame, bytes)) {
-    MPM_TRY(timeline_bring_to_host(timeline, error));
-    void* checkpoint = mpm_history_make_room(&timeline->history, timeline->frame, bytes);
-    if (checkpoint) {
-      mpm_frame_copy(timeline, checkpoint);
-      history_record(&timeline->history, timeline->frame)->own_count =
-          timeline->solver.particles.count;
-    }
-  }
-  return MPM_OK;
+  return offer_checkpoint(timeline, error);
 }

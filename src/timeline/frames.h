@@ -4,15 +4,14 @@
 
 #include "timeline/timeline.h"
 
-/* Told how far the run is, in frames, as often as every step. Any status but MPM_OK stops it. */
-typedef mpm_status (*mpm_reporter)(void* context, double frame, mpm_error* error);
-
 /* The last frame after `from`, and at or before `to`, of which every rank has a checkpoint; or else
  * `from`. */
 mpm_status mpm_frame_nearest(mpm_timeline* timeline, int64_t from, int64_t to, int64_t* frame,
                              mpm_error* error);
-/* To frame 0, or one that has a checkpoint. */
-mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_error* error);
+/* To frame 0, or one that has a checkpoint. `report` is told what part of frame 0's relaxation is
+ * done, and may be NULL. */
+mpm_status mpm_frame_restore(mpm_timeline* timeline, int64_t frame, mpm_reporter report,
+                             void* context, mpm_error* error);
 /* Copies the current frame's particles, which are on the host, to a buffer of particles_bytes. */
 void mpm_frame_copy(const mpm_timeline* timeline, void* copy);
 /* To a recorded frame, from such a copy. */

@@ -30,7 +30,10 @@ bool mpm_history_set(mpm_history* history, mpm_memory* memory, int64_t frame,
 }
 
 static bool is_to_keep(const mpm_history* history, int64_t frame) {
-  return frame > 0 && frame % ((int64_t)1 << history->spacing_bits) == 0;
+  /* Frame 0 is the last to go. */
+  const int64_t spacing = (int64_t)1 << history->spacing_bits;
+  return frame > 0 ? frame % spacing == 0
+                   : history->first_took_steps && spacing <= 2 * MPM_MAX_FRAMES;
 }
 
 static void thin_out(mpm_history* history) {

@@ -13,7 +13,8 @@ typedef struct {
   int64_t revision; /* how often a record has been replaced by one that differs */
   int32_t collider_count;
   mpm_memory cache;
-  int spacing_bits; /* a frame is kept if it is a multiple of 2 to this power */
+  int spacing_bits;      /* a frame is kept if it is a multiple of 2 to this power */
+  bool first_took_steps; /* frame 0 had to be relaxed, and so is worth a checkpoint */
 } mpm_history;
 
 static inline mpm_frame_record* history_record(const mpm_history* history, int64_t frame) {
@@ -21,9 +22,10 @@ static inline mpm_frame_record* history_record(const mpm_history* history, int64
                              (size_t)frame * frame_record_bytes(history->collider_count));
 }
 
-/* Whether a recorded frame has a checkpoint, or is frame 0, which needs none. */
+/* Whether a recorded frame has a checkpoint, or is a frame 0 that needs none. */
 static inline bool history_keeps(const mpm_history* history, int64_t frame) {
-  return frame == 0 || history_record(history, frame)->checkpoint.data;
+  return (frame == 0 && !history->first_took_steps) ||
+         history_record(history, frame)->checkpoint.data;
 }
 
 /* Records the next frame, or an earlier one anew, which drops its checkpoint. False means want of

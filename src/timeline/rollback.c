@@ -59,12 +59,12 @@ mpm_status mpm_rollback_apply(mpm_timeline* timeline, const mpm_rollback* rollba
   if (!rollback->ready) {
     int64_t nearest = 0;
     MPM_TRY(mpm_frame_nearest(timeline, 0, rollback->finished, &nearest, error));
-    return mpm_frame_restore(timeline, nearest, error);
+    return mpm_frame_restore(timeline, nearest, NULL, NULL, error);
   }
   MPM_TRY(rollback->copy.data
               ? mpm_frame_restore_copy(timeline, rollback->base, rollback->copy.data,
                                        rollback->copy_count, error)
-              : mpm_frame_restore(timeline, rollback->base, error));
+              : mpm_frame_restore(timeline, rollback->base, NULL, NULL, error));
   while (timeline->frame < rollback->finished) {
     MPM_TRY(mpm_frame_compute_next(timeline, NULL, NULL, error));
   }

@@ -16,7 +16,7 @@ static seed_share own_seeds(const mpm_setup* setup, int32_t n) {
              : (seed_share){first, ranks_share_start(ranks, body->count, ranks->rank + 1) - first};
 }
 
-int64_t mpm_population_seed_count(const mpm_setup* setup) {
+static int64_t seed_count(const mpm_setup* setup) {
   int64_t count = 0;
   for (int32_t n = 0; n < setup->body_count; n++) {
     count += setup_is_emitter(setup, n) ? 0 : own_seeds(setup, n).count;
@@ -41,7 +41,10 @@ static void seed_range(const void* context, int64_t begin, int64_t end, int thre
   }
 }
 
-void mpm_population_seed(mpm_timeline* timeline) {
+mpm_status mpm_population_seed(mpm_timeline* timeline, mpm_error* error) {
+  MPM_TRY(mpm_solver_reserve(&timeline->solver, seed_count(timeline->setup), error));
+  timeline->frame = MPM_NO_FRAME;
+  solver_changed_from(&timeline->solver, 0);
   const mpm_population all = timeline_population(timeline);
   int64_t* count = &timeline->solver.particles.count;
   *count = 0;
@@ -53,6 +56,7 @@ void mpm_population_seed(mpm_timeline* timeline) {
       *count += own.count;
     }
   }
+  return mpm_solver_migrate(&timeline->solver, error);
 }
 
 int64_t mpm_population_emitted(const mpm_setup* setup, double time) {

@@ -4,11 +4,9 @@
 
 #include "timeline/timeline.h"
 
-/* A rank makes a share of the new particles, without regard to where they are. */
-int64_t mpm_population_seed_count(const mpm_setup* setup);
-
-/* The bodies' particles at time 0. The room for them must be there. */
-void mpm_population_seed(mpm_timeline* timeline);
+/* Every rank: makes the bodies' particles of time 0, with no stress, and leaves no frame current. A
+ * rank makes a share of them without regard to where they are, and they then migrate. */
+mpm_status mpm_population_seed(mpm_timeline* timeline, mpm_error* error);
 /* How many ids the emitters have used by a time. */
 int64_t mpm_population_emitted(const mpm_setup* setup, double time);
 /* Adds the seeds of an emitter that are not blocked, as they are `age` after they left it. The

@@ -8,6 +8,9 @@
 
 enum { MPM_NO_FRAME = -1 };
 
+/* Told how far the run is, in frames, as often as every step. Any status but MPM_OK stops it. */
+typedef mpm_status (*mpm_reporter)(void* context, double frame, mpm_error* error);
+
 typedef struct {
   mpm_ranks ranks;
   mpm_warnings warnings;

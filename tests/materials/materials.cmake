@@ -10,6 +10,8 @@ foreach(target IN LISTS probes ITEMS test_point test_laws test_sand)
 endforeach()
 
 parampm_add_suite(parity/yielding.c LIBRARY parampm TARGETS ${tuned})
-foreach(source materials/behaviour.c validation/impacts.c validation/metals.c validation/soils.c)
+foreach(source materials/behaviour.c validation/impacts.c validation/metals.c validation/soils.c
+    validation/at_rest.c)
   parampm_add_suite(${source} LIBRARY parampm TARGETS openmp cuda)
 endforeach()
+parampm_add_suite(materials/initial_stress.c LIBRARY parampm_static TARGETS serial openmp cuda)

@@ -1,0 +1,202 @@
+/* Each round starts from rest, and its drag is critical for the slowest vibration that it lasts
+ * long enough to settle. Rounds double in length until they gain, so no frequency need be known,
+ * and a good guess costs little. */
+#include "timeline/relaxation.h"
+
+#include "scene/materials.h"
+#include "solver/step.h"
+#include "timeline/row_strain.h"
+
+/* Of the RMS acceleration, over gravity: what is aimed for, and what still counts as standing. */
+#define BALANCED 2e-4
+#define STANDING 0.03
+/* The drag times a round's length. */
+#define ROUND_DRAG 6
+/* A round is kept at its length while it leaves less than this part of the imbalance. */
+#define GOOD_GAIN 0.3
+enum { FIRST_ROUND_STEPS = 16, MAX_ROUNDS = 24 };
+/* The longest round, in the time that a shear wave takes to cross the largest pile. Soil that has
+ * not settled by then is flowing, but a beam bends far more slowly than it shears. */
+#define SOIL_CROSSINGS 8
+#define SOLID_CROSSINGS 128
+/* Of the fastest wave over that of the softest stressed solid. */
+#define MAX_SPEED_RATIO 10
+
+static void make_elastic(mpm_material* made) {
+  double* parameters = made->parameters;
+  if (made->kind == MPM_METAL || made->kind == MPM_JOHNSON_COOK) {
+    parameters[made->kind == MPM_METAL ? METAL_YIELD_STRESS : JOHNSON_COOK_A] = MPM_UNBOUNDED;
+  } else if (made->kind == MPM_CONCRETE) {
+    parameters[CONCRETE_TENSILE_STRENGTH] = parameters[CONCRETE_COMPRESSIVE_STRENGTH] =
+        parameters[CONCRETE_FRACTURE_ENERGY] = parameters[CONCRETE_CRUSHING_ENERGY] = MPM_UNBOUNDED;
+  } else if (made->kind == MPM_SNOW) {
+    parameters[SNOW_CRITICAL_COMPRESSION] = parameters[SNOW_CRITICAL_STRETCH] = 0.5;
+  }
+}
+
+static bool is_stressed_solid(const mpm_relaxation* job, int32_t body) {
+  return job->present[body] && job->stressed[body] &&
+         family_of(&job->model.materials[body]) != MPM_LIQUID;
+}
+
+void mpm_relaxation_model(const mpm_timeline* timeline, mpm_relaxation* job) {
+  const mpm_plan* plan = &timeline->plan;
+  const mpm_domain* domain = &plan->model.domain;
+  job->model = plan->model;
+  double slowest = MPM_FAR;
+  for (int32_t n = 0; n < plan->model.body_count; n++) {
+    slowest =
+        fmin(slowest, is_stressed_solid(job, n) ? plan->model.materials[n].wave_speed : MPM_FAR);
+  }
+  for (int32_t n = 0; n < plan->model.body_count; n++) {
+    const mpm_body_material* own = &plan->model.materials[n];
+    mpm_material made = timeline->setup->bodies[n].settings.material;
+    make_elastic(&made);
+    /* An elastic solid's state holds its rotation too, and so cannot be scaled back. */
+    const bool scalable = !job->stressed[n] || family_of(own) != MPM_ELASTIC_SOLID;
+    const double slowing = scalable ? fmin(MAX_SPEED_RATIO * slowest / own->wave_speed, 1) : 1;
+    made.parameters[MPM_STIFFNESS] = own->constants[MPM_STIFFNESS] * slowing * slowing;
+    job->model.materials[n] = mpm_body_material_make(&made, plan->model.method, domain->dimension,
+                                                     domain->cell_size, plan->unit_mass);
+  }
+}
+
+typedef struct {
+  mpm_timeline* timeline;
+  const mpm_relaxation* job;
+  mpm_clock clock; /* at rest */
+  mpm_subframe work;
+  double length;          /* of this round */
+  double spent, foreseen; /* in all the rounds */
+  mpm_reporter report;
+  void* context;
+} relaxing;
+
+static mpm_status report_progress(void* context, mpm_error* error) {
+  const relaxing* run = context;
+  const double spent = run->spent + run->length - run->work.clock.remaining;
+  return run->report(run->context, spent / (spent + run->foreseen), error);
+}
+
+static mpm_clock clock_at_rest(const mpm_plan* plan, const mpm_relaxation* job) {
+  mpm_clock clock = plan->clock;
+  clock.rest_wave_speed = 0;
+  for (int32_t n = 0; n < job->model.body_count; n++) {
+    const mpm_body_material* own = &job->model.materials[n];
+    if (job->present[n]) {
+      clock.rest_wave_speed = fmax(clock.rest_wave_speed, own->wave_speed);
+      /* The plan's allows for a liquid only by its share of the fastest wave. */
+      clock.wave_cfl = fmin(clock.wave_cfl, family_of(own) == MPM_LIQUID ? MPM_CFL : 1);
+    }
+  }
+  clock.wave_speed = clock.rest_wave_speed;
+  clock.top_speed = clock.collider_speed = clock.damping = clock.nudge = 0;
+  clock.longest_step = clock.longest_hold = clock.heavy_node = MPM_FAR;
+  clock.max_steps = MPM_MAX_STEPS_PER_FRAME;
+  clock.fixed = false;
+  clock.relaxing = true;
+  return clock;
+}
+
+static double crossing_time(const mpm_relaxation* job, double* longest_round) {
+  double crossing = 0;
+  *longest_round = 0;
+  for (int32_t n = 0; n < job->model.body_count; n++) {
+    const mpm_body_material* own = &job->model.materials[n];
+    if (is_stressed_solid(job, n)) {
+      const double time = job->extent * job->model.domain.cell_size /
+                          sqrt(own->constants[MPM_MU] / own->constants[MPM_DENSITY]);
+      crossing = fmax(crossing, time);
+      *longest_round =
+          fmax(*longest_round, time * (own->kind == MPM_SAND ? SOIL_CROSSINGS : SOLID_CROSSINGS));
+    }
+  }
+  return crossing;
+}
+
+/* From rest, with no history but its elastic strain. */
+static mpm_status advance(relaxing* run, double length, double drag, mpm_error* error) {
+  mpm_solver* solver = &run->timeline->solver;
+  for (int64_t row = 0; row < solver->particles.count; row++) {
+    mpm_row_stop(&run->job->model, &solver->particles, row);
+  }
+  solver_changed_from(solver, 0);
+  run->work.clock = run->clock;
+  run->work.clock.drag = drag;
+  run->length = length;
+  clock_begin_subframe(&run->work.clock, length, length);
+  int64_t steps = 0;
+  MPM_TRY(mpm_solver_advance(solver, &run->work, &steps, error));
+  run->spent += length;
+  return clock_failed(&run->work.clock) ? MPM_OK : mpm_solver_bring_to_host(solver, error);
+}
+
+/* By what one step from rest gives the particles. Sets the worst pile's, or NaN after a failure. */
+static mpm_status measure_imbalance(relaxing* run, double* worst, mpm_error* error) {
+  const mpm_relaxation* job = run->job;
+  const mpm_particles* particles = &run->timeline->solver.particles;
+  const int dimension = job->model.domain.dimension;
+  const double step = 0.5 * clock_stable_step(&run->clock);
+  MPM_TRY(clock_failed(&run->work.clock) ? MPM_OK : advance(run, step, 0, error));
+  const bool failed = clock_failed(&run->work.clock);
+  for (int64_t pile = 0; pile < job->pile_count; pile++) {
+    job->imbalances[pile][0] = 0;
+    job->imbalances[pile][1] = failed ? (double)NAN : 0;
+  }
+  const double fall = step * length3(job->model.domain.gravity);
+  for (int64_t row = 0; row < particles->count && !failed; row++) {
+    if (is_stressed_solid(job, particles->sites[row].body)) {
+      const void* own = particles_row(particles, row);
+      const double mass = row_get(&job->model, own, dimension * (dimension + 2));
+      job->imbalances[job->piles[row]][0] += mass;
+      for (int a = 0; a < dimension; a++) {
+        const double part = row_get(&job->model, own, dimension + a) / fall;
+        job->imbalances[job->piles[row]][1] += mass * part * part;
+      }
+    }
+  }
+  MPM_TRY(
+      mpm_ranks_sum_doubles(&run->timeline->ranks, *job->imbalances, 2 * job->pile_count, error));
+  *worst = failed ? (double)NAN : 0;
+  for (int64_t pile = 0; pile < job->pile_count; pile++) {
+    *worst = fmax(*worst, sqrt(job->imbalances[pile][1] / job->imbalances[pile][0]));
+  }
+  return MPM_OK;
+}
+
+static mpm_status take_rounds(relaxing* run, mpm_error* error) {
+  double longest = 0;
+  run->foreseen = SOIL_CROSSINGS * crossing_time(run->job, &longest);
+  double length = FIRST_ROUND_STEPS * clock_stable_step(&run->clock);
+  longest = fmin(longest, 0.5 * MPM_MAX_STEPS_PER_FRAME * clock_stable_step(&run->clock));
+  double imbalance = 0;
+  MPM_TRY(measure_imbalance(run, &imbalance, error));
+  for (int round = 0; round < MAX_ROUNDS && imbalance > BALANCED && length <= longest; round++) {
+    const double before = imbalance;
+    MPM_TRY(advance(run, length, ROUND_DRAG / length, error));
+    MPM_TRY(measure_imbalance(run, &imbalance, error));
+    length *= imbalance < GOOD_GAIN * before ? 1 : 2;
+  }
+  return MPM_OK;
+}
+
+mpm_status mpm_relax(mpm_timeline* timeline, const mpm_relaxation* job, mpm_reporter report,
+                     void* context, mpm_error* error) {
+  relaxing run = {.timeline = timeline,
+                  .job = job,
+                  .clock = clock_at_rest(&timeline->plan, job),
+                  .work = {.poll = report ? report_progress : NULL, .poll_context = &run},
+                  .report = report,
+                  .context = context};
+  mpm_solver* solver = &timeline->solver;
+  mpm_solver_drop_backend(solver);
+  solver->config.model = &job->model;
+  const mpm_status status = take_rounds(&run, error);
+  mpm_solver_drop_backend(solver);
+  solver->config.model = &timeline->plan.model;
+  return status;
+}
+
+bool mpm_relaxation_stands(const mpm_relaxation* job, int32_t pile) {
+  return job->imbalances[pile][1] < STANDING * STANDING * job->imbalances[pile][0];
+}

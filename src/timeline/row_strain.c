@@ -1,0 +1,106 @@
+#include "timeline/row_strain.h"
+
+#include "math/vector3.h"
+
+/* A material that its weight would crush further than this starts with less than its weight. */
+#define MAX_COMPRESSION 0.5
+
+typedef struct {
+  int first, count;
+} numbers;
+
+/* In the row, where the state follows the offset, the velocity, the affine velocity and the mass.
+ */
+static numbers strain_in_row(const mpm_model* model, const mpm_body_material* body_material) {
+  const int dimension = model->domain.dimension;
+  const int state = dimension * (dimension + 2) + 1;
+  switch (family_of(body_material)) {
+  case MPM_LIQUID:
+    return (numbers){state, 1};
+  case MPM_ELASTIC_SOLID:
+    return (numbers){state, dimension * dimension};
+  default:
+    return (numbers){state + dimension * dimension, 2 * dimension};
+  }
+}
+
+/* The elastic one, unless Sand would yield under that: then Rankine's active pressure. */
+static double lateral_stress(const mpm_body_material* body_material, double stress) {
+  const double* constants = body_material->constants;
+  const double elastic = stress * constants[MPM_POISSON_RATIO] / (1 - constants[MPM_POISSON_RATIO]);
+  if (body_material->kind != MPM_SAND) {
+    return elastic;
+  }
+  const double active = (1 - constants[SAND_FRICTION]) / (1 + constants[SAND_FRICTION]);
+  return fmax(elastic, active * stress - 2 * constants[SAND_COHESION] * sqrt(active));
+}
+
+void mpm_strain_when_confined(const mpm_body_material* body_material, int dimension,
+                              const double up[3], double stress, double strain[9]) {
+  const double* constants = body_material->constants;
+  const double stiffness = constants[MPM_STIFFNESS];
+  if (family_of(body_material) == MPM_LIQUID) {
+    strain[0] = -fmin(stress / stiffness, MAX_COMPRESSION);
+    return;
+  }
+  const double modulus = constants[MPM_LAMBDA] + 2 * constants[MPM_MU];
+  stress = fmin(stress, MAX_COMPRESSION * modulus);
+  if (family_of(body_material) == MPM_ELASTIC_SOLID) {
+    for (int n = 0; n < dimension * dimension; n++) {
+      strain[n] = -stress / modulus * up[n / dimension] * up[n % dimension];
+    }
+    return;
+  }
+  const double nu = constants[MPM_POISSON_RATIO];
+  const double lateral = lateral_stress(body_material, stress);
+  const double along = expm1(2 * (2 * nu * lateral - stress) / stiffness);
+  const double across = expm1(2 * (nu * stress - (1 - nu) * lateral) / stiffness);
+  for (int a = 0; a < 3; a++) {
+    strain[a] = across + (along - across) * up[a] * up[a];
+    strain[3 + a] = (along - across) * up[a] * up[(a + 1) % 3];
+  }
+}
+
+void mpm_row_get_strain(const mpm_model* model, const mpm_particles* particles, int64_t row,
+                        double strain[9]) {
+  const numbers at = strain_in_row(model, &model->materials[particles->sites[row].body]);
+  for (int n = 0; n < row_strain_numbers(model); n++) {
+    strain[n] = n < at.count ? row_get(model, particles_row(particles, row), at.first + n) : 0;
+  }
+}
+
+/* ln J of Be - I. */
+static double elastic_volume(const double* e, int dimension) {
+  const double yz = dimension == 3 ? e[4] : 0;
+  const double zx = dimension == 3 ? e[5] : 0;
+  const double rows[3][3] = {{1 + e[0], e[3], zx}, {e[3], 1 + e[1], yz}, {zx, yz, 1 + e[2]}};
+  double normal[3];
+  cross3(rows[0], rows[1], normal);
+  return 0.5 * log(fmax(dot3(normal, rows[2]), 1e-30));
+}
+
+void mpm_row_set_strain(const mpm_model* model, const mpm_particles* particles, int64_t row,
+                        const double strain[9]) {
+  const mpm_body_material* body_material = &model->materials[particles->sites[row].body];
+  const numbers at = strain_in_row(model, body_material);
+  void* own = particles_row(particles, row);
+  for (int n = 0; n < at.count; n++) {
+    row_set(model, own, at.first + n, strain[n]);
+  }
+  /* So J is 1, as its spacing says. But Snow's plastic volume would change its stiffness. */
+  if (family_of(body_material) == MPM_INELASTIC_SOLID && body_material->kind != MPM_SNOW) {
+    row_set(model, own, at.first + at.count + PLASTIC_VOLUME,
+            -elastic_volume(strain, model->domain.dimension));
+  }
+}
+
+void mpm_row_stop(const mpm_model* model, const mpm_particles* particles, int64_t row) {
+  const int dimension = model->domain.dimension;
+  const int mass = dimension * (dimension + 2);
+  const numbers kept = strain_in_row(model, &model->materials[particles->sites[row].body]);
+  for (int n = dimension; n <= mass + model->state_numbers; n++) {
+    if (n != mass && (n < kept.first || n >= kept.first + kept.count)) {
+      row_set(model, particles_row(particles, row), n, 0);
+    }
+  }
+}
