@@ -28,6 +28,16 @@ MPM_INLINE matrix matrix_product(const matrix* m, const matrix* n) {
   return product;
 }
 
+MPM_INLINE real matrix_norm_squared(const matrix* m) {
+  real sum = real_splat(S(-0.0));
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      sum += m->at[a][b] * m->at[a][b];
+    }
+  }
+  return sum;
+}
+
 MPM_INLINE real matrix_cofactor(const matrix* m, int a, int b) {
 #if MPM_DIM == 2
   return a == b ? m->at[1 - a][1 - b] : -m->at[1 - a][1 - b];

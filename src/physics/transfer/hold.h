@@ -71,6 +71,21 @@ MPM_INLINE matrix gradient_after(const matrix* gradient, scalar time) {
   return matrix_plus(gradient, -time, &squared);
 }
 
+/* Likewise for APIC's C, which a stiff solid needs if it is to spin without ringing. It never grows,
+ * or a lone grain would collapse in a finite time. */
+MPM_INLINE void particle_carry_affine(particle* p, const material* m, scalar time) {
+  if (!material_is_liquid(m)) {
+    const matrix after = gradient_after(&p->affine, time);
+    const real before = matrix_norm_squared(&p->affine);
+    const real kept = real_sqrt(before / real_max(real_max(before, matrix_norm_squared(&after)), real_splat(S(1e-37))));
+    FOR_AXES(a) {
+      FOR_AXES(b) {
+        p->affine.at[a][b] = kept * after.at[a][b];
+      }
+    }
+  }
+}
+
 /* Strains the material by the true velocity gradient, which the particle has, and adds up its
  * displacement. Returns the response, with the bulk viscosity. */
 MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* state,
@@ -107,9 +122,7 @@ MPM_INLINE vector hold_begin(const hold_step* step, const particle* p, vector* r
       real_min((speed + step->rest_speed) * (step->length / S(REMAINDER_PATH)), real_splat(1));
   FOR_AXES(a) {
     remainder->at[a] = (S(1) - part) * share.at[a];
-#ifdef DROP_SHARE
-    share.at[a] *= S(0);
-#endif
+    share.at[a] *= S(1-KNOB[5]);
     share.at[a] *= part;
   }
   return share;
@@ -188,7 +201,8 @@ MPM_INLINE response particle_end_hold(const hold_step* step, particle* p, const 
   const matrix frozen = p->affine;
   p->affine = gradient_after(&frozen, step->lag - step->travel);
   const response r = hold_deform(step, p, state, stored, m, sums, volume_not_measured());
-  p->affine = gradient_after(&frozen, step->lag);
+  p->affine = frozen;
+  particle_carry_affine(p, m, step->lag);
   FOR_AXES(a) {
     p->velocity.at[a] += remainder->at[a];
   }
@@ -200,7 +214,7 @@ MPM_INLINE response particle_end_hold(const hold_step* step, particle* p, const 
 MPM_INLINE vector particle_move_weights(const hold_step* step, particle* p, state_view stored,
                                         const material* m, const nearby_walls* walls,
                                         const vector* from_node) {
-  p->affine = gradient_after(&p->affine, step->lead);
+  particle_carry_affine(p, m, step->lead);
   vector travel;
   FOR_AXES(a) {
     travel.at[a] =
