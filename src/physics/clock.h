@@ -22,11 +22,11 @@
 /* An average costs a step or two. The smoothed pressure is much the same at anything from 1 to 32.
  */
 #define MPM_AVERAGING_STEPS 24
-/* In cells: how far the fastest node is planned to go in a hold, and how far it may. */
+/* In cells: how far the fastest node is planned to go in a hold, and how many times that it may. */
 #ifndef MPM_HOLD_TRAVEL
 #define MPM_HOLD_TRAVEL 0.25
 #endif
-#define MPM_MAX_HOLD_TRAVEL (1.5 * MPM_HOLD_TRAVEL)
+#define MPM_HOLD_OVERRUN 1.5
 /* A longer hold would save nothing, and would take a vibration's velocity for travel. */
 #define MPM_MAX_HOLD_STEPS 64
 
@@ -67,9 +67,9 @@ typedef struct {
   double wave_cfl; /* wave speed dt / dx is within this */
   double longest_hold;
   double damping;
-  /* For finding the state at rest: nothing moves, though it strains; velocity decays at the rate
-   * `drag`; and nodes may be confined to the direction of gravity. */
-  bool relaxing, along_gravity;
+  /* For finding the state at rest: nothing moves, though it strains, and velocity decays at the
+   * rate `drag`. */
+  bool relaxing;
   double drag;
 
   double end_time;       /* of this subframe */
@@ -185,7 +185,9 @@ MPM_INLINE double clock_kick(const mpm_clock* clock) {
 /* Chooses between another substep and a remap. */
 MPM_INLINE void clock_continue_hold(mpm_clock* clock) {
   const double travel = clock->hold.travel + clock_top_travel(clock, clock->dt);
-  if (clock->substep >= clock->hold.steps || (clock->substep > 0 && travel > MPM_MAX_HOLD_TRAVEL)) {
+  const bool too_far = clock->substep >= clock->min_hold_steps &&
+                       travel > MPM_HOLD_OVERRUN * fmax(MPM_HOLD_TRAVEL, clock->hold.reach);
+  if (clock->substep >= clock->hold.steps || too_far) {
     clock_plan_hold(clock);
   } else {
     clock->substep++;

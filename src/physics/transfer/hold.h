@@ -71,13 +71,14 @@ MPM_INLINE matrix gradient_after(const matrix* gradient, scalar time) {
   return matrix_plus(gradient, -time, &squared);
 }
 
-/* Likewise for APIC's C, which a stiff solid needs if it is to spin without ringing. It never grows,
- * or a lone grain would collapse in a finite time. */
+/* Likewise for APIC's C, which a stiff solid needs if it is to spin without ringing. It never
+ * grows, or a lone grain would collapse in a finite time. */
 MPM_INLINE void particle_carry_affine(particle* p, const material* m, scalar time) {
   if (!material_is_liquid(m)) {
     const matrix after = gradient_after(&p->affine, time);
     const real before = matrix_norm_squared(&p->affine);
-    const real kept = real_sqrt(before / real_max(real_max(before, matrix_norm_squared(&after)), real_splat(S(1e-37))));
+    const real kept = real_sqrt(
+        before / real_max(real_max(before, matrix_norm_squared(&after)), real_splat(S(1e-37))));
     FOR_AXES(a) {
       FOR_AXES(b) {
         p->affine.at[a][b] = kept * after.at[a][b];
@@ -122,7 +123,6 @@ MPM_INLINE vector hold_begin(const hold_step* step, const particle* p, vector* r
       real_min((speed + step->rest_speed) * (step->length / S(REMAINDER_PATH)), real_splat(1));
   FOR_AXES(a) {
     remainder->at[a] = (S(1) - part) * share.at[a];
-    share.at[a] *= S(1-KNOB[5]);
     share.at[a] *= part;
   }
   return share;

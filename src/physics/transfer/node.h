@@ -21,9 +21,7 @@ typedef struct {
   /* Unless the grid is held, these are 0. */
   bool remap; /* it only finds the velocities: no force or surface acts */
   int substep;
-  scalar damping, drag;        /* the second is the part of the velocity that it takes */
-  scalar confined_to[MPM_DIM]; /* a unit vector, if `confined` */
-  bool confined;
+  scalar damping, drag; /* the second is the part of the velocity that it takes */
 } node_step;
 
 /* Over some nodes. */
@@ -35,15 +33,11 @@ typedef struct {
 
 MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* clock) {
   const double dt = clock->dt;
-  const double* g = domain->gravity;
-  const double gravity = clock->along_gravity ? sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2]) : 0;
   node_step step;
   FOR_AXES(a) {
-    step.kick[a] = S(clock_kick(clock) * g[a]);
+    step.kick[a] = S(clock_kick(clock) * domain->gravity[a]);
     step.cells[a] = S(domain->cells[a]);
-    step.confined_to[a] = gravity > 0 ? S(g[a] / gravity) : 0;
   }
-  step.confined = gravity > 0;
   step.remap = clock->held && clock->substep == 0;
   step.substep = clock->substep;
   step.damping = S(clock->damping);
@@ -99,15 +93,6 @@ MPM_INLINE vector node_kick(const node_step* step, real mass, const real* before
   FOR_AXES(a) {
     velocity.at[a] +=
         real_select(mass > S(NODE_MIN_MASS), before[a] - step->drag * before[a], real_splat(0));
-  }
-  if (step->confined) {
-    real along = real_splat(0);
-    FOR_AXES(a) {
-      along += velocity.at[a] * step->confined_to[a];
-    }
-    FOR_AXES(a) {
-      velocity.at[a] = along * step->confined_to[a];
-    }
   }
   return velocity;
 }
