@@ -87,7 +87,7 @@
   V(SNOW_PLASTIC_STRAIN, "PlasticStrain")
 
 #define MPM_SAND_SPEC \
-  .name = "Sand", .derive = sand_derive, .traits = MPM_SMOOTHED, \
+  .name = "Sand", .derive = sand_derive, .traits = MPM_USES_VOLUME_FRACTION | MPM_SMOOTHED, \
   .lesser = SAND_DILATION_ANGLE, .greater = SAND_FRICTION_ANGLE, \
   .help = "A soil, by the Mohr-Coulomb model. The defaults are of loose, dry sand."
 #define MPM_SAND_PARAMETERS(P) \

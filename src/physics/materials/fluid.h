@@ -18,8 +18,9 @@ typedef struct {
   real share;    /* the part of the way that a liquid may draw J towards it in this step */
 } measured_volume;
 
+/* As empty as can be, which closes no gap. */
 MPM_INLINE measured_volume volume_not_measured(void) {
-  const measured_volume none = {real_splat(1), real_splat(0)};
+  const measured_volume none = {real_splat(0), real_splat(0)};
   return none;
 }
 

@@ -11,7 +11,7 @@
 typedef struct {
   principal strain;
   real shear_rate_squared; /* (2 / 3) |dev D|^2 */
-  real volume_fraction;    /* as material_deform has it */
+  real volume_fraction;    /* that the grid measures, or 0 if this step has none */
 } elastic_trial;
 
 typedef struct {

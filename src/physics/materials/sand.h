@@ -53,8 +53,20 @@ MPM_INLINE real sand_multiplier(const scalar* constants, real stretch, real sque
   return real_min(real_positive_part(real_max(face, real_max(compression, extension))), apex);
 }
 
+/* A grain that has flown lands among others, which did not open its gap and so will not close it.
+ * The pile would shrink around it. So the gap is cut to the room that the grid measures, which
+ * changes no stress. */
+MPM_INLINE void sand_fit_gap(const elastic_trial* trial, real* internal) {
+  const real crowding = real_log(real_max(trial->volume_fraction, real_splat(S(1e-30)))) +
+                        internal[PLASTIC_VOLUME] + principal_sum(&trial->strain);
+  const real closed = real_min(real_positive_part(crowding), internal[GAP]);
+  internal[GAP] -= closed;
+  internal[PLASTIC_VOLUME] -= closed;
+}
+
 MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial,
                                real* internal) {
+  sand_fit_gap(trial, internal);
   const mask dense = internal[PLASTIC_VOLUME] - internal[GAP] < S(SAND_MAX_SWELLING);
   const real dilation = real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0));
   const principal deviator = principal_deviator(&trial->strain);
