@@ -21,6 +21,7 @@ parampm_add_suite(checkpoints/resuming.c LIBRARY "${libraries}" TARGETS serial a
 foreach(name across_ranks damage directory handover keys late_frames mishaps network version_1)
   parampm_add_suite(checkpoints/${name}.c LIBRARY "${libraries}" TARGETS baseline)
 endforeach()
+target_link_options(test_handover PRIVATE LINKER:--wrap=clock_gettime)
 target_link_options(test_mishaps PRIVATE LINKER:--wrap=pwrite,--wrap=fsync,--wrap=rename)
 target_link_options(test_late_frames PRIVATE LINKER:--wrap=readdir,--wrap=fsync)
 target_link_options(test_network PRIVATE

@@ -4,6 +4,8 @@
 #include "checkpoints/files.h"
 #include "support/crew.h"
 
+#include <time.h>
+
 #define STEM "parampm-d3060604dede8d73-"
 
 enum { STORED = 3, LAST_STORED = 8, LATER = 11 };
@@ -221,6 +223,40 @@ static void a_named_file_loads_and_so_does_one_that_goes_on_from_it(setup given)
   remove_directory(&directory);
 }
 
+/* So that a seek reports, and can be cancelled, in the middle of each frame. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's name */
+int __wrap_clock_gettime(clockid_t which, struct timespec* time) {
+  static _Thread_local time_t now;
+  (void)which;
+  *time = (struct timespec){++now, 0};
+  return 0;
+}
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+
+static int cancel_within_a_frame(double fraction, void* sim) {
+  (void)fraction;
+  return info_of(sim).frame < 0;
+}
+
+static void a_cancel_on_either_side_goes_back_to_the_frame_before(setup given) {
+  mpm_run_def run = run_in(&given, STORED_CHECKPOINTS);
+  run.disk_limit = 0;
+  const uint64_t unbroken = hash_of_run(&given, run, LATER);
+  for (int cached = 0; cached < 2; cached++) {
+    run.cache_limit = cached;
+    mpm_sim* sim = start_scene(stored_scene(&given), &run);
+    const mpm_seek_def options = {sizeof options, cancel_within_a_frame, sim, 0};
+    const int frames[] = {7, LAST_STORED + 1, LAST_STORED + 2};
+    for (int n = 0; n < 3; n++) {
+      const uint64_t before = hash_at(sim, frames[n] - 1);
+      CHECK(mpm_sim_seek(sim, frames[n], &options, NULL) == MPM_CANCELLED);
+      CHECK(hash_frame(sim) == before);
+    }
+    CHECK(hash_at(sim, LATER) == unbroken);
+    mpm_sim_destroy(sim);
+  }
+}
+
 static void go_on_together(int rank, void* context) {
   (void)rank;
   const setup* given = context;
@@ -242,4 +278,5 @@ TEST_MAIN(ONCE(stored_frames_and_those_between_are_the_releases),
           ONCE(a_fixed_step_is_judged_by_the_stored_stiffness),
           ONCE(a_full_directory_loses_none_of_them),
           ONCE(a_damaged_last_frame_is_computed_again_and_left_alone),
-          ONCE(a_named_file_loads_and_so_does_one_that_goes_on_from_it), ONCE(ranks_go_on_together))
+          ONCE(a_named_file_loads_and_so_does_one_that_goes_on_from_it),
+          ONCE(a_cancel_on_either_side_goes_back_to_the_frame_before), ONCE(ranks_go_on_together))

@@ -106,6 +106,10 @@ static void all_that_changes_the_frames_changes_the_key(setup given) {
   CHECK_NEW(&r, r.solid.random_seed = 1);
   CHECK_NEW(&r, r.press.contact = MPM_SLIP);
   CHECK_NEW(&r, r.press.center = NULL);
+  CHECK_NEW(&r, r.solid.initial_stress = MPM_INITIAL_STRESS_NONE);
+  CHECK_NEW(&r, r.run.damping = 0.1);
+  r.run.damping = 0;
+  CHECK_NEW(&r, r.run.method = MPM_CLASSIC);
   CHECK_NEW(&r, r.run.precision = MPM_DOUBLE);
   CHECK_NEW(&r, r.run.time_stepping = MPM_FIXED);
   CHECK_NEW(&r, r.box.dimension = 3);

@@ -100,6 +100,7 @@ class Errors(PluginTest):
         cases = [
             (simple.MPMBody, {"Velocity": [nan, 0, 0]}),
             (simple.MPMBody, {"Fill": 7}),
+            (simple.MPMBody, {"InitialStress": 7}),
             (simple.MPMCollider, {"Contact": 3}),
             (simple.MPMCollider, {"Friction": -1}),
             (simple.MPMCollider, {"Center": [0, nan, 0]}),
@@ -119,6 +120,8 @@ class Errors(PluginTest):
             "ParticlesPerCell": -1,
             "WallZMax": 4,
             "WallFriction": nan,
+            "Method": 7,
+            "Damping": 1,
         }
         for name, value in cases.items():
             with self.subTest(name):
@@ -156,14 +159,19 @@ class Warnings(PluginTest):
         self.assertRegex(self.take_one(self.warnings), r'\d{5} steps.*Metal, of .*"Ingot".*coarser')
         self.assertEqual(list(history(solver)["Steps"]), [0])
 
-    def test_water_drawn_in_millimetres_and_each_cure_that_it_is_given(self):
-        water = simple.MPMBody(Input=cube(40))
+    def test_water_too_soft_for_its_depth_and_each_cure_that_it_is_given(self):
+        shape = cube(40)
+        water = simple.MPMBody(Input=shape)
+        water.Material.Stiffness = 1e6
         solver = simple.MPMSolver(Input=[water], CellSize=10)
         solver.UpdatePipeline(0)
-        self.assertRegex(self.take_one(self.warnings), r"40 deep.*0\.001.*Stiffness.* 4e\+07")
-        water.Material.Stiffness = 4e7
+        self.assertRegex(self.take_one(self.warnings), r"40 deep.*0\.001.*Stiffness to 0")
+        water.Material.Stiffness = 0
         solver.UpdatePipeline(0)
-        simple.MPMSolver(Input=[simple.MPMBody(Input=cube(0.04))], CellSize=0.01).UpdatePipeline(0)
+        water.Material.Stiffness = 1e6
+        shape.XLength = shape.YLength = shape.ZLength = 0.04
+        solver.CellSize = 0.01
+        solver.UpdatePipeline(0)
 
     def test_fewer_than_four_particles_a_cell(self):
         self.assert_warned(

@@ -48,7 +48,13 @@ DEFAULTS = {
         "Velocity": STILL,
         "OutputArrays": FOUR_ARRAYS,
     },
-    "MPMBody": {"Name": "", "Fill": "Auto", "Velocity": STILL, "AngularVelocity": STILL},
+    "MPMBody": {
+        "Name": "",
+        "Fill": "Auto",
+        "Velocity": STILL,
+        "AngularVelocity": STILL,
+        "InitialStress": "Auto",
+    },
     "MPMCollider": {
         "Name": "",
         "Contact": "Separate",
@@ -69,6 +75,8 @@ DEFAULTS = {
         "ParticlesPerCell": 0,
         "WallFriction": 0,
         "Units": "SI",
+        "Method": "Accurate",
+        "Damping": 0,
         "OutputArrays": [*FOUR_ARRAYS, *SCENE_ARRAYS],
     },
 }
@@ -128,10 +136,12 @@ class Properties(PluginTest):
     def test_choices(self):
         contacts = ["Separate", "Slip", "Stick"]
         choices = {
-            ("MPMSimulation", "Backend"): ["Auto", "Serial", "OpenMP", "CUDA"],
+            ("MPMSimulation", "Backend"): ["Auto", "Serial", "OpenMP", "CUDA", "OpenCL"],
             ("MPMSimulation", "TimeStepping"): ["Adaptive", "Fixed"],
             ("MPMSimulation", "Precision"): ["Single", "Double"],
             ("MPMBody", "Fill"): ["Auto", "Interior", "Points"],
+            ("MPMBody", "InitialStress"): ["Auto", "None", "Weight"],
+            ("MPMSolver", "Method"): ["Accurate", "Classic"],
             ("MPMCollider", "Contact"): contacts,
             **{("MPMSolver", wall): [*contacts, "Open"] for wall in WALLS},
         }

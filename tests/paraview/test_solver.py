@@ -23,6 +23,56 @@ class Defaults(PluginTest):
         self.assertGreater(np.ptp(splash[:, 0]), 1.9)
 
 
+class Rest(PluginTest):
+    """A layer 0.8 deep that fills the floor, in 2D."""
+
+    def layer(self, material, **properties):
+        shape = simple.Plane(Origin=[-1, -1, 0], Point1=[1, -1, 0], Point2=[-1, -0.2, 0])
+        body = simple.MPMBody(Input=shape, Material=material)
+        return body, solve(body, Dimension=2, **properties)
+
+    def assert_bears(self, solver, part):
+        """At time 0, that part of its weight."""
+        start = particles(solver, 0)
+        weight = DENSITY * 9.8 * (-0.2 - start["Position"][:, 1])
+        self.assert_close(-start["Stress"][:, 1], part * weight, 0.07 * weight.max())
+
+    def test_initial_stress_is_for_liquids_unless_it_is_chosen_and_classic_has_none(self):
+        water, solver = self.layer("Water")
+        self.assert_bears(solver, 1)
+        solver.Method = "Classic"
+        self.assert_bears(solver, 0)
+        self.assertIn("Classic method", solver.Status)
+        solver.Method, water.InitialStress = "Accurate", "None"
+        self.assert_bears(solver, 0)
+        jelly, solver = self.layer("Jelly")
+        jelly.Material.Stiffness = 1e6
+        self.assert_bears(solver, 0)
+        jelly.InitialStress = "Weight"
+        self.assert_bears(solver, 1)
+
+    def test_damping_stills_what_rings_and_classic_refuses_it(self):
+        _, solver = self.layer("Jelly", Duration=2)
+        left = []
+        for solver.Damping in (0, 0.5):
+            solver.UpdatePipeline(2)
+            energy = history(solver)["KineticEnergy"]
+            left.append(energy[-20:].max() / energy.max())
+        self.assertGreater(left[0], 0.5)
+        self.assertLess(left[1], 1e-3)
+        solver.Method = "Classic"
+        solver.UpdatePipeline(0)
+        self.assertIn("Set Damping to 0", self.take_failure(solver))
+
+    def test_status_has_the_stiffness_that_was_chosen(self):
+        water, solver = self.layer("Water")
+        solver.UpdatePipeline(0)
+        self.assertIn("Stiffness chosen as 1.6e+06 Pa", solver.Status)
+        water.Material.Stiffness = 1e6
+        solver.UpdatePipeline(0)
+        self.assertNotIn("Stiffness", solver.Status)
+
+
 class Walls(PluginTest):
     def test_each_wall_is_the_one_that_its_property_names(self):
         body = simple.MPMBody(Input=cube(0.4), Material="Jelly")
