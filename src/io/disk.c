@@ -32,7 +32,7 @@ bool mpm_disk_has_directory(const mpm_disk* disk, const mpm_run_def* run) {
 
 static mpm_maker maker_of(const mpm_plan* plan, int ranks) {
   const bool tuned = plan->backend == MPM_BACKEND_OPENMP;
-  mpm_maker maker;
+  mpm_maker maker = {""}; /* all of it goes into the files */
   (void)snprintf(maker.text, sizeof maker.text, "ParaMPM %s, %s, %s%s%s, %d rank%s", mpm_version(),
                  method_name(plan->model.method), plan_backend_name(plan), tuned ? ", " : "",
                  tuned ? plan_instructions_name(plan) : "", ranks, ranks == 1 ? "" : "s");

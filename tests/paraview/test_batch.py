@@ -106,7 +106,9 @@ class Batch(PluginTest):
         # At this step the water is stable until it strikes the block.
         unstable = 'TimeStepping="Fixed", TimeStep=0.00167, Gravity=[3000, 0, 0], FrameInterval'
         script = self.scratch / "unstable.py"
-        script.write_text(LONG_JOB.read_text().replace("FrameInterval", unstable))
+        soft = "parts[0].Material.Stiffness = 1e6\n    return simple.MPMSolver("
+        text = LONG_JOB.read_text().replace("FrameInterval", unstable)
+        script.write_text(text.replace("return simple.MPMSolver(", soft))
         printed = self.finish(start(script, self.scratch, *SMALL), fails=True)
         self.assertRegex(printed, "Error: .*diverged")
         frames = len(re.findall("Frame . of", printed))

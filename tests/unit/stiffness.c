@@ -89,9 +89,9 @@ static void with_nothing_to_move_it_water_stays_still(setup given) {
 
 /* With no initial stress its weight comes on at once, which squashes it twice as far. */
 static void deep_water_is_squashed_by_under_a_hundredth(setup given) {
-  const mpm_scene_def def = room(&given, 4, 40, 2, 2);
+  const mpm_scene_def def = room(&given, 8, 40, 8, 2);
   mpm_scene* scene = open_scene(&def);
-  mpm_body_def sea = body_of(cuboid(0, 0, 0, 4, 30, 2));
+  mpm_body_def sea = body_of(cuboid(0, 0, 0, 8, 30, 8));
   sea.initial_stress = MPM_INITIAL_STRESS_NONE;
   add_made_of(scene, sea, WATER);
   const mpm_run_def run = frames_of(&given, 0.05, 12);
