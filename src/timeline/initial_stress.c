@@ -1,6 +1,6 @@
 /* The stress at time 0. Each particle first gets the geostatic one: the weight above it, with its
- * sides held. That is final for a liquid, and for a pile that cannot stand. Any other pile with a
- * solid to be stressed is relaxed from there. */
+ * sides held. That is final for a pile that cannot stand, or has no solid to be stressed. Any other
+ * is relaxed from there. */
 #include "timeline/initial_stress.h"
 
 #include "support/threads.h"
@@ -179,7 +179,7 @@ static void restore_strains(const stressing* job) {
     if (job->row_piles[row] == NOT_RELAXED) {
       continue;
     }
-    if (job->relaxation->stressed[body] && family_of(&model->materials[body]) != MPM_LIQUID &&
+    if (job->relaxation->stressed[body] &&
         mpm_relaxation_stands(job->relaxation, job->row_piles[row])) {
       double strain[9] = {0};
       for (int n = 0; n < row_strain_numbers(model); n++) {

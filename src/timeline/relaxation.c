@@ -7,16 +7,22 @@
 #include "solver/step.h"
 #include "timeline/row_strain.h"
 
-/* Of the RMS acceleration, over gravity: what is aimed for, and what still counts as standing. */
+#include <string.h>
+
+/* Of the RMS acceleration, over gravity: what is aimed for, what is not worth a longer round, and
+ * what still counts as standing. */
 #define BALANCED 2e-4
+#define NEARLY_BALANCED 2e-3
 #define STANDING 0.03
 /* The drag times a round's length. */
 #define ROUND_DRAG 6
 /* A round is kept at its length while it leaves less than this part of the imbalance. */
 #define GOOD_GAIN 0.3
+#define MIN_GROWTH 1.01
 enum { FIRST_ROUND_STEPS = 16, MAX_ROUNDS = 24 };
-/* The longest round, in the time that a shear wave takes to cross the largest pile. Soil that has
- * not settled by then is flowing, but a beam bends far more slowly than it shears. */
+/* Rounds, in the time that a shear wave takes to cross the largest pile: the shortest that gives
+ * up, and the longest. A beam bends far more slowly than it shears. */
+#define MIN_CROSSINGS 0.125
 #define SOIL_CROSSINGS 8
 #define SOLID_CROSSINGS 128
 /* Of the fastest wave over that of the softest stressed solid. */
@@ -37,6 +43,12 @@ static void make_elastic(mpm_material* made) {
 static bool is_stressed_solid(const mpm_relaxation* job, int32_t body) {
   return job->present[body] && job->stressed[body] &&
          family_of(&job->model.materials[body]) != MPM_LIQUID;
+}
+
+/* NaN after a failure. */
+static double imbalance_of(const mpm_relaxation* job, int64_t pile) {
+  const mpm_imbalance* own = &job->imbalances[pile];
+  return own->mass > 0 ? sqrt(own->squares / own->mass) : (double)NAN;
 }
 
 void mpm_relaxation_model(const mpm_timeline* timeline, mpm_relaxation* job) {
@@ -131,53 +143,76 @@ static mpm_status advance(relaxing* run, double length, double drag, mpm_error* 
   return clock_failed(&run->work.clock) ? MPM_OK : mpm_solver_bring_to_host(solver, error);
 }
 
-/* By what one step from rest gives the particles. Sets the worst pile's, or NaN after a failure. */
-static mpm_status measure_imbalance(relaxing* run, double* worst, mpm_error* error) {
+/* By what one step from rest gives the particles. A clock that has failed leaves no mass. */
+static mpm_status measure_imbalances(relaxing* run, mpm_error* error) {
   const mpm_relaxation* job = run->job;
   const mpm_particles* particles = &run->timeline->solver.particles;
   const int dimension = job->model.domain.dimension;
   const double step = 0.5 * clock_stable_step(&run->clock);
   MPM_TRY(clock_failed(&run->work.clock) ? MPM_OK : advance(run, step, 0, error));
-  const bool failed = clock_failed(&run->work.clock);
-  for (int64_t pile = 0; pile < job->pile_count; pile++) {
-    job->imbalances[pile][0] = 0;
-    job->imbalances[pile][1] = failed ? (double)NAN : 0;
-  }
+  memset(job->imbalances, 0, (size_t)job->pile_count * sizeof *job->imbalances);
   const double fall = step * length3(job->model.domain.gravity);
-  for (int64_t row = 0; row < particles->count && !failed; row++) {
+  for (int64_t row = 0; row < particles->count && !clock_failed(&run->work.clock); row++) {
     if (is_stressed_solid(job, particles->sites[row].body)) {
       const void* own = particles_row(particles, row);
       const double mass = row_get(&job->model, own, dimension * (dimension + 2));
-      job->imbalances[job->piles[row]][0] += mass;
+      mpm_imbalance* sum = &job->imbalances[job->piles[row]];
+      sum->mass += mass;
       for (int a = 0; a < dimension; a++) {
         const double part = row_get(&job->model, own, dimension + a) / fall;
-        job->imbalances[job->piles[row]][1] += mass * part * part;
+        sum->squares += mass * part * part;
       }
     }
   }
-  MPM_TRY(
-      mpm_ranks_sum_doubles(&run->timeline->ranks, *job->imbalances, 2 * job->pile_count, error));
-  *worst = failed ? (double)NAN : 0;
-  for (int64_t pile = 0; pile < job->pile_count; pile++) {
-    *worst = fmax(*worst, sqrt(job->imbalances[pile][1] / job->imbalances[pile][0]));
-  }
-  return MPM_OK;
+  return mpm_ranks_sum_doubles(&run->timeline->ranks, (double*)job->imbalances, 2 * job->pile_count,
+                               error);
 }
 
-static mpm_status take_rounds(relaxing* run, mpm_error* error) {
-  double longest = 0;
-  run->foreseen = SOIL_CROSSINGS * crossing_time(run->job, &longest);
-  double length = FIRST_ROUND_STEPS * clock_stable_step(&run->clock);
-  longest = fmin(longest, 0.5 * MPM_MAX_STEPS_PER_FRAME * clock_stable_step(&run->clock));
-  double imbalance = 0;
-  MPM_TRY(measure_imbalance(run, &imbalance, error));
-  for (int round = 0; round < MAX_ROUNDS && imbalance > BALANCED && length <= longest; round++) {
-    const double before = imbalance;
-    MPM_TRY(advance(run, length, ROUND_DRAG / length, error));
-    MPM_TRY(measure_imbalance(run, &imbalance, error));
-    length *= imbalance < GOOD_GAIN * before ? 1 : 2;
+typedef enum { FINISHED, GAINING, SLOW } verdict;
+
+/* An elastic pile's imbalance never grows, so one whose does is flowing. That is believed only of a
+ * round that is long enough for the rest of the pile to have settled. */
+static verdict judge(double now, double before, bool long_enough) {
+  if (!(now > BALANCED) || (long_enough && now > MIN_GROWTH * before)) {
+    return FINISHED;
   }
-  return MPM_OK;
+  if (now < GOOD_GAIN * before) {
+    return GAINING;
+  }
+  return now < NEARLY_BALANCED ? FINISHED : SLOW;
+}
+
+/* `last` has the imbalance of each pile, or 0 once it is finished. */
+static verdict judge_piles(const mpm_relaxation* job, double* last, bool long_enough) {
+  verdict worst = FINISHED;
+  for (int64_t pile = 0; pile < job->pile_count; pile++) {
+    const double now = imbalance_of(job, pile);
+    const verdict own = last[pile] > 0 ? judge(now, last[pile], long_enough) : FINISHED;
+    last[pile] = own == FINISHED ? 0 : now;
+    worst = own > worst ? own : worst;
+  }
+  return worst;
+}
+
+static mpm_status take_rounds(relaxing* run, double* last, mpm_error* error) {
+  const double step = clock_stable_step(&run->clock);
+  double longest = 0;
+  const double crossing = crossing_time(run->job, &longest);
+  longest = fmin(longest, 0.5 * MPM_MAX_STEPS_PER_FRAME * step);
+  run->foreseen = crossing;
+  for (int64_t pile = 0; pile < run->job->pile_count; pile++) {
+    last[pile] = MPM_FAR;
+  }
+  double length = fmin(FIRST_ROUND_STEPS * step, longest);
+  for (int round = 0;; round++) {
+    MPM_TRY(measure_imbalances(run, error));
+    const verdict found = judge_piles(run->job, last, length >= MIN_CROSSINGS * crossing);
+    length *= found == SLOW ? 2 : 1;
+    if (found == FINISHED || round == MAX_ROUNDS || length > longest) {
+      return MPM_OK;
+    }
+    MPM_TRY(advance(run, length, ROUND_DRAG / length, error));
+  }
 }
 
 mpm_status mpm_relax(mpm_timeline* timeline, const mpm_relaxation* job, mpm_reporter report,
@@ -188,15 +223,20 @@ mpm_status mpm_relax(mpm_timeline* timeline, const mpm_relaxation* job, mpm_repo
                   .work = {.poll = report ? report_progress : NULL, .poll_context = &run},
                   .report = report,
                   .context = context};
+  mpm_buffer last = {0};
+  if (!mpm_buffer_allocate(&timeline->memory, &last, (size_t)job->pile_count * sizeof(double))) {
+    return mpm_memory_failure(&timeline->memory, error);
+  }
   mpm_solver* solver = &timeline->solver;
   mpm_solver_drop_backend(solver);
   solver->config.model = &job->model;
-  const mpm_status status = take_rounds(&run, error);
+  const mpm_status status = take_rounds(&run, last.data, error);
   mpm_solver_drop_backend(solver);
   solver->config.model = &timeline->plan.model;
+  mpm_buffer_free(&timeline->memory, &last);
   return status;
 }
 
 bool mpm_relaxation_stands(const mpm_relaxation* job, int32_t pile) {
-  return job->imbalances[pile][1] < STANDING * STANDING * job->imbalances[pile][0];
+  return imbalance_of(job, pile) < STANDING;
 }

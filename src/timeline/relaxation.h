@@ -5,6 +5,12 @@
 
 #include "timeline/timeline.h"
 
+/* Sums over a pile's stressed solids. */
+typedef struct {
+  double mass;
+  double squares; /* by mass, of the acceleration that is left, over gravity's */
+} mpm_imbalance;
+
 typedef struct {
   /* What the particles are made of meanwhile, from mpm_relaxation_model. */
   mpm_model model;
@@ -12,10 +18,8 @@ typedef struct {
   bool present[MPM_MAX_BODIES];
   double extent; /* of the largest pile, in cells */
   int64_t pile_count;
-  const int32_t* piles; /* by row */
-  /* For each pile, of its stressed solids: the mass, and that times the square of the acceleration
-   * that is left, over gravity's. */
-  double (*imbalances)[2];
+  const int32_t* piles;      /* by row */
+  mpm_imbalance* imbalances; /* by pile */
 } mpm_relaxation;
 
 /* Sets the model, from the bodies that are stressed and present. All but Sand become elastic, and
