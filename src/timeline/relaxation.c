@@ -16,15 +16,16 @@
 #define STANDING 0.03
 /* The drag times a round's length. */
 #define ROUND_DRAG 6
-/* A round is kept at its length while it leaves less than this part of the imbalance. */
+/* The part of the imbalance that a round leaves. Under the first, its length is kept. */
 #define GOOD_GAIN 0.3
-#define MIN_GROWTH 1.01
-enum { FIRST_ROUND_STEPS = 16, MAX_ROUNDS = 24 };
-/* Rounds, in the time that a shear wave takes to cross the largest pile: the shortest that gives
- * up, and the longest. A beam bends far more slowly than it shears. */
-#define MIN_CROSSINGS 0.125
+#define SLIDING_GAIN 0.998
+#define FLOWING_GAIN 1.01
+enum { FIRST_ROUND_STEPS = 16, MAX_ROUNDS = 32 };
+/* A round's length, in the time that a shear wave takes to cross the largest pile. The last two are
+ * the longest: a beam bends far more slowly than it shears. */
+#define FLOWING_CROSSINGS 0.125
 #define SOIL_CROSSINGS 8
-#define SOLID_CROSSINGS 128
+#define SOLID_CROSSINGS 512
 /* Of the fastest wave over that of the softest stressed solid. */
 #define MAX_SPEED_RATIO 10
 
@@ -170,10 +171,12 @@ static mpm_status measure_imbalances(relaxing* run, mpm_error* error) {
 
 typedef enum { FINISHED, GAINING, SLOW } verdict;
 
-/* An elastic pile's imbalance never grows, so one whose does is flowing. That is believed only of a
- * round that is long enough for the rest of the pile to have settled. */
-static verdict judge(double now, double before, bool long_enough) {
-  if (!(now > BALANCED) || (long_enough && now > MIN_GROWTH * before)) {
+/* An elastic pile's imbalance falls, so one whose grows is flowing, and one whose stays is sliding.
+ * Each is believed only of a round so long that the rest of the pile has had time to settle. */
+static verdict judge(double now, double before, double crossings) {
+  const bool flows = crossings >= FLOWING_CROSSINGS && now > FLOWING_GAIN * before;
+  const bool slides = crossings >= SOIL_CROSSINGS && now > SLIDING_GAIN * before;
+  if (!(now > BALANCED) || flows || slides) {
     return FINISHED;
   }
   if (now < GOOD_GAIN * before) {
@@ -183,11 +186,11 @@ static verdict judge(double now, double before, bool long_enough) {
 }
 
 /* `last` has the imbalance of each pile, or 0 once it is finished. */
-static verdict judge_piles(const mpm_relaxation* job, double* last, bool long_enough) {
+static verdict judge_piles(const mpm_relaxation* job, double* last, double crossings) {
   verdict worst = FINISHED;
   for (int64_t pile = 0; pile < job->pile_count; pile++) {
     const double now = imbalance_of(job, pile);
-    const verdict own = last[pile] > 0 ? judge(now, last[pile], long_enough) : FINISHED;
+    const verdict own = last[pile] > 0 ? judge(now, last[pile], crossings) : FINISHED;
     last[pile] = own == FINISHED ? 0 : now;
     worst = own > worst ? own : worst;
   }
@@ -206,7 +209,7 @@ static mpm_status take_rounds(relaxing* run, double* last, mpm_error* error) {
   double length = fmin(FIRST_ROUND_STEPS * step, longest);
   for (int round = 0;; round++) {
     MPM_TRY(measure_imbalances(run, error));
-    const verdict found = judge_piles(run->job, last, length >= MIN_CROSSINGS * crossing);
+    const verdict found = judge_piles(run->job, last, length / crossing);
     length *= found == SLOW ? 2 : 1;
     if (found == FINISHED || round == MAX_ROUNDS || length > longest) {
       return MPM_OK;

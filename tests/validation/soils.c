@@ -14,6 +14,22 @@ static double height_at(mpm_sim* sim, const double* position, double x, double w
   return count > 0 ? 2 * sum / count : 0;
 }
 
+static int ascending(const void* first, const void* second) {
+  const double a = *(const double*)first;
+  const double b = *(const double*)second;
+  return (a > b) - (a < b);
+}
+
+/* The x that has 99 % of the mass behind it. */
+static double front_of(mpm_sim* sim) {
+  const int64_t count = info_of(sim).particle_count;
+  double* position = read_field(sim, MPM_FIELD_POSITION);
+  qsort(position, (size_t)count, 3 * sizeof *position, ascending);
+  const double front = position[3 * (count * 99 / 100)];
+  free(position);
+  return front;
+}
+
 /* Bui et al. 2008. */
 static void aluminium_rods_collapse(setup given) {
   const double measured[4][2] = {{100, 77.6}, {200, 47.4}, {302, 21.5}, {402, 3.7}};
@@ -35,18 +51,44 @@ static void aluminium_rods_collapse(setup given) {
     plot_reference("", measured[n][0], measured[n][1]);
   }
   plot_reference("", 442, 0);
-  const double toe = 1e3 * spread_of(sim, MPM_FIELD_POSITION, 0, -1).most;
-  double heap_end = 0;
-  for (int x = 5; x < toe + 10; x += 10) {
-    const double height = 1e3 * height_at(sim, position, 1e-3 * x, 0.01);
-    heap_end += height > 0 && heap_end == x - 5 ? 10 : 0;
-    plot_ours("", x, height);
+  const double furthest = 1e3 * spread_of(sim, MPM_FIELD_POSITION, 0, -1).most;
+  for (int x = 5; x < furthest + 10; x += 10) {
+    plot_ours("", x, 1e3 * height_at(sim, position, 1e-3 * x, 0.01));
   }
   MEASURE_NEAR("RMS error of the height, mm", sqrt(squares / 4), 0, 4);
-  MEASURE_NEAR("Toe, mm", toe, 440, 40);
-  MEASURE_NEAR("First empty strip, mm", heap_end, 440, 40);
+  MEASURE_NEAR("Front, mm", 1e3 * front_of(sim), 440, 40);
   free(position);
   mpm_sim_destroy(sim);
+}
+
+/* The fits of Lube et al. 2005. ctest runs one squat column and one tall. */
+static void planar_columns_collapse(setup given) {
+  const double aspects[] = {0.5, 1, 1.5, 3, 6};
+  const double length = 0.1;
+  const double cell = refined(0.005);
+  for (int n = 0; n < 5; n += reporting() ? 1 : 3) {
+    const double aspect = aspects[n];
+    mpm_scene_def def = room(&given, 1.2, 0.7, 1, cell);
+    def.walls[0] = MPM_SLIP;
+    def.walls[2] = MPM_STICK;
+    mpm_scene* scene = open_scene(&def);
+    add_recipe(scene, body_of(box_mesh(length, aspect * length, 1)),
+               &(recipe){"Sand", {{"Stiffness", 1e6}, {"FrictionAngle", 37}}});
+    const mpm_run_def run = frames_of(&given, 0.1 + 3.5 * sqrt(aspect * length / 9.8), 1);
+    mpm_sim* sim = start_scene(scene, &run);
+    seek(sim, 1);
+    const double advance = aspect < 1.8 ? 1.2 * aspect : 1.9 * pow(aspect, 2.0 / 3);
+    const double front = front_of(sim) / length;
+    MEASURE(label_with("Final length / L, at a = ", aspect, "").text, front, 1 + advance, 0.15);
+    if (aspect < 1 || aspect > 2.8) {
+      const double top = spread_of(sim, MPM_FIELD_POSITION, 1, -1).most + cell / 4;
+      MEASURE(label_with("Final height / L, at a = ", aspect, "").text, top / length,
+              fmin(aspect, pow(aspect, 0.4)), 0.15);
+    }
+    plot_ours("", aspect, front - 1);
+    plot_reference("", aspect, advance);
+    mpm_sim_destroy(sim);
+  }
 }
 
 /* Strip by strip, since it does not lie level. */
@@ -218,5 +260,6 @@ static void concrete_bar_spends_its_fracture_energy(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(ONCE(aluminium_rods_collapse), ONCE(sand_keeps_its_height_in_a_turned_box),
-          ONCE(soil_layer_rings_on_a_shaken_base), ONCE(concrete_bar_spends_its_fracture_energy))
+TEST_MAIN(ONCE(aluminium_rods_collapse), ONCE(planar_columns_collapse),
+          ONCE(sand_keeps_its_height_in_a_turned_box), ONCE(soil_layer_rings_on_a_shaken_base),
+          ONCE(concrete_bar_spends_its_fracture_energy))

@@ -32,20 +32,24 @@ class Case:
     note: str = ""
 
 
+def heading(run: Run) -> str:
+    return f"Cells of {run.cell_size:.3g}" if run.cell_size else "At a point"
+
+
 def curves_of(case: Case, runs: list[Run]) -> list[Curve]:
     """One curve has a colour for each resolution. Several have a colour each."""
     names = list(runs[0].ours)
     curves = []
     if len(names) == 1:
         for colour, run in zip(COLOURS, runs, strict=False):
-            label = f"Cells of {run.cell_size:.3g}"
-            curves.append(Curve(run.ours[names[0]], colour, "solid", label))
+            curves.append(Curve(run.ours[names[0]], colour, "solid", heading(run)))
     else:
         for colour, name in zip(COLOURS, names, strict=False):
             curves.append(Curve(runs[0].ours[name], colour, "dashed"))
             curves.append(Curve(runs[-1].ours[name], colour, "solid", name))
-        curves.append(Curve([], "black", "dashed", f"Cells of {runs[0].cell_size:.3g}"))
-        curves.append(Curve([], "black", "solid", f"Cells of {runs[-1].cell_size:.3g}"))
+        if len(runs) > 1:
+            curves.append(Curve([], "black", "dashed", heading(runs[0])))
+            curves.append(Curve([], "black", "solid", heading(runs[-1])))
     style = "dots" if case.measured else "dashed" if len(names) == 1 else "solid"
     for name, points in runs[-1].reference.items():
         colour = COLOURS[names.index(name)] if name else "black"
@@ -65,7 +69,7 @@ def row(cells: list[str]) -> str:
 
 
 def table(runs: list[Run]) -> list[str]:
-    heads = ["", "Reference", "Within", *(f"Cells of {run.cell_size:.3g}" for run in runs)]
+    heads = ["", "Reference", "Within", *map(heading, runs)]
     lines = [row(heads), "|---" * len(heads) + "|"]
     for quantity, first in runs[0].results.items():
         within = (
