@@ -238,6 +238,8 @@ mpm_status mpm_initial_stress_apply(mpm_timeline* timeline, mpm_reporter report,
   if (!wanted || model->method == MPM_CLASSIC || !(length3(model->domain.gravity) > 0)) {
     return MPM_OK;
   }
+  /* Its memory is needed, so that coming back to frame 0 takes no more than starting did. */
+  mpm_solver_drop_backend(&timeline->solver);
   stressing job = {.timeline = timeline};
   const mpm_status status = stress(&job, report, context, relaxed, error);
   mpm_strata_free(&job.strata, &timeline->memory);

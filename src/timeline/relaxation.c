@@ -231,7 +231,6 @@ mpm_status mpm_relax(mpm_timeline* timeline, const mpm_relaxation* job, mpm_repo
     return mpm_memory_failure(&timeline->memory, error);
   }
   mpm_solver* solver = &timeline->solver;
-  mpm_solver_drop_backend(solver);
   solver->config.model = &job->model;
   const mpm_status status = take_rounds(&run, last.data, error);
   mpm_solver_drop_backend(solver);

@@ -26,8 +26,8 @@ typedef struct {
  * what is far stiffer than the rest is softened, or it would take very many steps. */
 void mpm_relaxation_model(const mpm_timeline* timeline, mpm_relaxation* job);
 
-/* Every rank: relaxes the solver's particles, which end on the host, and sets the imbalances.
- * `report` is told the part that is done, and may be NULL. */
+/* Every rank, with no backend: relaxes the solver's particles, which end on the host, and sets the
+ * imbalances. `report` is told the part that is done, and may be NULL. */
 mpm_status mpm_relax(mpm_timeline* timeline, const mpm_relaxation* job, mpm_reporter report,
                      void* context, mpm_error* error);
 
