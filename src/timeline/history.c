@@ -33,7 +33,7 @@ static bool is_to_keep(const mpm_history* history, int64_t frame) {
   /* Frame 0 is the last to go. */
   const int64_t spacing = (int64_t)1 << history->spacing_bits;
   return frame > 0 ? frame % spacing == 0
-                   : history->first_took_steps && spacing <= 2 * MPM_MAX_FRAMES;
+                   : history->first_took_steps && spacing / 2 <= MPM_MAX_FRAMES;
 }
 
 static void thin_out(mpm_history* history) {

@@ -84,7 +84,7 @@ static void any_return_is_to_a_face_an_edge_or_the_apex(setup given) {
       flow[a] = trial[a] - elastic[a];
       CHECK_NEAR(stress_of(&s, a, (a + 1) % 3), 0, rounding * s.young);
     }
-    const int middle = 3 - high - low;
+    const int middle = high != 0 && low != 0 ? 0 : (high != 1 && low != 1 ? 1 : 2);
     const double most = stress_of(&s, high, high);
     const double least = stress_of(&s, low, low);
     const double excess = (most - least + (most + least) * sine_of(friction) -
