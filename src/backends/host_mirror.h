@@ -7,28 +7,61 @@
 #include "physics/boundary/mirror.h"
 #include "support/hash_table.h"
 
+/* A bit for each node of a block that is one cell in front of the wall. */
+MPM_INLINE uint64_t mirror_images(const mpm_domain* domain, int wall, const coordinates* block) {
+  const uint64_t first_planes[2][3] = {{0x0101010101010101, 0xff, 0},
+                                       {0x1111111111111111, 0x000f000f000f000f, 0xffff}};
+  const int axis = wall / 2;
+  const int plane =
+      MPM_FIRST_NODE + (wall % 2 ? domain->cells[axis] - 1 : 1) - block->at[axis] * BLOCK_SIDE;
+  return plane >= 0 && plane < BLOCK_SIDE
+             ? first_planes[MPM_DIM - 2][axis] << (plane << axis * BLOCK_SHIFT)
+             : 0;
+}
+
+MPM_INLINE void mirror_find_around(const mpm_domain* domain, const mpm_hash_table* keys,
+                                   int64_t number, int32_t* around) {
+  const block_key key = hash_table_key(keys, number);
+  int from[3] = {0, 0, 0};
+  int to[3] = {0, 0, 0};
+  FOR_AXES(a) {
+    from[a] = -mirror_joins(domain, a, block_key_coordinate(key, a), -1);
+    to[a] = mirror_joins(domain, a, block_key_coordinate(key, a), 1);
+  }
+  for (int z = from[2]; z <= to[2]; z++) {
+    for (int y = from[1]; y <= to[1]; y++) {
+      for (int x = from[0]; x <= to[0]; x++) {
+        around[DIRECTIONS_IN(MPM_DIM) / 2 + x + 3 * y + 9 * z] =
+            x || y || z ? hash_table_find(keys, key + block_key_of(x, y, z)) : (int32_t)number;
+      }
+    }
+  }
+}
+
 /* Updates the groups whose images are in a block. `grid` has the arrays and their strides. */
 static inline void mirror_update_block(const mpm_domain* domain, const node_step* step,
                                        const mpm_hash_table* keys, int64_t number, mirror_grid grid,
                                        mpm_node_report* report) {
-  const block_key key = hash_table_key(keys, number);
-  grid.block = block_coordinates(key);
+  grid.block = block_coordinates(hash_table_key(keys, number));
   const unsigned walls = walls_reached(domain, &grid.block);
-  if (!walls) {
+  uint64_t images = 0;
+  FOR_WALLS(wall) {
+    images |= walls >> wall & 1 ? mirror_images(domain, wall, &grid.block) : 0;
+  }
+  if (!images) {
     return;
   }
   int32_t around[DIRECTIONS_IN(MPM_DIM)];
-  for (int d = 0; d < DIRECTIONS_IN(MPM_DIM); d++) {
-    bool joined = true;
-    FOR_AXES(a) {
-      joined &= mirror_joins(domain, a, grid.block.at[a], direction_step(d, a, MPM_DIM));
-    }
-    around[d] = joined ? hash_table_find(keys, key + direction_key(d, MPM_DIM)) : -1;
-  }
+  mirror_find_around(domain, keys, number, around);
   grid.around = around;
   node_tally tally = node_tally_zero();
-  for (int n = 0; n < BLOCK_NODES; n++) {
-    mirror_update(step, &grid, walls, n, &tally);
+  FOR_WALLS(wall) {
+    for (; walls == 1U << wall && images; images &= images - 1) {
+      mirror_update_pair(step, &grid, wall, __builtin_ctzll(images), &tally);
+    }
+  }
+  for (; images; images &= images - 1) {
+    mirror_update(step, &grid, walls, __builtin_ctzll(images), &tally);
   }
   report_add_tally(report, &tally, walls);
 }

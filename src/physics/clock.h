@@ -19,13 +19,14 @@
 /* Classic keeps (wave speed + top speed + collider speed) dt / dx within this, and Accurate the
  * last two. */
 #define MPM_CFL 0.4
-/* An average costs a step or two. The smoothed pressure is much the same at anything from 1 to 32.
- */
+/* Accurate takes this part of the longest stable step. The bulk viscosity needs the rest. */
+#define MPM_HELD_STEP_MARGIN 0.9
+/* Classic's. An average costs a step or two, and the smoothed pressure is much the same at anything
+ * from 1 to 32. Accurate averages at every remap, or a flow would depend on their number. */
 #define MPM_AVERAGING_STEPS 24
-/* In cells: how far the fastest node is planned to go in a hold, and how many times that it may. */
-#ifndef MPM_HOLD_TRAVEL
-#define MPM_HOLD_TRAVEL 0.25
-#endif
+/* In cells: how far the fastest node and collider together are planned to go in a hold, and how
+ * many times that it may. */
+#define MPM_HOLD_TRAVEL 0.4
 #define MPM_HOLD_OVERRUN 1.5
 /* A longer hold would save nothing, and would take a vibration's velocity for travel. */
 #define MPM_MAX_HOLD_STEPS 64
@@ -62,8 +63,8 @@ typedef struct {
   double heavy_node;
   double nudge; /* the most cells that a collider moves a particle, beyond what speeds explain */
 
-  bool held; /* the method is Accurate, and the next group applies */
-  int32_t min_hold_steps;
+  bool held;       /* the method is Accurate, and the next group applies */
+  bool f_bar;      /* a body needs it, and so a hold needs two substeps */
   double wave_cfl; /* wave speed dt / dx is within this */
   double longest_hold;
   double damping;
@@ -76,14 +77,13 @@ typedef struct {
   double collider_speed; /* the most, in this subframe */
 
   mpm_clock_state state;
-  int64_t steps;       /* taken in this subframe */
-  int64_t averaged_at; /* the step after which the averaged channels last were, or now are, due */
-  double remaining;    /* of this subframe */
-  double top_speed;    /* the last that was finite */
-  double wave_speed;   /* the present one, but never under that at rest */
-  double last_dt;      /* of the last step that was taken */
-  double dt;           /* of the step to come */
-  double drift;        /* the time that the coming gather spans */
+  int64_t steps;     /* taken in this subframe */
+  double remaining;  /* of this subframe */
+  double top_speed;  /* the last that was finite */
+  double wave_speed; /* the present one, but never under that at rest */
+  double last_dt;    /* of the last step that was taken */
+  double dt;         /* of the step to come */
+  double drift;      /* the time that the coming gather spans */
   /* Which of its hold's substeps the coming scatter is for, from 1; or 0 for a remap. Until the
    * next tick it then stands for the grid update that follows. */
   int32_t substep;
@@ -92,6 +92,10 @@ typedef struct {
 
 MPM_INLINE double clock_now(const mpm_clock* clock) {
   return clock->end_time - clock->remaining;
+}
+
+MPM_INLINE int clock_min_hold_steps(const mpm_clock* clock) {
+  return clock->f_bar ? 2 : 1;
 }
 
 MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
@@ -111,7 +115,7 @@ MPM_INLINE double clock_steps_left(const mpm_clock* clock) {
       clock->fixed ? clock->longest_step : fmin(clock->longest_step, clock_stable_step(clock));
   const bool whole_hold = clock->held && !clock->fixed && clock->substep == 0;
   /* The margin keeps 0.01 / 2e-4 at 50 steps whichever way it was rounded. */
-  return fmax(whole_hold ? (double)clock->min_hold_steps : 1.0,
+  return fmax(whole_hold ? (double)clock_min_hold_steps(clock) : 1.0,
               ceil(clock->remaining / limit * (1 - 1e-9)));
 }
 
@@ -124,8 +128,7 @@ MPM_INLINE void clock_plan_step(mpm_clock* clock) {
 
 /* In cells, over a time. */
 MPM_INLINE double clock_top_travel(const mpm_clock* clock, double time) {
-  return clock->relaxing ? 0
-                         : fmax(clock->top_speed, clock->collider_speed) * time / clock->cell_size;
+  return clock->relaxing ? 0 : (clock->top_speed + clock->collider_speed) * time / clock->cell_size;
 }
 
 /* Makes the coming scatter a remap. What is left of the subframe is shared out evenly. */
@@ -135,7 +138,7 @@ MPM_INLINE void clock_plan_hold(mpm_clock* clock) {
   const double by_travel = MPM_HOLD_TRAVEL / fmax(clock_top_travel(clock, clock->dt), 1e-30);
   const double most = fmin(fmin(by_travel, clock->longest_hold / clock->dt), MPM_MAX_HOLD_STEPS);
   const double left = clock_steps_left(clock);
-  const double holds = ceil(left / fmax(floor(most + 0.5), (double)clock->min_hold_steps));
+  const double holds = ceil(left / fmax(floor(most + 0.5), (double)clock_min_hold_steps(clock)));
   const double steps = ceil(left / holds);
   const mpm_hold hold = {
       (int32_t)steps, steps * clock->dt, clock_top_travel(clock, steps * clock->dt), 0, 0, 0};
@@ -145,7 +148,7 @@ MPM_INLINE void clock_plan_hold(mpm_clock* clock) {
 
 MPM_INLINE void clock_begin_subframe(mpm_clock* clock, double length, double end_time) {
   const mpm_hold none = {0, 0, 0, 0, 0, 0};
-  clock->steps = clock->averaged_at = 0;
+  clock->steps = 0;
   clock->remaining = length;
   clock->end_time = end_time;
   clock->drift = 0;
@@ -162,7 +165,6 @@ MPM_INLINE void clock_end_subframe(mpm_clock* clock) {
   const mpm_hold none = {0, 0, 0, 0, 0, 0};
   clock->hold = none;
   clock->substep = 0;
-  clock->averaged_at = clock->steps;
   clock->state = MPM_CLOCK_DONE;
 }
 
@@ -185,7 +187,7 @@ MPM_INLINE double clock_kick(const mpm_clock* clock) {
 /* Chooses between another substep and a remap. */
 MPM_INLINE void clock_continue_hold(mpm_clock* clock) {
   const double travel = clock->hold.travel + clock_top_travel(clock, clock->dt);
-  const bool too_far = clock->substep >= clock->min_hold_steps &&
+  const bool too_far = clock->substep >= clock_min_hold_steps(clock) &&
                        travel > MPM_HOLD_OVERRUN * fmax(MPM_HOLD_TRAVEL, clock->hold.reach);
   if (clock->substep >= clock->hold.steps || too_far) {
     clock_plan_hold(clock);
@@ -218,9 +220,6 @@ MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed, double wave_speed
     if (clock->held) {
       clock_continue_hold(clock);
     }
-    if (clock->substep == 0 && clock->steps >= clock->averaged_at + MPM_AVERAGING_STEPS) {
-      clock->averaged_at = clock->steps;
-    }
   } else {
     clock->last_hold = clock->hold;
     clock_end_subframe(clock);
@@ -238,7 +237,8 @@ MPM_INLINE mpm_transfer clock_transfer(const mpm_clock* clock) {
 
 /* Likewise: whether the averaged channels are due before it. */
 MPM_INLINE bool clock_averages(const mpm_clock* clock) {
-  return clock->substep == 0 && clock->steps == clock->averaged_at;
+  return clock->held ? clock->substep == 0
+                     : clock->state == MPM_CLOCK_DONE || clock->steps % MPM_AVERAGING_STEPS == 0;
 }
 
 /* The time whose positions the weights stand for, in the coming scatter and in the last remap. */

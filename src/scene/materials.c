@@ -128,6 +128,9 @@ mpm_status mpm_material_make(const char* name, const mpm_parameter* parameters, 
 static void fit_to_held_grid(mpm_body_material* made) {
   const double* constants = made->constants;
   made->traits |= MPM_HELD;
+  if (mpm_material_spec_of(made->kind)->family == MPM_LIQUID) {
+    made->traits |= MPM_USES_VOLUME_FRACTION;
+  }
   if (mpm_material_spec_of(made->kind)->family == MPM_ELASTIC_SOLID &&
       constants[MPM_LAMBDA] > 2 * constants[MPM_MU]) {
     made->traits |= MPM_F_BAR;

@@ -135,7 +135,7 @@ static void cantilever_sags_and_swings(setup given) {
 }
 
 /* A slope of 30 degrees down along x: a mesh, or the floor under tilted gravity. The closed form is
- * a rigid block's. An undamped soft one shivers downhill, at a speed that falls with its stiffness.
+ * a rigid block's, so this one starts under its weight. Dropped, it would ring and shiver downhill.
  */
 static double acceleration_down_slope(const setup* given, double friction, bool on_mesh) {
   const double angle = TURN / 12;
@@ -147,8 +147,9 @@ static double acceleration_down_slope(const setup* given, double friction, bool 
   def.gravity[0] = GRAVITY * sin(angle + tilt);
   def.gravity[1] = -GRAVITY * cos(angle + tilt);
   mpm_scene* scene = open_scene(&def);
-  add_made_of(scene, body_of(rotated(cuboid(0.05, 0, 0.1, 0.35, 0.1, 0.15), 2, tilt)),
-              (stuff){"Jelly", 1000, 1e7, 0.3});
+  mpm_body_def block = body_of(rotated(cuboid(0.05, 0, 0.1, 0.35, 0.1, 0.15), 2, tilt));
+  block.initial_stress = MPM_INITIAL_STRESS_WEIGHT;
+  add_made_of(scene, block, (stuff){"Jelly", 1000, 1e7, 0.3});
   if (on_mesh) {
     mpm_collider_def slope =
         collider_of(rotated(rotated(partition(1.3, 0.3), 2, -TURN / 4), 2, tilt));

@@ -74,24 +74,48 @@ MPM_INLINE unsigned mirror_next(unsigned walls, unsigned behind) {
   return behind;
 }
 
-MPM_INLINE void mirror_pair(const node_step* step, int wall, const mirror_member* image,
-                            const mirror_member* ghost, surface_load* load) {
+/* `place` is that of either. */
+MPM_INLINE void mirror_pair(const node_step* step, int wall, const vector* place, scalar image_mass,
+                            vector* image, scalar ghost_mass, vector* ghost, surface_load* load) {
   vector sum;
   FOR_AXES(a) {
-    sum.at[a] = image->sums[a] + ghost->sums[a];
+    sum.at[a] = image->at[a] + ghost->at[a];
   }
   const vector normal = wall_normal(wall);
   const vector lost = contact_loss(step->walls[wall], step->friction, &normal, &sum);
-  const scalar ghost_part = image->mass / (image->mass + ghost->mass);
-  const scalar image_part = ghost->mass / (image->mass + ghost->mass);
-  vector middle;
+  const scalar inverse_mass = 1 / (image_mass + ghost_mass);
   FOR_AXES(a) {
-    ghost->sums[a] -= ghost_part * lost.at[a];
-    image->sums[a] -= image_part * lost.at[a];
-    middle.at[a] = S(0.5) * (image->place.at[a] + ghost->place.at[a]);
+    ghost->at[a] -= image_mass * inverse_mass * lost.at[a];
+    image->at[a] -= ghost_mass * inverse_mass * lost.at[a];
   }
-  const vector arm = wall_arm(step, wall, &middle);
-  surface_load_add(load, &arm, 2 * ghost->mass * ghost_part, &lost);
+  vector arm = wall_arm(step, wall, place);
+  arm.at[wall / 2] = 0;
+  surface_load_add(load, &arm, 2 * ghost_mass * (image_mass * inverse_mass), &lost);
+}
+
+MPM_INLINE void mirror_finish(const node_step* step, const mirror_member* member, vector* velocity,
+                              node_tally* tally) {
+  node_damp(step, member->node, velocity);
+  node_finish(step, member->mass, velocity, tally);
+  node_set_vector(member->node, velocity);
+}
+
+/* mirror_update, for an image in a block that no other wall reaches. Nearly all are. */
+MPM_INLINE void mirror_update_pair(const node_step* step, const mirror_grid* grid, int wall, int n,
+                                   node_tally* tally) {
+  const mirror_member image = mirror_member_at(grid, n, 0);
+  const mirror_member ghost = mirror_member_at(grid, n, 1U << wall);
+  if (image.mass == 0 && ghost.mass == 0) {
+    return;
+  }
+  vector in_front = node_kick(step, image.mass, image.node, image.sums);
+  if (ghost.mass > S(NODE_MIN_MASS)) {
+    vector behind = node_kick(step, ghost.mass, ghost.node, ghost.sums);
+    mirror_pair(step, wall, &image.place, image.mass, &in_front, ghost.mass, &behind,
+                &tally->walls[wall]);
+    mirror_finish(step, &ghost, &behind, tally);
+  }
+  mirror_finish(step, &image, &in_front, tally);
 }
 
 /* A member meets the walls that it is on, and those that it is the ghost of. */
@@ -103,13 +127,16 @@ MPM_INLINE void mirror_meet_walls(const node_step* step, const mirror_grid* grid
   }
   vector velocity = node_vector(own.sums);
   node_meet_walls(step, walls & ~behind, &own.place, own.mass, &velocity, tally);
-  node_set_vector(own.sums, &velocity);
   FOR_WALLS(wall) {
     if (behind >> wall & 1) {
       const mirror_member front = mirror_member_at(grid, image, behind & ~(1U << wall));
-      mirror_pair(step, wall, &front, &own, &tally->walls[wall]);
+      vector in_front = node_vector(front.sums);
+      mirror_pair(step, wall, &own.place, front.mass, &in_front, own.mass, &velocity,
+                  &tally->walls[wall]);
+      node_set_vector(front.sums, &in_front);
     }
   }
+  node_set_vector(own.sums, &velocity);
 }
 
 /* Updates the velocities of the group whose image is node n of the block, if it is one. It uses up
@@ -122,13 +149,22 @@ MPM_INLINE void mirror_update(const node_step* step, const mirror_grid* grid, un
     return;
   }
   unsigned behind = 0;
+  scalar mass = 0;
   do {
     const mirror_member own = mirror_member_at(grid, n, behind);
+    mass += own.mass;
     const vector velocity = node_kick(step, own.mass, own.node, own.sums);
     node_set_vector(own.sums, &velocity);
   } while ((behind = mirror_next(mirrors, behind)));
 
-  const int sweeps = mirrors & (mirrors - 1) ? MIRROR_SWEEPS : 1;
+  if (mass == 0) {
+    return;
+  }
+  unsigned met = 0;
+  FOR_WALLS(wall) {
+    met |= (unsigned)(node_wall_distance(step, wall, &place) <= 1) << wall & walls;
+  }
+  const int sweeps = met & (met - 1) ? MIRROR_SWEEPS : 1;
   for (int sweep = 0; sweep < sweeps; sweep++) {
     do {
       mirror_meet_walls(step, grid, n, walls, behind, tally);
@@ -138,9 +174,7 @@ MPM_INLINE void mirror_update(const node_step* step, const mirror_grid* grid, un
   do {
     const mirror_member own = mirror_member_at(grid, n, behind);
     vector velocity = node_vector(own.sums);
-    node_damp(step, own.node, &velocity);
-    node_finish(step, own.mass, &velocity, tally);
-    node_set_vector(own.node, &velocity);
+    mirror_finish(step, &own, &velocity, tally);
   } while ((behind = mirror_next(mirrors, behind)));
 }
 

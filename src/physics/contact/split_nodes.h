@@ -153,10 +153,12 @@ MPM_INLINE surface_load split_nodes_update(const split_node_step* step, contact_
     FOR_AXES(a) {
       g->difference[a] = velocity.at[a] - own[a];
     }
-    g->difference[NODE_VOLUME_FRACTION] =
-        (nodes->substep > 0 ? node_f_bar(nodes, sums->at[NODE_F_BAR], &g->f_bar_weight)
-                            : sums->volume_fraction) -
-        own[NODE_VOLUME_FRACTION];
+    if (nodes->substep == 0) {
+      g->difference[NODE_VOLUME_FRACTION] = sums->volume_fraction - own[NODE_VOLUME_FRACTION];
+    } else if (nodes->f_bar) {
+      g->difference[NODE_F_BAR] =
+          node_f_bar(nodes, sums->at[NODE_F_BAR], &g->f_bar_weight) - own[NODE_F_BAR];
+    }
     *sums = split_node_empty();
   }
   return load;

@@ -11,9 +11,7 @@
 /* The part of the way that J is drawn: by Classic in a step, and by Accurate in a unit of strain.
  */
 #define WATER_DRAW_PER_STEP 0.001
-#ifndef WATER_DRAW_PER_STRAIN
 #define WATER_DRAW_PER_STRAIN 0.4
-#endif
 #define WATER_MIN_VOLUME_FRACTION 0.001
 
 /* `time` is over dx, as `affine` is the velocity gradient times dx. */

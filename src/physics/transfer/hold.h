@@ -14,18 +14,13 @@
 #include "physics/clock.h"
 #include "physics/transfer/particle.h"
 
-/* In cells: the path over which a particle gives up its remainder. */
-#ifndef REMAINDER_PATH
-#define REMAINDER_PATH 0.25
-#endif
+/* In cells: the path over which a particle gives up its remainder. Were it less than a hold's, the
+ * loss would depend on how long holds are. */
+#define REMAINDER_PATH MPM_HOLD_TRAVEL
 /* Over the speed of a fall through half a cell: one at rest does so as though it had this speed. */
-#ifndef REMAINDER_REST_SPEED
 #define REMAINDER_REST_SPEED 0.03
-#endif
 /* The linear coefficient of Landshoff 1955, at the value that is usual in explicit codes. */
-#ifndef BULK_VISCOSITY
 #define BULK_VISCOSITY 0.06
-#endif
 /* No entry of H passes this, so I + H has an inverse. */
 #define MAX_DISPLACEMENT_GRADIENT 0.25
 /* In cells. Weights move by whole multiples, which add to a place in a tile with no rounding. */
@@ -40,7 +35,8 @@ typedef struct {
   scalar lead;   /* from its start to the time of its weights */
   scalar lag;    /* from the time of the last hold's weights to its end */
   scalar rest_speed;
-  scalar max_travel; /* of the weights along an axis, in cells */
+  scalar lone_sound_speed; /* the most at which a liquid's particle is stable alone; or 0 for any */
+  scalar max_travel;       /* of the weights along an axis, in cells */
   int substep;
   bool averaged; /* the gather brings F-bar's average */
 } hold_step;
@@ -58,6 +54,10 @@ MPM_INLINE hold_step hold_step_for(const mpm_domain* domain, const mpm_clock* cl
   step.lag = S(moving * (clock->last_hold.elapsed - clock->last_hold.length / 2));
   step.rest_speed = S(REMAINDER_REST_SPEED *
                       sqrt(sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2]) * domain->cell_size));
+  step.lone_sound_speed =
+      clock->f_bar ? 0
+                   : S(MPM_HELD_STEP_MARGIN * domain->cell_size /
+                       (sqrt(MPM_DIM * (1 + clock->damping)) * fmax(clock->dt, clock->last_dt)));
   step.max_travel = S(clock_travel(clock));
   step.substep = clock->substep;
   step.averaged =
@@ -87,12 +87,26 @@ MPM_INLINE void particle_carry_affine(particle* p, const material* m, scalar tim
   }
 }
 
+/* Spray has higher frequencies than the body of a liquid, and would need a shorter step. It bears
+ * next to no pressure, so it is softened in proportion to its volume fraction, as far as the step
+ * needs. Returns the part of its stiffness that it keeps. */
+MPM_INLINE real spray_stiffness(const hold_step* step, const material* m, real volume_fraction) {
+  const scalar ratio = step->lone_sound_speed * m->density / m->impedance;
+  return ratio > 0 && ratio < 1 ? real_clamp(volume_fraction, ratio * ratio, 1) : real_splat(1);
+}
+
 /* Strains the material by the true velocity gradient, which the particle has, and adds up its
  * displacement. Returns the response, with the bulk viscosity. */
 MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* state,
                                 state_view stored, const material* m, const stencil_sums* sums,
                                 measured_volume measured) {
   matrix strain = particle_strain(p, sums, step->drift);
+  if (material_is_liquid(m)) {
+    const real part = spray_stiffness(step, m, sums->volume_fraction);
+    FOR_AXES(a) {
+      strain.at[a][a] *= part;
+    }
+  }
   particle_step done = {matrix_trace(&strain), vector_splat(0), {real_splat(0), real_splat(0)}};
   FOR_AXES(a) {
     done.travel.at[a] = step->travel * p->velocity.at[a];

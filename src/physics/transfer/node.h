@@ -20,6 +20,7 @@ typedef struct {
   scalar heavy_node;
   /* Unless the grid is held, these are 0. */
   bool remap; /* it only finds the velocities: no force or surface acts */
+  bool f_bar; /* without it, a node keeps its volume fraction through the hold */
   int substep;
   scalar damping, drag; /* the second is the part of the velocity that it takes */
 } node_step;
@@ -39,6 +40,7 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
     step.cells[a] = S(domain->cells[a]);
   }
   step.remap = clock->held && clock->substep == 0;
+  step.f_bar = clock->f_bar;
   step.substep = clock->substep;
   step.damping = S(clock->damping);
   step.drag = S(clock->drag * dt / (1 + clock->drag * dt));
@@ -238,7 +240,9 @@ MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector
   FOR_AXES(a) {
     numbers[a] = real_select(mirrored > S(0), numbers[a], velocity.at[a]);
   }
-  numbers[NODE_F_BAR] = node_f_bar(step, sums[NODE_F_BAR], f_bar_weight);
+  if (step->f_bar) {
+    numbers[NODE_F_BAR] = node_f_bar(step, sums[NODE_F_BAR], f_bar_weight);
+  }
 }
 
 #endif
