@@ -60,6 +60,12 @@ vtkMPMAlgorithm::~vtkMPMAlgorithm() {
   mpm_sim_destroy(this->OtherSimulation);
 }
 
+void vtkMPMAlgorithm::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "TimeLimit: " << this->TimeLimit << "\n";
+  os << indent << "Status: " << this->Status << "\n";
+}
+
 void vtkMPMAlgorithm::SetOutputArrayStatus(const char* name, int enabled) {
   if (name &&
       (enabled ? this->OutputArrays.insert(name).second : this->OutputArrays.erase(name) > 0)) {

@@ -33,6 +33,7 @@ struct mpm_sim;
 class VTKMPMALGORITHMS_EXPORT vtkMPMAlgorithm : public vtkPolyDataAlgorithm {
 public:
   vtkTypeMacro(vtkMPMAlgorithm, vtkPolyDataAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
 
   enum OutputPorts { PARTICLES_PORT, WALLS_PORT, HISTORY_PORT, NUMBER_OF_PORTS };
 

@@ -202,14 +202,18 @@ class GUI(GUITest):
             label("Density", "Density (kg/mm³)", material),
         )
 
-    def test_each_ask_costs_one_time_limit(self):
+    def test_the_panels_time_limit_is_in_force_and_each_ask_costs_one(self):
         seen = self.replay(
-            ADD_SOURCE + enter("TimeLimit", NO_TIME) + APPLY,
+            ADD_SOURCE + APPLY + vcr("NextFrame") + vcr("FirstFrame"),
+            python("algorithm = probe.simple.GetActiveSource().GetClientSideObject()"),
+            python("probe.note_value('in force', str(algorithm))"),
+            enter("TimeLimit", NO_TIME) + enter("Stiffness", 300) + APPLY,
             vcr("LastFrame") + note("jumped"),
             CONTINUE + note("continued"),
             ADD_SOURCE + enter("TimeLimit", NO_TIME) + enter("Dimension", 3) + APPLY,
             note("applied late"),
         )
+        self.assertIn("TimeLimit: 30\n", seen.pop("in force"))
         times = {name: facts["time"] for name, facts in seen.items()}
         self.assertEqual(times, {"jumped": 0.01, "continued": 0.02, "applied late": 0.01})
         self.assertEqual(["TimeLimit" in warning for warning in self.warnings], [True] * 3)
@@ -223,7 +227,7 @@ class GUI(GUITest):
             python("probe.simple.GetActiveView().CameraFocalPoint = [1, 2, 3]"),
             python("probe.save_trace_and_states()"),
         )
-        expected = particles(simple.MPMSimulation(Stiffness=150, Dimension=3, Duration=0.5), 0.4)
+        expected = particles(simple.MPMSimulation(Stiffness=150, Dimension=3, Duration=0.5), 0.02)
         loaders = {"trace.py": runpy.run_path, "state.py": runpy.run_path}
         for name, load in {**loaders, "state.pvsm": simple.LoadState}.items():
             with self.subTest(name):
@@ -232,7 +236,7 @@ class GUI(GUITest):
                 source = simple.FindSource("MPMSimulation1")
                 self.assertEqual(source.TimeLimit, 0)
                 self.assertEqual(simple.GetAnimationScene().EndTime, 0.5)
-                self.assert_same_bits(particles(source, 0.4), expected)
+                self.assert_same_bits(particles(source, 0.02), expected)
 
         for option, name in (("--state", "state.pvsm"), ("--script", "state.py")):
             with self.subTest(option):

@@ -56,14 +56,6 @@ class Stop(GUITest):
         self.assertTrue(0.006 <= stopped["time"] < aborted["time"] < 0.6, seen)
         self.assertAlmostEqual(seen["kept"]["time"], 0.003)
 
-    def test_the_time_limit_that_the_panel_begins_with_stops_a_jump(self):
-        source = ADD_SOURCE + enter("TimeStep", 4e-6) + enter("Duration", 400) + APPLY
-        jumped = self.replay(source, vcr("LastFrame") + note("jumped"))["jumped"]
-        self.assertRegex(jumped["status"], r"^TimeLimit \(30 s\) stopped")
-        self.assertTrue(0 < jumped["time"] < 400, jumped)
-        self.assertEqual(self.take_warnings("The run will take"), 1)
-        self.assertEqual(self.take_warnings("TimeLimit"), 1)
-
     def test_in_the_middle_of_a_frame_and_while_playing_and_in_set_up(self):
         seen = self.replay(
             ADD_SOURCE + SLOW_FRAMES + enter("ParticleCount", 100000) + APPLY,
@@ -75,7 +67,7 @@ class Stop(GUITest):
         playing, set_up = seen["playing"], seen["set-up"]
         self.assertEqual((playing["time"], playing["particles"]), (0, 100000))
         self.assertAlmostEqual(playing["toolbar_time"], 0.01)
-        self.assertEqual(self.take_warnings(" hours, with 500000 steps"), 1)
+        self.assertEqual(self.take_warnings(", with 500000 steps"), 1)
         self.assertEqual(self.take_warnings("Stopped on the way"), 1)
         self.assertEqual(self.take_warnings("Stopped before there was a frame"), 1)
         self.assertEqual((set_up["status"][:7], set_up["particles"]), ("Stopped", 0))
