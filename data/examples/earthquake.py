@@ -52,6 +52,7 @@ wall.Material.FractureEnergy = 60
 roof = simple.MPMBody(Input=panel(0, 4, 5, 5.25), registrationName="Roof", Material="Jelly")
 roof.Material.Density = 6e4
 roof.Material.Stiffness = 2e10
+wall.InitialStress = roof.InitialStress = "Weight"
 
 solver = simple.MPMSolver(Input=[wall, roof, base], Dimension=2, CellSize=cell_size)
 solver.Bounds = [-1, 5, -0.5, 5.5, 0, 0]

@@ -9,7 +9,6 @@ spout.Transform.Translate = [-0.06, 0.17, 0]
 stream = simple.MPMEmitter(
     Input=spout, registrationName="Stream", Velocity=[0.45, -0.6, 0], StopTime=1.2
 )
-stream.Material.Stiffness = 2e5
 
 can = simple.Cylinder(Center=[0, 0.07, 0], Radius=0.045, Height=0.12, Resolution=32)
 open_can = simple.Clip(Input=can)

@@ -227,7 +227,7 @@ class GUI(GUITest):
             python("probe.simple.GetActiveView().CameraFocalPoint = [1, 2, 3]"),
             python("probe.save_trace_and_states()"),
         )
-        expected = particles(simple.MPMSimulation(Stiffness=150, Dimension=3, Duration=0.5), 0.02)
+        expected = particles(simple.MPMSimulation(Stiffness=150, Dimension=3, Duration=0.5), 0.4)
         loaders = {"trace.py": runpy.run_path, "state.py": runpy.run_path}
         for name, load in {**loaders, "state.pvsm": simple.LoadState}.items():
             with self.subTest(name):
@@ -236,7 +236,7 @@ class GUI(GUITest):
                 source = simple.FindSource("MPMSimulation1")
                 self.assertEqual(source.TimeLimit, 0)
                 self.assertEqual(simple.GetAnimationScene().EndTime, 0.5)
-                self.assert_same_bits(particles(source, 0.02), expected)
+                self.assert_same_bits(particles(source, 0.4), expected)
 
         for option, name in (("--state", "state.pvsm"), ("--script", "state.py")):
             with self.subTest(option):
