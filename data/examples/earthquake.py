@@ -91,4 +91,4 @@ simple.SetActiveSource(solver)
 simple.RenderAllViews()
 
 # What tools/run draws where there is no display.
-picture_times = [0.8, 0.95, 1.1, 2]
+picture_times = [0.8, 0.95, 1.1, 1.3]
