@@ -102,6 +102,6 @@ static void a_scene_with_one_of_everything(setup given) {
   mpm_sim_destroy(sims[1]);
 }
 
-TEST_MAIN(EACH(a_scene_with_one_of_everything), EACH(a_block_thrown_at_a_corner),
-          EACH(two_fluids_that_mix), EACH(one_long_frame_across_many_blocks),
-          EACH(a_crowd_in_one_cell), EACH(a_thin_mist), EACH(a_lone_particle))
+TEST_MAIN(EACH(a_scene_with_one_of_everything), BOTH(a_block_thrown_at_a_corner),
+          BOTH(two_fluids_that_mix), BOTH(one_long_frame_across_many_blocks),
+          BOTH(a_crowd_in_one_cell), BOTH(a_thin_mist), BOTH(a_lone_particle))

@@ -156,6 +156,6 @@ static void whatever_rounding_the_host_has_set(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(jumped_or_scrubbed_with_any_cache), EACH(two_simulations_stepped_in_turn),
-          EACH(with_streams_and_colliders_from_any_checkpoint), EACH(at_1_2_and_7_threads),
+TEST_MAIN(BOTH(jumped_or_scrubbed_with_any_cache), EACH(two_simulations_stepped_in_turn),
+          EACH(with_streams_and_colliders_from_any_checkpoint), BOTH(at_1_2_and_7_threads),
           EACH(with_colliders_at_1_and_3_threads), ONCE(whatever_rounding_the_host_has_set))

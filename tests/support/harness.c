@@ -60,9 +60,17 @@ static void run_case(const test_case* test, setup given, int variant) {
   } else {
     test->run(given);
   }
-  printf("%s %s, %dD %s (%.2f s)\n", failures == before ? "ok    " : "FAILED", test->name,
-         (int)given.block.dimension, variant % 2 ? "double" : "single", seconds_now() - started);
+  printf("%s %s, %dD %s%s (%.2f s)\n", failures == before ? "ok    " : "FAILED", test->name,
+         (int)given.block.dimension, variant % 2 ? "double" : "single", given.run.method == MPM_ACCURATE ? ", Accurate" : "", seconds_now() - started);
   (void)fflush(stdout);
+}
+
+static void run_variant(const test_case* test, setup given, int variant) {
+  run_case(test, given, variant);
+  if (test->both_methods && (variant == 1 || variant == 2)) {
+    given.run.method = MPM_ACCURATE;
+    run_case(test, given, variant);
+  }
 }
 
 int run_cases(int argc, char** argv, const test_case* cases, size_t count) {
@@ -80,7 +88,7 @@ int run_cases(int argc, char** argv, const test_case* cases, size_t count) {
   for (size_t i = 0; i < count; i++) {
     for (int variant = 0; variant < 4; variant += getenv("MPM_FINENESS") ? 4 : cases[i].stride) {
       if (argc < 3 || strstr(cases[i].name, argv[2])) {
-        run_case(&cases[i], given, variant);
+        run_variant(&cases[i], given, variant);
         ran++;
       }
     }

@@ -4,6 +4,7 @@
  *
  * Each case runs in 2D and 3D and in both precisions, unless it is listed with SINGLE, which
  * leaves out double, or with ONCE. tools/validate sets MPM_FINENESS, and runs each once.
+ * The block runs by Classic, and with BOTH also by Accurate in 2D double and 3D single.
  * MPM_TEST_RANKS has that many ranks run each together. */
 #ifndef MPM_TESTS_HARNESS_H
 #define MPM_TESTS_HARNESS_H
@@ -19,15 +20,17 @@
 typedef struct {
   const char* name;
   void (*run)(setup given); /* given the default block on the target, to change as it likes */
+  bool both_methods;
   int stride;               /* through the four variants */
 } test_case;
 
 #define EACH(function)                                                                             \
-  { #function, function, 1 }
+  { #function, function, false, 1 }
+#define BOTH(function) { #function, function, true, 1 }
 #define SINGLE(function)                                                                           \
-  { #function, function, 2 }
+  { #function, function, false, 2 }
 #define ONCE(function)                                                                             \
-  { #function, function, 4 }
+  { #function, function, false, 4 }
 
 /* Exits with 77, which ctest reports as skipped, where the target cannot run. */
 int run_cases(int argc, char** argv, const test_case* cases, size_t count);

@@ -170,6 +170,31 @@ double fastest(mpm_sim* sim, int body) {
   return most;
 }
 
+static int ascending(const void* a, const void* b) {
+  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
+}
+
+double front_of(mpm_sim* sim, int body) {
+  double* position = read_field(sim, MPM_FIELD_POSITION);
+  double* bodies = read_field(sim, MPM_FIELD_BODY);
+  int64_t count = 0;
+  for (int64_t i = 0; i < info_of(sim).particle_count; i++) {
+    if (bodies[i] == body) {
+      position[count++] = position[3 * i];
+    }
+  }
+  qsort(position, (size_t)count, sizeof *position, ascending);
+  const double front = position[count * 99 / 100];
+  free(position);
+  free(bodies);
+  return front;
+}
+
+double total_energy(const mpm_sim* sim, int64_t frame) {
+  return history_at(sim, "KineticEnergy", frame, 0) + history_at(sim, "PotentialEnergy", frame, 0) +
+         history_at(sim, "StrainEnergy", frame, 0);
+}
+
 double history_mean(const mpm_sim* sim, const char* column, int64_t first, int component) {
   const int64_t last = info_of(sim).frame;
   double sum = 0;

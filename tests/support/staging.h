@@ -48,6 +48,10 @@ typedef struct {
 } spread;
 spread spread_of(mpm_sim* sim, mpm_field field, int component, int body);
 double fastest(mpm_sim* sim, int body);
+/* Along x: behind it is 99 % of the particles of a body. */
+double front_of(mpm_sim* sim, int body);
+/* Kinetic, potential and of strain. */
+double total_energy(const mpm_sim* sim, int64_t frame);
 /* Over frames `first` to the current one. */
 double history_mean(const mpm_sim* sim, const char* column, int64_t first, int component);
 /* Whether the next warning has these words in it. */

@@ -133,7 +133,7 @@ static void fixed_reports_a_blow_up(setup given) {
   CHECK(setup_status(&given, 3, &error) == MPM_OK);
 }
 
-TEST_MAIN(EACH(fixed_reports_a_blow_up), EACH(a_fine_grid_runs), EACH(a_long_step_runs),
-          EACH(a_stiff_fluid_runs), EACH(a_soft_fluid_under_strong_gravity_runs),
-          EACH(a_block_thrown_into_a_corner_runs), EACH(the_finest_grid_runs_at_both_ends),
-          EACH(fixed_names_the_largest_stable_step), EACH(a_diverged_run_keeps_its_earlier_frames))
+TEST_MAIN(EACH(fixed_reports_a_blow_up), BOTH(a_fine_grid_runs), BOTH(a_long_step_runs),
+          BOTH(a_stiff_fluid_runs), BOTH(a_soft_fluid_under_strong_gravity_runs),
+          BOTH(a_block_thrown_into_a_corner_runs), BOTH(the_finest_grid_runs_at_both_ends),
+          EACH(fixed_names_the_largest_stable_step), BOTH(a_diverged_run_keeps_its_earlier_frames))

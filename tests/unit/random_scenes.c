@@ -112,4 +112,4 @@ static void invalid_scenes_are_named_and_lose_nothing(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(valid_scenes_run_and_repeat), EACH(invalid_scenes_are_named_and_lose_nothing))
+TEST_MAIN(BOTH(valid_scenes_run_and_repeat), EACH(invalid_scenes_are_named_and_lose_nothing))

@@ -1,5 +1,6 @@
 /* The history and the fields against the laws that they must obey. */
 #include "support/harness.h"
+#include "support/staging.h"
 
 static const char* const WALLS[] = {"XMin", "XMax", "YMin", "YMax", "ZMin", "ZMax"};
 
@@ -61,11 +62,6 @@ static void the_walls_take_the_momentum_that_is_lost(setup given) {
     given.block.velocity[a] = 11 - a;
   }
   check_wall_balance(&given, 1);
-}
-
-static double total_energy(const mpm_sim* sim, int64_t frame) {
-  return history_at(sim, "KineticEnergy", frame, 0) + history_at(sim, "PotentialEnergy", frame, 0) +
-         history_at(sim, "StrainEnergy", frame, 0);
 }
 
 static void falling_trades_height_for_speed(setup given) {
@@ -154,5 +150,5 @@ static void units_and_origin_do_not_matter(setup given) {
   mpm_sim_destroy(millimetres);
 }
 
-TEST_MAIN(EACH(the_walls_take_the_momentum_that_is_lost), EACH(falling_trades_height_for_speed),
-          EACH(the_fields_follow_the_fluid_law), EACH(units_and_origin_do_not_matter))
+TEST_MAIN(BOTH(the_walls_take_the_momentum_that_is_lost), EACH(falling_trades_height_for_speed),
+          EACH(the_fields_follow_the_fluid_law), BOTH(units_and_origin_do_not_matter))

@@ -2,11 +2,6 @@
 #include "materials/recipe.h"
 #include "validation/measure.h"
 
-static double energy_at(const mpm_sim* sim, int64_t frame) {
-  return history_at(sim, "KineticEnergy", frame, 0) + history_at(sim, "StrainEnergy", frame, 0) +
-         history_at(sim, "PotentialEnergy", frame, 0);
-}
-
 /* A block in the corner, moving into it, for the time that its waves take to cross it twenty times
  * and at most for 0.1 s. */
 static void throw_into_corner(const setup* given, const recipe* made_of, const char* curve) {
@@ -29,7 +24,7 @@ static void throw_into_corner(const setup* given, const recipe* made_of, const c
   for (int frame = 0; frame <= FRAMES; frame++) {
     seek(sim, frame);
     CHECK(frame_is_sound(sim));
-    const double energy = energy_at(sim, frame) / energy_at(sim, 0);
+    const double energy = total_energy(sim, frame) / total_energy(sim, 0);
     most = energy <= most ? most : energy;
     plot_ours(curve, (double)frame / FRAMES, energy);
   }

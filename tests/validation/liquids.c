@@ -1,5 +1,5 @@
 /* Water against an experiment and closed forms. docs/validation.md has the sources. */
-#include "support/staging.h"
+#include "materials/recipe.h"
 #include "validation/measure.h"
 
 #define GRAVITY 9.8
@@ -49,7 +49,74 @@ static void water_column_collapses(setup given) {
   mpm_sim_destroy(sim);
 }
 
-/* It rings from its unstressed start, so the pressure is a mean over many periods. */
+enum { GAUGE_FRAMES = 130 };
+
+/* Over the weight of `depth` of water: the mean among the particles within a cell and a half. */
+static double gauge_pressure(mpm_sim* sim, double x, double y, double depth) {
+  double* position = read_field(sim, MPM_FIELD_POSITION);
+  double* pressure = read_field(sim, MPM_FIELD_PRESSURE);
+  const mpm_info info = info_of(sim);
+  double sum = 0;
+  double count = 0;
+  for (int64_t i = 0; i < info.particle_count; i++) {
+    const bool near = hypot(position[3 * i] - x, position[3 * i + 1] - y) < 1.5 * info.cell_size;
+    sum += near ? pressure[i] : 0;
+    count += near;
+  }
+  free(position);
+  free(pressure);
+  return count > 0 ? sum / count / (1000 * GRAVITY * depth) : 0;
+}
+
+static double mean_about(const double* values, int middle, int reach) {
+  double sum = 0;
+  for (int n = middle - reach; n <= middle + reach; n++) {
+    sum += values[n];
+  }
+  return sum / (2 * reach + 1);
+}
+
+/* Lobovsky et al. 2014. A plateau is a mean over half a unit of time. */
+static void a_dam_break_presses_on_a_wall(setup given) {
+  const double depth = 0.3;
+  const double interval = 0.05;
+  const double heights[3] = {3, 30, 80};
+  const struct {
+    int gauge;
+    double time, pressure;
+  } plateaus[] = {{0, 4, 0.62}, {1, 5, 0.60}, {2, 4, 0.55}, {2, 5, 0.48}};
+  const mpm_scene_def def = room(&given, 1.61, 1.2, 1, refined(0.01));
+  mpm_scene* scene = open_scene(&def);
+  add_recipe(scene, body_of(box_mesh(0.6, depth, 1)), &(recipe){.name = "Water"});
+  const mpm_run_def run = frames_of(&given, interval * sqrt(depth / GRAVITY), GAUGE_FRAMES);
+  mpm_sim* sim = start_scene(scene, &run);
+  double pressures[3][GAUGE_FRAMES + 1];
+  double arrival = 0;
+  for (int frame = 0; frame <= GAUGE_FRAMES; frame++) {
+    seek(sim, frame);
+    for (int n = 0; n < 3; n++) {
+      pressures[n][frame] = gauge_pressure(sim, 1.61, 1e-3 * heights[n], depth);
+    }
+    arrival = arrival == 0 && pressures[0][frame] > 0.3 ? interval * frame : arrival;
+  }
+  for (int n = 0; n < 3; n++) {
+    for (int frame = 2; frame <= GAUGE_FRAMES - 2; frame++) {
+      plot_ours(label_with("", heights[n], " mm").text, interval * frame,
+                mean_about(pressures[n], frame, 2));
+    }
+  }
+  MEASURE("Arrival, T", arrival, 2.43, 0.1);
+  for (size_t i = 0; i < sizeof plateaus / sizeof *plateaus; i++) {
+    const int n = plateaus[i].gauge;
+    const label name = label_with(label_with("P at ", heights[n], " mm, T = ").text, plateaus[i].time, "");
+    MEASURE(name.text, mean_about(pressures[n], (int)lround(plateaus[i].time / interval), 5),
+            plateaus[i].pressure, 0.2);
+    plot_reference(label_with("", heights[n], " mm").text, plateaus[i].time, plateaus[i].pressure);
+  }
+  mpm_sim_destroy(sim);
+}
+
+/* A mean over a second. */
 static void liquid_at_rest_has_its_pressure(setup given) {
   enum { BANDS = 4, FIRST = 100, LAST = 300 };
   const double depth = 0.4;
@@ -150,6 +217,6 @@ static void viscosity_drains_a_channel(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(SINGLE(water_column_collapses), SINGLE(liquid_at_rest_has_its_pressure),
+TEST_MAIN(SINGLE(water_column_collapses), ONCE(a_dam_break_presses_on_a_wall), SINGLE(liquid_at_rest_has_its_pressure),
           ONCE(level_holds_between_walls), ONCE(level_holds_in_a_collider),
           ONCE(viscosity_drains_a_channel))

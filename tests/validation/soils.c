@@ -14,22 +14,6 @@ static double height_at(mpm_sim* sim, const double* position, double x, double w
   return count > 0 ? 2 * sum / count : 0;
 }
 
-static int ascending(const void* first, const void* second) {
-  const double a = *(const double*)first;
-  const double b = *(const double*)second;
-  return (a > b) - (a < b);
-}
-
-/* The x that has 99 % of the mass behind it. */
-static double front_of(mpm_sim* sim) {
-  const int64_t count = info_of(sim).particle_count;
-  double* position = read_field(sim, MPM_FIELD_POSITION);
-  qsort(position, (size_t)count, 3 * sizeof *position, ascending);
-  const double front = position[3 * (count * 99 / 100)];
-  free(position);
-  return front;
-}
-
 /* Bui et al. 2008. */
 static void aluminium_rods_collapse(setup given) {
   const double measured[4][2] = {{100, 77.6}, {200, 47.4}, {302, 21.5}, {402, 3.7}};
@@ -56,7 +40,7 @@ static void aluminium_rods_collapse(setup given) {
     plot_ours("", x, 1e3 * height_at(sim, position, 1e-3 * x, 0.01));
   }
   MEASURE_NEAR("RMS error of the height, mm", sqrt(squares / 4), 0, 4);
-  MEASURE_NEAR("Front, mm", 1e3 * front_of(sim), 440, 40);
+  MEASURE_NEAR("Front, mm", 1e3 * front_of(sim, 0), 440, 40);
   free(position);
   mpm_sim_destroy(sim);
 }
@@ -78,7 +62,7 @@ static void planar_columns_collapse(setup given) {
     mpm_sim* sim = start_scene(scene, &run);
     seek(sim, 1);
     const double advance = aspect < 1.8 ? 1.2 * aspect : 1.9 * pow(aspect, 2.0 / 3);
-    const double front = front_of(sim) / length;
+    const double front = front_of(sim, 0) / length;
     MEASURE(label_with("Final length / L, at a = ", aspect, "").text, front, 1 + advance, 0.15);
     if (aspect < 1 || aspect > 2.8) {
       const double top = spread_of(sim, MPM_FIELD_POSITION, 1, -1).most + cell / 4;

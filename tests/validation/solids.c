@@ -212,10 +212,6 @@ static void collider_weighs_ten_kilograms(setup given) {
   mpm_sim_destroy(sim);
 }
 
-static double energy_at(const mpm_sim* sim, int64_t frame) {
-  return history_at(sim, "KineticEnergy", frame, 0) + history_at(sim, "StrainEnergy", frame, 0);
-}
-
 /* In 3D they are balls. They meet off centre, and one spins. */
 static void two_discs_keep_their_momentum(setup given) {
   enum { FRAMES = 60 };
@@ -235,10 +231,10 @@ static void two_discs_keep_their_momentum(setup given) {
   double most_energy = 0;
   double most_strain = 0;
   for (int frame = 1; frame <= FRAMES; frame++) {
-    most_energy = fmax(most_energy, energy_at(sim, frame) / energy_at(sim, 0));
-    plot_ours("", 0.03 * frame, energy_at(sim, frame) / energy_at(sim, 0));
+    most_energy = fmax(most_energy, total_energy(sim, frame) / total_energy(sim, 0));
+    plot_ours("", 0.03 * frame, total_energy(sim, frame) / total_energy(sim, 0));
     plot_reference("", 0.03 * frame, 1);
-    most_strain = fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / energy_at(sim, 0));
+    most_strain = fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / total_energy(sim, 0));
   }
   const char* const columns[] = {"Momentum", "AngularMomentum"};
   for (int n = 0; n < 2; n++) {

@@ -1,0 +1,137 @@
+/* What Accurate's step has that the table of invariance does not try: damping, the bulk viscosity,
+ * and energy in a long run. */
+#include "materials/recipe.h"
+#include "validation/measure.h"
+
+static const recipe JELLY = {"Jelly", {{"Stiffness", 1e6}, {"PoissonRatio", 0.3}}};
+
+static mpm_sim* damped(const setup* given, mpm_scene* scene, double damping, double duration) {
+  mpm_run_def run = frames_of(given, duration / 20, 20);
+  run.damping = damping;
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 20);
+  return sim;
+}
+
+/* Off the nodes it stands on a collider. It rings for eight periods. */
+static mpm_sim* column(const setup* given, double cell, bool on_collider, double damping) {
+  mpm_scene_def def = room(given, 0.2, 1.6, 0.2, cell);
+  def.walls[0] = def.walls[1] = def.walls[4] = def.walls[5] = MPM_SLIP;
+  mpm_scene* scene = open_scene(&def);
+  const double base = on_collider ? 3.37 * cell : 0;
+  add_recipe(scene, body_of(cuboid(0, base, 0, 0.2, base + 1, 0.2)), &JELLY);
+  if (on_collider) {
+    add_collider(scene, collider_of(cuboid(-1, -1, -1, 1, base, 1)));
+  }
+  return damped(given, scene, damping, 0.9);
+}
+
+static void damping_brings_a_column_to_rest(setup given) {
+  const double modulus = 1e6 * 0.7 / (1.3 * 0.4);
+  for (int n = 0; n < (given.block.dimension == 2 ? 3 : 1); n++) {
+    const double cell = n == 0 ? 0.1 : 0.05;
+    mpm_sim* ringing = column(&given, cell, n == 2, 0);
+    mpm_sim* stilled = column(&given, cell, n == 2, 0.7);
+    CHECK(history_mean(stilled, "KineticEnergy", 18, 0) <
+          1e-4 * history_mean(ringing, "KineticEnergy", 18, 0));
+    CHECK_WITHIN(spread_of(stilled, MPM_FIELD_STRESS, 1, -1).mean, -1000 * 9.8 / 2, 0.03);
+    CHECK_WITHIN(-spread_of(stilled, MPM_FIELD_DISPLACEMENT, 1, -1).least, 1000 * 9.8 / 2 / modulus,
+                 0.05);
+    mpm_sim_destroy(ringing);
+    mpm_sim_destroy(stilled);
+  }
+}
+
+static void damping_leaves_coasting_and_free_fall_alone(setup given) {
+  for (int falling = 0; falling < 2; falling++) {
+    mpm_scene_def def = room(&given, 2, 2, 1, 0.1);
+    def.gravity[1] *= falling;
+    mpm_scene* scene = open_scene(&def);
+    mpm_body_def block = body_of(cuboid(0.33, 1.41, 0.4, 0.53, 1.61, 0.6));
+    block.velocity[0] = 2;
+    add_recipe(scene, block, &JELLY);
+    mpm_sim* sim = damped(&given, scene, 0.7, 0.4);
+    CHECK_WITHIN(spread_of(sim, MPM_FIELD_DISPLACEMENT, 0, -1).mean, 0.8, 1e-3);
+    CHECK_NEAR(spread_of(sim, MPM_FIELD_DISPLACEMENT, 1, -1).mean, def.gravity[1] * 0.08, 1e-3);
+    mpm_sim_destroy(sim);
+  }
+}
+
+/* Poiseuille flow, whose stress and weight cancel. */
+static void damping_leaves_a_steady_flow_alone(setup given) {
+  double momenta[2];
+  for (int n = 0; n < 2; n++) {
+    mpm_scene_def def = room(&given, 0.1, 1, 1, 0.01);
+    def.walls[0] = def.walls[1] = MPM_STICK;
+    def.gravity[1] = -0.1;
+    mpm_scene* scene = open_scene(&def);
+    add_made_of(scene, body_of(cuboid(0, 0.4, 0, 0.1, 0.7, 1)), (stuff){"Water", 1000, 1e4, 50});
+    mpm_sim* sim = damped(&given, scene, 0.5 * n, 0.4);
+    momenta[n] = history_at(sim, "Momentum", 20, 1);
+    mpm_sim_destroy(sim);
+  }
+  CHECK_WITHIN(momenta[1], momenta[0], 0.01);
+}
+
+/* A bar strikes a wall, and a shock of density times sound speed times speed runs up it. Returns the
+ * most stress behind that, over the true one. */
+static double shock_overshoot(const setup* given, double time_step) {
+  mpm_scene_def def = room(given, 0.02, 1.2, 0.02, 0.01);
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def bar = body_of(box_mesh(0.02, 1, 0.02));
+  bar.velocity[1] = -1;
+  add_recipe(scene, bar, &(recipe){"Jelly", {{"Stiffness", 1e9}, {"PoissonRatio", 0}}});
+  mpm_run_def run = frames_of(given, 8e-4, 1);
+  run.time_step = time_step;
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  const spread stress = spread_of(sim, MPM_FIELD_STRESS, 1, -1);
+  CHECK_WITHIN(stress.mean, -0.8e6, 0.02);
+  mpm_sim_destroy(sim);
+  return stress.least / -1e6;
+}
+
+/* With no viscosity it is 1.28. */
+static void a_shock_rings_little_at_any_step(setup given) {
+  const double fine = shock_overshoot(&given, 1e-6);
+  CHECK(fine < 1.2 && shock_overshoot(&given, 0) < 1.2);
+  CHECK_WITHIN(shock_overshoot(&given, 1e-7), fine, 0.01);
+}
+
+/* F-bar's averages change as the body tumbles through the grid. */
+static void rubber_that_bounces_for_long_makes_no_energy_or_volume(setup given) {
+  const mpm_scene_def def = room(&given, 1, 1, 1, 0.04);
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def block = body_of(cuboid(0.3, 0.5, 0.3, 0.6, 0.7, 0.5));
+  block.velocity[0] = 2;
+  block.angular_velocity[2] = 5;
+  add_recipe(scene, block, &(recipe){"Rubber", {{"Stiffness", 3e5}}});
+  mpm_sim* sim = damped(&given, scene, 0, 5);
+  for (int frame = 1; frame <= 20; frame++) {
+    CHECK(total_energy(sim, frame) < total_energy(sim, frame - 1) + 0.005 * total_energy(sim, 0));
+  }
+  CHECK_WITHIN(spread_of(sim, MPM_FIELD_VOLUME_RATIO, 0, -1).mean, 1, 0.005);
+  mpm_sim_destroy(sim);
+}
+
+/* It is let go with no stress, and so rings about that of its spin, which is about 10 kPa. */
+static void a_stiff_bar_spins_without_false_stress(setup given) {
+  mpm_scene_def def = room(&given, 0.6, 0.6, 1, 0.025);
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def bar = body_of(cuboid(0.15, 0.25, 0, 0.45, 0.35, 1));
+  bar.angular_velocity[2] = 30;
+  add_recipe(scene, bar, &(recipe){"Jelly", {{"Stiffness", 1e9}, {"PoissonRatio", 0.3}}});
+  mpm_sim* sim = damped(&given, scene, 0, 0.2);
+  CHECK(spread_of(sim, MPM_FIELD_VON_MISES, 0, -1).most < 2.5e4);
+  CHECK_WITHIN(history_at(sim, "AngularMomentum", 20, 2), history_at(sim, "AngularMomentum", 0, 2),
+               1e-3);
+  CHECK_WITHIN(total_energy(sim, 20), total_energy(sim, 0), 1e-3);
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(SINGLE(damping_brings_a_column_to_rest), EACH(damping_leaves_coasting_and_free_fall_alone),
+          ONCE(damping_leaves_a_steady_flow_alone), ONCE(a_shock_rings_little_at_any_step),
+          ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
+          ONCE(a_stiff_bar_spins_without_false_stress))
