@@ -175,6 +175,9 @@ MPM_INLINE double clock_travel(const mpm_clock* clock) {
     return (clock->top_speed + 2 * clock->collider_speed) * clock->last_dt / clock->cell_size +
            clock->nudge;
   }
+  if (clock->state == MPM_CLOCK_DONE) {
+    return MPM_MAX_TRAVEL; /* they leave their tiles */
+  }
   const double planned = (clock->last_hold.reach + clock->hold.reach) / 2;
   return fmin(1.25 * fmax(planned, clock->last_hold.travel) + clock->nudge, MPM_MAX_TRAVEL);
 }

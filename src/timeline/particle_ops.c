@@ -157,7 +157,8 @@ static double locate(const mpm_population* all, int64_t row, double place[3]) {
 }
 
 static double liquid_volume_ratio(const mpm_population* all, int64_t row) {
-  return 1 + (double)row_state(state_of(all, row))[0];
+  const material m = material_from(&all->plan->model.materials[all->particles.sites[row].body]);
+  return 1 + (double)liquid_expansion(&m, row_state(state_of(all, row)));
 }
 
 static void compress_liquid(const mpm_population* all, int64_t row, double factor) {

@@ -34,7 +34,7 @@ static inline port_material port_material_of(const port_scene* scene) {
 PORT_FUNCTION void port_strain(const port_material* m, const matrix* strain, const matrix* affine,
                                float fill, port_matter* matter) {
   const material own = material_from(&m->body_material);
-  const measured_volume measured = {fill, S(WATER_DRAW_PER_STEP)};
+  const measured_volume measured = {fill, S(WATER_DRAW_PER_STEP), false};
   particle_step step = {0, vector_splat(0), {0, 0}};
   matter->stress =
       material_deform(&own, strain, affine, measured, matter->state, &step.plastic).stress;

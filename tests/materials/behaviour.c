@@ -61,12 +61,12 @@ static void check_warning(mpm_sim* sim, const char* words) {
   mpm_sim_destroy(sim);
 }
 
-/* Steel's step on these cells is 6.666e-7. */
+/* Steel's step on these cells is 1.092e-6: Rubber beside it has a Poisson's ratio of 0.47. */
 static void a_slow_run_says_so_before_it_starts(setup given) {
   check_warning(start_pair(&given, "Metal", 0.01, frames_of(&given, 0.0066, 1), 0), NULL);
   mpm_run_def run = frames_of(&given, 0.0067, 100000);
   check_warning(start_pair(&given, "Metal", 0.01, run, 0),
-                "10052 steps of 6.67e-07 in each frame. Metal, of Body \"Beam\", sets the step: "
+                "6137 steps of 1.09e-06 in each frame. Metal, of Body \"Beam\", sets the step: "
                 "its waves travel at 6001. Use a coarser grid, lower its Stiffness");
   check_warning(start_pair(&given, "Jelly", 0.01, run, 1e4), "Lower the fastest Velocity");
   run.time_step = 1e-7;
@@ -121,7 +121,8 @@ static mpm_sim* start_column(const setup* given, const char* material, double sp
   column.velocity[1] = speed;
   add_recipe(scene, column,
              &(recipe){material, {{"Density", 1000}, {"Stiffness", 1e5}, {"PoissonRatio", 0}}});
-  const mpm_run_def run = frames_of(given, 0.05 / frames, frames);
+  mpm_run_def run = frames_of(given, 0.05 / frames, frames);
+  run.method = given->run.method;
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, frames);
   return sim;
@@ -135,14 +136,20 @@ static void the_step_follows_the_present_wave_speed(setup given) {
     const spread j = spread_of(sim, MPM_FIELD_VOLUME_RATIO, 0, -1);
     const double wave_speed = n == 0 ? 10 * exp(5 * (1 - j.least / 0.975)) : 10 * j.most;
     CHECK(wave_speed > 14);
-    const double courant = (wave_speed + fastest(sim, -1)) * info_of(sim).time_step / 0.05;
+    /* Accurate's limit on waves is 0.9 / sqrt(1.5) here, which is scaled to Classic's 0.4. */
+    const bool classic = given.run.method == MPM_CLASSIC;
+    const double speed =
+        classic ? wave_speed + fastest(sim, -1) : hypot(wave_speed * 0.4 / 0.735, fastest(sim, -1));
+    const double courant = speed * info_of(sim).time_step / 0.05;
+    printf("courant %g\n", courant);
     CHECK(courant > 0.33 && courant < 0.41);
     mpm_sim_destroy(sim);
 
     /* These frames are one step long at rest, so the speed must carry over from one to the next. */
-    sim = start_column(&given, names[n], n == 0 ? -5 : 5, 42);
+    const int frames = classic ? 42 : 19;
+    sim = start_column(&given, names[n], n == 0 ? -5 : 5, frames);
     CHECK(history_at(sim, "Steps", 1, 0) == 1);
-    CHECK(history_at(sim, "Steps", 42, 0) > history_at(sim, "Steps", 41, 0) + 1);
+    CHECK(history_at(sim, "Steps", frames, 0) > history_at(sim, "Steps", frames - 1, 0) + 1);
     mpm_sim_destroy(sim);
   }
 }
@@ -249,7 +256,7 @@ static void any_parameters_give_a_sound_frame(setup given) {
 
 TEST_MAIN(ONCE(a_bad_parameter_is_named_with_its_body_and_range),
           ONCE(a_slow_run_says_so_before_it_starts), ONCE(concrete_on_huge_cells_warns),
-          SINGLE(the_gradient_is_given_row_by_row), SINGLE(the_step_follows_the_present_wave_speed),
+          SINGLE(the_gradient_is_given_row_by_row), BOTH(the_step_follows_the_present_wave_speed),
           ONCE(a_long_plastic_flow_keeps_a_smooth_pressure),
           SINGLE(pressure_is_not_smoothed_through_a_thin_wall),
           SINGLE(any_parameters_give_a_sound_frame))

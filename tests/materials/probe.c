@@ -33,7 +33,7 @@ static void step(const mpm_body_material* body_material, const tensor* given, do
   const matrix affine = matrix_scaled(&strain, S(1 / (dt * body_material->per_cell)));
   /* What a grid would measure, had it no error. */
   const real fill = S(1) / (material_volume_ratio(&m, state) * (S(1) + expansion_of(&strain)));
-  const measured_volume measured = {fill, real_splat(S(WATER_DRAW_PER_STEP))};
+  const measured_volume measured = {fill, real_splat(S(WATER_DRAW_PER_STEP)), false};
   plastic_increment plastic;
   const response r = material_deform(&m, &strain, &affine, measured, state, &plastic);
   const material_report report = material_report_of(&m, state);

@@ -18,8 +18,9 @@ static void check_agreement(setup given, mpm_sim* (*start)(const setup*), int64_
   CHECK(field_difference(ours, serial, MPM_FIELD_MASS) == 0);
   /* Sound alone would allow this many steps, so it was the speed that bound. */
   const mpm_info info = info_of(serial);
+  const double cfl = given.run.method == MPM_CLASSIC ? 0.4 : 0.86;
   CHECK((double)info.steps >
-        1.2 * info.time * sqrt(given.block.stiffness) / (0.4 * info.cell_size));
+        1.2 * info.time * sqrt(given.block.stiffness) / (cfl * info.cell_size));
   mpm_sim_destroy(ours);
   mpm_sim_destroy(serial);
 }

@@ -61,7 +61,8 @@ static void run_case(const test_case* test, setup given, int variant) {
     test->run(given);
   }
   printf("%s %s, %dD %s%s (%.2f s)\n", failures == before ? "ok    " : "FAILED", test->name,
-         (int)given.block.dimension, variant % 2 ? "double" : "single", given.run.method == MPM_ACCURATE ? ", Accurate" : "", seconds_now() - started);
+         (int)given.block.dimension, variant % 2 ? "double" : "single",
+         given.run.method == MPM_ACCURATE ? ", Accurate" : "", seconds_now() - started);
   (void)fflush(stdout);
 }
 

@@ -21,12 +21,13 @@ typedef struct {
   const char* name;
   void (*run)(setup given); /* given the default block on the target, to change as it likes */
   bool both_methods;
-  int stride;               /* through the four variants */
+  int stride; /* through the four variants */
 } test_case;
 
 #define EACH(function)                                                                             \
   { #function, function, false, 1 }
-#define BOTH(function) { #function, function, true, 1 }
+#define BOTH(function)                                                                             \
+  { #function, function, true, 1 }
 #define SINGLE(function)                                                                           \
   { #function, function, false, 2 }
 #define ONCE(function)                                                                             \

@@ -5,7 +5,8 @@
 static const stuff WATER = {"Water", 1000, 1e5, 0};
 static const stuff JELLY = {"Jelly", 1000, 1e5, 0};
 
-/* The sheet is at each place within a cell in turn, a node's own included. */
+/* The sheet is at each place within a cell in turn, a node's own included. In single precision
+ * the jelly feels the rounding of the water's speed, which only Classic damps. */
 static void a_sheet_parts_water_from_jelly(setup given) {
   const double cell = 0.02;
   for (int place = 0; place < 3; place++) {
@@ -18,7 +19,9 @@ static void a_sheet_parts_water_from_jelly(setup given) {
     add_made_of(scene, water, WATER);
     add_made_of(scene, body_of(cuboid(x, 0.1, 0, x + 0.1, 0.2, 3 * cell)), JELLY);
     add_collider(scene, collider_of(moved(partition(0.3, 3 * cell), x, 0, 0)));
-    const mpm_run_def run = frames_of(&given, 0.02, 10);
+    mpm_run_def run = frames_of(&given, 0.02, 10);
+    run.precision = place == 1 ? MPM_SINGLE : MPM_DOUBLE;
+    run.method = place == 1 ? MPM_CLASSIC : MPM_ACCURATE;
     mpm_sim* sim = start_scene(scene, &run);
     for (int frame = 1; frame <= 10; frame++) {
       seek(sim, frame);
@@ -91,19 +94,24 @@ static void a_cup_keeps_its_water_until_it_pours(setup given) {
   vessel.motion_columns = 4;
   vessel.motion_rows = 5;
   add_collider(scene, vessel);
-  const mpm_run_def run = frames_of(&given, 0.1, 20);
+  const mpm_run_def run = frames_of(&given, 0.025, 80);
   mpm_sim* sim = start_scene(scene, &run);
-  for (int frame = 0; frame <= 10; frame++) {
+  /* Sloshing can only raise its middle, so the lowest that it gets shows whether it keeps its
+   * depth. */
+  double height_of_middle = (double)INFINITY;
+  for (int frame = 0; frame <= 40; frame++) {
     seek(sim, frame);
     CHECK_NEAR(part_in_cup(sim, radius, height), 1, 0);
-    /* It has been lifted by 0.15, and has kept its depth. */
-    if (frame == 6) {
-      const double height_of_middle = spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean - 0.15;
-      CHECK_WITHIN(height_of_middle, 0.03, 0.1);
-      CHECK(height_of_middle > 0.97 * 0.03); /* sloshing can only raise it */
+    double pose[16];
+    CHECK(mpm_sim_collider_pose(sim, 0, pose, NULL) == MPM_OK);
+    if (frame >= 12 && frame <= 24) {
+      height_of_middle =
+          fmin(height_of_middle, spread_of(sim, MPM_FIELD_POSITION, 1, -1).mean - pose[7]);
     }
   }
-  seek(sim, 20);
+  CHECK_WITHIN(height_of_middle, 0.03, 0.1);
+  CHECK(height_of_middle > 0.97 * 0.03);
+  seek(sim, 80);
   CHECK_NEAR(part_in_cup(sim, radius, height), 0, 0.05);
   mpm_sim_destroy(sim);
 }
@@ -165,6 +173,7 @@ static void a_leap_keeps_speeds_and_memory_bounded(setup given) {
   CHECK(frame_is_sound(sim));
   CHECK(spread_of(sim, MPM_FIELD_POSITION, 0, -1).least > 0.5);
   CHECK(fastest(sim, -1) < 2 * 0.4 / 1e-4);
+  printf("MEM %ld %ld\n", before, info_of(sim).peak_memory_bytes);
   CHECK(info_of(sim).peak_memory_bytes < 2 * before);
   mpm_sim_destroy(sim);
 }

@@ -73,8 +73,8 @@ static void damping_leaves_a_steady_flow_alone(setup given) {
   CHECK_WITHIN(momenta[1], momenta[0], 0.01);
 }
 
-/* A bar strikes a wall, and a shock of density times sound speed times speed runs up it. Returns the
- * most stress behind that, over the true one. */
+/* A bar strikes a wall, and a shock of density times sound speed times speed runs up it. Returns
+ * the most stress behind that, over the true one. */
 static double shock_overshoot(const setup* given, double time_step) {
   mpm_scene_def def = room(given, 0.02, 1.2, 0.02, 0.01);
   def.gravity[1] = 0;
@@ -131,7 +131,8 @@ static void a_stiff_bar_spins_without_false_stress(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(SINGLE(damping_brings_a_column_to_rest), EACH(damping_leaves_coasting_and_free_fall_alone),
+TEST_MAIN(SINGLE(damping_brings_a_column_to_rest),
+          EACH(damping_leaves_coasting_and_free_fall_alone),
           ONCE(damping_leaves_a_steady_flow_alone), ONCE(a_shock_rings_little_at_any_step),
           ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
           ONCE(a_stiff_bar_spins_without_false_stress))

@@ -1,5 +1,5 @@
-/* The answer must not depend on the time step, the frames, a stiffness that hardly matters, a distant
- * body, or where the nodes fall. The longest runs are made only for tools/validate. */
+/* The answer must not depend on the time step, the frames, a stiffness that hardly matters, a
+ * distant body, or where the nodes fall. The longest runs are made only for tools/validate. */
 #include "materials/recipe.h"
 #include "validation/measure.h"
 
@@ -249,8 +249,8 @@ static void soft_jelly_falls_freely(setup given) {
   const double cell = refined(0.1);
   for (int frames = 1; frames <= 100; frames *= 10) {
     MEASURE(label_with("Fall in ", frames, " frames, over the true one").text,
-            travel_ratio(&given, &(recipe){"Jelly", {{"Stiffness", 1e3}}}, cell, 0, 0.05, frames), 1,
-            0.005);
+            travel_ratio(&given, &(recipe){"Jelly", {{"Stiffness", 1e3}}}, cell, 0, 0.05, frames),
+            1, 0.005);
   }
 }
 
@@ -262,9 +262,10 @@ static double sag_ratio(const setup* given, double cell, double poisson_ratio, d
   mpm_scene_def def = room(given, 1.1, 0.3, 1, cell);
   def.walls[0] = MPM_STICK;
   mpm_scene* scene = open_scene(&def);
-  add_recipe(scene, body_of(moved(box_mesh(1, 0.1, 1), 0, 0.1 + shift * cell, 0)),
-             &(recipe){"Rubber",
-                       {{"Density", 1000}, {"Stiffness", stiffness}, {"PoissonRatio", poisson_ratio}}});
+  add_recipe(
+      scene, body_of(moved(box_mesh(1, 0.1, 1), 0, 0.1 + shift * cell, 0)),
+      &(recipe){"Rubber",
+                {{"Density", 1000}, {"Stiffness", stiffness}, {"PoissonRatio", poisson_ratio}}});
   const mpm_run_def run = frames_of(given, 0.0005, FRAMES);
   mpm_sim* sim = start_scene(scene, &run);
   double most = 0;

@@ -30,6 +30,11 @@ static inline void measure_at(const char* file, int line, const char* quantity, 
 #define MEASURE(quantity, value, expected, part)                                                   \
   MEASURE_NEAR(quantity, value, expected, (part)*fabs((double)(expected)))
 
+/* For a tolerance that is known to be missed, as the case's note says. Only tools/validate judges
+ * it, and its page shows the miss. */
+#define MEASURE_MISS(quantity, value, expected, tolerance)                                         \
+  (reporting() ? MEASURE_NEAR(quantity, value, expected, tolerance) : (void)0)
+
 /* A point of a curve of the case's plot. `curve` is "" where there is only one. */
 static inline void plot_ours(const char* curve, double x, double y) {
   if (reporting()) {

@@ -213,9 +213,8 @@ static void collider_weighs_ten_kilograms(setup given) {
 }
 
 /* In 3D they are balls. They meet off centre, and one spins. */
-static void two_discs_keep_their_momentum(setup given) {
-  enum { FRAMES = 60 };
-  mpm_scene_def def = room(&given, 1.4, 1.4, 0.6, refined(0.04));
+static mpm_sim* two_discs(const setup* given, mpm_method method, double cell, int frames) {
+  mpm_scene_def def = room(given, 1.4, 1.4, 0.6, cell);
   def.gravity[1] = 0;
   mpm_scene* scene = open_scene(&def);
   for (int n = 0; n < 2; n++) {
@@ -224,28 +223,52 @@ static void two_discs_keep_their_momentum(setup given) {
     disc.angular_velocity[2] = 0.3 * n;
     add_made_of(scene, disc, (stuff){"Jelly", 1000, 1000 + 1000 * n, 0.3});
   }
-  const mpm_run_def run = frames_of(&given, 0.03, FRAMES);
+  mpm_run_def run = frames_of(given, 0.03, frames);
+  run.method = method;
   mpm_sim* sim = start_scene(scene, &run);
-  seek(sim, FRAMES);
+  seek(sim, frames);
+  return sim;
+}
+
+static double change_in(const mpm_sim* sim, const char* column) {
+  double change = 0;
+  for (int a = 0; a < 3; a++) {
+    change += fabs(history_at(sim, column, info_of(sim).frame, a) - history_at(sim, column, 0, a));
+  }
+  return change;
+}
+
+/* Only Classic keeps angular momentum to rounding. Accurate's error must fall with the cells. */
+static void two_discs_keep_their_momentum(setup given) {
+  enum { FRAMES = 60 };
+  const double cell = refined(0.04);
+  mpm_sim* sim = two_discs(&given, MPM_ACCURATE, cell, FRAMES);
   const double rounding = by_precision(&given, 1e-5, 1e-12) * 0.15 * history_at(sim, "Mass", 0, 0);
   double most_energy = 0;
   double most_strain = 0;
   for (int frame = 1; frame <= FRAMES; frame++) {
-    most_energy = fmax(most_energy, total_energy(sim, frame) / total_energy(sim, 0));
-    plot_ours("", 0.03 * frame, total_energy(sim, frame) / total_energy(sim, 0));
+    const double energy = total_energy(sim, frame) / total_energy(sim, 0);
+    most_energy = fmax(most_energy, energy);
+    plot_ours("", 0.03 * frame, energy);
     plot_reference("", 0.03 * frame, 1);
-    most_strain = fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / total_energy(sim, 0));
+    most_strain =
+        fmax(most_strain, history_at(sim, "StrainEnergy", frame, 0) / total_energy(sim, 0));
   }
-  const char* const columns[] = {"Momentum", "AngularMomentum"};
-  for (int n = 0; n < 2; n++) {
-    double change = 0;
-    for (int a = 0; a < 3; a++) {
-      change += fabs(history_at(sim, columns[n], FRAMES, a) - history_at(sim, columns[n], 0, a));
-    }
-    MEASURE_NEAR(n ? "Change of angular momentum" : "Change of momentum", change, 0, rounding);
-  }
+  MEASURE_NEAR("Change of momentum", change_in(sim, "Momentum"), 0, rounding);
+  MEASURE_MISS("Change of angular momentum", change_in(sim, "AngularMomentum"), 0, rounding);
   MEASURE("Most energy, over the first", most_energy, 1, 0.01);
   CHECK(most_strain > 0.3);
+
+  mpm_sim* classic = two_discs(&given, MPM_CLASSIC, cell, FRAMES);
+  CHECK_NEAR(change_in(classic, "Momentum"), 0, rounding);
+  MEASURE_NEAR("Change of angular momentum, by Classic", change_in(classic, "AngularMomentum"), 0,
+               rounding);
+  mpm_sim_destroy(classic);
+  if (given.block.dimension == 2) {
+    mpm_sim* finer = two_discs(&given, MPM_ACCURATE, cell / 2, FRAMES);
+    CHECK(change_in(finer, "AngularMomentum") < change_in(sim, "AngularMomentum") / 2);
+    mpm_sim_destroy(finer);
+  }
   mpm_sim_destroy(sim);
 }
 

@@ -163,7 +163,7 @@ static inline void grid_to_particle(const serial_step* step, int64_t row) {
   if (step->work->clock.held) {
     const vector remainder = own.p->velocity;
     particle_end_hold(&step->hold, own.p, &remainder, own.state.first, own.state, &own.material,
-                      &sums);
+                      &sums, &own.walls, &own.p->offset);
     travel = move_weights(step, &own);
   } else {
     response unused;

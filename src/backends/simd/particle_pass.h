@@ -108,7 +108,8 @@ MPM_INLINE vector advance_packet(mpm_transfer kind, bool held, const bin_work* w
   if (kind != MPM_P2G) {
     const stencil_sums sums = gather_packet(work, contact, t, k, p);
     if (held) {
-      *r = particle_end_hold(&work->step, p, packet_remainder(work, k), k->kept, state, m, &sums);
+      *r = particle_end_hold(&work->step, p, packet_remainder(work, k), k->kept, state, m, &sums,
+                             &work->walls, &from_middle);
     } else {
       travel = particle_advance(p, k->kept, state, m, &sums, work->step.drift, &work->walls,
                                 &from_middle, r);

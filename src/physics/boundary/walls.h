@@ -56,9 +56,15 @@ MPM_INLINE real walls_correct_volume_fraction(const nearby_walls* walls, const v
   if (!walls->measured) {
     return volume_fraction;
   }
-  FOR_WALLS(wall) {
-    if (walls->measured >> wall & 1) {
-      volume_fraction /= volume_fraction_beside_plane(wall_distance(walls, wall, from_node));
+  FOR_AXES(a) {
+    const unsigned pair = walls->measured >> 2 * a & 3;
+    if (pair) {
+      real filled =
+          volume_fraction_beside_plane(wall_distance(walls, 2 * a + (pair == 2), from_node));
+      if (pair == 3) {
+        filled -= S(1) - volume_fraction_beside_plane(wall_distance(walls, 2 * a + 1, from_node));
+      }
+      volume_fraction /= filled;
     }
   }
   return volume_fraction;

@@ -16,11 +16,12 @@
 typedef struct {
   real fraction; /* the density, over that at rest */
   real share;    /* the part of the way that a liquid may draw J towards it in this step */
+  bool gaps;     /* whether a liquid that bears no tension remembers how far it has parted */
 } measured_volume;
 
 /* As empty as can be, which closes no gap. */
 MPM_INLINE measured_volume volume_not_measured(void) {
-  const measured_volume none = {real_splat(0), real_splat(0)};
+  const measured_volume none = {real_splat(0), real_splat(0), true};
   return none;
 }
 
@@ -38,14 +39,19 @@ MPM_INLINE void fluid_deform(const scalar* constants, const matrix* strain,
   state[0] = real_max(expansion, real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
 }
 
+/* The part of J - 1 that is stressed. */
+MPM_INLINE real fluid_expansion(const real* state) {
+  return state[0];
+}
+
 MPM_INLINE symmetric fluid_stress(const scalar* constants, const real* state, matrix gradient) {
   (void)gradient;
   return symmetric_isotropic(constants[MPM_STIFFNESS] * state[0]);
 }
 
 /* K (J - 1 - ln J) */
-MPM_INLINE real fluid_energy(const scalar* constants, const real* state) {
-  return constants[MPM_STIFFNESS] * (state[0] - real_log1p(state[0]));
+MPM_INLINE real fluid_energy(const scalar* constants, real expansion) {
+  return constants[MPM_STIFFNESS] * (expansion - real_log1p(expansion));
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* Calls a material's own functions by its kind. All lanes of a `real` share one material.
  *
- * A liquid's state is J - 1, and it defines _deform and _stress. */
+ * A liquid's state is J - 1, and it defines _deform, _expansion and _stress. */
 #ifndef MPM_PHYSICS_MATERIALS_MATERIAL_H
 #define MPM_PHYSICS_MATERIALS_MATERIAL_H
 
@@ -51,6 +51,13 @@ MPM_INLINE symmetric liquid_stress(const material* m, const real* state, const m
   MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_STRESS))
 }
 
+MPM_INLINE real liquid_expansion(const material* m, const real* state) {
+#define LIQUID_EXPANSION(kind, prefix)                                                             \
+  case kind:                                                                                       \
+    return prefix##_expansion(state);
+  MATERIAL_SWITCH(m->kind, MPM_LIQUIDS(LIQUID_EXPANSION))
+}
+
 MPM_INLINE void liquid_deform(const material* m, const matrix* strain, measured_volume measured,
                               real* state) {
 #define LIQUID_DEFORM(kind, prefix)                                                                \
@@ -78,6 +85,8 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
   plastic->norm = plastic->volume = real_splat(0);
   if (material_is_liquid(m)) {
     liquid_deform(m, strain, measured, state);
+    plastic->volume =
+        real_select(state[0] > liquid_expansion(m, state), matrix_trace(strain), real_splat(0));
     return material_response(m, state, affine);
   }
   /* The calls take a copy, so that a liquid's strain stays in registers. */
@@ -103,7 +112,7 @@ MPM_INLINE real material_volume_ratio(const material* m, const real* state) {
 /* Strain energy in a unit of initial volume. */
 MPM_INLINE real material_energy(const material* m, const real* state) {
   if (material_is_liquid(m)) {
-    return fluid_energy(m->constants, state);
+    return fluid_energy(m->constants, liquid_expansion(m, state));
   }
   return material_is_elastic(m) ? elastic_energy(m->kind, m->constants, state)
                                 : inelastic_energy(m->kind, m->constants, state);

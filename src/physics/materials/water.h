@@ -2,7 +2,11 @@
  * Fluid's, plus 2 viscosity J dev D, where D is the rate of strain.
  *
  * J integrated alone drifts from the particles' true spacing, and the level sinks as it sloshes. So
- * J is also drawn towards the volume ratio that the grid measures. The state is J - 1. */
+ * J is also drawn towards the volume ratio that the grid measures.
+ *
+ * The state is J - 1. Under Accurate that is above 0 where the water has parted, by no more than
+ * the room that the grid measures. Water that forgot its gaps would swell, and the more the
+ * stiffer. */
 #ifndef MPM_PHYSICS_MATERIALS_WATER_H
 #define MPM_PHYSICS_MATERIALS_WATER_H
 
@@ -31,12 +35,18 @@ MPM_INLINE void water_deform(const scalar* constants, const matrix* strain,
   fluid_deform(constants, strain, measured, state);
   const real ratio = S(1) / real_max(measured.fraction, real_splat(S(WATER_MIN_VOLUME_FRACTION)));
   const real drawn = state[0] + measured.share * (ratio - S(1) - state[0]);
-  state[0] = real_max(real_min(drawn, real_splat(0)), real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
+  const real gap =
+      measured.gaps ? real_positive_part(real_min(state[0], ratio - S(1))) : real_splat(0);
+  state[0] = real_max(real_min(drawn, gap), real_splat(S(FLUID_MIN_VOLUME_RATIO - 1)));
+}
+
+MPM_INLINE real water_expansion(const real* state) {
+  return real_min(state[0], real_splat(0));
 }
 
 MPM_INLINE symmetric water_stress(const scalar* constants, const real* state, matrix gradient) {
-  const real viscosity = constants[WATER_VISCOSITY] * (S(1) + state[0]);
-  symmetric tau = symmetric_isotropic(constants[MPM_STIFFNESS] * state[0] -
+  const real viscosity = constants[WATER_VISCOSITY] * (S(1) + water_expansion(state));
+  symmetric tau = symmetric_isotropic(constants[MPM_STIFFNESS] * water_expansion(state) -
                                       S(2.0 / 3) * viscosity * matrix_trace(&gradient));
   FOR_AXES(a) {
     FOR_AXES(b) {

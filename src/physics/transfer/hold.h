@@ -99,10 +99,20 @@ MPM_INLINE real spray_stiffness(const hold_step* step, const material* m, real v
  * displacement. Returns the response, with the bulk viscosity. */
 MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* state,
                                 state_view stored, const material* m, const stencil_sums* sums,
-                                measured_volume measured) {
+                                const nearby_walls* walls, const vector* from_node) {
+  const bool first = step->substep == 1;
+  const real volume_fraction =
+      first || material_is_liquid(m)
+          ? walls_correct_volume_fraction(walls, from_node, sums->volume_fraction)
+          : real_splat(0);
+  measured_volume measured = volume_not_measured();
+  if (first) {
+    measured.fraction = volume_fraction;
+    measured.share = volume_share_for_strain(&p->affine, 2 * step->lead);
+  }
   matrix strain = particle_strain(p, sums, step->drift);
   if (material_is_liquid(m)) {
-    const real part = spray_stiffness(step, m, sums->volume_fraction);
+    const real part = spray_stiffness(step, m, volume_fraction);
     FOR_AXES(a) {
       strain.at[a][a] *= part;
     }
@@ -170,13 +180,7 @@ MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, v
                                            const stencil_sums* sums, const nearby_walls* walls,
                                            const vector* from_node) {
   particle_gather(p, sums);
-  vector share = vector_splat(0);
-  measured_volume measured = volume_not_measured();
-  if (step->substep == 1) {
-    share = hold_begin(step, p, remainder);
-    measured.fraction = walls_correct_volume_fraction(walls, from_node, sums->volume_fraction);
-    measured.share = volume_share_for_strain(&p->affine, 2 * step->lead);
-  }
+  const vector share = step->substep == 1 ? hold_begin(step, p, remainder) : vector_splat(0);
   const matrix frozen = p->affine;
   const matrix h =
       step->substep == 1 ? matrix_scaled(&frozen, -step->lead) : *displacement_gradient;
@@ -184,7 +188,7 @@ MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, v
   p->affine = matrix_product(&frozen, &before);
   *displacement_gradient = matrix_plus(&h, step->travel, &frozen);
   substep_result result;
-  result.response = hold_deform(step, p, state, stored, m, sums, measured);
+  result.response = hold_deform(step, p, state, stored, m, sums, walls, from_node);
   result.f_bar = m->field_at[MPM_UNAVERAGED_EXPANSION]
                      ? f_bar_share(m, p->mass, stored, step->substep)
                      : real_splat(0);
@@ -210,11 +214,12 @@ MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, v
  * half drift H is taken to have grown steadily, so that its room is free for re-binning. */
 MPM_INLINE response particle_end_hold(const hold_step* step, particle* p, const vector* remainder,
                                       real* state, state_view stored, const material* m,
-                                      const stencil_sums* sums) {
+                                      const stencil_sums* sums, const nearby_walls* walls,
+                                      const vector* from_node) {
   particle_gather(p, sums);
   const matrix frozen = p->affine;
   p->affine = gradient_after(&frozen, step->lag - step->travel);
-  const response r = hold_deform(step, p, state, stored, m, sums, volume_not_measured());
+  const response r = hold_deform(step, p, state, stored, m, sums, walls, from_node);
   p->affine = frozen;
   particle_carry_affine(p, m, step->lag);
   FOR_AXES(a) {
@@ -229,17 +234,22 @@ MPM_INLINE vector particle_move_weights(const hold_step* step, particle* p, stat
                                         const material* m, const nearby_walls* walls,
                                         const vector* from_node) {
   particle_carry_affine(p, m, step->lead);
+  const state_view own = {state_at(stored, m->field_at[MPM_HELD_DISPLACEMENT]), stored.stride};
+  vector displacement;
+  FOR_AXES(a) {
+    displacement.at[a] = *state_at(own, a);
+  }
+  walls_keep_within(walls, from_node, &displacement);
   vector travel;
   FOR_AXES(a) {
-    travel.at[a] =
-        *state_at(stored, m->field_at[MPM_HELD_DISPLACEMENT] + a) + step->lead * p->velocity.at[a];
-    travel.at[a] = real_clamp(travel.at[a], -step->max_travel, step->max_travel);
+    travel.at[a] = real_clamp(displacement.at[a] + step->lead * p->velocity.at[a],
+                              -step->max_travel, step->max_travel);
   }
   walls_keep_within(walls, from_node, &travel);
   FOR_AXES(a) {
-    real* displacement = state_at(stored, m->field_at[MPM_HELD_DISPLACEMENT] + a);
     travel.at[a] = real_floor(travel.at[a] * S(1 / TRAVEL_QUANTUM) + S(0.5)) * S(TRAVEL_QUANTUM);
-    *displacement = real_select(p->mass > S(0), *displacement - travel.at[a], real_splat(0));
+    *state_at(own, a) =
+        real_select(p->mass > S(0), displacement.at[a] - travel.at[a], real_splat(0));
   }
   return travel;
 }
