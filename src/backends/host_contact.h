@@ -40,6 +40,8 @@ static inline void contact_update_block(const split_node_step* step, contact_blo
     if (split_nodes_in_use(step, contact, n)) {
       const surface_load load = split_nodes_update(step, contact, n, nodes, &tally);
       report_add_load(report, MPM_WALLS + split_nodes_collider(contact, n), &load);
+    } else if (step->nodes.substep == 0) {
+      split_nodes_leave_unused(contact, n);
     }
   }
   report_add_tally(report, &tally, step->walls);

@@ -11,6 +11,8 @@ static const double EMPTY_STEP_WITH_COLLIDERS[] = {20e-6, 200e-6};
 
 /* Material that has moved about costs up to twice as much as a block. */
 #define DISORDER 1.4
+/* A step of Accurate, with its part of a remap, over one of Classic. */
+#define HELD_STEP_COST 1.5
 /* Twice the threads or ranks are 1.87 times as fast. */
 #define SCALING_EXPONENT 0.9
 /* What a subframe costs to begin and end. */
@@ -114,9 +116,9 @@ void mpm_estimate_workload(const mpm_setup* setup, mpm_plan* plan) {
 
 static double frame_seconds(const mpm_plan* plan, const mpm_workload* load) {
   const int d = plan->model.domain.dimension - 2;
-  const double work =
-      load->fluid_particles * FLUID_PARTICLE_STEP[d] * kernel_cost(plan) * DISORDER +
-      load->contact_particles * CONTACT_PARTICLE_STEP[d];
+  const double work = load->fluid_particles * FLUID_PARTICLE_STEP[d] * kernel_cost(plan) *
+                          DISORDER * (plan->clock.held ? HELD_STEP_COST : 1) +
+                      load->contact_particles * CONTACT_PARTICLE_STEP[d];
   const double cores = pow((double)plan->threads * plan->rank_count, SCALING_EXPONENT);
   const double empty =
       plan->model.collider_count > 0 ? EMPTY_STEP_WITH_COLLIDERS[d] : EMPTY_STEP[d];

@@ -141,7 +141,6 @@ static void the_step_follows_the_present_wave_speed(setup given) {
     const double speed =
         classic ? wave_speed + fastest(sim, -1) : hypot(wave_speed * 0.4 / 0.735, fastest(sim, -1));
     const double courant = speed * info_of(sim).time_step / 0.05;
-    printf("courant %g\n", courant);
     CHECK(courant > 0.33 && courant < 0.41);
     mpm_sim_destroy(sim);
 

@@ -60,7 +60,7 @@ static void a_run_warns_by_its_time_and_not_by_its_steps(setup given) {
   CHECK(warning && strstr(warning, " hours, with ") && strstr(warning, "sets the step"));
   mpm_sim_destroy(sim);
   given.block.dimension = 2;
-  sim = start_bracket(&given, MPM_UNITS_SI, 5, 800);
+  sim = start_bracket(&given, MPM_UNITS_SI, 5, 1300);
   CHECK(info_of(sim).frame_interval / info_of(sim).time_step > 1e4 && !mpm_sim_next_warning(sim));
   mpm_sim_destroy(sim);
 }

@@ -7,8 +7,9 @@ enum { MAX_LANES = 16 };
 
 typedef struct {
   contact_block nodes;
-  uint32_t colliders; /* a bit for each that is near */
-  uint64_t near;      /* a bit for each node: what contact_is_near says of a stencil around it */
+  uint32_t colliders;      /* a bit for each that is near */
+  uint32_t last_colliders; /* the same, for the gather */
+  uint64_t near; /* a bit for each node: what contact_is_near says of a stencil around it */
 } surveyed_block;
 
 static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
@@ -56,7 +57,9 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
     const coordinates block = grid_coordinates(pass, grid);
     const split_node_step step =
         split_node_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
-    contact_update_block(&step, &((surveyed_block*)pass->contact.blocks)[slot].nodes,
+    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
+    contact->last_colliders = contact->colliders;
+    contact_update_block(&step, &contact->nodes,
                          (const scalar*)pass->velocity + grid * BLOCK_NODES * NODE_NUMBERS,
                          pass->uncounted && pass->uncounted[grid] ? &ignored : report);
   }
@@ -114,12 +117,13 @@ MPM_INLINE contact_tile tile_of(void* const* blocks) {
   return tile;
 }
 
-MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass, void* const* blocks) {
+MPM_INLINE mpm_collider_set colliders_near_tile(const mpm_pass* pass,
+                                                const mpm_packet_contact* packet, bool last) {
   mpm_collider_set set = pass->colliders;
   set.distant = UINT32_MAX;
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
-    const surveyed_block* block = blocks[corner];
-    set.distant &= block ? ~block->colliders : UINT32_MAX;
+    const surveyed_block* block = last ? packet->last[corner] : packet->next[corner];
+    set.distant &= block ? ~(last ? block->last_colliders : block->colliders) : UINT32_MAX;
   }
   return set;
 }
@@ -185,7 +189,7 @@ static void limit_travel(const mpm_pass* pass, const mpm_packet_contact* packet,
   if (!near) {
     return;
   }
-  const mpm_collider_set set = colliders_near_tile(pass, first ? packet->next : packet->last);
+  const mpm_collider_set set = colliders_near_tile(pass, packet, !first);
   const contact_step step = contact_step_for(&set, &pass->model->domain, pass->clock);
   for (; near; near &= near - 1) {
     const int lane = lowest_bit(near);
@@ -201,7 +205,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
                     void* all_momentum, const void* last) {
   const material m = material_from(&pass->model->materials[packet->body]);
   const contact_tile tile = tile_of(packet->next);
-  const mpm_collider_set set = colliders_near_tile(pass, packet->next);
+  const mpm_collider_set set = colliders_near_tile(pass, packet, false);
   const bool remap = pass->clock->substep == 0;
   bool any_incompatible = false;
   for (uint32_t near = remap ? lanes_near(packet) : lanes_classified(packet); near;

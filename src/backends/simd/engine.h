@@ -17,7 +17,8 @@ typedef struct {
   mpm_buffer spare_packets, spare_velocity; /* for what does not fit the workspace */
   mpm_buffer momentum, held, former_grid, slots, reports, scratch;
   mpm_poses poses[MPM_MAX_COLLIDERS];
-  mpm_buffer contact_numbers[2], contact_blocks[2]; /* used by turns */
+  mpm_buffer contact_blocks;
+  mpm_buffer contact_numbers[2]; /* used by turns */
   int contact_turn;
   mpm_buffer own; /* holds this struct */
 } mpm_engine;

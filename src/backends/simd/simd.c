@@ -45,8 +45,7 @@ static void destroy(void* backend) {
                            &engine.scratch,
                            &engine.contact_numbers[0],
                            &engine.contact_numbers[1],
-                           &engine.contact_blocks[0],
-                           &engine.contact_blocks[1],
+                           &engine.contact_blocks,
                            &engine.own};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);
@@ -103,11 +102,11 @@ static bool survey(mpm_engine* engine) {
       contact->slots[grid] = contact->count++;
     }
   }
-  if (!mpm_buffer_reserve(memory, &engine->contact_blocks[parity],
-                          (size_t)contact->count * kernels->block_bytes)) {
+  if (!mpm_buffer_grow(memory, &engine->contact_blocks,
+                       (size_t)contact->count * kernels->block_bytes)) {
     return false;
   }
-  contact->blocks = engine->contact_blocks[parity].data;
+  contact->blocks = engine->pass.last_contact.blocks = engine->contact_blocks.data;
   engine_run(engine, kernels->survey, contact->count);
   return true;
 }

@@ -28,7 +28,8 @@ typedef struct {
   scalar mass, f_bar_weight;
 } split_node_state;
 
-/* What a grid block has besides its nodes, if it is near a collider. */
+/* What a grid block has besides its nodes, if it is near a collider. A scatter uses the first two
+ * arrays and a gather the rest, so one of these can serve two blocks in a remap. */
 typedef struct {
   sdf_value sdf[BLOCK_NODES];
   split_node split_nodes[BLOCK_NODES][2];
@@ -47,12 +48,16 @@ MPM_INLINE split_node split_node_empty(void) {
 /* Readies node n for a remap's scatter. */
 MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinates* block, int n,
                                    contact_block* contact) {
-  const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0, 0};
   const vector place = node_place(block, n);
   double point[3];
   point_of(&place, point);
   contact->sdf[n] = colliders_sdf(set, point);
   contact->split_nodes[n][0] = contact->split_nodes[n][1] = split_node_empty();
+}
+
+/* In a remap's update, for a node that is not in use. */
+MPM_INLINE void split_nodes_leave_unused(contact_block* contact, int n) {
+  const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0, 0};
   contact->states[n][0] = contact->states[n][1] = unused;
 }
 
