@@ -238,8 +238,11 @@ static int cancel_within_a_frame(double fraction, void* sim) {
   return info_of(sim).frame < 0;
 }
 
+/* The frame at the handover is in the cache only if it had to be computed. */
 static void a_cancel_on_either_side_goes_back_to_the_frame_before(setup given) {
-  mpm_run_def run = run_in(&given, STORED_CHECKPOINTS);
+  const file_name directory = stored_directory();
+  write_file(path_in(&directory, FILES[STORED - 1]).text, "", 0);
+  mpm_run_def run = run_in(&given, directory.text);
   run.disk_limit = 0;
   const uint64_t unbroken = hash_of_run(&given, run, LATER);
   for (int cached = 0; cached < 2; cached++) {
@@ -255,6 +258,7 @@ static void a_cancel_on_either_side_goes_back_to_the_frame_before(setup given) {
     CHECK(hash_at(sim, LATER) == unbroken);
     mpm_sim_destroy(sim);
   }
+  remove_directory(&directory);
 }
 
 static void go_on_together(int rank, void* context) {
