@@ -38,8 +38,11 @@ static inline void contact_update_block(const split_node_step* step, contact_blo
   node_tally tally = node_tally_zero();
   for (int n = 0; n < BLOCK_NODES; n++, nodes += NODE_NUMBERS) {
     if (split_nodes_in_use(step, contact, n)) {
-      const surface_load load = split_nodes_update(step, contact, n, nodes, &tally);
-      report_add_load(report, MPM_WALLS + split_nodes_collider(contact, n), &load);
+      collider_loads taken;
+      split_nodes_update(step, contact, n, nodes, &tally, &taken);
+      for (int slot = 0; slot < MPM_DIM && taken.colliders[slot] >= 0; slot++) {
+        report_add_load(report, MPM_WALLS + taken.colliders[slot], &taken.loads[slot]);
+      }
     } else if (step->nodes.substep == 0) {
       split_nodes_leave_unused(contact, n);
     }

@@ -65,7 +65,7 @@ static inline void scatter(serial_step* step, const serial_particle* own, const 
   if (incompatible) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, own->site, &p->offset, &tile);
-    contact_scatter(&tile, &at, own->cpic, p, &field, last, &own->material);
+    contact_scatter(&step->work->clock, &tile, &at, own->cpic, p, &field, last, &own->material);
   }
   const weights w = weights_at(&p->offset);
   for (int n = 0; n < STENCIL_NODES; n++) {
@@ -145,7 +145,7 @@ static inline bool particle_to_grid(serial_step* step, int64_t row, bool first) 
   }
   if (own.cpic) {
     *own.cpic = find_collider(step, &own, &tile, &at)
-                    ? cpic_classify(&step->grid->colliders, &tile, &at)
+                    ? cpic_classify(clock, &step->grid->colliders, &tile, &at)
                     : cpic_none();
   }
   const response r = material_response(&own.material, own.state.first, &own.p->affine);

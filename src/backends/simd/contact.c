@@ -214,7 +214,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
     const tile_position at = lane_position(packet, lane);
     scalar* stored = (scalar*)packet->cpic + lane;
     const cpic_state cpic =
-        remap ? cpic_classify(&set, &tile, &at) : cpic_load(stored, packet->lanes);
+        remap ? cpic_classify(pass->clock, &set, &tile, &at) : cpic_load(stored, packet->lanes);
     if (remap) {
       cpic_store(stored, packet->lanes, &cpic);
     }
@@ -223,7 +223,8 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
       stencil_field momentum;
       take_lane(&p, sizeof p, particles, packet->lanes, lane);
       take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
-      contact_scatter(&tile, &at, &cpic, &p, &momentum, ((const scalar*)last)[lane], &m);
+      contact_scatter(pass->clock, &tile, &at, &cpic, &p, &momentum, ((const scalar*)last)[lane],
+                      &m);
       if (in_boundary_layer(&cpic)) {
         give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
       }

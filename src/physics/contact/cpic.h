@@ -36,6 +36,15 @@ MPM_INLINE void position_point(const tile_position* at, double point[3]) {
   }
 }
 
+/* From the particle to node n. */
+MPM_INLINE vector step_to_node(const tile_position* at, int n) {
+  vector step;
+  FOR_AXES(a) {
+    step.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
+  }
+  return step;
+}
+
 MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position* at) {
   int within = 0;
   const contact_block* block = nearby->blocks[contact_corner(at, STENCIL_NODES / 2, &within)];
@@ -44,7 +53,8 @@ MPM_INLINE bool contact_is_near(const contact_tile* nearby, const tile_position*
 
 /* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
  * from each other, as across a thin wall; or if they are in different regions and one is behind the
- * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
+ * other's plane, as in a hollow corner. Round a solid's edge they are in one region. Planes
+ * that cross are the first sign of a corner. */
 MPM_INLINE void cpic_classify_node(const sdf_value* own, const sdf_value* node,
                                    const vector* to_node, uint32_t bit, uint32_t* all_incompatible,
                                    uint32_t* all_behind) {
@@ -55,7 +65,8 @@ MPM_INLINE void cpic_classify_node(const sdf_value* own, const sdf_value* node,
   const bool incompatible = (node->distance < S(CONTACT_SKIN)) | (behind & (agreement < S(-0.5))) |
                             (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
   *all_incompatible |= bit * incompatible;
-  *all_behind |= bit * behind;
+  const bool crossing = make_a_corner(agreement) & (node->distance < S(CONTACT_REACH));
+  *all_behind |= bit * behind | CPIC_CORNERED * crossing;
 }
 
 MPM_INLINE sdf_value node_sdf(const contact_tile* nearby, const tile_position* at, int n) {
@@ -71,10 +82,7 @@ MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_posit
   MPM_ROLLED
   for (int n = 0; n < STENCIL_NODES; n++) {
     const sdf_value node = node_sdf(nearby, at, n);
-    vector to_node;
-    FOR_AXES(a) {
-      to_node.at[a] = S(stencil_step(n, a)) - at->offset.at[a];
-    }
+    const vector to_node = step_to_node(at, n);
     cpic_classify_node(own, &node, &to_node, 1U << n, &cpic->incompatible, &cpic->behind);
   }
 }
@@ -115,14 +123,49 @@ MPM_INLINE void cpic_classify_nodes(const contact_tile* nearby, const tile_posit
 }
 #endif
 
+/* A particle is in a corner if more than one of the planes parts it from a node. Where colliders
+ * overlap, that node's own SDF may not show it. */
+MPM_INLINE void cpic_classify_corner(const mpm_collider_set* set, const tile_position* at,
+                                     const double point[3], cpic_state* cpic) {
+  const vector here = vector_splat(0);
+  corner_planes corner;
+  const int count = corner_find(set, point, &here, &corner);
+  vector normal = vector_splat(0);
+  uint32_t incompatible = 0;
+  int parting = 0;
+  for (int i = 0; i < count; i++) {
+    uint32_t parted = 0;
+    MPM_ROLLED
+    for (int n = 0; n < STENCIL_NODES; n++) {
+      const vector to_node = step_to_node(at, n);
+      parted |= (uint32_t)(plane_height(&corner.planes[i], &to_node) < S(CONTACT_SKIN)) << n;
+    }
+    FOR_AXES(a) {
+      normal.at[a] += parted ? S(CORNER_NORMAL_LENGTH) * corner.planes[i].normal.at[a] : 0;
+    }
+    incompatible |= parted;
+    parting += parted != 0;
+  }
+  if (parting > 1 && corner_has_room(set, point, &corner, count)) {
+    cpic->incompatible |= incompatible;
+    cpic->behind |= CPIC_CORNERED;
+    cpic->normal = normal;
+  }
+}
+
 /* Before a remap's scatter, for a particle that is near. */
-MPM_INLINE cpic_state cpic_classify(const mpm_collider_set* set, const contact_tile* nearby,
-                                    const tile_position* at) {
+MPM_INLINE cpic_state cpic_classify(const mpm_clock* clock, const mpm_collider_set* set,
+                                    const contact_tile* nearby, const tile_position* at) {
   double point[3];
   position_point(at, point);
   const sdf_value own = colliders_sdf(set, point);
   cpic_state cpic = {0, 0, own.distance, own.normal};
   cpic_classify_nodes(nearby, at, &own, &cpic);
+  const bool crossing = cpic.behind & CPIC_CORNERED;
+  cpic.behind &= ~CPIC_CORNERED;
+  if (crossing && clock->held) {
+    cpic_classify_corner(set, at, point, &cpic);
+  }
   cpic.behind |= set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
   return cpic;
 }

@@ -23,6 +23,8 @@ MPM_INLINE scalar cpic_number(uint32_t bits) {
 #ifndef MPM_SIMD
 /* Past the stencil's bits in `behind`: whether the nearest surface can pull. */
 #define CPIC_HOLDS (1U << 28)
+/* And whether it is in a corner. Its normal is then as corner.h says. */
+#define CPIC_CORNERED (1U << 29)
 
 typedef struct {
   uint32_t incompatible; /* a bit for each node of the stencil that it takes a split node for */

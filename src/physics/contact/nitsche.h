@@ -53,6 +53,17 @@ MPM_INLINE void nitsche_gather(const cpic_state* cpic, const vector* offset,
   sums->normal = *normal;
 }
 
+/* The sums hold the boundary strain of one plane. This moves it into the velocity's gradient. */
+MPM_INLINE void nitsche_make_room(stencil_sums* sums) {
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      sums->velocity.slope.at[a][b] +=
+          sums->boundary_strain / INVERSE_INERTIA * sums->normal.at[a] * sums->normal.at[b];
+    }
+  }
+  sums->boundary_strain = 0;
+}
+
 /* Adds the push to a particle's momentum. Returns the speed, against the normal, that its mass on
  * the split nodes must gain. */
 MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, const particle* p,

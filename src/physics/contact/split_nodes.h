@@ -7,11 +7,15 @@
 #ifndef MPM_PHYSICS_CONTACT_SPLIT_NODES_H
 #define MPM_PHYSICS_CONTACT_SPLIT_NODES_H
 
-#include "physics/contact/sdf.h"
+#include "physics/contact/corner.h"
 #include "physics/transfer/node.h"
 
 /* A split node whose particles' normals have a shorter mean, as at a rim, meets no surface. */
 #define SPLIT_NODE_MIN_NORMAL 0.3
+/* In cells: from a split node in a corner to a point that is in the hollow. */
+#define SPLIT_NODE_TO_HOLLOW 1.5
+/* Unless they are at right angles, each plane of a corner upsets the others. */
+enum { CORNER_SWEEPS = 4 };
 
 /* What a scatter adds to, and the update then clears. */
 typedef struct {
@@ -34,6 +38,7 @@ typedef struct {
   sdf_value sdf[BLOCK_NODES];
   split_node split_nodes[BLOCK_NODES][2];
   split_node_state states[BLOCK_NODES][2];
+  packed_corner corners[BLOCK_NODES][2];
 } contact_block;
 
 enum {
@@ -59,7 +64,14 @@ MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinate
 MPM_INLINE void split_nodes_leave_unused(contact_block* contact, int n) {
   const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0, 0};
   contact->states[n][0] = contact->states[n][1] = unused;
+  contact->corners[n][0].count = contact->corners[n][1].count = 0;
 }
+
+/* What the colliders take from one node's split nodes in a step. */
+typedef struct {
+  int32_t colliders[MPM_DIM]; /* -1 past the last */
+  surface_load loads[MPM_DIM];
+} collider_loads;
 
 /* What the split nodes of one block share in a step. */
 typedef struct {
@@ -78,36 +90,107 @@ MPM_INLINE split_node_step split_node_step_for(const mpm_collider_set* set,
   return step;
 }
 
-MPM_INLINE void split_node_meet_collider(const split_node_step* step, int number,
-                                         const vector* place, const split_node_state* g,
-                                         vector* velocity, surface_load* load) {
-  const mpm_collider* collider = &step->set.colliders[number];
+MPM_INLINE vector collider_velocity(const split_node_step* step, int number, const vector* place) {
   const mpm_poses* poses = &step->set.poses[number];
   double here[3];
   double from[3];
   double to[3];
-  double centre[3];
   point_of(place, here);
   pose_to_local(&poses->now, here, from);
   pose_to_world(&poses->end, from, to);
   pose_to_world(&poses->start, from, from);
-  pose_to_world(&poses->now, collider->pivot, centre);
-  vector relative;
-  vector arm;
+  vector velocity;
   FOR_AXES(a) {
-    relative.at[a] = velocity->at[a] - S((to[a] - from[a]) * step->cells_to_speed);
-    arm.at[a] = S(here[a] - centre[a]);
+    velocity.at[a] = S((to[a] - from[a]) * step->cells_to_speed);
   }
-  const vector lost = contact_loss(collider->contact, S(collider->friction), &g->normal, &relative);
-  FOR_AXES(a) {
-    velocity->at[a] -= lost.at[a];
-  }
-  surface_load_add(load, &arm, g->mass, &lost);
+  return velocity;
 }
 
-/* Takes the mass and the normal from a remap's sums, and returns the velocity. */
-MPM_INLINE vector split_node_remap(const node_step* step, const split_node* sums,
-                                   split_node_state* g) {
+/* What a velocity loses to a collider's surface. */
+MPM_INLINE vector collider_loss(const split_node_step* step, int number, const vector* place,
+                                const vector* normal, const vector* velocity) {
+  const mpm_collider* collider = &step->set.colliders[number];
+  vector relative = collider_velocity(step, number, place);
+  FOR_AXES(a) {
+    relative.at[a] = velocity->at[a] - relative.at[a];
+  }
+  return contact_loss(collider->contact, S(collider->friction), normal, &relative);
+}
+
+/* A collider takes `lost` from a split node. Were there no room for its load, the last would
+ * bear it. */
+MPM_INLINE void collider_take(const split_node_step* step, int number, const vector* place,
+                              scalar mass, const vector* lost, vector* velocity,
+                              collider_loads* taken) {
+  int slot = 0;
+  while (slot < MPM_DIM - 1 && taken->colliders[slot] >= 0 && taken->colliders[slot] != number) {
+    slot++;
+  }
+  if (taken->colliders[slot] < 0) {
+    taken->colliders[slot] = number;
+    taken->loads[slot] = surface_load_zero();
+  }
+  const int bearer = taken->colliders[slot];
+  double centre[3];
+  pose_to_world(&step->set.poses[bearer].now, step->set.colliders[bearer].pivot, centre);
+  vector arm;
+  FOR_AXES(a) {
+    arm.at[a] = S((double)place->at[a] - centre[a]);
+    velocity->at[a] -= lost->at[a];
+  }
+  surface_load_add(&taken->loads[slot], &arm, mass, lost);
+}
+
+/* Contact with all the planes of a corner, by Gauss and Seidel's method. The node meets even those
+ * that it is in front of, since a particle's boundary strain is against all of its split nodes. */
+MPM_INLINE void split_node_meet_corner(const split_node_step* step, const packed_corner* corner,
+                                       const vector* place, scalar mass, vector* velocity,
+                                       collider_loads* taken) {
+  vector each[MPM_DIM];
+  FOR_AXES(n) {
+    each[n] = vector_splat(0);
+  }
+  vector all = vector_splat(0);
+  MPM_ROLLED
+  for (int turn = 0; turn < CORNER_SWEEPS * corner->count; turn++) {
+    const int n = turn % corner->count;
+    const sdf_value plane = corner_plane(corner, n);
+    vector left;
+    FOR_AXES(a) {
+      all.at[a] -= each[n].at[a];
+      left.at[a] = velocity->at[a] - all.at[a];
+    }
+    each[n] = collider_loss(step, plane.region / 2, place, &plane.normal, &left);
+    FOR_AXES(a) {
+      all.at[a] += each[n].at[a];
+    }
+  }
+  for (int n = 0; n < corner->count; n++) {
+    collider_take(step, corner->colliders[n], place, mass, &each[n], velocity, taken);
+  }
+}
+
+/* The planes' distances are the node's. */
+MPM_INLINE void split_node_find_corner(const mpm_collider_set* set, const vector* place,
+                                       const vector* outward, packed_corner* corner) {
+  vector to_hollow;
+  double point[3] = {0, 0, 0};
+  FOR_AXES(a) {
+    to_hollow.at[a] = S(SPLIT_NODE_TO_HOLLOW) * outward->at[a];
+    point[a] = (double)place->at[a] + (double)to_hollow.at[a];
+  }
+  corner_planes found;
+  corner->count = (uint8_t)corner_find(set, point, &to_hollow, &found);
+  for (int n = 0; n < corner->count; n++) {
+    found.planes[n].distance -= vector_dot(&found.planes[n].normal, &to_hollow);
+    corner_pack_plane(corner, n, &found.planes[n]);
+  }
+}
+
+/* Takes the mass, the normal and any corner from a remap's sums, and returns the velocity. */
+MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* place,
+                                   const split_node* sums, split_node_state* g,
+                                   packed_corner* corner) {
   g->mass = sums->at[NODE_MASS];
   FOR_AXES(a) {
     g->normal.at[a] = g->mass > S(NODE_MIN_MASS) ? sums->normal[a] / g->mass : 0;
@@ -117,8 +200,12 @@ MPM_INLINE vector split_node_remap(const node_step* step, const split_node* sums
   FOR_AXES(a) {
     g->normal.at[a] *= scale;
   }
+  corner->count = 0;
+  if (length > 2) { /* which only a normal of CORNER_NORMAL_LENGTH can make it */
+    split_node_find_corner(&step->set, place, &g->normal, corner);
+  }
   const vector momentum = node_vector(sums->at);
-  return node_velocity(step, g->mass, &momentum);
+  return node_velocity(&step->nodes, g->mass, &momentum);
 }
 
 /* After a scatter. */
@@ -129,26 +216,29 @@ MPM_INLINE bool split_nodes_in_use(const split_node_step* step, const contact_bl
                                        contact->split_nodes[n][1].at[NODE_MASS] > 0;
 }
 
-MPM_INLINE int split_nodes_collider(const contact_block* contact, int n) {
-  return contact->sdf[n].region / 2;
-}
-
-/* Updates node n's split nodes, given the node's own updated numbers. Returns their collider's
- * load. */
-MPM_INLINE surface_load split_nodes_update(const split_node_step* step, contact_block* contact,
-                                           int n, const scalar* own, node_tally* tally) {
+/* Updates node n's split nodes, given the node's own updated numbers. */
+MPM_INLINE void split_nodes_update(const split_node_step* step, contact_block* contact, int n,
+                                   const scalar* own, node_tally* tally, collider_loads* taken) {
   const vector place = node_place(&step->block, n);
-  surface_load load = surface_load_zero();
+  FOR_AXES(slot) {
+    taken->colliders[slot] = -1;
+  }
   const node_step* nodes = &step->nodes;
   for (int side = 0; side < 2; side++) {
     split_node* sums = &contact->split_nodes[n][side];
     split_node_state* g = &contact->states[n][side];
+    packed_corner* corner = &contact->corners[n][side];
     vector velocity = nodes->substep > 0 ? node_kick(nodes, g->mass, g->velocity.at, sums->at)
-                                         : split_node_remap(nodes, sums, g);
+                                         : split_node_remap(step, &place, sums, g, corner);
     if (g->mass > S(NODE_MIN_MASS)) {
       if (!nodes->remap) {
-        split_node_meet_collider(step, split_nodes_collider(contact, n), &place, g, &velocity,
-                                 &load);
+        if (corner->count > 0) {
+          split_node_meet_corner(step, corner, &place, g->mass, &velocity, taken);
+        } else {
+          const int nearest = contact->sdf[n].region / 2;
+          const vector lost = collider_loss(step, nearest, &place, &g->normal, &velocity);
+          collider_take(step, nearest, &place, g->mass, &lost, &velocity, taken);
+        }
         node_meet_walls(nodes, step->walls, &place, g->mass, &velocity, tally);
         node_damp(nodes, g->velocity.at, &velocity);
       }
@@ -166,7 +256,6 @@ MPM_INLINE surface_load split_nodes_update(const split_node_step* step, contact_
     }
     *sums = split_node_empty();
   }
-  return load;
 }
 
 #endif

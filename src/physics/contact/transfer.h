@@ -10,6 +10,61 @@
 /* How far past a wall a collider can push a particle. */
 #define CONTACT_MAX_SINKING 1.4
 
+/* A particle in a corner takes the planes of the split node that it weighs most. */
+typedef struct {
+  const packed_corner* corner;
+  vector to_node;
+} particle_corner;
+
+MPM_INLINE particle_corner corner_of(const contact_tile* nearby, const tile_position* at,
+                                     const cpic_state* cpic) {
+  int heaviest = lowest_bit(cpic->incompatible);
+  scalar most = 0;
+  for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
+    const scalar weight = stencil_weight_at(&at->offset, lowest_bit(left));
+    heaviest = weight > most ? lowest_bit(left) : heaviest;
+    most = real_max(weight, most);
+  }
+  int within = 0;
+  const contact_block* block = nearby->blocks[contact_corner(at, heaviest, &within)];
+  const uint32_t side = cpic->behind >> heaviest & 1;
+  const particle_corner found = {&block->corners[within][side], step_to_node(at, heaviest)};
+  return found;
+}
+
+/* The particle's state as it would be beside plane n alone. */
+MPM_INLINE cpic_state cpic_beside_plane(const cpic_state* cpic, const particle_corner* own, int n) {
+  const sdf_value plane = corner_plane(own->corner, n);
+  const scalar height = plane.distance - vector_dot(&plane.normal, &own->to_node);
+  const cpic_state beside = {cpic->incompatible, cpic->behind, real_max(height, cpic->distance),
+                             plane.normal};
+  return beside;
+}
+
+/* Adds the boundary's push to the momentum. Returns split_node_add's `recoil`, and sets its
+ * `normal`. */
+MPM_INLINE scalar contact_push(const mpm_clock* clock, const contact_tile* nearby,
+                               const tile_position* at, const cpic_state* cpic, const particle* p,
+                               stencil_field* momentum, vector* normal) {
+  *normal = cpic->normal;
+  if (!(cpic->behind & CPIC_CORNERED)) {
+    return nitsche_scatter(cpic, p, momentum);
+  }
+  if (clock->substep == 0) {
+    return 0; /* a remap scatters no force, and its split nodes have yet to find their planes */
+  }
+  const particle_corner own = corner_of(nearby, at, cpic);
+  *normal = vector_splat(0);
+  for (int n = 0; n < own.corner->count; n++) {
+    const cpic_state beside = cpic_beside_plane(cpic, &own, n);
+    const scalar recoil = nitsche_scatter(&beside, p, momentum);
+    FOR_AXES(a) {
+      normal->at[a] += recoil * beside.normal.at[a];
+    }
+  }
+  return 1;
+}
+
 /* `share` is what the node would have had, and `mass` the particle's on it. */
 MPM_INLINE void split_node_add(split_node* g, const scalar* share, scalar mass,
                                const vector* normal, scalar recoil, const material* m) {
@@ -24,10 +79,11 @@ MPM_INLINE void split_node_add(split_node* g, const scalar* share, scalar mass,
 /* The split nodes' part of a scatter, which also adds the boundary's push to the momentum. The
  * nodes' part follows, and must leave out those that are incompatible. `last` is the particle's
  * mass, or what a substep scatters in its place. */
-MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position* at,
-                                const cpic_state* cpic, const particle* p, stencil_field* momentum,
-                                scalar last, const material* m) {
-  const scalar recoil = nitsche_scatter(cpic, p, momentum);
+MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* nearby,
+                                const tile_position* at, const cpic_state* cpic, const particle* p,
+                                stencil_field* momentum, scalar last, const material* m) {
+  vector normal;
+  const scalar recoil = contact_push(clock, nearby, at, cpic, p, momentum, &normal);
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
     const scalar weight = stencil_weight_at(&at->offset, n);
@@ -36,7 +92,19 @@ MPM_INLINE void contact_scatter(const contact_tile* nearby, const tile_position*
     int within = 0;
     contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
     split_node_add(&block->split_nodes[within][cpic->behind >> n & 1], share, weight * p->mass,
-                   &cpic->normal, recoil, m);
+                   &normal, recoil, m);
+  }
+}
+
+/* What a surface adds to whole sums. The other arguments are nitsche_gather's. */
+MPM_INLINE void gather_beside_plane(const mpm_clock* clock, const tile_position* at,
+                                    const cpic_state* cpic, const vector* split_nodes,
+                                    scalar incompatible, stencil_sums* sums) {
+  if (in_boundary_layer(cpic)) {
+    nitsche_gather(cpic, &at->offset, split_nodes, incompatible, sums);
+  }
+  if (!clock->held || clock->substep == 1) {
+    sums->volume_fraction /= volume_fraction_beside_plane(cpic->distance);
   }
 }
 
@@ -59,11 +127,15 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
       split_nodes.at[a] += weight * g->velocity.at[a];
     }
   }
-  if (in_boundary_layer(cpic)) {
-    nitsche_gather(cpic, &at->offset, &split_nodes, incompatible, sums);
+  if (!(cpic->behind & CPIC_CORNERED)) {
+    gather_beside_plane(clock, at, cpic, &split_nodes, incompatible, sums);
+    return;
   }
-  if (!clock->held || clock->substep == 1) {
-    sums->volume_fraction /= volume_fraction_beside_plane(cpic->distance);
+  const particle_corner own = corner_of(nearby, at, cpic);
+  for (int n = 0; n < own.corner->count; n++) {
+    const cpic_state beside = cpic_beside_plane(cpic, &own, n);
+    nitsche_make_room(sums);
+    gather_beside_plane(clock, at, &beside, &split_nodes, incompatible, sums);
   }
 }
 
