@@ -5,13 +5,14 @@
 
 #include "math/eigen.h"
 #include "math/exponential.h"
+#include "physics/materials/fluid.h"
 #include "physics/materials/solid.h"
 
 /* A step, as though it had been elastic. */
 typedef struct {
   principal strain;
   real shear_rate_squared; /* (2 / 3) |dev D|^2 */
-  real volume_fraction;    /* that the grid measures, or 0 if this step has none */
+  measured_volume measured;
 } elastic_trial;
 
 typedef struct {

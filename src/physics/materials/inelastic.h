@@ -126,8 +126,8 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
 
 /* `gradient` is of the velocity. */
 MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, const matrix* strain,
-                                          const matrix* gradient, real volume_fraction, real* state,
-                                          plastic_increment* plastic) {
+                                          const matrix* gradient, measured_volume measured,
+                                          real* state, plastic_increment* plastic) {
   const symmetric rate = symmetric_part(gradient);
   const symmetric shearing = symmetric_deviator(&rate);
   inelastic_stretch(strain, state + INELASTIC_ELASTIC_PART);
@@ -135,7 +135,7 @@ MPM_OUT_OF_LINE response inelastic_deform(int kind, const scalar* constants, con
   elastic_part part;
   inelastic_decompose(state, &part);
   const elastic_trial trial = {part.strain, S(2.0 / 3) * symmetric_norm_squared(&shearing),
-                               volume_fraction};
+                               measured};
   const principal flow = inelastic_flow(kind, constants, &trial, state + INELASTIC_INTERNAL);
   inelastic_relax(&flow, &part, state);
   plastic->norm = real_sqrt(principal_dot(&flow, &flow));

@@ -96,8 +96,8 @@ MPM_INLINE response material_deform(const material* m, const matrix* strain, con
   }
   const matrix gradient = matrix_scaled(affine, m->per_cell);
   plastic_increment increment;
-  const response r = inelastic_deform(m->kind, m->constants, &copy, &gradient, measured.fraction,
-                                      state, &increment);
+  const response r =
+      inelastic_deform(m->kind, m->constants, &copy, &gradient, measured, state, &increment);
   *plastic = increment;
   return r;
 }

@@ -14,6 +14,10 @@
 /* In ln J. Dilation ends here, about where the densest packing has become the loosest. */
 #define SAND_MAX_SWELLING 0.2
 
+/* In ln J. Particles at random, four to a cell, measure this crowded when they are not. That is
+ * more than a soil's whole elastic strain, so only what is beyond it is answered. */
+#define SAND_MAX_CROWDING 0.08
+
 static inline double sand_derive(double* constants, double cell_size) {
   const double wave_speed = solid_derive(constants, cell_size);
   const double friction = constants[SAND_FRICTION_ANGLE] * MPM_TWO_PI / 360;
@@ -55,18 +59,25 @@ MPM_INLINE real sand_multiplier(const scalar* constants, real stretch, real sque
 
 /* A grain that has flown lands among others, which did not open its gap and so will not close it.
  * The pile would shrink around it. So the gap is cut to the room that the grid measures, which
- * changes no stress. */
-MPM_INLINE void sand_fit_gap(const elastic_trial* trial, real* internal) {
-  const real crowding = real_log(real_max(trial->volume_fraction, real_splat(S(1e-30)))) +
+ * changes no stress. Particles also crowd in a long shear, and then J is drawn down as Water's is.
+ * That at most doubles the pressure, so it throws no loose grains. Returns the elastic volume that
+ * this takes. */
+MPM_INLINE real sand_fit_volume(const elastic_trial* trial, real* internal) {
+  const real crowding = real_log(real_max(trial->measured.fraction, real_splat(S(1e-30)))) +
                         internal[PLASTIC_VOLUME] + principal_sum(&trial->strain);
   const real closed = real_min(real_positive_part(crowding), internal[GAP]);
   internal[GAP] -= closed;
-  internal[PLASTIC_VOLUME] -= closed;
+  const real compression = -(principal_sum(&trial->strain) + internal[GAP]);
+  const real drawn = real_positive_part(
+      real_min(trial->measured.share * real_positive_part(crowding - closed - S(SAND_MAX_CROWDING)),
+               compression));
+  internal[PLASTIC_VOLUME] -= closed + drawn;
+  return drawn;
 }
 
 MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* trial,
                                real* internal) {
-  sand_fit_gap(trial, internal);
+  const real drawn = sand_fit_volume(trial, internal);
   const mask dense = internal[PLASTIC_VOLUME] - internal[GAP] < S(SAND_MAX_SWELLING);
   const real dilation = real_select(dense, real_splat(constants[SAND_DILATION]), real_splat(0));
   const principal deviator = principal_deviator(&trial->strain);
@@ -90,7 +101,7 @@ MPM_INLINE principal sand_flow(const scalar* constants, const elastic_trial* tri
   const real swelling = unstretched - unsqueezed;
   const real opening = gap_open(volume - swelling - constants[SAND_APEX], &internal[GAP]);
   FOR_PRINCIPAL(i) {
-    flow.at[i] += S(1.0 / 3) * opening;
+    flow.at[i] += S(1.0 / 3) * (opening + drawn);
   }
   return flow;
 }

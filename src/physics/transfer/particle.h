@@ -124,7 +124,7 @@ MPM_INLINE vector particle_advance(particle* p, real* state, state_view stored, 
   const matrix strain = particle_strain(p, sums, rate);
   const measured_volume measured = {
       walls_correct_volume_fraction(walls, from_node, sums->volume_fraction),
-      real_splat(S(WATER_DRAW_PER_STEP)), false};
+      real_splat(material_is_liquid(m) ? S(WATER_DRAW_PER_STEP) : 0), false};
   particle_step step = {matrix_trace(&strain), vector_splat(0), {real_splat(0), real_splat(0)}};
   FOR_AXES(a) {
     step.travel.at[a] = rate * p->velocity.at[a];
