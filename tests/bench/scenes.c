@@ -18,7 +18,8 @@ static void time_filling(const setup* given) {
   const mpm_mesh flawed = holed(
       flipped(cracked(moved(sphere_mesh(0.4, TRIANGLES), 0.5, 0.5, 0.5), 0.02), 0, 7), 50000, 900);
   for (int n = 0; n < 2; n++) {
-    const mpm_run_def run = frames_of(given, 0.01, 1);
+    mpm_run_def run = frames_of(given, 0.01, 1);
+    run.method = MPM_CLASSIC;
     const double started = seconds_now();
     mpm_scene* scene = open_scene(&def);
     add_made_of(scene, body_of(n ? flawed : closed), WATER);
@@ -42,7 +43,8 @@ static mpm_sim* start_tank(const setup* given, double radius) {
     ball.angular_velocity[1] = 3;
     add_collider(scene, ball);
   }
-  const mpm_run_def run = frames_of(given, 0.0125, FRAMES);
+  mpm_run_def run = frames_of(given, 0.0125, FRAMES);
+  run.method = MPM_CLASSIC;
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 0);
   return sim;

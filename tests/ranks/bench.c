@@ -27,7 +27,8 @@ static outcome run_on(MPI_Comm communicator, int threads, int cells) {
   given.block.dimension = 3;
   given.run.backend = MPM_BACKEND_OPENMP;
   given.run.threads = threads;
-  const mpm_run_def run = frames_of(&given, 0.6 / cells, FRAMES);
+  mpm_run_def run = frames_of(&given, 0.6 / cells, FRAMES);
+  run.method = MPM_CLASSIC;
   mpm_sim* sim = start_scene(dam_break(&given, cells, 1e6), &run);
   share_new_sims(NULL);
   seek(sim, 0);

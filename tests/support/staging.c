@@ -25,7 +25,7 @@ mpm_scene* open_scene(const mpm_scene_def* def) {
 
 mpm_run_def frames_of(const setup* given, double interval, int count) {
   mpm_run_def run = given->run;
-  run.method = getenv("MPM_TEST_CLASSIC") ? MPM_CLASSIC : MPM_ACCURATE;
+  run.method = MPM_ACCURATE;
   run.time_step = 0;
   run.frame_interval = interval;
   run.duration = interval * count;

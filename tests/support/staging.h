@@ -16,7 +16,7 @@ typedef struct {
 /* Walls from the origin to there. */
 mpm_scene_def room(const setup* given, double x, double y, double z, double cell_size);
 mpm_scene* open_scene(const mpm_scene_def* def);
-/* Frames of this interval, with no cap on the step. */
+/* Frames of this interval, by Accurate and with no cap on the step. */
 mpm_run_def frames_of(const setup* given, double interval, int count);
 
 /* Between two corners. In 2D it serves as a rectangle. */
