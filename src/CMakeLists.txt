@@ -39,11 +39,12 @@ endfunction()
 
 include(io/io.cmake)
 # These two are built for each dimension and precision.
-set(scalar_sources backends/serial/serial.c timeline/material_outputs.c timeline/particle_ops.c)
+set(scalar_sources backends/gpu/sizes.c backends/serial/serial.c
+  timeline/material_outputs.c timeline/particle_ops.c)
 set(simd_sources backends/simd/kernels.c backends/simd/contact.c)
 file(GLOB core_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-  api/*.c timeline/*.c setup/*.c scene/*.c solver/*.c backends/simd/*.c geometry/*.c parallel/*.c
-  model/*.c support/*.c)
+  api/*.c timeline/*.c setup/*.c scene/*.c solver/*.c backends/gpu/*.c backends/simd/*.c geometry/*.c
+  parallel/*.c model/*.c support/*.c)
 list(REMOVE_ITEM core_sources ${scalar_sources} ${simd_sources})
 
 parampm_add_objects(parampm_core ${core_sources} ${disk_sources})
@@ -75,6 +76,7 @@ list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE object
 set_property(GLOBAL PROPERTY PARAMPM_CPU_OBJECTS ${objects})
 
 include(backends/gpu/cuda/cuda.cmake)
+include(backends/gpu/opencl/opencl.cmake)
 list(TRANSFORM cuda_parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
 list(APPEND objects ${cuda_parts})
 
@@ -86,7 +88,7 @@ foreach(library parampm parampm_static)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
   # package/install.cmake names these again for the installed static library.
   target_link_libraries(${library} PRIVATE
-    "$<BUILD_INTERFACE:OpenMP::OpenMP_C;m;${disk_libraries};${cuda_libraries}>")
+    "$<BUILD_INTERFACE:OpenMP::OpenMP_C;m;${disk_libraries};${cuda_libraries};${opencl_libraries}>")
   add_library(ParaMPM::${library} ALIAS ${library})
 endforeach()
 target_link_options(parampm PRIVATE ${cuda_link_options})

@@ -79,6 +79,11 @@ add_subdirectory(geometry)
 include(materials/materials.cmake)
 add_subdirectory(bench)
 
+get_property(with_opencl GLOBAL PROPERTY PARAMPM_WITH_OPENCL)
+if(with_opencl)
+  include(opencl/opencl.cmake)
+endif()
+
 # The manual's C example, as it stands there.
 set(manual "${PROJECT_SOURCE_DIR}/docs/c-api.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")

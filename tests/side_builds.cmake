@@ -19,7 +19,7 @@ function(parampm_add_side_build name run_cores tests)
   set(directory "${PROJECT_BINARY_DIR}/${name}")
   add_test(NAME ${name}.configure COMMAND "${CMAKE_COMMAND}"
     -S "${PROJECT_SOURCE_DIR}" -B "${directory}" -G "${CMAKE_GENERATOR}"
-    -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF
+    -DCMAKE_CXX_COMPILER=none -DPARAMPM_PLUGIN=OFF -DPARAMPM_CUDA=OFF -DPARAMPM_OPENCL=OFF
     -DPARAMPM_SIDE_BUILDS=OFF -DPARAMPM_WERROR=${PARAMPM_WERROR} ${ARGN})
   parampm_programs_of(programs "${tests}")
   add_test(NAME ${name}.build COMMAND "${CMAKE_COMMAND}" --build "${directory}" --parallel ${cores}

@@ -10,7 +10,7 @@ plugin_dir=$build/lib/ParaMPM
 build_packages=(
   gcc g++ make cmake paraview paraview-dev python3-paraview python3-numpy libqt5svg5
   python3-dev libopenmpi-dev libglew-dev libfreetype-dev xvfb xauth libgl1-mesa-dri qttools5-dev
-  libqt5opengl5-dev zlib1g-dev
+  libqt5opengl5-dev zlib1g-dev opencl-c-headers
 )
 test_packages=(
   dpkg-dev file git iproute2 openmpi-bin pkgconf python3-cffi python3-matplotlib xdotool

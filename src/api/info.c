@@ -209,26 +209,26 @@ const char* mpm_sim_describe(mpm_sim* sim) {
     (void)snprintf(bounds[a], sizeof bounds[a], "%s%.*g to %.*g", a > 0 ? ", " : "", digits,
                    info.lower[a], digits, info.upper[a]);
   }
-  (void)snprintf(sim->description, sizeof sim->description,
-                 "%s, %s, %s%d thread%s, %s precision, %s method\n"
-                 "Bounds %s%s%s\n"
-                 "%s\n"
-                 "%s"
-                 "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
-                 "Time %.6g after %lld steps, time step %.4g\n"
-                 "%s\n"
-                 "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
-                 plan_backend_name(&sim->timeline.plan),
-                 on_gpu ? sim->gpu.gpu.name : plan_instructions_name(&sim->timeline.plan), ranks,
-                 (int)info.threads, info.threads == 1 ? "" : "s",
-                 sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double",
-                 method_name(sim->disk.run.method), bounds[0], bounds[1], bounds[2],
-                 describe_matter(sim).text, describe_stiffness(sim).text, info.cell_size,
-                 (long long)info.total_particle_count, steps_a_frame(sim),
-                 steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,
-                 info.time_step, describe_run_time(sim, info.estimated_seconds).text,
-                 (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB,
-                 device_memory, *reason ? "\nChosen by Auto: " : "", reason);
+  (void)snprintf(
+      sim->description, sizeof sim->description,
+      "%s, %s, %s%d thread%s, %s precision, %s method\n"
+      "Bounds %s%s%s\n"
+      "%s\n"
+      "%s"
+      "Cell size %.6g, %lld particles, %.0f step%s a frame\n"
+      "Time %.6g after %lld steps, time step %.4g\n"
+      "%s\n"
+      "Memory %.1f MiB, checkpoints %.1f MiB%s%s%s",
+      plan_backend_name(&sim->timeline.plan),
+      on_gpu ? sim->timeline.plan.device.name : plan_instructions_name(&sim->timeline.plan), ranks,
+      (int)info.threads, info.threads == 1 ? "" : "s",
+      sim->timeline.plan.model.precision == MPM_SINGLE ? "single" : "double",
+      method_name(sim->disk.run.method), bounds[0], bounds[1], bounds[2], describe_matter(sim).text,
+      describe_stiffness(sim).text, info.cell_size, (long long)info.total_particle_count,
+      steps_a_frame(sim), steps_a_frame(sim) == 1 ? "" : "s", info.time, (long long)info.steps,
+      info.time_step, describe_run_time(sim, info.estimated_seconds).text,
+      (double)info.memory_bytes / MPM_MIB, (double)info.checkpoint_bytes / MPM_MIB, device_memory,
+      *reason ? "\nChosen by Auto: " : "", reason);
   const size_t used = strlen(sim->description);
   mpm_disk_describe(&sim->disk, sim->description + used, sizeof sim->description - used);
   return sim->description;

@@ -127,7 +127,7 @@ static mpm_status plan_setup(mpm_sim* sim, mpm_setup* setup, const mpm_run_def* 
   if (plan->gpu_newly_distrusted) {
     mpm_error_write(
         warnings_add(&sim->timeline.warnings),
-        "OpenMP runs in place of CUDA: %.400s. Choose the OpenMP Backend to pass over the GPU.",
+        "OpenMP runs in place of the GPU: %.400s. Choose the OpenMP Backend to pass over it.",
         plan->reason.message);
   }
   return MPM_OK;

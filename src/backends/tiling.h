@@ -1,4 +1,4 @@
-/* The geometry that the OpenMP and CUDA backends share.
+/* The geometry that the OpenMP and GPU backends share.
  *
  * A block of particles works in a tile: the 2^dim grid blocks that begin with its own. Binning puts
  * each particle's nearest node in the core, the block's worth in the middle of the tile. So
@@ -6,7 +6,7 @@
 #ifndef MPM_BACKENDS_TILING_H
 #define MPM_BACKENDS_TILING_H
 
-#include "backends/backend.h"
+#include "physics/clock.h"
 
 /* A particle moves to one of the 3^dim blocks around its own: direction sum (step[a] + 1) 3^a. */
 #define DIRECTIONS_IN(dimension) ((dimension) == 2 ? 9 : 27)

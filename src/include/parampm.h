@@ -367,8 +367,7 @@ MPM_API void mpm_ranks_def_init(mpm_ranks_def* def, size_t size);
  * Every rank must call this, and all that configures, seeks, reads particles, saves or loads, in
  * the same order and with the same settings and scene, but for bodies in pieces. If such a call
  * fails on one rank it fails on all, with one status and message. Threads and the limits on memory
- * are each rank's own. A rank that looks for a GPU makes the one of its machine_rank its thread's
- * current CUDA device. */
+ * are each rank's own. A machine's ranks take its GPUs in turn. */
 MPM_API mpm_status mpm_sim_create_shared(const mpm_ranks_def* ranks, mpm_sim** sim,
                                          mpm_error* error);
 

@@ -71,7 +71,7 @@ typedef struct {
   double pivot[3];  /* in its frame */
   double extent[3]; /* of the bricks, from its frame's origin */
   struct {
-    const void* data;
+    const MPM_GLOBAL void* data;
     size_t bytes;
   } arrays[COLLIDER_ARRAYS];
 } mpm_collider;

@@ -81,6 +81,7 @@ enum {
 
 typedef enum { MPM_LIQUID, MPM_ELASTIC_SOLID, MPM_INELASTIC_SOLID } mpm_material_family;
 
+#ifndef __OPENCL_C_VERSION__ /* which has no pointer to a function */
 typedef struct {
   const char *name, *help;
   mpm_material_family family;
@@ -92,6 +93,7 @@ typedef struct {
   mpm_parameter_spec parameters[MPM_MATERIAL_PARAMETERS];
   const char* variables[MPM_MATERIAL_VARIABLES];
 } mpm_material_spec;
+#endif
 
 typedef struct {
   int64_t kind;

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 # What a program links beside the static library. Plain names serve CMake and pkg-config alike, and
 # do not ask that the program's project has the language C.
-set(static_needs ${OpenMP_C_LIB_NAMES} m)
+set(static_needs ${OpenMP_C_LIB_NAMES} m ${opencl_libraries})
 if(ZLIB_FOUND)
   list(APPEND static_needs z)
 endif()

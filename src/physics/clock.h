@@ -136,7 +136,8 @@ MPM_INLINE void clock_plan_hold(mpm_clock* clock) {
   clock->substep = 0;
   clock_plan_step(clock);
   const double by_travel = MPM_HOLD_TRAVEL / fmax(clock_top_travel(clock, clock->dt), 1e-30);
-  const double most = fmin(fmin(by_travel, clock->longest_hold / clock->dt), MPM_MAX_HOLD_STEPS);
+  const double most =
+      fmin(fmin(by_travel, clock->longest_hold / clock->dt), (double)MPM_MAX_HOLD_STEPS);
   const double left = clock_steps_left(clock);
   const double holds = ceil(left / fmax(floor(most + 0.5), (double)clock_min_hold_steps(clock)));
   const double steps = ceil(left / holds);

@@ -31,6 +31,7 @@ typedef struct {
   mpm_backend backend;
   mpm_instruction_set instruction_set;
   const mpm_backend_ops* ops;
+  mpm_device_spec device; /* on a GPU */
   int threads, rank_count;
   mpm_error reason;          /* why Auto chose as it did */
   bool gpu_newly_distrusted; /* by Auto, which is worth a warning */

@@ -123,7 +123,8 @@ mpm_backend_config mpm_plan_backend_config(const mpm_plan* plan, mpm_memory* mem
                               .memory = memory,
 
                               .instruction_set = plan->instruction_set,
-                              .threads = plan->threads};
+                              .threads = plan->threads,
+                              .device = plan->device.number};
 }
 
 mpm_status mpm_plan_memory_limit(const mpm_run_def* run, const mpm_ranks* ranks, size_t* limit,

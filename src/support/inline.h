@@ -1,4 +1,4 @@
-/* Spellings that let one header serve C, C++ and CUDA device code. */
+/* Spellings that let one header serve C, C++, CUDA and OpenCL C. */
 #ifndef MPM_SUPPORT_INLINE_H
 #define MPM_SUPPORT_INLINE_H
 
@@ -12,20 +12,35 @@
 #endif
 
 /* The emulator takes the device's paths too, so that they are tested. */
-#if defined(__CUDA_ARCH__) || defined(MPM_EMULATED_KERNELS)
+#if defined(__CUDA_ARCH__) || defined(__OPENCL_C_VERSION__) || defined(MPM_EMULATED_KERNELS)
 #define MPM_DEVICE_CODE
+#endif
+
+/* For what a pointer that the host has stored points to, on a device. */
+#ifdef __OPENCL_C_VERSION__
+#define MPM_GLOBAL __global
+#else
+#define MPM_GLOBAL
 #endif
 
 /* For a long function with several callers, of which the host keeps one copy. On a device a call
  * would take its arguments out of registers. */
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || (defined(__OPENCL_C_VERSION__) && !defined(MPM_OPENCL_ON_PROCESSOR))
 #define MPM_OUT_OF_LINE MPM_INLINE
 #else
 #define MPM_OUT_OF_LINE static __attribute__((noinline, unused))
 #endif
 
+/* For one that is worth its copies everywhere else. With them, OpenCL for a processor takes several
+ * times as long to compile. */
+#ifdef MPM_OPENCL_ON_PROCESSOR
+#define MPM_MOSTLY_INLINE MPM_OUT_OF_LINE
+#else
+#define MPM_MOSTLY_INLINE MPM_INLINE
+#endif
+
 /* Unrolls a loop of constant length whole, so that the arrays it indexes can live in registers. */
-#if defined(__CUDA_ARCH__)
+#if defined(__CUDA_ARCH__) || defined(__OPENCL_C_VERSION__)
 #define MPM_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__) || defined(__clang__) || defined(__SANITIZE_ADDRESS__)
 #define MPM_UNROLL
@@ -34,7 +49,7 @@
 #endif
 
 /* For a long body, which on a device would take more registers than there are. */
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__OPENCL_C_VERSION__)
 #define MPM_ROLLED _Pragma("unroll 1")
 #else
 #define MPM_ROLLED

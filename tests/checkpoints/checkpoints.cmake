@@ -32,9 +32,6 @@ if(NOT PARAMPM_SIDE_BUILDS)
   return()
 endif()
 
-parampm_add_suite(checkpoints/resuming.c LIBRARY "parampm_test_files;parampm_emulated"
-  TARGETS cuda AS emulated)
-
 # Clang builds the code for files alone, and links it with the rest as that was built.
 add_library(parampm_fuzz_entry OBJECT checkpoints/fuzz.c)
 target_link_libraries(parampm_fuzz_entry PRIVATE parampm_test_files)

@@ -10,11 +10,18 @@ static void auto_takes_cuda_if_it_runs_and_otherwise_says_why(setup given) {
   mpm_sim* sim = start_block(&given);
   seek(sim, 1);
   CHECK(frame_is_sound(sim) && !mpm_sim_next_warning(sim));
-  CHECK(info_of(sim).backend == (status == MPM_OK ? MPM_BACKEND_CUDA : MPM_BACKEND_OPENMP));
+  const mpm_backend chosen = info_of(sim).backend;
+  CHECK(status == MPM_OK ? chosen == MPM_BACKEND_CUDA
+                         : chosen == MPM_BACKEND_OPENMP || chosen == MPM_BACKEND_OPENCL);
   const char* reason = strstr(mpm_sim_describe(sim), "Chosen by Auto: ");
   CHECK(reason);
-  if (status != MPM_OK && reason) {
-    CHECK_FAILURE(status, MPM_UNAVAILABLE, &error, reason + strlen("Chosen by Auto: "));
+  if (chosen == MPM_BACKEND_OPENMP && reason) {
+    /* CUDA's reason, and then OpenCL's. */
+    char clause[200];
+    reason += strlen("Chosen by Auto: ");
+    (void)snprintf(clause, sizeof clause, "%.*s", (int)strcspn(reason, ","), reason);
+    CHECK_FAILURE(status, MPM_UNAVAILABLE, &error, clause);
+    CHECK(strstr(reason, ", and "));
     CHECK((strstr(error.message, "not built") == NULL) == WITH_CUDA);
   }
   mpm_sim_destroy(sim);

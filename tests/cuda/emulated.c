@@ -1,21 +1,55 @@
 /* What only an emulated GPU can show: other orders of threads, absence, and faults. */
 #include "cuda/emulator/emulator.h"
 #include "support/harness.h"
+#include "support/staging.h"
 
 static void small_splash(setup* given) {
   throw_at_corner(given);
   given->block.particle_count = 150;
 }
 
+/* A block of Sand strikes a corner, and goes far enough to be binned again. */
+static mpm_sim* start_sand(const setup* given) {
+  const mpm_scene_def def = room(given, 1, 1, 1, 0.0625);
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def body = body_of(cuboid(0.02, 0.02, 0.02, 0.22, 0.22, 0.15));
+  body.velocity[0] = 30;
+  body.velocity[1] = -5;
+  add_made_of(scene, body, (stuff){"Sand", 1500, 1e6, 0});
+  const mpm_run_def run = frames_of(given, 0.005, 1);
+  return start_scene(scene, &run);
+}
+
+static mpm_sim* start_workshop(const setup* given) {
+  mpm_run_def run = workshop_frames(given);
+  run.frame_interval /= 4;
+  return start_scene(workshop(given), &run);
+}
+
 static void the_order_of_threads_changes_no_bit(setup given) {
   small_splash(&given);
-  uint64_t hashes[3];
-  for (fiber_order order = FORWARD; order <= SHUFFLED; order++) {
-    emulator.order = order;
-    mpm_sim* sim = start_two_fluids(&given);
+  given.run.frame_interval /= 4;
+  mpm_sim* (*const starts[])(const setup*) = {start_two_fluids, start_sand, start_workshop};
+  for (int scene = 0; scene < 3; scene++) {
+    uint64_t hashes[3];
+    for (fiber_order order = FORWARD; order <= SHUFFLED; order++) {
+      emulator.order = order;
+      mpm_sim* sim = starts[scene](&given);
+      seek(sim, 1);
+      hashes[order] = hash_frame(sim);
+      CHECK(info_of(sim).steps > 2 && hashes[order] == hashes[FORWARD]);
+      mpm_sim_destroy(sim);
+    }
+  }
+}
+
+static void a_substep_takes_three_launches_and_no_wait(setup given) {
+  mpm_sim* (*const starts[])(const setup*) = {start_sand, start_workshop};
+  for (int scene = 0; scene < 2; scene++) {
+    mpm_sim* sim = starts[scene](&given);
+    emulator.substeps = emulator.substep_launches = emulator.waits_in_holds = 0;
     seek(sim, 1);
-    hashes[order] = hash_frame(sim);
-    CHECK(frame_is_sound(sim) && hashes[order] == hashes[FORWARD]);
+    CHECK(emulator.substeps > 0 && emulator.substep_launches == 3 && emulator.waits_in_holds == 0);
     mpm_sim_destroy(sim);
   }
 }
@@ -50,6 +84,36 @@ static void where_cuda_cannot_run_the_reason_is_given(setup given) {
   check_refusal(given, &sound, MPM_OVER_LIMIT, "too little memory");
   emulator.miscomputes = true;
   check_refusal(given, &sound, MPM_DEVICE_FAILURE, "failed its self-check");
+}
+
+static void the_self_check_runs_the_materials_of_the_scene(setup given) {
+  emulator.miscomputes_solids = true;
+  mpm_sim* sim = start_block(&given);
+  mpm_parameter parameters[2];
+  mpm_body_def body = block_body(&given, parameters);
+  body.material = "Jelly";
+  mpm_scene* scene = empty_box(&given);
+  add_body(scene, &body);
+  mpm_error error;
+  CHECK_FAILURE(mpm_sim_configure(sim, scene, &given.run, &error), MPM_DEVICE_FAILURE, &error,
+                "self-check of Jelly");
+  mpm_scene_destroy(scene);
+  mpm_sim_destroy(sim);
+  emulator.miscomputes_solids = false;
+}
+
+static void after_a_fault_that_lasts_auto_leaves_the_gpu(setup given) {
+  mpm_error error;
+  given.run.backend = MPM_BACKEND_AUTO;
+  given.block.particle_count = 100000;
+  mpm_sim* sim = start_block(&given);
+  CHECK(info_of(sim).backend == MPM_BACKEND_CUDA);
+  emulator.faulted = true;
+  CHECK_FAILURE(mpm_sim_seek(sim, 1, NULL, &error), MPM_DEVICE_FAILURE, &error, "emulated fault");
+  CHECK(configure_block(sim, &given, NULL) == MPM_OK);
+  CHECK(info_of(sim).backend == MPM_BACKEND_OPENMP && warns_of(sim, "takes no more work"));
+  mpm_sim_destroy(sim);
+  emulator.faulted = false;
 }
 
 static void auto_takes_the_gpu_only_for_a_large_scene(setup given) {
@@ -120,6 +184,7 @@ static void any_call_may_fail(setup given) {
 
 static void particles_stay_on_the_device_and_steps_are_not_waited_for(setup given) {
   given.block.particle_count = 3000;
+  given.block.grid_resolution = 32;
   given.run.cache_limit = 0;
   mpm_sim* sim = start_block(&given);
   seek(sim, 1);
@@ -133,7 +198,10 @@ static void particles_stay_on_the_device_and_steps_are_not_waited_for(setup give
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(EACH(the_order_of_threads_changes_no_bit),
+TEST_MAIN(SINGLE(the_order_of_threads_changes_no_bit),
+          ONCE(a_substep_takes_three_launches_and_no_wait),
+          ONCE(the_self_check_runs_the_materials_of_the_scene),
+          ONCE(after_a_fault_that_lasts_auto_leaves_the_gpu),
           ONCE(where_cuda_cannot_run_the_reason_is_given),
           ONCE(auto_takes_the_gpu_only_for_a_large_scene),
           ONCE(after_running_out_of_memory_a_smaller_scene_runs), ONCE(any_call_may_fail),

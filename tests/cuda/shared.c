@@ -4,16 +4,41 @@
 #include "support/crew.h"
 #include "support/harness.h"
 
-static void report_device(int rank, void* context) {
-  mpm_sim* sim = start_block(context);
+/* The host program has made another device its thread's. */
+static void run_beside_the_host(int rank, void* context) {
+  const int hosts = (rank + 1) % emulator.devices;
   int device = -1;
-  CHECK(cudaGetDevice(&device) == cudaSuccess && device == rank % emulator.devices);
+  CHECK(cudaSetDevice(hosts) == cudaSuccess);
+  mpm_sim* sim = start_block(context);
+  CHECK(cudaGetDevice(&device) == cudaSuccess && device == hosts);
+  seek(sim, 1);
   mpm_sim_destroy(sim);
+  CHECK(cudaGetDevice(&device) == cudaSuccess && device == hosts);
+  CHECK(cudaSetDevice(0) == cudaSuccess);
 }
 
 static void ranks_take_the_gpus_in_turn(setup given) {
+  given.block.particle_count = 64;
+  given.run.frame_interval = 2 * given.run.time_step;
   emulator.devices = 2;
-  on_ranks(3, report_device, &given);
+  emulator.launches_on[0] = 0;
+  on_ranks(3, run_beside_the_host, &given);
+  CHECK(emulator.launches_on[0] > emulator.launches_on[1] && emulator.launches_on[1] > 0);
+  emulator.devices = 1;
+}
+
+static void a_run_keeps_its_gpu_when_the_host_takes_another(setup given) {
+  given.block.particle_count = 64;
+  given.run.frame_interval = 2 * given.run.time_step;
+  emulator.devices = 2;
+  CHECK(cudaSetDevice(1) == cudaSuccess);
+  emulator.launches_on[0] = 0;
+  mpm_sim* sim = start_block(&given);
+  seek(sim, 1);
+  CHECK(cudaSetDevice(0) == cudaSuccess);
+  seek(sim, 2);
+  mpm_sim_destroy(sim);
+  CHECK(emulator.launches_on[0] == 0);
   emulator.devices = 1;
 }
 
@@ -64,5 +89,6 @@ static void a_failed_call_on_one_gpu_stops_every_rank(setup given) {
   CHECK(emulator.used_bytes == 0 && emulator.streams == 0);
 }
 
-TEST_MAIN(ONCE(ranks_take_the_gpus_in_turn), ONCE(auto_takes_gpus_only_if_every_rank_has_one),
+TEST_MAIN(ONCE(a_run_keeps_its_gpu_when_the_host_takes_another), ONCE(ranks_take_the_gpus_in_turn),
+          ONCE(auto_takes_gpus_only_if_every_rank_has_one),
           ONCE(a_failed_call_on_one_gpu_stops_every_rank))

@@ -65,11 +65,11 @@ static void check_alike(const whole_frame* many, const whole_frame* one, double 
       tolerance);
 }
 
-/* The emulated GPU is slow, so it takes only the last count. */
+/* A GPU's kernels are slow on a processor, so they take only the last count. */
 static void check_against_one(mpm_sim* (*start)(const setup*), const setup* given, int64_t frame,
                               int fewest, int most) {
   whole_frame one = frame_on(1, start, given, frame);
-  for (int ranks = given->run.backend == MPM_BACKEND_CUDA ? most : fewest; ranks <= most; ranks++) {
+  for (int ranks = given->run.backend >= MPM_BACKEND_CUDA ? most : fewest; ranks <= most; ranks++) {
     whole_frame many = frame_on(ranks, start, given, frame);
     check_alike(&many, &one, by_precision(given, 1e-3, 1e-9));
     free_whole(&many);
@@ -105,7 +105,7 @@ static mpm_sim* start_solids(const setup* given) {
 }
 
 static void solids_that_yield_agree(setup given) {
-  check_against_one(start_solids, &given, given.run.backend == MPM_BACKEND_CUDA ? 1 : 2, 2, 3);
+  check_against_one(start_solids, &given, given.run.backend >= MPM_BACKEND_CUDA ? 1 : 2, 2, 3);
 }
 
 /* It flies and spins so far in one frame that it is divided again on the way. */
@@ -210,7 +210,7 @@ static void scrub(int rank, void* context) {
 }
 
 static void a_repeat_has_the_same_bits_in_any_order(setup given) {
-  for (int ranks = given.run.backend == MPM_BACKEND_CUDA ? 4 : 2; ranks <= 4; ranks++) {
+  for (int ranks = given.run.backend >= MPM_BACKEND_CUDA ? 4 : 2; ranks <= 4; ranks++) {
     trial job = {.given = &given, .whole = frame_on(ranks, start_workshop, &given, 3)};
     on_ranks(ranks, scrub, &job);
     free_whole(&job.whole);

@@ -77,7 +77,7 @@ static void run_variant(const test_case* test, setup given, int variant) {
 int run_cases(int argc, char** argv, const test_case* cases, size_t count) {
   setup given = default_setup();
   if (argc < 2 || !choose_target(argv[1], &given.run)) {
-    printf("usage: %s serial|baseline|avx2|avx512|cuda [part of a case's name]\n", argv[0]);
+    printf("usage: %s serial|baseline|avx2|avx512|cuda|opencl [part of a case's name]\n", argv[0]);
     return EXIT_FAILURE;
   }
   mpm_error error;

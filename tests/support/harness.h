@@ -1,6 +1,6 @@
 /* The C tests' harness. A test program lists its cases, and is given a target to run them on:
  *
- *   program serial|baseline|avx2|avx512|cuda [part of a case's name]
+ *   program serial|baseline|avx2|avx512|cuda|opencl [part of a case's name]
  *
  * Each case runs in 2D and 3D and in both precisions, unless it is listed with SINGLE, which
  * leaves out double, or with ONCE. tools/validate sets MPM_FINENESS, and runs each once.

@@ -25,7 +25,8 @@ bool choose_target(const char* name, mpm_run_def* run) {
                  {"avx2", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AVX2},
                  {"avx512", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AVX512},
                  {"openmp", MPM_BACKEND_OPENMP, MPM_INSTRUCTIONS_AUTO},
-                 {"cuda", MPM_BACKEND_CUDA, MPM_INSTRUCTIONS_AUTO}};
+                 {"cuda", MPM_BACKEND_CUDA, MPM_INSTRUCTIONS_AUTO},
+                 {"opencl", MPM_BACKEND_OPENCL, MPM_INSTRUCTIONS_AUTO}};
   for (size_t i = 0; i < sizeof targets / sizeof targets[0]; i++) {
     if (strcmp(targets[i].name, name) == 0) {
       run->backend = targets[i].backend;

@@ -1,18 +1,40 @@
-/* A GPU that has been looked for. */
+/* The GPU backend, which runs the same kernels through CUDA and through OpenCL. */
 #ifndef MPM_BACKENDS_GPU_GPU_H
 #define MPM_BACKENDS_GPU_GPU_H
 
 #include "backends/backend.h"
+#include "backends/gpu/driver.h"
 
+/* A device that has been found. */
 typedef struct {
-  /* Set before it is found: 0 for the calling thread's device, or n to make the nth that, counting
-   * from 1 and round again past the last. */
-  int wanted;
+  const mpm_gpu_driver* driver;
   const mpm_backend_ops* ops;
-  /* Device memory for the first subframe. */
-  double (*estimate_bytes)(const mpm_model* model);
-  double bytes; /* all that it has */
-  char name[64];
+  mpm_device_spec device;
 } mpm_gpu;
+
+/* `backend` is CUDA or OpenCL. These two fail with a clause that says why. */
+mpm_status mpm_gpu_find(mpm_backend backend, mpm_device_request request, mpm_gpu* gpu,
+                        mpm_error* why);
+/* Whether it still takes work. After a fault in any program's kernel it may refuse for good. */
+mpm_status mpm_gpu_probe(const mpm_gpu* gpu, mpm_error* why);
+
+/* The kinds are in the order of their families, so this one's says which kernels a model takes. */
+static inline int32_t model_last_kind(const mpm_model* model) {
+  int32_t last = 0;
+  for (int32_t n = 0; n < model->body_count; n++) {
+    last = model->materials[n].kind > last ? model->materials[n].kind : last;
+  }
+  return last;
+}
+
+static inline mpm_material_family material_family_of(int32_t kind) {
+#define KIND_IS(own, prefix) kind == (own) ||
+  return MPM_LIQUIDS(KIND_IS) false
+             ? MPM_LIQUID
+             : (MPM_ELASTIC_SOLIDS(KIND_IS) false ? MPM_ELASTIC_SOLID : MPM_INELASTIC_SOLID);
+}
+
+/* Device memory for the first subframe. */
+double mpm_gpu_estimate_bytes(const mpm_model* model);
 
 #endif

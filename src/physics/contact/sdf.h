@@ -66,7 +66,7 @@ MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coor
   return near;
 }
 
-MPM_INLINE bool voxel_is_solid(const mpm_collider* collider, const double local[3]) {
+MPM_MOSTLY_INLINE bool voxel_is_solid(const mpm_collider* collider, const double local[3]) {
   coordinates cell;
   const mpm_brick* brick = sdf_brick(collider, local, &cell);
   if (!brick || brick->voxels < 0) {
@@ -189,7 +189,7 @@ MPM_INLINE bool faces_the_surface(const mpm_collider* collider, const double loc
 }
 
 /* In the collider's frame. A point on the surface takes the side of a sample's. */
-MPM_INLINE sdf_value sdf_at(const mpm_collider* collider, const double local[3]) {
+MPM_MOSTLY_INLINE sdf_value sdf_at(const mpm_collider* collider, const double local[3]) {
   sdf_value found = {vector_splat(0), S(COLLIDER_FAR), 0};
   coordinates index;
   const mpm_brick* brick = sdf_brick(collider, local, &index);

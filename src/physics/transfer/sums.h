@@ -2,7 +2,7 @@
 #ifndef MPM_PHYSICS_TRANSFER_SUMS_H
 #define MPM_PHYSICS_TRANSFER_SUMS_H
 
-#include "model/frame_record.h"
+#include "model/sums.h"
 #include "physics/transfer/particle.h"
 
 /* `energy` is of strain, in a unit of mass. */

@@ -13,12 +13,17 @@ typedef struct {
   size_t total_bytes;
   size_t others_bytes; /* taken by other programs */
   int calls_left;      /* until the one that fails; negative for none */
-  bool miscomputes;
+  bool faulted;        /* every call fails, as after a fault in a kernel */
+  /* The kernels get the cell size wrong: all of them, or all but those for liquids alone. */
+  bool miscomputes, miscomputes_solids;
 
   /* Counts, for the test to read. */
   size_t used_bytes;
   int streams;
   long launches, waits;
+  long launches_on[2]; /* by device */
+  /* Between the launches of two substeps of one hold: the most launches, and all the waits. */
+  long substeps, substep_launches, waits_in_holds;
   size_t bytes_to_host;
 } emulated_gpu;
 

@@ -1,5 +1,5 @@
-/* Built without sanitizers, which would take each switch for a leap out of the stack. A particle
- * costs some forty switches a step, so swapcontext and its system call only start the fibers. */
+/* Built without sanitizers, which would take each switch for a leap out of the stack. Switches are
+ * many, so swapcontext and its system call only start the fibers. */
 #include "cuda/emulator/fibers.h"
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 #include <ucontext.h>
 
 enum {
-  LANES = 32,
+  MOST_LANES = 128,
   /* Not a power of two, or all the stacks would share a few cache sets. */
   STACK_BYTES = (1 << 17) + 1600,
   SHUFFLE_TABLES = 61,
@@ -24,8 +24,9 @@ typedef struct {
 fiber_identity fibers_now;
 
 static struct {
-  resume_point host, lanes[LANES];
+  resume_point host, lanes[MOST_LANES];
   bool started;
+  int lane_count;
   void (*body)(const void*);
   const void* context;
   fiber_order order;
@@ -33,10 +34,9 @@ static struct {
   const uint8_t* turns; /* this round's order */
   int turn, ended;
   unsigned round;
-  double brought[2][LANES]; /* one round's are read while the next one's are written */
   void* shared;
 
-  uint8_t orders[SHUFFLED + SHUFFLE_TABLES][LANES];
+  uint8_t orders[SHUFFLED + SHUFFLE_TABLES][MOST_LANES];
 } fibers;
 
 /* A caller must not count on the registers that a switch seems to leave alone. */
@@ -71,7 +71,7 @@ OPAQUE static void switch_to(resume_point* from, resume_point* to) {
 #endif
 
 static void diverged(void) {
-  (void)fprintf(stderr, "The lanes of a warp did not all reach a barrier.\n");
+  (void)fprintf(stderr, "The lanes of a group did not all reach a barrier.\n");
   abort();
 }
 
@@ -87,10 +87,10 @@ static resume_point* begin_round(void) {
 
 static void end_turn(void) {
   resume_point* own = &fibers.lanes[fibers_now.lane];
-  if (++fibers.turn < LANES) {
+  if (++fibers.turn < fibers.lane_count) {
     fibers_now.lane = fibers.turns[fibers.turn];
     switch_to(own, &fibers.lanes[fibers_now.lane]);
-  } else if (fibers.ended == LANES) {
+  } else if (fibers.ended == fibers.lane_count) {
     switch_to(own, &fibers.host);
   } else if (fibers.ended == 0) {
     switch_to(own, begin_round());
@@ -99,11 +99,8 @@ static void end_turn(void) {
   }
 }
 
-const double* fibers_meet(double value) {
-  double* brought = fibers.brought[fibers.round % 2];
-  brought[fibers_now.lane] = value;
+void fibers_meet(void) {
   end_turn();
-  return brought;
 }
 
 static void live(void) {
@@ -118,17 +115,18 @@ static void live(void) {
 static void make_orders(void) {
   uint32_t random = 1;
   for (int table = 0; table < SHUFFLED + SHUFFLE_TABLES; table++) {
-    for (int turn = 0; turn < LANES; turn++) {
+    for (int turn = 0; turn < fibers.lane_count; turn++) {
       random = random * 1664525U + 1013904223U;
       const int other = table < SHUFFLED ? turn : (int)(random >> 16) % (turn + 1);
       fibers.orders[table][turn] = fibers.orders[table][other];
-      fibers.orders[table][other] = (uint8_t)(table == BACKWARD ? LANES - 1 - turn : turn);
+      fibers.orders[table][other] =
+          (uint8_t)(table == BACKWARD ? fibers.lane_count - 1 - turn : turn);
     }
   }
 }
 
 OPAQUE static void start_fiber(int lane) {
-  static _Alignas(64) char stacks[LANES][STACK_BYTES];
+  static _Alignas(64) char stacks[MOST_LANES][STACK_BYTES];
   static ucontext_t context;
   getcontext(&context);
   context.uc_stack = (stack_t){.ss_sp = stacks[lane], .ss_size = STACK_BYTES};
@@ -139,29 +137,32 @@ OPAQUE static void start_fiber(int lane) {
   }
 }
 
-void fibers_launch(void (*lane)(const void* context), const void* context, int warps,
+void fibers_launch(void (*lane)(const void* context), const void* context, int groups, int lanes,
                    fiber_order order) {
   if (!fibers.started) {
     fibers.started = true;
-    make_orders();
-    for (int n = 0; n < LANES; n++) {
+    for (int n = 0; n < MOST_LANES; n++) {
       start_fiber(n);
     }
+  }
+  if (lanes != fibers.lane_count) {
+    fibers.lane_count = lanes;
+    make_orders();
   }
   fibers.body = lane;
   fibers.context = context;
   fibers.order = order;
-  fibers_now.warps = warps;
-  /* A prime above any count of warps, so that its multiples visit each of them once. */
-  const int64_t stride = order == SHUFFLED ? 2147483647 : (order == BACKWARD ? warps - 1 : 1);
-  for (int64_t n = 0; n < warps; n++) {
-    fibers_now.warp = (int)((n + (order != FORWARD)) * stride % warps);
+  fibers_now.groups = groups;
+  /* A prime above any count of groups, so that its multiples visit each of them once. */
+  const int64_t stride = order == SHUFFLED ? 2147483647 : (order == BACKWARD ? groups - 1 : 1);
+  for (int64_t n = 0; n < groups; n++) {
+    fibers_now.group = (int)((n + (order != FORWARD)) * stride % groups);
     switch_to(&fibers.host, begin_round());
     fibers.shared = NULL;
   }
 }
 
-/* One for each size, so that ASan guards its ends. To free it after each warp is slow there. */
+/* One for each size, so that ASan guards its ends. To free it after each group is slow there. */
 static void* block_of(size_t bytes) {
   static struct {
     size_t bytes;

@@ -1,14 +1,25 @@
-/* The CUDA runtime, and the sort and the scan, on the host. Device memory starts full of NaNs, and
- * is poisoned whenever the host has just waited, so that ASan catches the host touching it. */
-#include "backends/gpu/kernels/kernels.h"
+/* The CUDA runtime, on the host. Device memory starts full of NaNs, and is poisoned whenever the
+ * host has just waited, so that ASan catches the host touching it. */
+#include "backends/gpu/cuda/entries.h"
 #include "cuda/emulator/emulator.h"
 
+#include <cuda_runtime_api.h>
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { MOST_ALLOCATIONS = 256 };
+
+/* Double precision takes the same paths, so it is not built. */
+const mpm_cuda_entries mpm_cuda_2d_double, mpm_cuda_3d_double;
+extern const mpm_cuda_entries mpm_cuda_2d_single, mpm_cuda_3d_single;
+
+struct emulated_stream {
+  int device;
+};
 
 emulated_gpu emulator = {.order = SHUFFLED,
                          .driver_version = CUDART_VERSION,
@@ -17,10 +28,16 @@ emulated_gpu emulator = {.order = SHUFFLED,
                          .total_bytes = (size_t)1 << 40,
                          .calls_left = -1};
 
-static struct {
+typedef struct {
   char* data;
   size_t bytes;
-} allocations[MOST_ALLOCATIONS];
+  int device;
+} allocation;
+
+static allocation allocations[MOST_ALLOCATIONS];
+/* The latest. An argument may still point into them, if it is not followed: ASan sees to that. */
+static allocation freed[MOST_ALLOCATIONS];
+static size_t freed_count;
 static bool poisoned;
 static cudaError_t last_error;
 static _Thread_local int current_device;
@@ -46,10 +63,38 @@ static bool on_device(const void* data, size_t bytes) {
   for (int i = 0; i < MOST_ALLOCATIONS; i++) {
     const uintptr_t offset = (uintptr_t)data - (uintptr_t)allocations[i].data;
     if (offset < allocations[i].bytes && bytes <= allocations[i].bytes - offset) {
-      return true;
+      return allocations[i].device == current_device;
     }
   }
   return false;
+}
+
+static bool was_freed(const void* data) {
+  bool found = false;
+  for (int i = 0; i < MOST_ALLOCATIONS; i++) {
+    found |= (uintptr_t)data - (uintptr_t)freed[i].data < freed[i].bytes;
+  }
+  return found;
+}
+
+/* Takes any word that is an address in this process for a pointer. */
+static void refuse_host_pointers(const void* data, size_t bytes) {
+  const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+  for (size_t at = 0; at + sizeof(char*) <= bytes; at += sizeof(char*)) {
+    char* word = NULL;
+    memcpy(&word, (const char*)data + at, sizeof word);
+    /* Lower down, ASan's shadow lies where pairs of small numbers would point. */
+    if ((uintptr_t)word >> 45 == 2 || (uintptr_t)word >> 45 == 3) {
+      insist(on_device(word, 0) || was_freed(word) ||
+                 msync(word - (uintptr_t)word % page, 1, MS_ASYNC) != 0,
+             "the device was given a pointer to the host's memory");
+    }
+  }
+}
+
+static void use_stream(cudaStream_t stream) {
+  insist(stream, "the default stream, which would hold up the host's own work");
+  insist(stream->device == current_device, "a stream of a device that is not current");
 }
 
 static cudaError_t fail_with(cudaError_t error) {
@@ -61,7 +106,7 @@ static cudaError_t fail_with(cudaError_t error) {
 static cudaError_t begin_call(void) {
   set_poisoned(false);
   const bool fails = emulator.calls_left >= 0 && emulator.calls_left-- == 0;
-  return fails ? fail_with(cudaErrorLaunchFailure) : cudaSuccess;
+  return fails || emulator.faulted ? fail_with(cudaErrorLaunchFailure) : cudaSuccess;
 }
 
 #define BEGIN_CALL()                                                                               \
@@ -97,17 +142,16 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaGetDevice(int* device) {
   *device = current_device;
-  return begin_call();
+  return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) {
   insist(device >= 0 && device < emulator.devices, "no such device");
   current_device = device;
-  return begin_call();
+  return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device) {
-  insist(device == current_device, "asking about another device");
   const int capability = device == 1 && emulator.second_is_old ? 50 : emulator.compute_capability;
   *properties = (struct cudaDeviceProp){"emulated GPU", emulator.total_bytes, capability / 10,
                                         capability % 10};
@@ -117,19 +161,20 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int devic
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   BEGIN_CALL();
   insist(flags == cudaStreamNonBlocking, "a stream that would hold up the host's own");
-  *stream = (cudaStream_t)&emulator;
+  static struct emulated_stream streams[] = {{0}, {1}};
+  *stream = &streams[current_device];
   emulator.streams++;
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  insist(stream, "destroying the default stream");
+  use_stream(stream);
   emulator.streams--;
   return begin_call();
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  insist(stream, "waiting on the default stream");
+  use_stream(stream);
   BEGIN_CALL();
   emulator.waits++;
   set_poisoned(true);
@@ -148,6 +193,7 @@ cudaError_t cudaMalloc(void** data, size_t bytes) {
   }
   allocations[i].data = memset(*data, 0xff, bytes);
   allocations[i].bytes = bytes;
+  allocations[i].device = current_device;
   emulator.used_bytes += bytes;
   return cudaSuccess;
 }
@@ -159,15 +205,16 @@ cudaError_t cudaFree(void* data) {
     insist(++i < MOST_ALLOCATIONS, "freeing what was not allocated");
   }
   emulator.used_bytes -= allocations[i].bytes;
-  allocations[i].data = NULL;
-  allocations[i].bytes = 0;
+  freed[freed_count++ % MOST_ALLOCATIONS] = allocations[i];
+  allocations[i] = (allocation){0};
   free(data);
   return result;
 }
 
 cudaError_t cudaMemsetAsync(void* data, int value, size_t bytes, cudaStream_t stream) {
   BEGIN_CALL();
-  insist(stream && on_device(data, bytes), "clearing what is not the device's");
+  use_stream(stream);
+  insist(on_device(data, bytes), "clearing what is not the device's");
   memset(data, value, bytes);
   return cudaSuccess;
 }
@@ -176,16 +223,17 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaM
                             cudaStream_t stream) {
   BEGIN_CALL();
   const bool down = kind == cudaMemcpyDeviceToHost;
-  insist(stream && on_device(to, bytes) != down &&
-             on_device(from, bytes) != (kind == cudaMemcpyHostToDevice),
+  use_stream(stream);
+  insist(on_device(to, bytes) != down && on_device(from, bytes) != (kind == cudaMemcpyHostToDevice),
          "a copy the wrong way");
+  refuse_host_pointers(from, kind == cudaMemcpyHostToDevice ? bytes : 0);
   memcpy(to, from, bytes);
   emulator.bytes_to_host += down ? bytes : 0;
   return cudaSuccess;
 }
 
 typedef struct {
-  mpm_gpu_kernel kernel;
+  mpm_cuda_entry kernel;
   mpm_gpu_pass pass;
 } launch;
 
@@ -194,55 +242,45 @@ static void run_lane(const void* context) {
   job->kernel(job->pass);
 }
 
+static bool is_one_of(const launch* job, mpm_gpu_kernel first, mpm_gpu_kernel last) {
+  const mpm_cuda_entries* entries =
+      job->pass.domain.dimension == 2 ? &mpm_cuda_2d_single : &mpm_cuda_3d_single;
+  bool found = false;
+  for (mpm_gpu_kernel n = first; n <= last; n++) {
+    found |= entries->at[n] == job->kernel;
+  }
+  return found;
+}
+
+static void count_substep(const mpm_gpu_control* control) {
+  static long launches, waits;
+  if (!control->paused && control->clock.substep > 1) {
+    const long since = emulator.launches - launches;
+    emulator.substeps++;
+    emulator.substep_launches =
+        since > emulator.substep_launches ? since : emulator.substep_launches;
+    emulator.waits_in_holds += emulator.waits - waits;
+  }
+  launches = emulator.launches;
+  waits = emulator.waits;
+}
+
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid_dim, dim3 block_dim, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
   BEGIN_CALL();
-  insist(stream && grid_dim.x > 0 && block_dim.x == WARP && shared_bytes == 0, "a bad launch");
-  launch job = {(mpm_gpu_kernel)kernel, *(const mpm_gpu_pass*)arguments[0]};
-  insist(on_device(job.pass.materials, 1) && on_device(job.pass.control, 1) &&
-             on_device(job.pass.sites, 1),
-         "a kernel given the host's memory");
-  job.pass.domain.cell_size *= emulator.miscomputes ? 1.01 : 1;
-  fibers_launch(run_lane, &job, (int)grid_dim.x, emulator.order);
+  use_stream(stream);
+  insist(kernel && grid_dim.x > 0 && shared_bytes == 0, "a bad launch");
+  launch job = {(mpm_cuda_entry)kernel, *(const mpm_gpu_pass*)arguments[0]};
+  refuse_host_pointers(&job.pass, sizeof job.pass);
+  if (is_one_of(&job, GPU_SUBSTEP_LIQUIDS, GPU_SUBSTEP_ANY)) {
+    count_substep(job.pass.control);
+  }
+  const bool for_solids = is_one_of(&job, GPU_REMAP_ELASTIC, GPU_REMAP_INELASTIC) ||
+                          is_one_of(&job, GPU_SUBSTEP_ELASTIC, GPU_SUBSTEP_INELASTIC);
+  job.pass.domain.cell_size *=
+      emulator.miscomputes || (emulator.miscomputes_solids && for_solids) ? 1.01 : 1;
+  fibers_launch(run_lane, &job, (int)grid_dim.x, (int)block_dim.x, emulator.order);
   emulator.launches++;
+  emulator.launches_on[current_device]++;
   return cudaSuccess;
-}
-
-/* Like CUB's, it reports an error that an earlier call left behind. */
-static cudaError_t begin_algorithm(void* scratch, size_t* bytes, int32_t count) {
-  BEGIN_CALL();
-  const size_t needed = (size_t)count / 8 + 100;
-  insist(!scratch || (*bytes >= needed && on_device(scratch, needed)), "too little scratch");
-  *bytes = needed;
-  return last_error;
-}
-
-cudaError_t mpm_gpu_sort(void* scratch, size_t* bytes, mpm_sort_arrays* arrays, int32_t count,
-                         int bits, cudaStream_t stream) {
-  const cudaError_t result = begin_algorithm(scratch, bytes, count);
-  insist(stream && on_device(arrays->keys[1], (size_t)count * sizeof(uint64_t)), "a bad sort");
-  for (int bit = 0; scratch && result == cudaSuccess && bit < bits; bit++) {
-    int32_t sorted = 0;
-    for (uint64_t side = 0; side < 2; side++) {
-      for (int32_t i = 0; i < count; i++) {
-        if ((arrays->keys[0][i] >> bit & 1) == side) {
-          arrays->keys[1][sorted] = arrays->keys[0][i];
-          arrays->values[1][sorted++] = arrays->values[0][i];
-        }
-      }
-    }
-    *arrays = (mpm_sort_arrays){{arrays->keys[1], arrays->keys[0]},
-                                {arrays->values[1], arrays->values[0]}};
-  }
-  return result;
-}
-
-cudaError_t mpm_gpu_scan(void* scratch, size_t* bytes, int32_t* values, int32_t count,
-                         cudaStream_t stream) {
-  const cudaError_t result = begin_algorithm(scratch, bytes, count);
-  insist(stream && on_device(values, (size_t)count * sizeof *values), "a bad scan");
-  for (int32_t i = 1; scratch && result == cudaSuccess && i < count; i++) {
-    values[i] += values[i - 1];
-  }
-  return result;
 }

@@ -1,7 +1,10 @@
-#include "backends/gpu/cuda/cuda.h"
+#include "backends/gpu/driver.h"
 #include "support/error.h"
 
-mpm_status mpm_gpu_find(mpm_gpu* gpu, mpm_error* why) {
-  (void)gpu;
+static mpm_status find(mpm_device_request request, mpm_device_spec* found, mpm_error* why) {
+  (void)request;
+  (void)found;
   return MPM_FAIL(why, MPM_UNAVAILABLE, "CUDA was not built into this ParaMPM");
 }
+
+const mpm_gpu_driver mpm_cuda_driver = {.name = "CUDA", .find = find};

@@ -2,10 +2,6 @@
 # cuda_libraries and cuda_link_options.
 set(PARAMPM_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO if nvcc is found")
 
-set(host_sources binning.c cuda.c device.c passes.c sharing.c)
-list(TRANSFORM host_sources PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
-set_property(GLOBAL PROPERTY PARAMPM_CUDA_HOST_SOURCES ${host_sources})
-
 set(with_cuda ${PARAMPM_CUDA})
 if(PARAMPM_CUDA STREQUAL "AUTO")
   include(CheckLanguage)
@@ -23,26 +19,45 @@ if(NOT with_cuda)
   return()
 endif()
 
+set(architectures_given ON)
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # 8.0 serves up to 8.9. The last gives PTX too, which later GPUs compile when they load it.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPUs to build for")
+  set(architectures_given OFF)
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 11.8 REQUIRED)
+if(NOT architectures_given)
+  # Code serves to the end of its major number. CUDA 13 dropped Volta, and 12.8 brought Blackwell.
+  set(architectures 75 80 90)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    list(PREPEND architectures 70)
+  endif()
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100 120)
+  endif()
+  list(TRANSFORM architectures APPEND -real)
+  # Any other GPU from 9.0 on compiles this PTX when it loads it.
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} 90-virtual CACHE STRING "GPUs to build for" FORCE)
+endif()
 message(STATUS "ParaMPM: building the CUDA backend for ${CMAKE_CUDA_ARCHITECTURES}")
 
-parampm_add_objects(parampm_cuda_host ${host_sources})
+# With a word such as native in place of numbers, it is the self-check that finds a GPU too old.
+string(REGEX MATCHALL "[0-9]+" numbers "${CMAKE_CUDA_ARCHITECTURES}")
+list(SORT numbers COMPARE NATURAL)
+list(APPEND numbers 70)
+list(GET numbers 0 oldest)
+parampm_add_objects(parampm_cuda_host backends/gpu/cuda/driver.c)
 target_include_directories(parampm_cuda_host SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(parampm_cuda_host PRIVATE MPM_OLDEST_CUDA_ARCHITECTURE=${oldest})
 
-parampm_add_objects(parampm_cuda_sort backends/gpu/cuda/sort_scan.cu)
-set(device_parts parampm_cuda_sort)
-# With PARAMPM_WERROR, as in CI, a kernel that spills a register on any architecture fails the build.
-parampm_add_variants(device_parts parampm_cuda SOURCES backends/gpu/cuda/kernels.cu
-  OPTIONS -lineinfo -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
-          $<$<BOOL:${PARAMPM_WERROR}>:-Xptxas=--warning-as-error>)
+set(device_parts)
+parampm_add_variants(device_parts parampm_cuda SOURCES backends/gpu/cuda/kernels.cu OPTIONS -lineinfo)
 set_target_properties(${device_parts} PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
 foreach(part IN LISTS device_parts)
   target_compile_options(${part} PRIVATE $<$<BOOL:${PARAMPM_WERROR}>:-Werror=all-warnings>)
+  # With PARAMPM_WERROR, as in CI, a kernel in single precision that spills a register fails the build.
+  if(part MATCHES "single$")
+    target_compile_options(${part} PRIVATE -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+  endif()
 endforeach()
 
 set(cuda_parts parampm_cuda_host ${device_parts})

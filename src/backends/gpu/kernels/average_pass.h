@@ -1,10 +1,10 @@
-/* An averaged channel. Its sums borrow the momentum grid, and go there as a particle's momentum
+/* An averaged channel, with a group for each bin. Its sums go to the nodes as a particle's momentum
  * along x and its mass would. */
 #ifndef MPM_BACKENDS_GPU_KERNELS_AVERAGE_PASS_H
 #define MPM_BACKENDS_GPU_KERNELS_AVERAGE_PASS_H
 
-#include "backends/gpu/kernels/particle_pass.h"
-#include "physics/transfer/fields.h"
+#include "backends/gpu/kernels/scatter.h"
+#include "physics/contact/cpic_state.h"
 
 typedef struct {
   average_share share;
@@ -12,88 +12,80 @@ typedef struct {
   uint32_t incompatible;
 } participant;
 
-GPU_FUNCTION const mpm_body_material* bin_material(const mpm_gpu_pass* pass, int bin) {
-  return &pass->materials[bin_key_body(pass, pass->bins.keys[bin])];
-}
-
-GPU_FUNCTION participant participant_at(const mpm_gpu_pass* pass, int bin, int64_t i) {
-  const material m = material_from(bin_material(pass, bin));
-  const coordinates block = bin_key_block(pass, pass->bins.keys[bin]);
-  const binned_particle k = packed_load(pass, pass->packed, i);
+GPU_FUNCTION participant participant_at(const mpm_gpu_pass* pass, int64_t i) {
+  const material m = material_from(bin_material(pass, gpu_group()));
+  const coordinates block = bin_key_block(pass, pass->bins.keys[gpu_group()]);
+  const vector place = vector_load(packed_at(pass, 0, i));
   const participant p = {
-      channel_share(pass->channel, &m, k.mass, packed_state(pass, pass->packed, i)),
-      place_position(&block, &k.place),
-      pass->colliders.count > 0
-          ? cpic_load(packed_cpic(pass, pass->packed) + i, pass->particle_count).incompatible
-          : 0};
+      channel_share((mpm_channel)pass->channel, &m, *packed_at(pass, PACKED_MASS, i).first,
+                    packed_at(pass, PACKED_STATE, i)),
+      place_position(&block, &place),
+      pass->collider_count > 0 ? cpic_load(packed_cpic(pass, i), PACKET).incompatible : 0};
   return p;
 }
 
 GPU_FUNCTION bool bin_is_averaged(const mpm_gpu_pass* pass, int bin) {
-  return channel_is_used(pass->channel, bin_material(pass, bin)->traits);
+  return channel_is_used((mpm_channel)pass->channel, bin_material(pass, bin)->traits);
 }
 
-/* Returns the planes that this lane's particles reach. */
-GPU_FUNCTION uint32_t average_scatter_bin(const mpm_gpu_pass* pass, tile* t, int bin) {
-  uint32_t reach = 0;
-  const int64_t end = pass->bins.start[bin + 1];
-  for (int64_t first = pass->bins.start[bin]; first < end; first += WARP) {
+GPU_KERNEL(scatter_average, scatter_memory) {
+  if (pass->control->paused || !bin_is_averaged(pass, gpu_group())) {
+    return;
+  }
+  scatter_begin(shared);
+  gpu_barrier();
+  int64_t first = pass->bins.start[gpu_group()];
+  const int64_t end = pass->bins.start[gpu_group() + 1];
+  do {
+    int cell = -1;
     if (first + gpu_lane() < end) {
-      const participant own = participant_at(pass, bin, first + gpu_lane());
-      const particle p = {own.at.offset, vector_splat(0), matrix_zero(), own.share.weight};
+      const participant own = participant_at(pass, first + gpu_lane());
       stencil_field sums = {vector_splat(0), matrix_zero()};
       sums.centre.at[0] = own.share.weight * own.share.value;
-      reach |= tile_post(t, &own.at, &p, &sums, own.incompatible);
-    }
-    tile_scatter(t, end - first < WARP ? (int)(end - first) : (int)WARP);
-  }
-  return reach;
-}
-
-GPU_KERNEL(scatter_average) {
-  GPU_SHARED(tile, t);
-  const int first_bin = pass.first_bin + gpu_warp();
-  if (pass.control->paused || share_a_block(&pass, first_bin, first_bin - 1)) {
-    return;
-  }
-  tile_clear_momentum(t);
-  uint32_t reach = 0;
-  for (int bin = first_bin; share_a_block(&pass, first_bin, bin); bin++) {
-    if (bin_is_averaged(&pass, bin)) {
-      reach |= average_scatter_bin(&pass, t, bin);
-    }
-  }
-  tile_flush_momentum(t, &pass, first_bin, warp_or(reach));
-}
-
-GPU_FUNCTION average_node average_node_at(const mpm_gpu_pass* pass, int64_t bin,
-                                          const tile_position* at, int n) {
-  int within = 0;
-  const int corner = contact_corner(at, n, &within);
-  const int64_t block = pass->tile_blocks[bin * TILE_CORNERS + corner];
-  const gpu_node sums = ((const gpu_node*)pass->momentum)[block * BLOCK_NODES + within];
-  const average_node node = {sums.at[0], sums.at[NODE_MASS]};
-  return node;
-}
-
-GPU_KERNEL(gather_average) {
-  const int bin = gpu_warp();
-  if (pass.control->paused || !bin_is_averaged(&pass, bin)) {
-    return;
-  }
-  for (int64_t i = pass.bins.start[bin] + gpu_lane(); i < pass.bins.start[bin + 1]; i += WARP) {
-    const participant p = participant_at(&pass, bin, i);
-    if (p.share.weight > 0) {
-      scalar excess = 0;
-      MPM_ROLLED
-      for (int n = 0; n < STENCIL_NODES; n++) {
-        if (!(p.incompatible >> n & 1)) {
-          excess += stencil_weight_at(&p.at.offset, n) *
-                    average_excess(&p.share, average_node_at(&pass, bin, &p.at, n));
-        }
+      if (own.share.weight > 0) {
+        cell = scatter_post(shared, &own.at, &sums, own.share.weight, own.incompatible);
       }
-      const material m = material_from(bin_material(&pass, bin));
-      channel_apply(pass.channel, &m, &p.share, excess, packed_state(&pass, pass.packed, i));
+    }
+    scatter_cells(shared, scatter_link(shared, cell), true);
+    first += LANES;
+  } while (first < end);
+  scatter_end(shared, pass, pass->reports[gpu_group()].reach);
+}
+
+typedef struct {
+  gpu_node nodes[TILE_NODES];
+} average_tile;
+
+GPU_FUNCTION scalar excess_at(const average_tile* tile, const participant* p) {
+  scalar excess = 0;
+  MPM_ROLLED
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    coordinates at = p->at.node;
+    FOR_AXES(a) {
+      at.at[a] += stencil_step(n, a);
+    }
+    const gpu_node sums = tile->nodes[tile_index(&at)];
+    const average_node node = {sums.at[0], sums.at[NODE_MASS]};
+    if (!(p->incompatible >> n & 1)) {
+      excess += stencil_weight_at(&p->at.offset, n) * average_excess(&p->share, node);
+    }
+  }
+  return excess;
+}
+
+GPU_KERNEL(gather_average, average_tile) {
+  if (pass->control->paused || !bin_is_averaged(pass, gpu_group())) {
+    return;
+  }
+  tile_load(shared->nodes, pass, pass->sums);
+  gpu_barrier();
+  const int64_t end = pass->bins.start[gpu_group() + 1];
+  for (int64_t i = (int64_t)pass->bins.start[gpu_group()] + gpu_lane(); i < end; i += LANES) {
+    const participant p = participant_at(pass, i);
+    if (p.share.weight > 0) {
+      const material m = material_from(bin_material(pass, gpu_group()));
+      channel_apply((mpm_channel)pass->channel, &m, &p.share, excess_at(shared, &p),
+                    packed_at(pass, PACKED_STATE, i));
     }
   }
 }

@@ -1,163 +1,84 @@
-/* The kernels of binning. Items are keyed and sorted, and each run of equal keys becomes a bin or a
- * grid block. At the start of a subframe the items are particles. Within one they are only the
- * (bin, direction) pairs, far fewer, and each particle is then moved once. */
+/* A prefix sum, and one digit of a stable radix sort. Each group takes a span of the items. */
 #ifndef MPM_BACKENDS_GPU_KERNELS_SORT_PASS_H
 #define MPM_BACKENDS_GPU_KERNELS_SORT_PASS_H
 
-#include "backends/gpu/kernels/storage.h"
+#include "backends/gpu/kernels/group.h"
 
-GPU_FUNCTION void set_item(const mpm_gpu_pass* pass, int64_t i, uint64_t key) {
-  pass->items.keys[i] = key;
-  pass->items.origins[i] = (int32_t)i;
-}
+typedef struct {
+  int32_t own[LANES];     /* the sum of each lane's values */
+  int32_t earlier[LANES]; /* and of its share of the earlier groups' totals */
+} lane_sums;
 
-GPU_KERNEL(key_particles) {
-  FOR_ITEMS(id, pass.particle_count) {
-    const mpm_site site = pass.sites[id];
-    coordinates block;
-    FOR_AXES(a) {
-      block.at[a] = block_of_node(site.node[a], MPM_DIM);
-    }
-    set_item(&pass, id, bin_key_of(&pass, &block, site.body));
+/* Run first to find each group's total, and then to make the inclusive sums, in place. */
+GPU_KERNEL(scan, lane_sums) {
+  const mpm_gpu_scan* job = &pass->scan;
+  const int32_t part = gpu_group() * LANES + gpu_lane();
+  const int64_t first = part_start(job->count, gpu_groups() * LANES, part);
+  const int64_t end = part_start(job->count, gpu_groups() * LANES, part + 1);
+  int32_t own = 0;
+  for (int64_t i = first; i < end; i++) {
+    own += job->values[i];
+  }
+  int32_t earlier = 0;
+  FOR_SHARED(group, job->totals_known ? gpu_group() : 0) {
+    earlier += job->totals[group];
+  }
+  shared->own[gpu_lane()] = own;
+  shared->earlier[gpu_lane()] = earlier;
+  gpu_barrier();
+  int32_t sum = 0;
+  for (int lane = 0; lane < LANES; lane++) {
+    sum += shared->earlier[lane] + (lane < gpu_lane() ? shared->own[lane] : 0);
+  }
+  for (int64_t i = first; job->totals_known && i < end; i++) {
+    sum += job->values[i];
+    job->values[i] = sum;
+  }
+  if (!job->totals_known && gpu_lane() == LANES - 1) {
+    job->totals[gpu_group()] = sum + own;
   }
 }
 
-GPU_KERNEL(key_tiles) {
-  FOR_ITEMS(i, pass.items.count) {
-    const uint64_t bin = pass.bins.keys[i / TILE_CORNERS];
-    coordinates block = bin_key_block(&pass, bin);
-    FOR_AXES(a) {
-      block.at[a] += (int)(i >> a & 1);
-    }
-    set_item(&pass, i, grid_key_of(&pass, &block, bin_key_body(&pass, bin)));
-  }
+GPU_FUNCTION int digit_of(const mpm_gpu_items* items, int64_t i) {
+  return (int)(items->keys[i] >> items->shift) & (DIGITS - 1);
 }
 
 typedef struct {
-  int32_t of[WARP];
-} by_direction;
+  int32_t of[DIGITS];
+} label_counts;
 
-GPU_KERNEL(count_moves) {
-  GPU_SHARED(by_direction, counts);
-  const int64_t bin = gpu_warp();
-  const int lane = gpu_lane();
-  counts->of[lane] = 0;
-  gpu_barrier();
-  const int64_t end = pass.former_bins.start[bin + 1];
-  for (int64_t i = (int64_t)pass.former_bins.start[bin] + lane; i < end; i += WARP) {
-    vector place = packed_load(&pass, pass.former_packed, i).place;
-    gpu_atomic_add(&counts->of[(int)place_move_to_core(&place)], 1);
+GPU_KERNEL(count_digits, label_counts) {
+  const mpm_gpu_items* items = &pass->items;
+  FOR_SHARED(digit, DIGITS) {
+    shared->of[digit] = 0;
   }
   gpu_barrier();
-  if (lane < DIRECTIONS) {
-    const uint64_t from = pass.former_bins.keys[bin];
-    coordinates block = bin_key_block(&pass, from);
-    FOR_AXES(a) {
-      block.at[a] += direction_step(lane, a, MPM_DIM);
-    }
-    pass.moves[bin * DIRECTIONS + lane] = counts->of[lane];
-    set_item(&pass, bin * DIRECTIONS + lane,
-             counts->of[lane] > 0 ? bin_key_of(&pass, &block, bin_key_body(&pass, from))
-                                  : no_bin_key(&pass));
+  const int64_t end = part_start(items->count, gpu_groups(), gpu_group() + 1);
+  for (int64_t i = part_start(items->count, gpu_groups(), gpu_group()) + gpu_lane(); i < end;
+       i += LANES) {
+    gpu_atomic_add(&shared->of[digit_of(items, i)], 1);
+  }
+  gpu_barrier();
+  FOR_SHARED(digit, DIGITS) {
+    items->digit_counts[digit * gpu_groups() + gpu_group()] = shared->of[digit];
   }
 }
 
-GPU_FUNCTION bool begins_a_run(const mpm_gpu_pass* pass, int64_t i) {
-  const uint64_t key = pass->items.keys[i];
-  return key != no_bin_key(pass) && (i == 0 || key != pass->items.keys[i - 1]);
-}
-
-/* Leaves what the scans turn into `runs` and `ends`. */
-GPU_KERNEL(mark_runs) {
-  FOR_ITEMS(i, pass.items.count) {
-    pass.items.runs[i] = begins_a_run(&pass, i);
-    if (pass.moves) {
-      pass.items.ends[i] = pass.moves[pass.items.origins[i]];
-    }
+/* Follows a scan of the counts. Leaves the items in the spare arrays. */
+GPU_KERNEL(place_digits, dispenser) {
+  const mpm_gpu_items* items = &pass->items;
+  FOR_SHARED(digit, DIGITS) {
+    const int own = digit * gpu_groups() + gpu_group();
+    dispenser_begin(shared, digit, own > 0 ? items->digit_counts[own - 1] : 0);
   }
-}
-
-GPU_KERNEL(make_bins) {
-  FOR_ITEMS(i, pass.items.count) {
-    const int32_t start = pass.moves && i > 0 ? pass.items.ends[i - 1] : (int32_t)i;
-    if (pass.moves) {
-      pass.moves[pass.items.origins[i]] = start;
-    } else {
-      packed_ids(&pass, pass.packed)[i] = pass.items.origins[i];
-    }
-    if (begins_a_run(&pass, i)) {
-      const int32_t bin = pass.items.runs[i] - 1;
-      pass.bins.keys[bin] = pass.items.keys[i];
-      pass.bins.start[bin] = start;
-      pass.reach[bin] = ~0U;
-    }
-    if (i == 0) {
-      pass.bins.start[pass.bins.count] = pass.particle_count;
-    }
-  }
-}
-
-/* Particles that go the same way keep their order. */
-GPU_KERNEL(move_particles) {
-  GPU_SHARED(by_direction, next);
-  const int64_t bin = gpu_warp();
-  const int lane = gpu_lane();
-  next->of[lane] = lane < DIRECTIONS ? pass.moves[bin * DIRECTIONS + lane] : 0;
-  const int64_t end = pass.former_bins.start[bin + 1];
-  for (int64_t first = pass.former_bins.start[bin]; first < end; first += WARP) {
-    const bool active = first + lane < end;
-    const int64_t i = active ? first + lane : first;
-    binned_particle k = packed_load(&pass, pass.former_packed, i);
-    const int direction = active ? (int)place_move_to_core(&k.place) : (int)DIRECTIONS;
-    const uint32_t alike = gpu_lanes_alike(direction);
-    const int rank = gpu_count_bits(alike & ((1U << lane) - 1));
-    gpu_barrier();
-    const int64_t to = (int64_t)next->of[direction] + rank;
-    gpu_barrier();
-    if (active) {
-      packed_store(&pass, to, &k, true);
-      state_copy(packed_state(&pass, pass.packed, to), packed_state(&pass, pass.former_packed, i),
-                 0, pass.kept_numbers);
-      packed_ids(&pass, pass.packed)[to] = packed_ids(&pass, pass.former_packed)[i];
-      if (rank == 0) {
-        next->of[direction] += gpu_count_bits(alike);
-      }
-    }
-  }
-}
-
-/* The first of some sorted keys that is not less than `key`. */
-GPU_FUNCTION int32_t first_from(const uint64_t* keys, int32_t count, uint64_t key) {
-  int32_t low = 0;
-  while (low < count) {
-    const int32_t middle = low + (count - low) / 2;
-    if (keys[middle] < key) {
-      low = middle + 1;
-    } else {
-      count = middle;
-    }
-  }
-  return low;
-}
-
-GPU_KERNEL(find_colours) {
-  if (gpu_lane() <= TILE_CORNERS) {
-    pass.control->colour_start[gpu_lane()] = first_from(
-        pass.bins.keys, pass.bins.count, (uint64_t)gpu_lane() << gpu_colour_shift(&pass));
-  }
-}
-
-GPU_KERNEL(make_grid) {
-  FOR_ITEMS(i, pass.items.count) {
-    const int32_t block = pass.items.runs[i] - 1;
-    pass.tile_blocks[pass.items.origins[i]] = block;
-    if (begins_a_run(&pass, i)) {
-      pass.grid.keys[block] = pass.items.keys[i];
-      if (pass.velocity_block) {
-        /* No particle reaches a block that is new, so any block can stand in for it. */
-        pass.velocity_block[block] =
-            first_from(pass.former_grid.keys, pass.former_grid.count - 1, pass.items.keys[i]);
-      }
+  const int64_t end = part_start(items->count, gpu_groups(), gpu_group() + 1);
+  for (int64_t first = part_start(items->count, gpu_groups(), gpu_group()); first < end;
+       first += LANES) {
+    const int64_t i = first + gpu_lane();
+    const int32_t to = dispense(shared, i < end ? digit_of(items, i) : -1);
+    if (i < end) {
+      items->spare_keys[to] = items->keys[i];
+      items->spare_origins[to] = items->origins[i];
     }
   }
 }

@@ -2,24 +2,17 @@
 #ifndef MPM_BACKENDS_GPU_KERNELS_STAGING_PASS_H
 #define MPM_BACKENDS_GPU_KERNELS_STAGING_PASS_H
 
-#include "backends/gpu/kernels/warp.h"
+#include "backends/gpu/kernels/group.h"
+#include "math/real.h"
 
-GPU_FUNCTION void copy_staged(const mpm_gpu_staging* staging, bool to_grid) {
-  for (int64_t n = gpu_warp(); n < staging->count; n += gpu_warps()) {
-    scalar* grid = (scalar*)((char*)staging->first + (size_t)staging->blocks[n] * staging->stride);
-    scalar* staged = (scalar*)staging->staged + n * staging->numbers;
-    for (int i = gpu_lane(); i < staging->numbers; i += WARP) {
-      (to_grid ? grid : staged)[i] = (to_grid ? staged : grid)[i];
-    }
+/* A group for each block. */
+GPU_KERNEL(copy_staged, no_memory) {
+  const mpm_gpu_staging* job = &pass->staging;
+  scalar* block = (scalar*)(job->first + (int64_t)job->blocks[gpu_group()] * job->stride);
+  scalar* staged = (scalar*)job->staged + (int64_t)gpu_group() * job->numbers;
+  FOR_SHARED(i, job->numbers) {
+    (job->returning ? block : staged)[i] = (job->returning ? staged : block)[i];
   }
-}
-
-GPU_KERNEL(stage_blocks) {
-  copy_staged(&pass.staging, false);
-}
-
-GPU_KERNEL(unstage_blocks) {
-  copy_staged(&pass.staging, true);
 }
 
 #endif

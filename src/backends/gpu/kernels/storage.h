@@ -1,56 +1,10 @@
-/* How keys, nodes and binned particles lie on the device. */
+/* How particles lie on the device. */
 #ifndef MPM_BACKENDS_GPU_KERNELS_STORAGE_H
 #define MPM_BACKENDS_GPU_KERNELS_STORAGE_H
 
-#include "backends/gpu/kernels/warp.h"
+#include "backends/gpu/kernels/keys.h"
 #include "backends/place.h"
 #include "physics/transfer/particle.h"
-
-enum { BLOCK_ROUNDS = BLOCK_NODES / WARP };
-
-/* Aligned, so that it moves in one instruction. */
-typedef struct __attribute__((aligned(16))) {
-  scalar at[NODE_NUMBERS];
-} gpu_node;
-
-/* Keys are no longer than the domain needs, since a radix sort's time goes by their length. */
-GPU_FUNCTION uint64_t grid_key_of(const mpm_gpu_pass* pass, const coordinates* block, int body) {
-  uint64_t key = (uint64_t)pass->materials[body].velocity_field << MPM_DIM * pass->axis_bits;
-  FOR_AXES(a) {
-    key |= (uint64_t)block->at[a] << (a * pass->axis_bits);
-  }
-  return key;
-}
-
-GPU_FUNCTION coordinates grid_key_block(const mpm_gpu_pass* pass, uint64_t key) {
-  coordinates block;
-  FOR_AXES(a) {
-    block.at[a] = (int)(key >> (a * pass->axis_bits) & ((1U << pass->axis_bits) - 1));
-  }
-  return block;
-}
-
-GPU_FUNCTION uint64_t bin_key_of(const mpm_gpu_pass* pass, const coordinates* block, int body) {
-  uint64_t colour = 0;
-  FOR_AXES(a) {
-    colour |= (uint64_t)(block->at[a] & 1) << a;
-  }
-  return colour << gpu_colour_shift(pass) | grid_key_of(pass, block, body) << pass->body_bits |
-         (uint64_t)body;
-}
-
-/* Sorts after every bin's. */
-GPU_FUNCTION uint64_t no_bin_key(const mpm_gpu_pass* pass) {
-  return (uint64_t)TILE_CORNERS << gpu_colour_shift(pass);
-}
-
-GPU_FUNCTION coordinates bin_key_block(const mpm_gpu_pass* pass, uint64_t key) {
-  return grid_key_block(pass, key >> pass->body_bits);
-}
-
-GPU_FUNCTION int bin_key_body(const mpm_gpu_pass* pass, uint64_t key) {
-  return (int)(key & ((1U << pass->body_bits) - 1));
-}
 
 /* The material's part of the state, in registers. Particle fields stay in memory. */
 typedef struct {
@@ -94,58 +48,73 @@ GPU_FUNCTION void state_copy(state_view to, state_view from, int first, int end)
   }
 }
 
-/* A particle between the steps of a subframe. Velocity and C go from gather to scatter in
- * registers. */
-typedef struct {
-  vector place;
-  scalar mass;
-  scalar first_state; /* all that a liquid has. The rest would take too many registers. */
-} binned_particle;
-
-/* Number n of particle i is at n * count + i. Any CPIC numbers follow the state, and the ids come
- * last. */
+/* A binned particle's numbers are its place, its mass, those that model_kept_numbers counts, and
+ * the number of its row. Velocity and C go from gather to scatter in registers. */
 enum { PACKED_MASS = MPM_DIM, PACKED_STATE };
 
-GPU_FUNCTION scalar* packed_numbers(const mpm_gpu_pass* pass, void* packed, int number) {
-  return (scalar*)packed + (int64_t)number * pass->particle_count;
+GPU_FUNCTION state_view in_packets(void* packets, int numbers_each, int number, int64_t i) {
+  const uint32_t n = (uint32_t)i;
+  const state_view view = {
+      (scalar*)packets + ((int64_t)(n / PACKET) * numbers_each + number) * PACKET + n % PACKET,
+      PACKET};
+  return view;
 }
 
-GPU_FUNCTION scalar* packed_cpic(const mpm_gpu_pass* pass, void* packed) {
-  return packed_numbers(pass, packed, PACKED_STATE + pass->state_numbers);
+GPU_FUNCTION state_view packed_from(const mpm_gpu_pass* pass, void* packed, int number, int64_t i) {
+  return in_packets(packed, PACKED_STATE + pass->kept_numbers + 1, number, i);
 }
 
-GPU_FUNCTION int32_t* packed_ids(const mpm_gpu_pass* pass, void* packed) {
-  return (int32_t*)packed_numbers(pass, packed, PACKED_STATE + pass->kept_numbers);
+/* Of the particles as they are binned now. */
+GPU_FUNCTION state_view packed_at(const mpm_gpu_pass* pass, int number, int64_t i) {
+  return packed_from(pass, pass->packed, number, i);
 }
 
-GPU_FUNCTION binned_particle packed_load(const mpm_gpu_pass* pass, void* packed, int64_t i) {
-  binned_particle k;
+GPU_FUNCTION scalar* packed_cpic(const mpm_gpu_pass* pass, int64_t i) {
+  return packed_at(pass, PACKED_STATE + pass->state_numbers, i).first;
+}
+
+GPU_FUNCTION state_view packed_remainder(const mpm_gpu_pass* pass, int64_t i) {
+  return packed_at(pass, PACKED_STATE + pass->remainder_at, i);
+}
+
+GPU_FUNCTION int32_t* packed_id(const mpm_gpu_pass* pass, void* packed, int64_t i) {
+  return (int32_t*)packed_from(pass, packed, PACKED_STATE + pass->kept_numbers, i).first;
+}
+
+GPU_FUNCTION state_view packed_displacement_gradient(const mpm_gpu_pass* pass, int64_t i) {
+  return in_packets(pass->spare_packed, MPM_DIM * MPM_DIM, 0, i);
+}
+
+GPU_FUNCTION vector vector_load(state_view from) {
+  vector v;
   FOR_AXES(a) {
-    k.place.at[a] = packed_numbers(pass, packed, a)[i];
+    v.at[a] = *state_at(from, a);
   }
-  k.mass = packed_numbers(pass, packed, PACKED_MASS)[i];
-  k.first_state = packed_numbers(pass, packed, PACKED_STATE)[i];
-  return k;
+  return v;
 }
 
-GPU_FUNCTION state_view packed_state(const mpm_gpu_pass* pass, void* packed, int64_t i) {
-  const state_view state = {packed_numbers(pass, packed, PACKED_STATE) + i, pass->particle_count};
-  return state;
-}
-
-GPU_FUNCTION void packed_store(const mpm_gpu_pass* pass, int64_t i, const binned_particle* k,
-                               bool with_mass) {
+GPU_FUNCTION void vector_store(state_view to, const vector* v) {
   FOR_AXES(a) {
-    packed_numbers(pass, pass->packed, a)[i] = k->place.at[a];
-  }
-  if (with_mass) {
-    packed_numbers(pass, pass->packed, PACKED_MASS)[i] = k->mass;
+    *state_at(to, a) = v->at[a];
   }
 }
 
-/* Of the scatter that came, or comes, after so many steps. */
-GPU_FUNCTION mpm_gpu_contact contact_after(const mpm_gpu_pass* pass, int64_t steps) {
-  return steps & 1 ? pass->odd_contact : pass->even_contact;
+GPU_FUNCTION matrix matrix_load(state_view from) {
+  matrix m;
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      m.at[a][b] = *state_at(from, a * MPM_DIM + b);
+    }
+  }
+  return m;
+}
+
+GPU_FUNCTION void matrix_store(state_view to, const matrix* m) {
+  FOR_AXES(a) {
+    FOR_AXES(b) {
+      *state_at(to, a * MPM_DIM + b) = m->at[a][b];
+    }
+  }
 }
 
 #endif

@@ -1,20 +1,17 @@
-/* The CUDA backend's side of the halo. Shared blocks go by way of the host, so MPI need know
+/* The GPU backend's side of the halo. Shared blocks go by way of the host, so MPI need know
  * nothing of the device. */
-#include "backends/gpu/cuda/engine.h"
+#include "backends/gpu/engine.h"
 
 #include <string.h>
-
-static bool working(const mpm_gpu_engine* engine) {
-  return engine->device.status == MPM_OK;
-}
 
 /* NULL after any failure. */
 static void* reserve_on_host(mpm_gpu_engine* engine, int buffer, size_t bytes) {
   mpm_memory* memory = engine->config.memory;
-  if (working(engine) && !mpm_buffer_reserve(memory, &engine->on_host[buffer], bytes)) {
+  if (device_works(&engine->device) &&
+      !mpm_buffer_reserve(memory, &engine->on_host[buffer], bytes)) {
     engine->device.status = mpm_memory_failure(memory, &engine->device.error);
   }
-  return working(engine) ? engine->on_host[buffer].data : NULL;
+  return device_works(&engine->device) ? engine->on_host[buffer].data : NULL;
 }
 
 static void* fetch(mpm_gpu_engine* engine, int buffer, const void* from, size_t each) {
@@ -41,17 +38,18 @@ void mpm_gpu_share_grid(mpm_gpu_engine* engine) {
 }
 
 static size_t staged_bytes(const mpm_gpu_engine* engine, const mpm_gpu_staging* staging) {
-  return (size_t)staging->count * (size_t)staging->numbers * engine->kernels->scalar_bytes;
+  return (size_t)staging->count * (size_t)staging->numbers * engine->sizes->scalar;
 }
 
-static void launch_staging(mpm_gpu_engine* engine, const mpm_gpu_staging* staging,
-                           mpm_gpu_kernel kernel) {
+static void launch_staging(mpm_gpu_engine* engine, const mpm_gpu_staging* staging, bool returning) {
   engine->pass.staging = *staging;
-  engine_launch(engine, kernel, warps_for(staging->count, 1));
+  engine->pass.staging.returning = returning;
+  engine_launch(engine, GPU_COPY_STAGED, staging->count);
 }
 
-/* Brings channel n of the shared blocks to the host. `near`, unless NULL, says which have it. */
-static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, const int32_t* near) {
+/* Brings channel n of the shared blocks to the host. `own`, unless NULL, says where each grid block
+ * has it, or is -1. */
+static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, const int32_t* own) {
   mpm_gpu_staging* staging = &engine->staged[n];
   const mpm_halo* halo = engine->config.halo;
   const size_t slot_bytes = (size_t)engine->pass.grid.count * sizeof(int32_t);
@@ -63,8 +61,8 @@ static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, const int32_t* near) 
   memset(slots, 0xff, slot_bytes);
   for (int64_t i = 0; i < halo->shared_count; i++) {
     const int32_t block = ((const int32_t*)halo->shared.data)[i];
-    if (slots[block] < 0 && (!near || near[block])) {
-      blocks[staging->count] = block;
+    if (slots[block] < 0 && (!own || own[block] >= 0)) {
+      blocks[staging->count] = own ? own[block] : block;
       slots[block] = staging->count++;
     }
   }
@@ -72,32 +70,30 @@ static mpm_halo_layer bring(mpm_gpu_engine* engine, int n, const int32_t* near) 
   const size_t list_bytes = (size_t)staging->count * sizeof *blocks;
   void* numbers = reserve_on_host(engine, HOST_STAGED + n, bytes);
   staging->staged = engine_reserve(engine, BUFFER_STAGED + n, 1, bytes + list_bytes);
-  if (working(engine) && bytes > 0) {
+  if (device_works(&engine->device) && bytes > 0) {
     staging->blocks = (int32_t*)((char*)staging->staged + bytes);
     mpm_device_upload(&engine->device, staging->blocks, blocks, list_bytes);
-    launch_staging(engine, staging, engine->kernels->stage_blocks);
+    launch_staging(engine, staging, false);
     mpm_device_download(&engine->device, numbers, staging->staged, bytes);
   }
   const size_t each = (size_t)staging->numbers;
-  return (mpm_halo_layer){numbers, each * engine->kernels->scalar_bytes, each, slots};
+  return (mpm_halo_layer){numbers, each * engine->sizes->scalar, each, slots};
 }
 
 /* Where a channel is on the device. `first` is NULL if it is not in use. */
-static mpm_gpu_staging locate(const mpm_gpu_engine* engine, mpm_channel channel,
-                              const mpm_gpu_contact* contact) {
-  const mpm_gpu_kernels* kernels = engine->kernels;
+static mpm_gpu_staging locate(const mpm_gpu_engine* engine, mpm_channel channel) {
+  const mpm_gpu_sizes* sizes = engine->sizes;
+  const mpm_gpu_pass* pass = &engine->pass;
   if (channel == MPM_SPLIT_NODES) {
-    return (mpm_gpu_staging){
-        .first = contact->blocks ? (char*)contact->blocks + kernels->split_nodes_offset : NULL,
-        .stride = kernels->contact_block_bytes,
-        .numbers = kernels->split_node_numbers};
+    char* blocks = pass->contact.blocks;
+    return (mpm_gpu_staging){.first = blocks ? blocks + sizes->split_nodes_offset : NULL,
+                             .stride = (int32_t)sizes->contact_block,
+                             .numbers = (int32_t)(sizes->split_nodes / sizes->scalar)};
   }
-  const size_t bytes =
-      channel == MPM_VOLUME ? BLOCK_NODES * kernels->scalar_bytes : kernels->grid_block_bytes;
-  return (mpm_gpu_staging){.first =
-                               channel == MPM_VOLUME ? engine->pass.volumes : engine->pass.momentum,
-                           .stride = bytes,
-                           .numbers = (int32_t)(bytes / kernels->scalar_bytes)};
+  const size_t bytes = channel == MPM_VOLUME ? BLOCK_NODES * sizes->scalar : sizes->grid_block;
+  return (mpm_gpu_staging){.first = channel == MPM_VOLUME ? pass->volumes : pass->sums,
+                           .stride = (int32_t)bytes,
+                           .numbers = (int32_t)(bytes / sizes->scalar)};
 }
 
 mpm_status mpm_gpu_pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
@@ -108,15 +104,15 @@ mpm_status mpm_gpu_pack(void* backend, mpm_channel channel, mpm_halo_layer* laye
     pass->uncounted = engine_reserve(engine, BUFFER_UNCOUNTED, pass->grid.count, 1);
     mpm_device_upload(&engine->device, pass->uncounted, halo_uncounted(engine->config.halo),
                       (size_t)pass->grid.count);
+    engine_launch_for(engine, GPU_SUM_TILES, engine_node_count(engine));
+    pass->summed = true;
   }
-  const mpm_gpu_contact* contact =
-      engine->work->clock.steps % 2 ? &pass->odd_contact : &pass->even_contact;
-  engine->staged[channel] = locate(engine, channel, contact);
+  engine->staged[channel] = locate(engine, channel);
   if (engine->staged[channel].first) {
-    *layer =
-        bring(engine, channel,
-              channel == MPM_SPLIT_NODES ? fetch(engine, HOST_NEAR, contact->near, sizeof(int32_t))
-                                         : NULL);
+    *layer = bring(engine, channel,
+                   channel == MPM_SPLIT_NODES
+                       ? fetch(engine, HOST_CONTACT_SLOTS, pass->contact.slots, sizeof(int32_t))
+                       : NULL);
   }
   return engine_status(engine, error);
 }
@@ -127,7 +123,7 @@ mpm_status mpm_gpu_unpack(void* backend, mpm_channel channel, mpm_error* error) 
   if (staging->count > 0) {
     mpm_device_upload(&engine->device, staging->staged, engine->on_host[HOST_STAGED + channel].data,
                       staged_bytes(engine, staging));
-    launch_staging(engine, staging, engine->kernels->unstage_blocks);
+    launch_staging(engine, staging, true);
   }
   return engine_status(engine, error);
 }

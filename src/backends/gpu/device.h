@@ -1,26 +1,30 @@
-/* Every call to the CUDA runtime, checked. Work is queued on a stream of our own. The first failure
- * is kept and all later work is skipped, so callers need look only where they wait for a result. */
-#ifndef MPM_BACKENDS_GPU_CUDA_DEVICE_H
-#define MPM_BACKENDS_GPU_CUDA_DEVICE_H
+/* A queue of work on a device. The first failure is kept and all later work is skipped, so callers
+ * need look only where they wait for a result. */
+#ifndef MPM_BACKENDS_GPU_DEVICE_H
+#define MPM_BACKENDS_GPU_DEVICE_H
 
-#include "backends/gpu/gpu.h"
-#include "backends/gpu/kernels/kernels.h"
+#include "backends/gpu/driver.h"
+#include "support/memory.h"
 
+/* Set the first three, and the rest to zero. */
 typedef struct {
-  cudaStream_t stream;
+  const mpm_gpu_driver* driver;
   mpm_memory* memory;
   double expected_bytes; /* for the message, should memory run out early */
-  mpm_buffer scratch;    /* of sorts and scans */
+
+  void* queue;
   mpm_status status;
+  mpm_error cause; /* the driver's own words */
   mpm_error error;
 } mpm_device;
 
-/* Sets the name and the bytes. */
-mpm_status mpm_device_find(mpm_gpu* gpu, mpm_error* why);
-
-void mpm_device_open(mpm_device* device, mpm_memory* memory, double expected_bytes);
+void mpm_device_open(mpm_device* device, int number, int dimension, mpm_precision precision);
 void mpm_device_close(mpm_device* device);
 mpm_status mpm_device_status(const mpm_device* device, mpm_error* error);
+
+static inline bool device_works(const mpm_device* device) {
+  return device->status == MPM_OK;
+}
 
 /* As mpm_buffer_allocate and mpm_buffer_reserve. They return the data. */
 void* mpm_device_allocate(mpm_device* device, mpm_buffer* buffer, size_t bytes);
@@ -33,9 +37,7 @@ void mpm_device_copy(mpm_device* device, void* to, const void* from, size_t byte
 bool mpm_device_upload(mpm_device* device, void* to, const void* from, size_t bytes);
 bool mpm_device_download(mpm_device* device, void* to, const void* from, size_t bytes);
 
-void mpm_device_launch(mpm_device* device, mpm_gpu_kernel kernel, int32_t warps,
-                       mpm_gpu_pass* pass);
-void mpm_device_sort(mpm_device* device, mpm_sort_arrays* arrays, int32_t count, int bits);
-void mpm_device_scan(mpm_device* device, int32_t* values, int32_t count);
+void mpm_device_launch(mpm_device* device, mpm_gpu_kernel kernel, int32_t groups,
+                       const mpm_gpu_pass* pass);
 
 #endif
