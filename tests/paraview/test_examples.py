@@ -66,7 +66,7 @@ class Examples(PluginTest):
         self.check("dam_break", 0.4)
 
     def test_pour_into_cup(self):
-        self.check("pour_into_cup", 0.2)
+        self.check("pour_into_cup", 0.15)
 
     def test_paddle_wheel(self):
         self.check("paddle_wheel", 0.2)
