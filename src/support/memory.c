@@ -65,6 +65,22 @@ bool mpm_buffer_grow(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
   return true;
 }
 
+bool mpm_buffer_extend(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
+  if (bytes <= buffer->bytes) {
+    return true;
+  }
+  const size_t more = bytes + bytes / 16 - buffer->bytes;
+  void* data =
+      memory->used + more <= memory->limit ? realloc(buffer->data, buffer->bytes + more) : NULL;
+  if (!data) {
+    memory->wanted = memory->used + more;
+    return false;
+  }
+  *buffer = (mpm_buffer){data, buffer->bytes + more};
+  mpm_memory_count(memory, more);
+  return true;
+}
+
 void mpm_buffer_free(mpm_memory* memory, mpm_buffer* buffer) {
   free(buffer->data);
   memory->used -= buffer->bytes;

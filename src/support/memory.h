@@ -29,6 +29,9 @@ bool mpm_buffer_allocate(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
 bool mpm_buffer_reserve(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
 /* Keeps the contents, on failure too. */
 bool mpm_buffer_grow(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
+/* The same, for a large buffer that needs no more than malloc's alignment and is only ever made by
+ * this. The system moves its pages, so the old and the new are not held together. */
+bool mpm_buffer_extend(mpm_memory* memory, mpm_buffer* buffer, size_t bytes);
 void mpm_buffer_free(mpm_memory* memory, mpm_buffer* buffer);
 
 /* Explains the last failed request, and returns MPM_OUT_OF_MEMORY. */

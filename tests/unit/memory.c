@@ -11,6 +11,7 @@ static bool allowed(void) {
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names */
 void* __real_malloc(size_t bytes);
 void* __real_calloc(size_t count, size_t bytes);
+void* __real_realloc(void* data, size_t bytes);
 void* __real_aligned_alloc(size_t alignment, size_t bytes);
 
 void* __wrap_malloc(size_t bytes) {
@@ -19,6 +20,10 @@ void* __wrap_malloc(size_t bytes) {
 
 void* __wrap_calloc(size_t count, size_t bytes) {
   return allowed() ? __real_calloc(count, bytes) : NULL;
+}
+
+void* __wrap_realloc(void* data, size_t bytes) {
+  return allowed() ? __real_realloc(data, bytes) : NULL;
 }
 
 void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {

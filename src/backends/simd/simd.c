@@ -102,8 +102,8 @@ static bool survey(mpm_engine* engine) {
       contact->slots[grid] = contact->count++;
     }
   }
-  if (!mpm_buffer_grow(memory, &engine->contact_blocks,
-                       (size_t)contact->count * kernels->block_bytes)) {
+  if (!mpm_buffer_extend(memory, &engine->contact_blocks,
+                         (size_t)contact->count * kernels->block_bytes)) {
     return false;
   }
   contact->blocks = engine->pass.last_contact.blocks = engine->contact_blocks.data;
