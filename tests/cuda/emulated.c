@@ -16,13 +16,15 @@ static mpm_sim* start_sand(const setup* given) {
   body.velocity[0] = 30;
   body.velocity[1] = -5;
   add_made_of(scene, body, (stuff){"Sand", 1500, 1e6, 0});
-  const mpm_run_def run = frames_of(given, 0.005, 1);
+  mpm_run_def run = frames_of(given, 0.005, 1);
+  run.time_step = 3e-4;
   return start_scene(scene, &run);
 }
 
 static mpm_sim* start_workshop(const setup* given) {
   mpm_run_def run = workshop_frames(given);
   run.frame_interval /= 4;
+  run.time_step = run.frame_interval / 6;
   return start_scene(workshop(given), &run);
 }
 
@@ -154,7 +156,7 @@ static void any_call_may_fail(setup given) {
   small_splash(&given);
   given.block.particle_count = 3;
   given.block.velocity[0] = 200;
-  given.run.frame_interval = 6e-4;
+  given.run.frame_interval = 8e-4;
   mpm_sim* sim = start_block(&given);
   seek(sim, 1);
   const uint64_t expected = hash_frame(sim);

@@ -21,7 +21,7 @@ static void ranks_take_the_gpus_in_turn(setup given) {
   given.block.particle_count = 64;
   given.run.frame_interval = 2 * given.run.time_step;
   emulator.devices = 2;
-  emulator.launches_on[0] = 0;
+  emulator.launches_on[0] = emulator.launches_on[1] = 0;
   on_ranks(3, run_beside_the_host, &given);
   CHECK(emulator.launches_on[0] > emulator.launches_on[1] && emulator.launches_on[1] > 0);
   emulator.devices = 1;
