@@ -45,7 +45,7 @@ static int run_a_frame(void) {
 }
 
 static int run_with_no_driver(void) {
-  (void)setenv("OCL_ICD_VENDORS", getenv("XDG_CACHE_HOME"), 1);
+  (void)setenv("OCL_ICD_VENDORS", ".", 1); /* which is empty yet */
   (void)unsetenv("OCL_ICD_FILENAMES");
   return run_a_frame();
 }

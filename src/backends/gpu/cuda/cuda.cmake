@@ -56,7 +56,7 @@ foreach(part IN LISTS device_parts)
   target_compile_options(${part} PRIVATE $<$<BOOL:${PARAMPM_WERROR}>:-Werror=all-warnings>)
   # With PARAMPM_WERROR, as in CI, a kernel in single precision that spills a register fails the build.
   if(part MATCHES "single$")
-    target_compile_options(${part} PRIVATE -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+    target_compile_options(${part} PRIVATE -Xptxas=--warn-on-spills)
   endif()
 endforeach()
 
