@@ -92,7 +92,7 @@ static double shock_overshoot(const setup* given, double time_step) {
   return stress.least / -1e6;
 }
 
-/* With no viscosity it is 1.28. */
+/* With no viscosity it is 1.26. */
 static void a_shock_rings_little_at_any_step(setup given) {
   const double fine = shock_overshoot(&given, 1e-6);
   CHECK(fine < 1.2 && shock_overshoot(&given, 0) < 1.2);
