@@ -23,8 +23,9 @@
 #define BULK_VISCOSITY 0.06
 /* No entry of H passes this, so I + H has an inverse. */
 #define MAX_DISPLACEMENT_GRADIENT 0.25
-/* In cells. Weights move by whole multiples, which add to a place in a tile with no rounding. */
-#define TRAVEL_QUANTUM (MPM_SCALAR_BYTES == 4 ? 0x1p-20 : 0x1p-49)
+/* Adding this and taking it away rounds a travel as coarsely as any place in a tile is, so that the
+ * two then add with no rounding. */
+#define TRAVEL_ROUNDER 12
 
 /* What all particles share in a transfer. Times are over dx. */
 typedef struct {
@@ -247,7 +248,7 @@ MPM_INLINE vector particle_move_weights(const hold_step* step, particle* p, stat
   }
   walls_keep_within(walls, from_node, &travel);
   FOR_AXES(a) {
-    travel.at[a] = real_floor(travel.at[a] * S(1 / TRAVEL_QUANTUM) + S(0.5)) * S(TRAVEL_QUANTUM);
+    travel.at[a] = (travel.at[a] + S(TRAVEL_ROUNDER)) - S(TRAVEL_ROUNDER);
     *state_at(own, a) =
         real_select(p->mass > S(0), displacement.at[a] - travel.at[a], real_splat(0));
   }
