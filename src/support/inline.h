@@ -39,6 +39,14 @@
 #define MPM_MOSTLY_INLINE MPM_INLINE
 #endif
 
+/* For a kernel of which each caller gets a copy for its own constants. A build that is not for
+ * speed keeps one, and compiles several times as soon. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define MPM_SPECIALISED MPM_OUT_OF_LINE
+#else
+#define MPM_SPECIALISED MPM_INLINE
+#endif
+
 /* Unrolls a loop of constant length whole, so that the arrays it indexes can live in registers. */
 #if defined(__CUDA_ARCH__) || defined(__OPENCL_C_VERSION__)
 #define MPM_UNROLL _Pragma("unroll")

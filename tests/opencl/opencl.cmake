@@ -8,6 +8,7 @@ if(PARAMPM_POCL)
   # It needs its own C++ library, which is newer than the system's.
   list(APPEND environment "OCL_ICD_VENDORS=${PARAMPM_POCL}/etc/OpenCL/vendors"
     "LD_LIBRARY_PATH=${PARAMPM_POCL}/lib")
+  list(APPEND environment MPM_TEST_NO_3D_DOUBLE=1) # which takes PoCL two minutes to compile
 endif()
 
 add_executable(test_opencl_runtime opencl/runtime.c)

@@ -67,6 +67,9 @@ static void run_case(const test_case* test, setup given, int variant) {
 }
 
 static void run_variant(const test_case* test, setup given, int variant) {
+  if (variant == 3 && getenv("MPM_TEST_NO_3D_DOUBLE")) {
+    return;
+  }
   run_case(test, given, variant);
   if (test->both_methods && (variant == 1 || variant == 2)) {
     given.run.method = MPM_ACCURATE;

@@ -5,6 +5,7 @@
  * Each case runs in 2D and 3D and in both precisions, unless it is listed with SINGLE, which
  * leaves out double, or with ONCE. tools/validate sets MPM_FINENESS, and runs each once.
  * The block runs by Classic, and with BOTH also by Accurate in 2D double and 3D single.
+ * MPM_TEST_NO_3D_DOUBLE leaves that variant out.
  * MPM_TEST_RANKS has that many ranks run each together. */
 #ifndef MPM_TESTS_HARNESS_H
 #define MPM_TESTS_HARNESS_H

@@ -57,8 +57,8 @@ static inline bool touch_stencil(sparse_grid* grid, const mpm_site* site) {
 }
 
 /* Adds a field, and `last` as the mass, to the nodes and the split nodes. */
-static inline void scatter(serial_step* step, const serial_particle* own, const particle* p,
-                           stencil_field field, scalar last, const response* r) {
+MPM_OUT_OF_LINE void scatter(serial_step* step, const serial_particle* own, const particle* p,
+                             stencil_field field, scalar last, const response* r) {
   step->wave_speed_squared = fmax(step->wave_speed_squared, (double)particle_raise_wave(p, r, 0) /
                                                                 (double)own->material.density);
   const uint32_t incompatible = own->cpic ? own->cpic->incompatible : 0;
@@ -82,7 +82,7 @@ static inline void scatter(serial_step* step, const serial_particle* own, const 
   }
 }
 
-static inline stencil_sums gather(const serial_step* step, const serial_particle* own) {
+MPM_OUT_OF_LINE stencil_sums gather(const serial_step* step, const serial_particle* own) {
   const weights w = weights_at(&own->p->offset);
   stencil_sums sums = stencil_sums_zero();
   for (int n = 0; n < STENCIL_NODES; n++) {
@@ -99,8 +99,8 @@ static inline stencil_sums gather(const serial_step* step, const serial_particle
 }
 
 /* `distance` is at most the particle's from a collider. */
-static inline void move(const serial_step* step, const serial_particle* own, vector travel,
-                        scalar distance) {
+MPM_OUT_OF_LINE void move(const serial_step* step, const serial_particle* own, vector travel,
+                          scalar distance) {
   particle* p = own->p;
   if (distance < S(COLLIDER_FAR)) {
     contact_tile tile;
@@ -114,14 +114,14 @@ static inline void move(const serial_step* step, const serial_particle* own, vec
   }
 }
 
-static inline vector move_weights(const serial_step* step, const serial_particle* own) {
+MPM_OUT_OF_LINE vector move_weights(const serial_step* step, const serial_particle* own) {
   return particle_move_weights(&step->hold, own->p, own->state, &own->material, &own->walls,
                                &own->p->offset);
 }
 
 /* Whether a collider is near. Its stencil must exist. */
-static inline bool find_collider(const serial_step* step, const serial_particle* own,
-                                 contact_tile* tile, tile_position* at) {
+MPM_OUT_OF_LINE bool find_collider(const serial_step* step, const serial_particle* own,
+                                   contact_tile* tile, tile_position* at) {
   *at = grid_contact_tile(step->grid, own->site, &own->p->offset, tile);
   return contact_is_near(tile, at);
 }

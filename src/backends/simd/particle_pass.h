@@ -183,8 +183,9 @@ MPM_INLINE void prefetch_for(mpm_transfer kind, bool held, const bin_work* work,
   }
 }
 
-MPM_INLINE void pass_bin(mpm_transfer kind, bool held, const mpm_pass* pass, const mpm_bin* bin,
-                         mpm_packet_contact* contact, thread_scratch* scratch, spread* box) {
+MPM_SPECIALISED void pass_bin(mpm_transfer kind, bool held, const mpm_pass* pass,
+                              const mpm_bin* bin, mpm_packet_contact* contact,
+                              thread_scratch* scratch, spread* box) {
   const mpm_model* model = pass->model;
   const mpm_body_material* body_material = &model->materials[bin->body];
   const coordinates block =
@@ -285,8 +286,8 @@ MPM_INLINE void pass_block(mpm_transfer kind, const mpm_pass* pass, int32_t numb
   }
 }
 
-MPM_INLINE void pass_blocks(mpm_transfer kind, const mpm_pass* pass, int64_t first_group,
-                            int64_t end_group, int thread) {
+MPM_SPECIALISED void pass_blocks(mpm_transfer kind, const mpm_pass* pass, int64_t first_group,
+                                 int64_t end_group, int thread) {
   const int32_t* order = pass->layout->order.data;
   const int64_t end = layout_group_start(pass->layout, end_group);
   thread_scratch* scratch = (thread_scratch*)pass->scratch + thread;
