@@ -112,8 +112,9 @@ static void a_standing_wave_keeps_its_swing(setup given) {
   const wave_result usual = standing_wave(&given, cell, 0, 200, "Default");
   MEASURE_NEAR("Swing kept", usual.kept, 0.975, 0.025);
   MEASURE("Most energy, over the first", usual.energy, 1, 0.01);
-  const double steps[] = {reporting() ? 2.5e-5 : 2e-4, 5e-6};
-  for (int n = 0; n < 1 + (reporting() && cell > 0.02); n++) {
+  const bool all_steps = reporting();
+  const double steps[] = {all_steps ? 2.5e-5 : 2e-4, 5e-6};
+  for (int n = 0; n < (all_steps ? 2 : 1); n++) {
     const label name = label_with("At a step of ", steps[n], " s, over that");
     const label curve = label_with("Step of ", steps[n], "");
     MEASURE(name.text, standing_wave(&given, cell, steps[n], 200, curve.text).kept / usual.kept, 1,
@@ -199,7 +200,7 @@ static void sand_runs_as_far_in_any_frames_and_company(setup given) {
 
 static void the_front_of_sand_converges(setup given) {
   const int sizes = reporting() ? 4 : 3;
-  double fronts[4];
+  double fronts[4] = {0};
   double furthest = 0;
   for (int n = 0; n < sizes; n++) {
     fronts[n] = column_front(&given, usual_column(0.02 / (1 << n)), &furthest);
