@@ -60,6 +60,8 @@ enum {
   field(MPM_LIGHT_NODES, light_nodes, "LightNodes", 2 * dimension - 1, MPM_SPRINGS) \
   field(MPM_SURFACE_VECTOR, surface_vector, "SurfaceVector", dimension, MPM_SURFACE) \
   field(MPM_PRESSURE_RESIDUAL, pressure_residual, "PressureResidual", 1, MPM_SMOOTHED_TWICE) \
+  field(MPM_PRESSURE_GRADIENT, kept_gradient, "PressureGradient", dimension, MPM_SMOOTHED_TWICE) \
+  field(MPM_RESIDUAL_GRADIENT, kept_gradient, "ResidualGradient", dimension, MPM_SMOOTHED_TWICE) \
   field(MPM_CONTACT_SPRINGS, contact_springs, "ContactSprings", dimension * (dimension + 2), MPM_SPRINGS) \
   field(MPM_SPRING_WORKS, spring_works, "SpringWorks", 2, MPM_SPRINGS_WORK) \
   field(MPM_PERIOD_SHIFT, period_shift, "PeriodShift", dimension, MPM_WRAPS) \
@@ -69,6 +71,6 @@ enum {
 // clang-format on
 
 #define MPM_PARTICLE_FIELD_INDEX(index, ...) index,
-enum { MPM_PARTICLE_FIELDS(MPM_PARTICLE_FIELD_INDEX) MPM_PARTICLE_FIELD_COUNT };
+enum { MPM_NO_FIELD = -1, MPM_PARTICLE_FIELDS(MPM_PARTICLE_FIELD_INDEX) MPM_PARTICLE_FIELD_COUNT };
 
 #endif

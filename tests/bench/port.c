@@ -64,7 +64,7 @@ static void smooth_particle(const port_state* state, average_node* nodes, int64_
       port_add(&node->weighted_value, weight * share.weight * share.value);
       port_add(&node->weight, weight * share.weight);
     } else {
-      excess += weight * average_excess(&share, *node);
+      excess += node->weight > 0 ? weight * (average_value(*node) - share.value) : 0;
     }
   }
   if (!scattering) {

@@ -74,8 +74,8 @@ static void compare_axisymmetric(setup given, const recipe* metal, bar_size bar,
   const bar_size after = final_size(sim, bar, label_with("Axisymmetric, ", speed, " m/s").text);
   MEASURE(label_with("Axisymmetric over 3D: length at ", speed, " m/s").text,
           after.length / in_3d.length, 1, 0.02);
-  MEASURE_UNLESS_MISS(speed > 200, label_with("Axisymmetric over 3D: foot at ", speed, " m/s").text,
-                      after.radius / in_3d.radius, 1, 0.02);
+  MEASURE(label_with("Axisymmetric over 3D: foot at ", speed, " m/s").text,
+          after.radius / in_3d.radius, 1, 0.02);
   mpm_sim_destroy(sim);
 }
 

@@ -6,6 +6,7 @@
 #include "backends/serial/grid.h"
 #include "physics/boundary/spring_load.h"
 #include "physics/boundary/spring_survey.h"
+#include "physics/transfer/average.h"
 #include "physics/transfer/light_search.h"
 
 /* What a particle's springs keep through a hold. */
@@ -364,29 +365,31 @@ static inline void average(const serial_step* step, mpm_channel channel, int64_t
   const mpm_body_material* body_material = &step->model->materials[site->body];
   const material m = material_from(body_material);
   const state_view state = {row_state(p), 1};
-  const average_share share = channel_is_used(channel, body_material->traits)
-                                  ? channel_share(channel, &m, p->mass, state)
-                                  : (average_share){0};
-  if (!(share.weight > 0)) {
+  if (!channel_is_used(channel, body_material->traits)) {
+    return;
+  }
+  const average_field field = average_field_of(channel, &m, p->mass, state, &p->offset);
+  if (!(field.share.weight > 0)) {
     return;
   }
   const weights w = weights_at(&p->offset);
-  scalar excess = 0;
+  excess_sums excess = excess_sums_zero();
   for (int n = 0; n < STENCIL_NODES; n++) {
     if (!step->cpic || !(step->cpic[row].incompatible >> n & 1)) {
       int within = 0;
       grid_block* block = grid_find(step->grid, site, n, &within);
       average_node* node = &block->averages[within];
       if (scattering) {
-        node->weighted_value += stencil_weight(&w, n) * share.weight * share.value;
-        node->weight += stencil_weight(&w, n) * share.weight;
+        const scalar weight = stencil_weight(&w, n) * field.share.weight;
+        node->weighted_value += weight * average_field_at(&field, n);
+        node->weight += weight;
       } else {
-        excess += stencil_weight(&w, n) * average_excess(&share, *node);
+        excess_add(&excess, &field, n, stencil_weight(&w, n), *node);
       }
     }
   }
   if (!scattering) {
-    channel_apply(channel, &m, &share, excess, state);
+    average_apply(channel, &m, &field, &excess, &p->offset, state);
   }
 }
 

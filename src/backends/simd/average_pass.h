@@ -4,22 +4,23 @@
 
 #include "backends/simd/scratch.h"
 #include "backends/simd/stencil.h"
-#include "physics/transfer/fields.h"
+#include "physics/transfer/average.h"
 
 typedef struct {
-  average_share share;
+  average_field field;
+  vector offset;
   row_weights weights;
   const scalar* incompatible; /* NULL if no lane is */
 } participants;
 
 /* Returns whether any lane takes part. */
 static bool participants_of(const mpm_pass* pass, const material* m, packet* k, participants* p) {
-  p->share = channel_share(pass->channel, m, k->mass, (state_view){k->kept, 1});
-  if (!(lanes_max(p->share.weight) > 0)) {
+  (void)stencil_locate(&k->place, &p->offset);
+  p->field = average_field_of(pass->channel, m, k->mass, (state_view){k->kept, 1}, &p->offset);
+  if (!(lanes_max(p->field.share.weight) > 0)) {
     return false;
   }
-  vector offset;
-  row_weights_at(&k->place, &offset, &p->weights);
+  row_weights_at(&k->place, &p->offset, &p->weights);
   const real* cpic = k->kept + pass->model->state_numbers;
   const bool near_colliders =
       pass->colliders.count > 0 && lanes_min(cpic[CPIC_DISTANCE]) < S(COLLIDER_FAR);
@@ -28,9 +29,8 @@ static bool participants_of(const mpm_pass* pass, const material* m, packet* k, 
 }
 
 static void participants_scatter(const participants* p, tile* t, int count) {
-  stencil_field sums = {vector_splat(0), matrix_zero()};
-  sums.centre.at[0] = p->share.weight * p->share.value;
-  sums.centre.at[1] = p->share.weight;
+  stencil_field sums = average_to_scatter(&p->field);
+  sums.centre.at[1] = p->field.share.weight;
   stencil_scatter(t, &p->weights, &sums, real_splat(0), p->incompatible, count);
 }
 
@@ -47,33 +47,67 @@ static void tile_load_averages(tile* t, const mpm_block* block, const mpm_pass* 
   }
 }
 
-MPM_INLINE scalar lane_excess(const participants* p, const tile* t, unsigned lane,
-                              uint32_t incompatible) {
+/* Sets one lane of the sums. Unless the field is `affine` it has no gradient, and needs no slope.
+ */
+MPM_INLINE void lane_excess(const participants* p, const tile* t, unsigned lane,
+                            uint32_t incompatible, bool affine, excess_sums* sums) {
   const row_weights* w = &p->weights;
   const real* first = (const real*)((const scalar*)t->velocity + w->rows.start[lane]);
-  real excess = real_splat(0);
+  excess_sums by_node = excess_sums_zero();
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r += REALS_PER_RECORD) {
-    real across = real_splat(0);
+    const real along_x = row_steps(r) - w->rows.shift[lane];
+    excess_sums across = excess_sums_zero();
     MPM_UNROLL
     for (int row = 0; row < STENCIL_ROWS; row++) {
-      const real above = first[row_distance(row % 3, row / 3) + r] - p->share.value[lane];
-      across += w->across_x[row][lane] * without_nodes(above, w, lane, incompatible, row, r);
+      const int steps[3] = {0, row % 3 - 1, row / 3 - 1};
+      real above = first[row_distance(row % 3, row / 3) + r] - p->field.centre[lane];
+      FOR_AXES(a) {
+        if (affine && (a == 0 || steps[a])) {
+          above -= p->field.gradient.at[a][lane] * (a == 0 ? along_x : real_splat(S(steps[a])));
+        }
+      }
+      above = w->across_x[row][lane] * without_nodes(above, w, lane, incompatible, row, r);
+      across.value += above;
+      FOR_AXES(a) {
+        across.slope.at[a] =
+            steps[a] ? across.slope.at[a] + S(steps[a]) * above : across.slope.at[a];
+      }
     }
-    excess += record_stretched(record_of_lane(&w->along_x, lane), r) * across;
+    across.slope.at[0] = along_x * across.value;
+    const real weight = record_stretched(record_of_lane(&w->along_x, lane), r);
+    by_node.value += weight * across.value;
+    FOR_AXES(a) {
+      by_node.slope.at[a] += weight * across.slope.at[a];
+    }
   }
-  return records_sum(excess)[0];
+  ((scalar*)&sums->value)[lane] = records_sum(by_node.value)[0];
+  for (int a = 0; affine && a < MPM_DIM; a++) {
+    ((scalar*)&sums->slope.at[a])[lane] = records_sum(by_node.slope.at[a])[0];
+  }
 }
 
-static real participants_gather(const participants* p, const tile* t, int count) {
-  real excess = real_splat(0);
-  for (int lane = 0; lane < LANES; lane++) {
-    const unsigned own = (unsigned)(lane < count ? lane : count - 1);
-    const uint32_t incompatible = p->incompatible ? cpic_bits(p->incompatible[own]) : 0;
-    ((scalar*)&excess)[lane] =
-        incompatible ? lane_excess(p, t, own, incompatible) : lane_excess(p, t, own, 0);
+/* A lane that is not in use repeats the last that is. */
+static excess_sums participants_gather(const participants* p, const tile* t, int count,
+                                       bool affine) {
+  excess_sums sums = excess_sums_zero();
+  for (unsigned lane = 0; lane < (unsigned)count; lane++) {
+    const uint32_t incompatible = p->incompatible ? cpic_bits(p->incompatible[lane]) : 0;
+    if (affine) {
+      lane_excess(p, t, lane, incompatible, true, &sums);
+    } else if (incompatible) {
+      lane_excess(p, t, lane, incompatible, false, &sums);
+    } else {
+      lane_excess(p, t, lane, 0, false, &sums);
+    }
   }
-  return excess;
+  scalar(*numbers)[LANES] = (void*)&sums;
+  for (int lane = count; lane < LANES; lane++) {
+    for (int n = 0; n <= MPM_DIM; n++) {
+      numbers[n][lane] = numbers[n][count - 1];
+    }
+  }
+  return sums;
 }
 
 static void average_block(const mpm_pass* pass, const mpm_block* block, tile* t, bool scattering) {
@@ -96,8 +130,9 @@ static void average_block(const mpm_pass* pass, const mpm_block* block, tile* t,
         if (!any) {
           tile_load_averages(t, block, pass);
         }
-        channel_apply(pass->channel, &m, &p.share, participants_gather(&p, t, lanes_in_use(left)),
-                      (state_view){k->kept, 1});
+        const excess_sums excess = participants_gather(&p, t, lanes_in_use(left),
+                                                       channel_gradient_at(pass->channel, &m) > 0);
+        average_apply(pass->channel, &m, &p.field, &excess, &p.offset, (state_view){k->kept, 1});
       }
       any = true;
     }

@@ -41,6 +41,12 @@ MPM_INLINE ptrdiff_t row_distance(int j, int k) {
   return (ptrdiff_t)(k * TILE_SIDE + j) * LINE_REALS;
 }
 
+/* For each number in a row's rth register, the nodes from the row's second to its own. */
+MPM_INLINE real row_steps(int r) {
+#define NODE_STEP(i) ((r * LANES + (i)) / NODE_NUMBERS - 1)
+  return __builtin_convertvector((whole){EACH_LANE(NODE_STEP)}, real);
+}
+
 /* ---- Gather ---- */
 
 /* Over three values at steps -1, 0 and 1: sum w value, and sum w value step. */
@@ -213,8 +219,7 @@ MPM_INLINE void scatter_lane(tile* t, const row_weights* w, const record_field* 
   real* const first = (real*)((scalar*)t->momentum + w->rows.start[lane]);
   MPM_UNROLL
   for (int r = 0; r < ROW_REALS; r++) {
-#define NODE_STEP(i) ((r * LANES + (i)) / NODE_NUMBERS - 1)
-    const real steps = __builtin_convertvector((whole){EACH_LANE(NODE_STEP)}, real);
+    const real steps = row_steps(r);
     const real weight = record_stretched(record_of_lane(&w->along_x, lane), r);
     const real centre = record_repeated(record_of_lane(&field->centre, lane), r);
     vector slope;

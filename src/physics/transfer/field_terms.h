@@ -40,11 +40,4 @@ MPM_INLINE real average_value(average_node node) {
   return node.weighted_value / real_select(node.weight > S(0), node.weight, real_splat(1));
 }
 
-#ifndef MPM_SIMD
-/* How far a node's average is above the particle's value. */
-MPM_INLINE scalar average_excess(const average_share* share, average_node node) {
-  return node.weight > 0 ? average_value(node) - share->value : 0;
-}
-#endif
-
 #endif

@@ -38,6 +38,12 @@ MPM_INLINE void light_nodes_advance(const particle_step* step, state_view own) {
   (void)own;
 }
 
+/* An averaged channel's: see average.h. */
+MPM_INLINE void kept_gradient_advance(const particle_step* step, state_view own) {
+  (void)step;
+  (void)own;
+}
+
 /* It is left to particle_let_out. */
 MPM_INLINE void outflow_advance(const particle_step* step, state_view own) {
   (void)step;
@@ -88,7 +94,7 @@ MPM_INLINE void fields_advance(const material* m, const particle_step* step, sta
 /* These two are only for a body that uses the channel. */
 MPM_INLINE average_share channel_share(mpm_channel channel, const material* m, real mass,
                                        state_view state) {
-#define CHANNEL_SHARE(index, prefix, traits)                                                       \
+#define CHANNEL_SHARE(index, prefix, ...)                                                          \
   case index:                                                                                      \
     return prefix##_share(m, mass, state);
   MATERIAL_SWITCH(channel, MPM_AVERAGED_CHANNELS(CHANNEL_SHARE))
@@ -97,7 +103,7 @@ MPM_INLINE average_share channel_share(mpm_channel channel, const material* m, r
 /* `excess` is the nodes' average at the particle, less its own value. */
 MPM_INLINE void channel_apply(mpm_channel channel, const material* m, const average_share* share,
                               real excess, state_view state) {
-#define CHANNEL_APPLY(index, prefix, traits)                                                       \
+#define CHANNEL_APPLY(index, prefix, ...)                                                          \
   case index:                                                                                      \
     prefix##_apply(m, share, excess, state);                                                       \
     break;

@@ -5,9 +5,10 @@
 
 #include "backends/gpu/kernels/scatter.h"
 #include "physics/contact/cpic_state.h"
+#include "physics/transfer/average.h"
 
 typedef struct {
-  average_share share;
+  average_field field;
   tile_position at;
   uint32_t incompatible;
 } participant;
@@ -16,11 +17,11 @@ GPU_FUNCTION participant participant_at(const mpm_gpu_pass* pass, int64_t i) {
   const material m = material_from(bin_material(pass, gpu_group()));
   const coordinates block = bin_key_block(pass, pass->bins.keys[gpu_group()]);
   const vector place = vector_load(packed_at(pass, 0, i));
+  const tile_position at = place_position(&block, &place);
   const participant p = {
-      channel_share((mpm_channel)pass->channel, &m, *packed_at(pass, PACKED_MASS, i).first,
-                    packed_at(pass, PACKED_STATE, i)),
-      place_position(&block, &place),
-      pass->collider_count > 0 ? cpic_load(packed_cpic(pass, i), PACKET).incompatible : 0};
+      average_field_of((mpm_channel)pass->channel, &m, *packed_at(pass, PACKED_MASS, i).first,
+                       packed_at(pass, PACKED_STATE, i), &at.offset),
+      at, pass->collider_count > 0 ? cpic_load(packed_cpic(pass, i), PACKET).incompatible : 0};
   return p;
 }
 
@@ -40,10 +41,9 @@ GPU_KERNEL(scatter_average, scatter_memory) {
     int cell = -1;
     if (first + gpu_lane() < end) {
       const participant own = participant_at(pass, first + gpu_lane());
-      stencil_field sums = {vector_splat(0), matrix_zero()};
-      sums.centre.at[0] = own.share.weight * own.share.value;
-      if (own.share.weight > 0) {
-        cell = scatter_post(shared, &own.at, &sums, own.share.weight, own.incompatible);
+      const stencil_field sums = average_to_scatter(&own.field);
+      if (own.field.share.weight > 0) {
+        cell = scatter_post(shared, &own.at, &sums, own.field.share.weight, own.incompatible);
       }
     }
     scatter_cells(shared, scatter_link(shared, cell), true);
@@ -56,8 +56,8 @@ typedef struct {
   gpu_node nodes[TILE_NODES];
 } average_tile;
 
-GPU_FUNCTION scalar excess_at(const average_tile* tile, const participant* p) {
-  scalar excess = 0;
+GPU_FUNCTION excess_sums excess_at(const average_tile* tile, const participant* p) {
+  excess_sums excess = excess_sums_zero();
   MPM_ROLLED
   for (int n = 0; n < STENCIL_NODES; n++) {
     coordinates at = p->at.node;
@@ -67,7 +67,7 @@ GPU_FUNCTION scalar excess_at(const average_tile* tile, const participant* p) {
     const gpu_node sums = tile->nodes[tile_index(&at)];
     const average_node node = {sums.at[0], sums.at[NODE_MASS]};
     if (!(p->incompatible >> n & 1)) {
-      excess += stencil_weight_at(&p->at.offset, n) * average_excess(&p->share, node);
+      excess_add(&excess, &p->field, n, stencil_weight_at(&p->at.offset, n), node);
     }
   }
   return excess;
@@ -82,9 +82,10 @@ GPU_KERNEL(gather_average, average_tile) {
   const int64_t end = pass->bins.start[gpu_group() + 1];
   for (int64_t i = (int64_t)pass->bins.start[gpu_group()] + gpu_lane(); i < end; i += LANES) {
     const participant p = participant_at(pass, i);
-    if (p.share.weight > 0) {
+    if (p.field.share.weight > 0) {
       const material m = material_from(bin_material(pass, gpu_group()));
-      channel_apply((mpm_channel)pass->channel, &m, &p.share, excess_at(shared, &p),
+      const excess_sums excess = excess_at(shared, &p);
+      average_apply((mpm_channel)pass->channel, &m, &p.field, &excess, &p.at.offset,
                     packed_at(pass, PACKED_STATE, i));
     }
   }
