@@ -48,7 +48,7 @@ static void fit_sample(const mpm_face_fit* fit, const mpm_model* model, mpm_regi
   const int dimension = model->domain.dimension;
   const mpm_member* member = sample_member(model, sample);
   const face_seed* own = seed_beside(fit, dimension, member, (const int[]){0, 0, 0});
-  const double spacing = 2 * model->regions->to_faces[member_body(member)][0];
+  const double spacing = model->regions->spacings[member_body(member)];
   double spread[3][3] = {{0}};
   double misses[3][3] = {{0}}; /* by the axis at rest */
   for (int n = 0; own && n < (dimension == 2 ? 9 : 27); n++) {

@@ -56,7 +56,9 @@ void mpm_member_forces(const mpm_model* model, const mpm_region_sample* sample,
     /* Nanson's formula. */
     double face[3];
     cross3(sample->axes[(a + 1) % 3], sample->axes[(a + 2) % 3], face);
-    move3(own->arm, copysign(model->regions->to_faces[body][a], member->areas[a]), sample->axes[a]);
+    for (int b = 0; b < 3; b++) {
+      move3(own->arm, member->arms[a][b], sample->axes[b]);
+    }
     const double radius = greater(domain_radius(&model->domain, sample->place[0] + own->arm[0]), 0);
     move3(own->force,
           -load->pressure * member->areas[a] * radius * volume / model->domain.cell_size, face);

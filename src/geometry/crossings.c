@@ -99,6 +99,22 @@ int mpm_line_hits(const mpm_shape* shape, const mpm_line* line, mpm_hit after,
   return count;
 }
 
+int32_t mpm_line_last_facet(const mpm_shape* shape, const mpm_line* line, double length) {
+  mpm_hit last = {.place = 0, .facet = -1};
+  mpm_walk walk;
+  walk_begin(&walk, shape, line, 0, 0, length);
+  for (const mpm_node* leaf = walk_next(&walk); leaf; leaf = walk_next(&walk)) {
+    for (int32_t f = leaf->first; f < leaf->first + leaf->count; f++) {
+      const mpm_facet seen = view_facet(shape, line, f);
+      if (crossing_sense(&seen, shape->corners) != 0) {
+        const mpm_hit hit = {.place = crossing_place(&seen, shape->corners), .facet = f};
+        last = hit.place <= length && is_before(last, hit) ? hit : last;
+      }
+    }
+  }
+  return last.facet;
+}
+
 /* Whether the facet's shadow is all further than `reach`, one way along (x, y) or the other. */
 static bool separates(const mpm_facet* seen, int corners, double x, double y, double reach) {
   double low = MPM_FAR;

@@ -72,6 +72,12 @@ void mpm_lattice_point(const mpm_lattice* lattice, const int32_t index[3], doubl
   }
 }
 
+void mpm_lattice_index(const mpm_lattice* lattice, const double point[3], int32_t index[3]) {
+  for (int a = 0; a < lattice->rank && a < 3; a++) {
+    index[a] = (int32_t)floor((point[a] - lattice->low[a]) / lattice->step[a]);
+  }
+}
+
 void mpm_lattice_probe(const mpm_lattice* lattice, const int32_t index[3], double point[3]) {
   static const double aside[3] = {1.4142e-4, -2.2361e-4, 3.3166e-4};
   for (int a = 0; a < 3; a++) {

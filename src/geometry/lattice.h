@@ -32,6 +32,8 @@ mpm_status mpm_lattice_span(int rank, const mpm_box* box, double spacing, double
                             mpm_error* error);
 
 void mpm_lattice_point(const mpm_lattice* lattice, const int32_t index[3], double point[3]);
+/* Of the cell that a point is in. */
+void mpm_lattice_index(const mpm_lattice* lattice, const double point[3], int32_t index[3]);
 /* Where `wants` is asked about a point: a hair aside, so that if it lies exactly on a facet the
  * answer is not left to rounding, which changes with the units and the origin. */
 void mpm_lattice_probe(const mpm_lattice* lattice, const int32_t index[3], double point[3]);

@@ -67,6 +67,9 @@ typedef struct {
 int mpm_line_hits(const mpm_shape* shape, const mpm_line* line, mpm_hit after,
                   mpm_hit hits[MPM_HITS]);
 
+/* The last facet that it crosses within a length of its origin, or -1. */
+int32_t mpm_line_last_facet(const mpm_shape* shape, const mpm_line* line, double length);
+
 /* False only if the whole line stays further than `reach` from the shape. */
 bool mpm_line_may_be_near(const mpm_shape* shape, const mpm_line* line, double reach);
 

@@ -39,6 +39,7 @@ typedef struct {
   /* Of its faces under pressure, by the axis that each is across, and negative for a lower one. In
    * cells, and over its volume; for a ring, the length of its section's face over that. */
   double areas[3];
+  double arms[3][3]; /* from it to each of those, in cells */
   /* If it has any: where it began, in cells from the lower corner and in its body's lattice. */
   double place[3];
   int32_t index[3];
@@ -52,8 +53,8 @@ static inline bool member_has_face(const mpm_member* member) {
 typedef struct mpm_regions {
   int32_t grip_count, count; /* the loads follow the grips */
   mpm_region at[MPM_MAX_REGIONS];
-  mpm_list members;                   /* by key, and then by region */
-  double to_faces[MPM_MAX_BODIES][3]; /* from a seed along each axis, in cells */
+  mpm_list members;                /* by key, and then by region */
+  double spacings[MPM_MAX_BODIES]; /* of the lattices, in cells */
   /* A body that a region has, and that reaches from wall to wall along an axis, is a piston. */
   bool spans[MPM_MAX_BODIES][3];
 } mpm_regions;

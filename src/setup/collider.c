@@ -144,3 +144,14 @@ mpm_status mpm_setup_build_collider(mpm_setup* setup, int32_t number, int64_t th
   mpm_buffer_free(&setup->memory, &job.list);
   return built ? MPM_OK : mpm_memory_failure(&setup->memory, error);
 }
+
+bool mpm_setup_near_collider(const mpm_setup* setup, const double point[3], double reach) {
+  bool near = false;
+  for (int32_t n = 0; n < setup->collider_count && !near; n++) {
+    const mpm_pose pose = collider_pose(&setup->colliders[n].motion, 0);
+    double local[3];
+    pose_to_local(&pose, point, local);
+    near = mpm_shape_is_near(&setup->colliders[n].shape, local, reach);
+  }
+  return near;
+}

@@ -1,5 +1,6 @@
 #include "setup/region_faces.h"
 
+#include "geometry/cut_cell.h"
 #include "setup/rings.h"
 
 /* In spacings. A surface that is this near a region is in it, so the two may be drawn flush. One
@@ -53,12 +54,7 @@ static bool is_free(const mpm_region_cut* cut, const double point[3]) {
     const double gap = wall % 2 ? domain_upper(domain, a) - point[a] : point[a] - domain->lower[a];
     touches |= domain->walls[wall] != MPM_OPEN && gap < reach;
   }
-  for (int32_t n = 0; n < setup->collider_count && !touches; n++) {
-    const mpm_pose pose = collider_pose(&setup->colliders[n].motion, 0);
-    double local[3];
-    pose_to_local(&pose, point, local);
-    touches = mpm_shape_is_near(&setup->colliders[n].shape, local, reach);
-  }
+  touches = touches || mpm_setup_near_collider(setup, point, reach);
   for (int32_t n = 0; n < setup->body_count && !touches; n++) {
     touches = n != cut->body && setup->bodies[n].settings.source == SOURCE_SURFACE &&
               mpm_shape_is_near(&setup->shapes[n], point, reach);
@@ -101,18 +97,32 @@ static double part_of_face(const mpm_region_cut* cut, int axis, const double mid
   return (double)within / FACE_SAMPLES;
 }
 
-void mpm_faces_in_region(const mpm_region_cut* cut, const double place[3], int32_t index[3],
-                         double parts[3]) {
+/* A cut cell's face is where its line of the lattice meets the surface. */
+static void find_arm(const mpm_region_cut* cut, const double place[3], int axis,
+                     mpm_member* member) {
+  const mpm_lattice* lattice = &cut->lattice;
+  const int way = member->areas[axis] > 0 ? 1 : -1;
+  double arm[3] = {0, 0, 0};
+  double cells = 0.5;
+  if (cut->setup->bodies[cut->body].cut_cells.data) {
+    mpm_lattice_point(lattice, member->index, arm);
+    subtract3(arm, place, arm);
+    cells +=
+        mpm_cut_face_at(&cut->setup->shapes[cut->body], lattice, member->index, axis, way).excess;
+  }
+  arm[axis] += way * cells * lattice->step[axis];
+  move3(member->arms[axis], 1 / cut->setup->domain.cell_size, arm);
+}
+
+void mpm_faces_in_region(const mpm_region_cut* cut, const double place[3], mpm_member* member) {
+  int32_t* index = member->index;
   const mpm_lattice* lattice = &cut->lattice;
   const mpm_shape* shape = &cut->setup->shapes[cut->body];
-  parts[0] = parts[1] = parts[2] = 0;
   if (!mpm_shape_is_near(shape, place, 2 * length3(lattice->step))) {
     return;
   }
   /* The seed may have been jittered. */
-  for (int a = 0; a < lattice->rank && a < 3; a++) {
-    index[a] = (int32_t)floor((place[a] - lattice->low[a]) / lattice->step[a]);
-  }
+  mpm_lattice_index(lattice, place, index);
   for (int face = 0; face < 2 * lattice->rank && face < 6; face++) {
     const int a = face / 2;
     const int way = face % 2 ? 1 : -1;
@@ -123,7 +133,12 @@ void mpm_faces_in_region(const mpm_region_cut* cut, const double place[3], int32
     if (!mpm_shape_contains(shape, point)) {
       mpm_lattice_point(lattice, index, point);
       point[a] += way * lattice->step[a] / 2;
-      parts[a] += way * part_of_face(cut, a, point);
+      member->areas[a] += way * part_of_face(cut, a, point);
+    }
+  }
+  for (int a = 0; a < 3; a++) {
+    if (member->areas[a] != 0) {
+      find_arm(cut, place, a, member);
     }
   }
 }
@@ -137,7 +152,7 @@ void mpm_face_sums_add(const mpm_setup* setup, const mpm_member* member, const m
   for (int a = 0; a < 3; a++) {
     double place[3];
     copy3(seed->place, place);
-    place[a] += copysign(setup->regions.to_faces[body][a], member->areas[a]);
+    move3(place, 1, member->arms[a]);
     const double area = member->areas[a] * volume * domain_radius(domain, place[0]);
     place[0] = domain->axisymmetric ? domain_radius(domain, place[0]) : place[0];
     sums->area += fabs(area);

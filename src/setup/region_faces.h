@@ -15,12 +15,11 @@ typedef struct {
 
 /* From 0 to 1, for a seed that is a box with these sides. Over a half, its centre is in. */
 double mpm_share_in_region(const mpm_region_cut* cut, const double place[3], const double sides[3]);
-/* For a seed of the lattice, and each axis: the part of its upper face that is free surface in the
- * region, less that of its lower one. A face is surface if the lattice has no point beyond it, so
- * the faces close around the very volume that bears the stress. If it has any, this also
- * sets its index. */
-void mpm_faces_in_region(const mpm_region_cut* cut, const double place[3], int32_t index[3],
-                         double parts[3]);
+/* For a seed of the lattice, sets each of its `areas` to the part of its upper face that is free
+ * surface in the region, less that of its lower one. A face is surface if the lattice has no point
+ * beyond it, so the faces close around the very volume that bears the stress. If it has any, this
+ * also sets its index and its arms. */
+void mpm_faces_in_region(const mpm_region_cut* cut, const double place[3], mpm_member* member);
 
 /* Over a body's faces under pressure, in cells: their area, and the sums of each as a vector, alone
  * and times its place. */

@@ -98,7 +98,7 @@ static void try_seed(const search* job, const mpm_seed* seed, mpm_member* member
   member->share = share < MIN_SHARE ? 0 : share;
   if (job->wants_faces) {
     copy3(seed->place, member->place);
-    mpm_faces_in_region(&job->cut, place, member->index, member->areas);
+    mpm_faces_in_region(&job->cut, place, member);
     for (int a = 0; a < domain->dimension && a < 3; a++) {
       member->areas[a] *= box_volume / volume * domain->cell_size / sides[a] /
                           mpm_seed_radius(job->cut.setup, seed);
@@ -159,20 +159,6 @@ static mpm_status keep_members(mpm_setup* setup, int32_t n, const search* job, t
   return MPM_OK;
 }
 
-/* As it was filled. */
-static mpm_status find_lattice(mpm_setup* setup, int32_t body, mpm_lattice* lattice,
-                               mpm_error* error) {
-  const mpm_box walls = setup_box(setup);
-  const mpm_box overlap = mpm_shape_overlap(&setup->shapes[body], &walls);
-  MPM_TRY(mpm_lattice_span(setup->domain.dimension, &overlap, setup->spacing,
-                           setup->bodies[body].volume_each, MPM_WHOLE, &setup->memory, lattice,
-                           error));
-  for (int a = 0; a < 3; a++) {
-    setup->regions.to_faces[body][a] = lattice->step[a] / 2 / setup->domain.cell_size;
-  }
-  return MPM_OK;
-}
-
 static void find_spans(mpm_setup* setup, int32_t body) {
   const mpm_box own = box_grown(mpm_setup_body_box(setup, body), MPM_FLUSH * setup->spacing);
   const mpm_box walls = setup_box(setup);
@@ -201,7 +187,8 @@ static mpm_status search_body(mpm_setup* setup, int32_t n, int32_t number, tally
   if (setup_is_emitter(setup, number) || !boxes_meet(&own, &job.box)) {
     return MPM_OK;
   }
-  MPM_TRY(filled ? find_lattice(setup, number, &job.cut.lattice, error) : MPM_OK);
+  MPM_TRY(filled ? mpm_setup_find_lattice(setup, number, &job.cut.lattice, error) : MPM_OK);
+  setup->regions.spacings[number] = job.cut.lattice.step[0] / setup->domain.cell_size;
   mpm_buffer found = {0};
   if (!mpm_buffer_allocate(&setup->memory, &found, (size_t)body->held * sizeof(mpm_member) + 1)) {
     return mpm_memory_failure(&setup->memory, error);

@@ -15,6 +15,7 @@ static uint64_t with_choices(uint64_t key, const mpm_setup* setup, bool whole_ce
     key = key_with_whole(key, "Particles", (uint64_t)body->count);
     key = key_with_whole(key, "Lifted", (uint64_t)body->lifted);
     key = key_with_whole(key, "Graded", body->coarse_volume > 0);
+    key = body->cut_cells.data && !whole_cells ? key_with_name(key, "CutCells") : key;
   }
   return key;
 }

@@ -1,4 +1,5 @@
 /* Where a body's particles begin, and how they first move. */
+#include "geometry/measure.h"
 #include "math/random.h"
 #include "setup/setup.h"
 #include "support/check.h"
@@ -102,6 +103,15 @@ mpm_status mpm_setup_fill(mpm_setup* setup, int32_t body, int threads, mpm_error
                                  : fill_surface(setup, body, threads, error);
 }
 
+mpm_status mpm_setup_find_lattice(const mpm_setup* setup, int32_t body, mpm_lattice* lattice,
+                                  mpm_error* error) {
+  const mpm_box walls = setup_box(setup);
+  const mpm_box overlap = mpm_shape_overlap(&setup->shapes[body], &walls);
+  return mpm_lattice_span(setup->domain.dimension, &overlap, setup->spacing,
+                          setup->bodies[body].volume_each, MPM_WHOLE, &setup->memory, lattice,
+                          error);
+}
+
 static mpm_status sample_batch(const mpm_setup* setup, const mpm_velocity_field* field,
                                const double* places, int64_t count, double* velocities,
                                mpm_error* error) {
@@ -201,22 +211,28 @@ mpm_seed mpm_setup_seed(const mpm_setup* setup, int32_t number, int64_t n) {
       body->indices.data ? ((const int32_t*)body->indices.data)[held] - body->first_given : held;
   const double* velocities = body->velocities.data;
   const double* volumes = body->volumes.data;
-  mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] *
-                           (volumes ? volumes[given] : body->volume_each)};
+  const mpm_seed_cell* cut = body->cut_cells.data && !setup->on_whole_cells
+                                 ? (const mpm_seed_cell*)body->cut_cells.data + held
+                                 : NULL;
+  const double volume =
+      cut ? body->whole_cell * (double)cut->volume : (volumes ? volumes[given] : body->volume_each);
+  const double* centre = cut ? body->cut_centre : body->centre;
+  mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] * volume};
   for (int a = 0; a < domain->dimension; a++) {
     const double place =
-        body->places.data ? ((const double*)body->places.data)[3 * held + a]
-                          : (settings->origin[a] - domain->lower[a] +
-                             settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
-                                domain->cell_size;
+        body->places.data
+            ? ((const double*)body->places.data)[3 * held + a] + (cut ? (double)cut->shift[a] : 0)
+            : (settings->origin[a] - domain->lower[a] +
+               settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
+                  domain->cell_size;
     /* Far from the origin, rounding alone can put a body that is flush past the wall. */
     seed.place[a] = place < 0 ? 0 : (place > domain->extent[a] ? domain->extent[a] : place);
   }
   for (int a = 0; a < domain->dimension; a++) {
     const int b = (a + 1) % 3;
     const int c = (a + 2) % 3;
-    const double turning = settings->angular_velocity[b] * (seed.place[c] - body->centre[c]) -
-                           settings->angular_velocity[c] * (seed.place[b] - body->centre[b]);
+    const double turning = settings->angular_velocity[b] * (seed.place[c] - centre[c]) -
+                           settings->angular_velocity[c] * (seed.place[b] - centre[b]);
     seed.velocity[a] = settings->velocity[a] + (velocities ? velocities[3 * given + a] : 0) +
                        turning * domain->cell_size;
   }

@@ -3,7 +3,7 @@
 #ifndef MPM_SETUP_SETUP_H
 #define MPM_SETUP_SETUP_H
 
-#include "geometry/fill.h"
+#include "geometry/lattice.h"
 #include "model/regions.h"
 #include "parallel/ranks.h"
 #include "physics/contact/pose.h"
@@ -16,6 +16,11 @@ typedef struct {
   int64_t seed;
   double vector[3];
 } mpm_surface_vector;
+
+/* A seed's cut cell: its volume over a whole one's, and in cells the way to its centroid. */
+typedef struct {
+  float volume, shift[3];
+} mpm_seed_cell;
 
 typedef struct {
   mpm_body_settings settings;
@@ -33,6 +38,8 @@ typedef struct {
   int64_t first_given;
   mpm_buffer surface_vectors; /* of those held that have one, in their order */
   int64_t surface_count;
+  mpm_buffer cut_cells;             /* of each held, unless all are whole */
+  double whole_cell, cut_centre[3]; /* with those, in place of `volume_each` and `centre` */
   double volume_each, min_volume;
   double coarse_volume; /* of a point where they are far apart, if they are graded; or else 0 */
   double centre[3], cells[3]; /* of mass, and the extent, in cells */
@@ -78,9 +85,9 @@ typedef struct {
     mpm_list seeds; /* mpm_side_seed */
   } sides;
 
-  /* The release that wrote format 1 had its walls on whole cells, and a run that goes on from its
-   * frames keeps them there. These are the extent and the bodies for the walls that are not in use.
-   * A body whose count is 0 here is the same between both. */
+  /* The release that wrote format 1 had its walls on whole cells, and no cut cells. A run that goes
+   * on from its frames keeps them so. These are the extent and the bodies for the walls that are
+   * not in use. A body whose count is 0 here is the same between both. */
   bool on_whole_cells;
   double other_extent[3];
   mpm_setup_body other_bodies[MPM_MAX_BODIES];
@@ -190,6 +197,8 @@ static const mpm_pose AT_REST = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 /* The box around a body or an emitter, and around a collider as it stands at time 0. */
 mpm_box mpm_setup_body_box(const mpm_setup* setup, int32_t body);
 mpm_box mpm_setup_collider_box(const mpm_setup_collider* collider);
+/* Whether any collider, as it stands then, is within reach of a point. */
+bool mpm_setup_near_collider(const mpm_setup* setup, const double point[3], double reach);
 /* Sets the mean volume of a body's points, or 0 if nothing says; and each one's, if they are
  * graded. */
 mpm_status mpm_setup_find_volumes(mpm_setup* setup, int32_t n, mpm_error* error);
@@ -205,6 +214,9 @@ mpm_status mpm_setup_choose_grid(mpm_setup* setup, double duration, mpm_error* e
 /* From the bodies' boxes and top speeds as they stand, and the colliders once they are anchored. */
 void mpm_setup_choose_stiffness(mpm_setup* setup);
 mpm_status mpm_setup_fill(mpm_setup* setup, int32_t body, int threads, mpm_error* error);
+/* That which a surface was filled on. */
+mpm_status mpm_setup_find_lattice(const mpm_setup* setup, int32_t body, mpm_lattice* lattice,
+                                  mpm_error* error);
 /* Makes a count of what this rank holds of a body into one of all of it. */
 static inline mpm_status setup_total(const mpm_setup* setup, const mpm_setup_body* body,
                                      int64_t* count, mpm_error* error) {
@@ -233,7 +245,8 @@ mpm_status mpm_setup_trim(mpm_setup* setup, int32_t body, int threads, mpm_error
 mpm_status mpm_setup_sample_field(mpm_setup* setup, int32_t n, mpm_error* error);
 /* Takes the places to cells, and sets what follows from them. */
 mpm_status mpm_setup_settle(mpm_setup* setup, int32_t n, mpm_error* error);
-/* Once it is settled. */
+/* Once it is settled, in this order. */
+mpm_status mpm_setup_cut_cells(mpm_setup* setup, int32_t n, int threads, mpm_error* error);
 mpm_status mpm_setup_find_surface(mpm_setup* setup, int32_t n, int threads, mpm_error* error);
 /* Copies a motion's rows from the scene, and points it to the copy. */
 static inline mpm_status setup_keep_rows(mpm_setup* setup, mpm_buffer* rows, mpm_collider* motion,

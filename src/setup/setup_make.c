@@ -220,6 +220,7 @@ mpm_status mpm_setup_finish(mpm_setup* setup, mpm_error* error) {
                                           : MPM_OK);
     MPM_TRY(seed_body(setup, n, useful, error));
     MPM_TRY(setup_step(setup, error));
+    MPM_TRY(mpm_setup_cut_cells(setup, n, useful, error));
     MPM_TRY(mpm_setup_find_surface(setup, n, useful, error));
     MPM_TRY(setup_step(setup, error));
   }
@@ -240,6 +241,7 @@ static void free_body(mpm_memory* memory, mpm_setup_body* body) {
   mpm_buffer_free(memory, &body->indices);
   mpm_buffer_free(memory, &body->velocities);
   mpm_buffer_free(memory, &body->volumes);
+  mpm_buffer_free(memory, &body->cut_cells);
   mpm_buffer_free(memory, &body->surface_vectors);
 }
 

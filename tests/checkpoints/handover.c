@@ -286,6 +286,32 @@ static void walls_stay_where_the_release_put_them(setup given) {
   mpm_scene_destroy(scene);
 }
 
+/* The release wrote frame 2 of this spinning wedge, whose particles it gave equal masses. */
+static void an_askew_solid_keeps_the_releases_particles(setup given) {
+  for (int stored = 0; stored < 2; stored++) {
+    const mpm_scene_def def = room(&given, 1, 1, 1, 0.125);
+    mpm_scene* scene = open_scene(&def);
+    mpm_body_def wedge =
+        body_of(loop_mesh((const double[]){0.125, 0.25, 0.875, 0.375, 0.375, 0.75}, 3));
+    wedge.angular_velocity[2] = 2;
+    add_made_of(scene, wedge, (stuff){"Jelly", 1000, 1e5, 0});
+    mpm_run_def run = run_in(&given, stored ? STORED_CHECKPOINTS : NULL);
+    run.disk_limit = 0;
+    mpm_sim* sim = start_scene(scene, &run);
+    seek(sim, 0);
+    const spread masses = spread_of(sim, MPM_FIELD_MASS, 0, 0);
+    CHECK(masses.count == 44 && (masses.least == masses.most) == stored);
+    CHECK_WITHIN(44 * masses.mean, 171.875, 1e-6);
+    CHECK_NEAR(history_at(sim, "Momentum", 0, 0), 0, 1e-4);
+    if (stored) {
+      CHECK(frames_computed(sim, 2) == 0);
+      CHECK_WITHIN(spread_of(sim, MPM_FIELD_DISPLACEMENT, 0, 0).least, -0.0206835819, 1e-5);
+      CHECK_WITHIN(spread_of(sim, MPM_FIELD_DISPLACEMENT, 1, 0).most, 0.0181915946, 1e-5);
+    }
+    mpm_sim_destroy(sim);
+  }
+}
+
 /* So that a seek reports, and can be cancelled, in the middle of each frame. */
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's name */
 int __wrap_clock_gettime(clockid_t which, struct timespec* time) {
@@ -348,4 +374,5 @@ TEST_MAIN(ONCE(stored_frames_and_those_between_are_the_releases),
           ONCE(a_damaged_last_frame_is_computed_again_and_left_alone),
           ONCE(a_named_file_loads_and_so_does_one_that_goes_on_from_it),
           ONCE(walls_stay_where_the_release_put_them),
+          ONCE(an_askew_solid_keeps_the_releases_particles),
           ONCE(a_cancel_on_either_side_goes_back_to_the_frame_before), ONCE(ranks_go_on_together))

@@ -1,5 +1,7 @@
 /* Lattices through a shape's inside and over its face. */
 #include "geometry/checks.h"
+#include "geometry/cut_cell.h"
+#include "geometry/measure.h"
 #include "support/arithmetic.h"
 
 static mpm_box bounds_of(mpm_filling filling) {
@@ -75,6 +77,64 @@ static void a_coarse_cone_has_its_volume_and_centre(setup given) {
   CHECK_NEAR(sqrt(squared_distance3(centre, XYZ(0, 0.5, 0))), 0, 0.25 / 4);
   free_filling(filling);
   free_shape(cone);
+}
+
+/* The most by which its particles miss a plate's thickness, as a part of that. They are weighted by
+ * a Gaussian about a line through the plate, whose normal is the second axis. */
+static double worst_column(const mpm_shape* plate, const double axes[3][3], double thickness,
+                           double spacing, bool cut) {
+  const mpm_box box = mpm_shape_overlap(plate, NULL);
+  mpm_lattice lattice;
+  require(
+      mpm_lattice_span(plate->dimension, &box, spacing, 1, MPM_WHOLE, &test_memory, &lattice, NULL),
+      NULL);
+  const mpm_filling filling = fill_of(plate, NULL, spacing, 0);
+  enum { COLUMNS = 20 };
+  double depths[COLUMNS] = {0};
+  for (int64_t n = 0; n < filling.count; n++) {
+    int32_t index[3] = {0, 0, 0};
+    double place[3];
+    copy3(point_of(filling, n), place);
+    mpm_lattice_index(&lattice, place, index);
+    const mpm_cut_cell cell =
+        cut ? mpm_cut_cell_at(plate, &lattice, index) : (mpm_cut_cell){1, {0}};
+    move3(place, 1, cell.shift);
+    CHECK(mpm_shape_contains(plate, place) || mpm_shape_is_near(plate, place, 1e-3 * spacing));
+    for (int column = 0; column < COLUMNS; column++) {
+      double volume = cell.volume;
+      for (int a = 0; a < plate->dimension; a++) {
+        const double apart = (dot3(place, axes[a]) - 0.4 - 0.01 * column) / spacing;
+        volume *=
+            lattice.step[a] * (a == 1 ? 1 : exp(-apart * apart / 2) / (spacing * sqrt(MPM_TWO_PI)));
+      }
+      depths[column] += volume;
+    }
+  }
+  free_filling(filling);
+  double worst = 0;
+  for (int column = 0; column < COLUMNS; column++) {
+    worst = greater(worst, fabs(depths[column] / thickness - 1));
+  }
+  return worst;
+}
+
+static void cut_cells_give_an_askew_plate_an_even_thickness(setup given) {
+  (void)given;
+  for (int n = 0; n < 12; n++) {
+    const bool flat = n < 6;
+    const double turn = 0.05 + 0.14 * (n % 6);
+    const double tilt = flat ? 0 : 0.7 - 0.1 * (n % 6);
+    const double axes[3][3] = {{cos(turn), sin(turn), 0},
+                               {-cos(tilt) * sin(turn), cos(tilt) * cos(turn), sin(tilt)},
+                               {sin(tilt) * sin(turn), -sin(tilt) * cos(turn), cos(tilt)}};
+    const mpm_mesh mesh = rotated(rotated(box_mesh(1, 0.17, 1), 0, tilt), 2, turn);
+    const mpm_shape plate = flat ? region_of(mesh) : solid_of(mesh);
+    const double stepped = worst_column(&plate, axes, 0.17, 0.05, false);
+    const double cut = worst_column(&plate, axes, 0.17, 0.05, true);
+    printf("       Off by %.1f %%, and with whole cells %.1f %%\n", 100 * cut, 100 * stepped);
+    CHECK(cut < 0.02);
+    free_shape(plate);
+  }
 }
 
 static void jitter_is_small_inside_and_the_same_on_any_threads(setup given) {
@@ -215,6 +275,7 @@ static void a_sheet_emits_by_its_shadow(setup given) {
 
 TEST_MAIN(ONCE(a_block_is_filled_exactly_and_trimmed_to_the_box),
           ONCE(the_points_are_just_those_inside), ONCE(a_coarse_cone_has_its_volume_and_centre),
+          ONCE(cut_cells_give_an_askew_plate_an_even_thickness),
           ONCE(jitter_is_small_inside_and_the_same_on_any_threads),
           ONCE(units_and_origin_change_nothing),
           ONCE(a_thin_diagonal_rod_costs_only_its_own_points),

@@ -69,9 +69,7 @@ static void compare_with_lame(setup given, bool axisymmetric) {
       plot_reference(n == 1 ? "hoop" : "radial", sum[1] / sum[0], sum[2 * n + 1] / sum[0]);
     }
   }
-  if (axisymmetric || reporting()) {
-    MEASURE_NEAR("Largest error of the hoop stress, %", 100 * worst[0], 0, 3);
-  }
+  MEASURE_NEAR("Largest error of the hoop stress, %", 100 * worst[0], 0, 3);
   MEASURE_NEAR("Largest error of the radial stress, % of the pressure", 100 * worst[1], 0, 3);
   free(places);
   free(stresses);
