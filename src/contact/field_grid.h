@@ -29,11 +29,21 @@ typedef struct {
   /* These are only of a solid. */
   int32_t sample_count;
   double volume, largest_share; /* the second is one cell's, and its body is the node's */
-  double gradient[3];           /* a quarter of the volume's, turned outward */
+  double largest_particle;
+  double gradient[3]; /* a quarter of the volume's, turned outward */
 
   int32_t first_pair, pair_count; /* of all the fields at the node */
   int32_t contact_node;           /* its number among those in pairs, or -1 */
 } mpm_field_node;
+
+/* Of a particle's weights. A solid's node that has less would fly about at many times the solid's
+ * speed if it were kept in the stress, and so shorten every hold. Other solids need not press on
+ * it. */
+#define MIN_CONTACT_WEIGHT 0.02
+
+static inline bool is_tail_node(const mpm_field_node* node) {
+  return node->volume < MIN_CONTACT_WEIGHT * node->largest_particle;
+}
 
 /* Two fields at a node. The first is deformable, and is the shared field if either is. */
 typedef struct {

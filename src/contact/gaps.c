@@ -136,6 +136,10 @@ static mpm_sample_set samples_of(const measuring* job, const mpm_field_pair* pai
 }
 
 static void measure_solids(const measuring* job, mpm_field_pair* pair, int thread) {
+  const bool rigid = field_block(job->grid, pair->blocks[1])->subsystem == RIGID_SUBSYSTEM;
+  if (is_tail_node(pair->sides[0]) || (!rigid && is_tail_node(pair->sides[1]))) {
+    return;
+  }
   const mpm_sample_set sets[2] = {samples_of(job, pair, 0, thread),
                                   samples_of(job, pair, 1, thread)};
   for (int a = 0; a < 3; a++) {

@@ -134,15 +134,18 @@ static void add_solids_volume(const mpm_field_grid* grid, const mpm_model* model
   }
 }
 
-/* Contact may press on any node that a solid shares. */
+/* A liquid or a soil may press on any node that a solid shares, and a solid on any but a tail. */
 static void keep_shared_nodes(const mpm_field_grid* grid, const mpm_model* model, int subsystem,
                               int64_t slot, int32_t own) {
   for (uint64_t left = field_block(grid, own)->shared; left; left &= left - 1) {
     const int n = __builtin_ctzll(left);
     int32_t node[3];
     node_of_block(model->domain.dimension, hash_table_key(&grid->block_keys, own), n, node);
-    keep_node_in_stress(model, node[0] - MPM_FIRST_NODE,
-                        node_numbers(grid, model, subsystem, slot, n));
+    if (!is_tail_node(field_node(grid, own, n)) ||
+        shared_node_at(grid, model->domain.dimension, node)) {
+      keep_node_in_stress(model, node[0] - MPM_FIRST_NODE,
+                          node_numbers(grid, model, subsystem, slot, n));
+    }
   }
 }
 

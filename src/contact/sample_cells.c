@@ -87,8 +87,10 @@ static bool add_solid_cell(mpm_sample_cells* cells, const mpm_field_grid* grid,
   mpm_shared_stencil stencil;
   mpm_shared_stencil_of(grid, context->model, &all[own[0]], &stencil);
   stencil_moments sums = {0};
+  double largest = 0;
   for (int32_t n = 0; stencil.count > 0 && n < count; n++) {
     add_moments(&all[own[n]], &context->model->domain, &sums);
+    largest = greater(largest, all[own[n]].volume);
   }
   int32_t link = (int32_t)cells->links.count;
   if (!list_resize(&cells->links, context->memory, link + stencil.count, sizeof(mpm_cell_link))) {
@@ -99,6 +101,7 @@ static bool add_solid_cell(mpm_sample_cells* cells, const mpm_field_grid* grid,
     const int* step = stencil.at[i].step;
     const double* sum = sums.at[step[2] + 1][step[1] + 1][step[0] + 1];
     node->volume += sum[3];
+    node->largest_particle = greater(node->largest_particle, largest);
     for (int a = 0; a < 3; a++) {
       node->gradient[a] += step[a] * sum[3] - sum[a];
     }
