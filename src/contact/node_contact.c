@@ -20,7 +20,8 @@ static solving constraint_at(const mpm_node_contacts* contacts, const mpm_rigid_
 }
 
 /* The velocity of the second, less the first's. */
-static void relative_velocity(const solving* job, const mpm_node_pair* pair, double relative[3]) {
+MPM_INLINE void relative_velocity(const solving* job, const mpm_node_pair* pair,
+                                  double relative[3]) {
   if (job->body) {
     motion_at(job->body->motion, pair->arm, relative);
   } else {
@@ -29,7 +30,7 @@ static void relative_velocity(const solving* job, const mpm_node_pair* pair, dou
   subtract3(relative, contact_node(job->contacts, pair->first)->velocity, relative);
 }
 
-static double parting_speed(const solving* job) {
+MPM_INLINE double parting_speed(const solving* job) {
   double speed = 0;
   for (const mpm_node_pair* pair = job->pairs; pair < job->end; pair++) {
     double relative[3];

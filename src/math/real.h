@@ -2,7 +2,8 @@
  * each variant: MPM_DIM is 2 or 3, MPM_SCALAR_BYTES is 4 or 8, and MPM_VARIANT names the pair.
  *
  * `scalar` is one number. `real` is one particle's or node's number, or with MPM_SIMD one for each
- * lane. So physics has no branch on a `real`: it calls real_select, and both arms run. */
+ * lane. So physics has no branch on a `real`: it calls real_select, and both arms run. mask_any can
+ * skip what no lane needs. */
 #ifndef MPM_MATH_REAL_H
 #define MPM_MATH_REAL_H
 

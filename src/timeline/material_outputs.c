@@ -11,7 +11,7 @@
 typedef struct {
   int count;
   material material;
-  matrix affine;
+  matrix affine; /* only for a stress */
   real state[MPM_MATERIAL_STATE];
   /* The water table's pressure, and the pore water's excess over that times J. */
   real table_pressure, excess;
@@ -30,7 +30,8 @@ static void batch_load_groundwater(const scalar* const rows[LANES], batch* b) {
   }
 }
 
-MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end, batch* b) {
+MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end, bool with_affine,
+                           batch* b) {
   const mpm_site* sites = all->particles.sites + first;
   const mpm_body_material* body_material = &all->plan->model.materials[sites->body];
   b->material = material_from(body_material);
@@ -44,10 +45,12 @@ MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end
   for (int lane = 0; lane < LANES; lane++) {
     rows[lane] = particles_row(&all->particles, first + (lane < b->count ? lane : b->count - 1));
   }
-  FOR_AXES(i) {
-    FOR_AXES(j) {
-      const size_t n = offsetof(particle, affine) / sizeof(real) + (size_t)(i * MPM_DIM + j);
-      b->affine.at[i][j] = (real){EACH_LANE(ROW_NUMBER)};
+  if (with_affine) {
+    FOR_AXES(i) {
+      FOR_AXES(j) {
+        const size_t n = offsetof(particle, affine) / sizeof(real) + (size_t)(i * MPM_DIM + j);
+        b->affine.at[i][j] = (real){EACH_LANE(ROW_NUMBER)};
+      }
     }
   }
   int n = PARTICLE_NUMBERS;
@@ -109,14 +112,14 @@ MPM_INLINE double* write_report(const batch* b, mpm_field field, double* value) 
 }
 
 MPM_INLINE double* write_volume(const mpm_population* all, int64_t row, const batch* b,
-                                double* value) {
+                                double cell_volume, double* value) {
   const real ratio = material_is_liquid(&b->material)
                          ? S(1) + liquid_expansion(&b->material, b->state)
                          : material_volume_ratio(&b->material, b->state) *
                                real_exp(-material_report_of(&b->material, b->state).gap);
   const double per_mass =
-      all->plan->model.materials[all->particles.sites[row].body].volume_per_mass *
-      pow(all->setup->domain.cell_size, MPM_DIM) * domain_unit_depth(&all->setup->domain);
+      all->plan->model.materials[all->particles.sites[row].body].volume_per_mass * cell_volume *
+      domain_unit_depth(&all->setup->domain);
   for (int lane = 0; lane < b->count; lane++) {
     const scalar* numbers = particles_row(&all->particles, row + lane);
     *value++ =
@@ -149,27 +152,24 @@ MPM_INLINE double* write_deformation(const batch* b, double* value) {
 
 static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                        double* values) {
+  const bool is_stress = field == MPM_FIELD_PRESSURE || field == MPM_FIELD_PORE_PRESSURE ||
+                         field == MPM_FIELD_STRESS || field == MPM_FIELD_VON_MISES;
+  const double cell_volume = pow(all->setup->domain.cell_size, MPM_DIM);
   batch b;
   for (int64_t row = begin; row < end; row += b.count) {
-    batch_load(all, row, end, &b);
+    batch_load(all, row, end, is_stress, &b);
     switch (field) {
     case MPM_FIELD_VOLUME_RATIO:
       values = write_lanes(&b, material_volume_ratio(&b.material, b.state), values);
       break;
     case MPM_FIELD_PARTICLE_VOLUME:
-      values = write_volume(all, row, &b, values);
+      values = write_volume(all, row, &b, cell_volume, values);
       break;
     case MPM_FIELD_DEFORMATION_GRADIENT:
       values = write_deformation(&b, values);
       break;
-    case MPM_FIELD_PRESSURE:
-    case MPM_FIELD_PORE_PRESSURE:
-    case MPM_FIELD_STRESS:
-    case MPM_FIELD_VON_MISES:
-      values = write_stress(&b, field, values);
-      break;
     default:
-      values = write_report(&b, field, values);
+      values = is_stress ? write_stress(&b, field, values) : write_report(&b, field, values);
       break;
     }
   }
@@ -178,7 +178,7 @@ static void read_field(const mpm_population* all, int64_t begin, int64_t end, mp
 static void read_energies(const mpm_population* all, int64_t begin, int64_t end, double* values) {
   batch b;
   for (int64_t row = begin; row < end; row += b.count) {
-    batch_load(all, row, end, &b);
+    batch_load(all, row, end, false, &b);
     values = write_lanes(&b, material_energy_per_mass(&b.material, b.state), values);
   }
 }

@@ -110,7 +110,10 @@ MPM_INLINE principal concrete_flow(const scalar* constants, const elastic_trial*
 
   const real zero = real_splat(0);
   real gap = internal[GAP];
-  principal flow = rubble_flow(constants, &trial->strain, &gap, work);
+  principal flow = {{zero, zero, zero}};
+  if (mask_any(is_rubble)) {
+    flow = rubble_flow(constants, &trial->strain, &gap, work);
+  }
   real broken = zero;
   /* New rubble begins with no stress, and with its crack open. */
   FOR_PRINCIPAL(i) {

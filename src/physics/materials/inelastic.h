@@ -114,8 +114,11 @@ MPM_INLINE principal inelastic_flow(int kind, const scalar* constants, const ela
 
 /* Be is built afresh only where it must be, so that an elastic step adds no rounding to it. */
 MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real* state) {
-  const real flow_squared = principal_dot(flow, flow);
-  const mask same = (flow_squared == S(0)) & (principal_dot(&part->strain, &part->strain) < S(1));
+  const mask changed =
+      (principal_dot(flow, flow) != S(0)) | (principal_dot(&part->strain, &part->strain) >= S(1));
+  if (!mask_any(changed)) {
+    return;
+  }
   principal squared;
   FOR_PRINCIPAL(i) {
     part->strain.at[i] = real_clamp(part->strain.at[i] - flow->at[i], S(-INELASTIC_MAX_STRAIN),
@@ -125,7 +128,7 @@ MPM_INLINE void inelastic_relax(const principal* flow, elastic_part* part, real*
   const symmetric relaxed = eigen_compose(&squared, &part->axes);
   FOR_SLOTS(n) {
     real* entry = &state[INELASTIC_ELASTIC_PART + n];
-    *entry = real_select(same, *entry, relaxed.at[n]);
+    *entry = real_select(changed, relaxed.at[n], *entry);
   }
 
   real* volume = &state[INELASTIC_INTERNAL + PLASTIC_VOLUME];
