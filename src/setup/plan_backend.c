@@ -147,7 +147,8 @@ mpm_status mpm_plan_backend(const mpm_run_def* run, mpm_ranks* ranks, mpm_gpu_re
   MPM_TRY(mpm_check_range("instruction_set", run->instruction_set, MPM_INSTRUCTIONS_AUTO,
                           MPM_INSTRUCTIONS_AVX512, error));
   MPM_TRY(mpm_check_range("Threads", (double)run->threads, 0, MPM_MAX_THREADS, error));
-  plan->threads = mpm_useful_threads(mpm_plan_max_threads(run, ranks), plan->model.expected_count);
+  plan->threads = mpm_useful_threads(mpm_plan_max_threads(run, ranks),
+                                     model_workload(&plan->model, plan->model.expected_count));
   const int turn = ranks_are_many(ranks) ? (int)ranks->def.machine_rank + 1 : 0;
   MPM_TRY(choose(run, turn, gpu, plan, error));
   return choose_alike(run, ranks, plan, error);

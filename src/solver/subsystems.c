@@ -208,9 +208,11 @@ mpm_status mpm_subsystems_split(mpm_subsystems* all, mpm_error* error) {
       config.model = &own->model;
       config.particles = &own->particles;
       config.halo = &own->halo;
-      config.threads = own == &all->each[all->resident]
-                           ? config.threads
-                           : mpm_useful_threads(config.threads, own->particles.capacity);
+      config.threads =
+          own == &all->each[all->resident]
+              ? config.threads
+              : mpm_useful_threads(config.threads,
+                                   model_workload(&own->model, own->particles.capacity));
       MPM_TRY(all->ops->create(&config, &own->backend, error));
     }
     MPM_TRY(own->particles.count > 0 && all->ops->load ? all->ops->load(own->backend, 0, error)
