@@ -116,14 +116,27 @@ static bool has_parted(mpm_sim* sim) {
          spread_of(sim, MPM_FIELD_DAMAGE, 0, -1).most == 1;
 }
 
+/* Afterwards the failed particles between the halves drift off. */
+static void seek_parting(mpm_sim* sim) {
+  double peak = 0;
+  for (int frame = 1; frame <= FRAMES; frame++) {
+    seek(sim, frame);
+    peak = fmax(peak, nominal_stress(sim, frame));
+    if (nominal_stress(sim, frame) < 0.1 * peak) {
+      return;
+    }
+  }
+}
+
 static void two_steels_part_at_their_own_strains(setup given) {
   const double cell = refined(0.625e-3);
   for (int n = 0; n < 2; n++) {
     const double strain = n ? 1.4 : 0.4;
     mpm_sim* sim = pull_bar(&given, (tensile_test){cell, 0.02, 0.004, 0.02, 20, 0.009, strain, 0});
-    CHECK(has_parted(sim));
+    seek_parting(sim);
     MEASURE(label_with("ln of the loss of area, at a FailureStrain of ", strain, "").text,
             strain_of_section(sim, 0), strain, 0.15);
+    CHECK(has_parted(sim));
     mpm_sim_destroy(sim);
   }
 }
