@@ -58,7 +58,10 @@ class Parallel(PluginTest):
         self.assertEqual(set(found), set(serial))
         for name in set(serial) - {"ProcessId"}:
             size = np.nanmax(np.abs(serial[name]), initial=1)
-            np.testing.assert_allclose(found[name], serial[name], 0, 1e-9 * size, err_msg=name)
+            within = 1e-9 * size
+            if name == "NumericalLoss":  # On a mountain it is a small difference of large sums.
+                within += 8 * np.spacing(np.abs(serial["PotentialEnergy"]).max())
+            np.testing.assert_allclose(found[name], serial[name], 0, within, err_msg=name)
 
     def check_scene(self, found, serial, _ranks):
         for name in ("Id", "Position"):
