@@ -70,6 +70,37 @@ static void a_taylor_bar_spends_its_energy_in_yielding(setup given) {
   mpm_sim_destroy(sim);
 }
 
+/* A round tube of the crash example's size, with a dent, is crushed by a quarter. Its first
+ * fold closes on the way. */
+static void a_tube_spends_its_work_in_folding(setup given) {
+  enum { POINTS = 61 };
+  double outline[2 * POINTS][2];
+  for (int n = 0; n < POINTS; n++) {
+    const double y = 0.002 * n;
+    const double inner = 0.0275 + 0.0015 * exp(-pow((y - 0.098) / 0.01, 2));
+    outline[n][0] = inner + 0.0025;
+    outline[2 * POINTS - 1 - n][0] = inner;
+    outline[n][1] = outline[2 * POINTS - 1 - n][1] = y;
+  }
+  for (int cells = 3; cells <= 4; cells++) {
+    mpm_scene_def def = room(&given, 0.05, 0.125, 1, 0.0025 / cells);
+    def.axisymmetric = 1;
+    def.gravity[1] = 0;
+    def.walls[2] = MPM_STICK;
+    mpm_scene* scene = open_scene(&def);
+    add_recipe(scene, body_of(loop_mesh(outline[0], 2 * POINTS)),
+               &(recipe){"Metal", {{"YieldStress", 300e6}, {"HardeningModulus", 400e6}}});
+    mpm_collider_def barrier = collider_of(cuboid(-0.01, 0.12, 0, 0.06, 0.14, 1));
+    barrier.velocity[1] = -15;
+    barrier.friction = 0.3;
+    add_collider(scene, barrier);
+    mpm_sim* sim = play(&given, scene, 0.002, 4);
+    CHECK(last(sim, "PlasticWork") > 0.9 * last(sim, "ExternalWork"));
+    check_loss(sim, last(sim, "ExternalWork"), 0.03);
+    mpm_sim_destroy(sim);
+  }
+}
+
 static mpm_sim* drop_ball(const setup* given, double cell, double damping) {
   mpm_scene_def def = room(given, 0.3, 0.4, 0.3, cell);
   mpm_scene* scene = open_scene(&def);
@@ -251,7 +282,7 @@ static void a_large_loss_is_warned_of_once(setup given) {
   }
 }
 
-TEST_MAIN(ONCE(a_taylor_bar_spends_its_energy_in_yielding),
+TEST_MAIN(ONCE(a_taylor_bar_spends_its_energy_in_yielding), ONCE(a_tube_spends_its_work_in_folding),
           SINGLE(an_elastic_ball_keeps_its_energy), ONCE(a_dropped_bracket_keeps_its_energy),
           ONCE(damping_is_external_work), SINGLE(friction_works_as_coulomb_says),
           SINGLE(a_rigid_impact_is_plastic), ONCE(a_press_does_the_work_that_each_material_takes),
