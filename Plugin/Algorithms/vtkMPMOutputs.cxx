@@ -51,17 +51,32 @@ ValueType TypeOf(mpm_field field, mpm_precision precision) {
   return {MPM_FLOAT32, VTK_FLOAT};
 }
 
+std::vector<vtkSmartPointer<vtkDataArray>> ReadFields(const vtkMPMRanks& ranks, mpm_sim* simulation,
+                                                      const std::vector<mpm_field>& fields,
+                                                      mpm_precision precision) {
+  std::vector<vtkSmartPointer<vtkDataArray>> arrays;
+  std::vector<mpm_type> types;
+  std::vector<void*> values;
+  std::vector<size_t> capacities;
+  ranks.Together([&] {
+    const vtkIdType count = vtkMPMCore::Info(simulation).particle_count;
+    for (const mpm_field field : fields) {
+      const ValueType type = TypeOf(field, precision);
+      arrays.push_back(
+          NewArray(type.VTK, mpm_field_name(field), count, mpm_field_components(field)));
+      types.push_back(type.Core);
+      values.push_back(arrays.back()->GetVoidPointer(0));
+      capacities.push_back(arrays.back()->GetNumberOfValues());
+    }
+  });
+  vtkMPMCore::Call(mpm_sim_read_fields, simulation, static_cast<int64_t>(fields.size()),
+                   fields.data(), types.data(), values.data(), capacities.data());
+  return arrays;
+}
+
 vtkSmartPointer<vtkDataArray> ReadField(const vtkMPMRanks& ranks, mpm_sim* simulation,
                                         mpm_field field, mpm_precision precision) {
-  const ValueType type = TypeOf(field, precision);
-  vtkSmartPointer<vtkDataArray> array;
-  ranks.Together([&] {
-    array = NewArray(type.VTK, mpm_field_name(field), vtkMPMCore::Info(simulation).particle_count,
-                     mpm_field_components(field));
-  });
-  vtkMPMCore::Call(mpm_sim_read, simulation, field, type.Core, array->GetVoidPointer(0),
-                   array->GetNumberOfValues());
-  return array;
+  return ReadFields(ranks, simulation, {field}, precision).front();
 }
 
 // Every field but the position, which becomes the points, and the index that carries arrays.
@@ -166,8 +181,15 @@ void vtkMPMOutputs::CheckArrayNames(const std::set<std::string>& arrays) {
 void vtkMPMOutputs::FillParticles(const vtkMPMRanks& ranks, mpm_sim* simulation,
                                   const std::set<std::string>& arrays, mpm_precision precision,
                                   vtkSmartPointer<vtkCellArray>& vertices, vtkPolyData* particles) {
+  std::vector<mpm_field> fields = {MPM_FIELD_POSITION};
+  for (const mpm_field field : ArrayFields()) {
+    if (field == MPM_FIELD_ID || arrays.count(mpm_field_name(field)) > 0) {
+      fields.push_back(field);
+    }
+  }
+  const auto read = ReadFields(ranks, simulation, fields, precision);
   vtkNew<vtkPoints> points;
-  points->SetData(ReadField(ranks, simulation, MPM_FIELD_POSITION, precision));
+  points->SetData(read.front());
   particles->SetPoints(points);
 
   const vtkIdType count = points->GetNumberOfPoints();
@@ -181,10 +203,8 @@ void vtkMPMOutputs::FillParticles(const vtkMPMRanks& ranks, mpm_sim* simulation,
   particles->SetVerts(vertices);
 
   vtkPointData* data = particles->GetPointData();
-  for (const mpm_field field : ArrayFields()) {
-    if (field == MPM_FIELD_ID || arrays.count(mpm_field_name(field)) > 0) {
-      data->AddArray(ReadField(ranks, simulation, field, precision));
-    }
+  for (size_t index = 1; index < read.size(); ++index) {
+    data->AddArray(read[index]);
   }
   data->SetActiveGlobalIds(mpm_field_name(MPM_FIELD_ID));
   data->SetActiveVectors(mpm_field_name(MPM_FIELD_VELOCITY));

@@ -629,6 +629,10 @@ MPM_API int mpm_field_components(mpm_field field);
  * least particle_count * components. The integer types serve only fields of whole numbers. */
 MPM_API mpm_status mpm_sim_read(mpm_sim* sim, mpm_field field, mpm_type type, void* values,
                                 size_t capacity, mpm_error* error);
+/* The same for several, in one pass, which is much quicker. Each array has `count` entries. */
+MPM_API mpm_status mpm_sim_read_fields(mpm_sim* sim, int64_t count, const mpm_field* fields,
+                                       const mpm_type* types, void* const* values,
+                                       const size_t* capacities, mpm_error* error);
 
 /* ---- The current frame's colliders, in the order added ------------------------------------ */
 

@@ -202,6 +202,32 @@ mpm_status mpm_setup_settle(mpm_setup* setup, int32_t n, mpm_error* error) {
   return MPM_OK;
 }
 
+/* NULL if the body has none. */
+static const mpm_seed_cell* cut_cell_of(const mpm_setup* setup, const mpm_setup_body* body,
+                                        int64_t held) {
+  return body->cut_cells.data && !setup->on_whole_cells
+             ? (const mpm_seed_cell*)body->cut_cells.data + held
+             : NULL;
+}
+
+void mpm_setup_seed_place(const mpm_setup* setup, int32_t number, int64_t n, double place[3]) {
+  const mpm_setup_body* body = &setup->bodies[number];
+  const mpm_body_settings* settings = &body->settings;
+  const mpm_domain* domain = &setup->domain;
+  const int64_t held = n - body->first_held;
+  const mpm_seed_cell* cut = cut_cell_of(setup, body, held);
+  for (int a = 0; a < domain->dimension; a++) {
+    const double given =
+        body->places.data
+            ? ((const double*)body->places.data)[3 * held + a] + (cut ? (double)cut->shift[a] : 0)
+            : (settings->origin[a] - domain->lower[a] +
+               settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
+                  domain->cell_size;
+    /* Far from the origin, rounding alone can put a body that is flush past the wall. */
+    place[a] = given < 0 ? 0 : (given > domain->extent[a] ? domain->extent[a] : given);
+  }
+}
+
 mpm_seed mpm_setup_seed(const mpm_setup* setup, int32_t number, int64_t n) {
   const mpm_setup_body* body = &setup->bodies[number];
   const mpm_body_settings* settings = &body->settings;
@@ -211,23 +237,12 @@ mpm_seed mpm_setup_seed(const mpm_setup* setup, int32_t number, int64_t n) {
       body->indices.data ? ((const int32_t*)body->indices.data)[held] - body->first_given : held;
   const double* velocities = body->velocities.data;
   const double* volumes = body->volumes.data;
-  const mpm_seed_cell* cut = body->cut_cells.data && !setup->on_whole_cells
-                                 ? (const mpm_seed_cell*)body->cut_cells.data + held
-                                 : NULL;
+  const mpm_seed_cell* cut = cut_cell_of(setup, body, held);
   const double volume =
       cut ? body->whole_cell * (double)cut->volume : (volumes ? volumes[given] : body->volume_each);
   const double* centre = cut ? body->cut_centre : body->centre;
   mpm_seed seed = {.mass = settings->material.parameters[MPM_DENSITY] * volume};
-  for (int a = 0; a < domain->dimension; a++) {
-    const double place =
-        body->places.data
-            ? ((const double*)body->places.data)[3 * held + a] + (cut ? (double)cut->shift[a] : 0)
-            : (settings->origin[a] - domain->lower[a] +
-               settings->size[a] * random_uniform(settings->random_seed, 3 * n + a)) /
-                  domain->cell_size;
-    /* Far from the origin, rounding alone can put a body that is flush past the wall. */
-    seed.place[a] = place < 0 ? 0 : (place > domain->extent[a] ? domain->extent[a] : place);
-  }
+  mpm_setup_seed_place(setup, number, n, seed.place);
   for (int a = 0; a < domain->dimension; a++) {
     const int b = (a + 1) % 3;
     const int c = (a + 2) % 3;

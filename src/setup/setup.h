@@ -140,6 +140,7 @@ typedef struct {
 
 /* The nth of a body, or of an emitter's layer. It must be held. */
 mpm_seed mpm_setup_seed(const mpm_setup* setup, int32_t number, int64_t n);
+void mpm_setup_seed_place(const mpm_setup* setup, int32_t number, int64_t n, double place[3]);
 /* Of a seed that is held, or NULL if it has none. */
 const double* mpm_setup_surface_vector(const mpm_setup_body* body, int64_t seed);
 /* How many layers an emitter has given off by a time. Layer k leaves at k + 1/2 periods from the

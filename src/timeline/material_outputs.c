@@ -63,12 +63,12 @@ MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end
   }
 }
 
-/* Each of these writes a value for each lane in use, and returns where the next goes. */
-MPM_INLINE double* write_lanes(const batch* b, real number, double* value) {
-  for (int lane = 0; lane < b->count; lane++) {
-    *value++ = (double)number[lane];
+/* Each of these writes a value for each lane in use, unless the place for it is NULL. It then moves
+ * that on. */
+MPM_INLINE void write_lanes(const batch* b, real number, double** place) {
+  for (int lane = 0; *place && lane < b->count; lane++) {
+    *(*place)++ = (double)number[lane];
   }
-  return value;
 }
 
 static double von_mises(const double s[6]) {
@@ -80,7 +80,7 @@ static double von_mises(const double s[6]) {
   return sqrt(sum);
 }
 
-MPM_INLINE double* write_stress(const batch* b, mpm_field field, double* value) {
+MPM_INLINE void write_stress(const batch* b, double** places) {
   const symmetric kirchhoff = material_response(&b->material, b->state, &b->affine).stress;
   const real volume_ratio = material_volume_ratio(&b->material, b->state);
   for (int lane = 0; lane < b->count; lane++) {
@@ -93,26 +93,31 @@ MPM_INLINE double* write_stress(const batch* b, mpm_field field, double* value) 
     for (int i = 0; i < 3; i++) {
       s[i] -= water;
     }
-    if (field == MPM_FIELD_PORE_PRESSURE) {
-      *value++ = material_has_pore_water(&b->material) ? water : 0;
-    } else if (field == MPM_FIELD_STRESS) {
-      memcpy(value, s, sizeof s);
-      value += 6;
-    } else {
-      *value++ = field == MPM_FIELD_PRESSURE ? 0 - (s[0] + s[1] + s[2]) / 3 : von_mises(s);
+    if (places[MPM_FIELD_PORE_PRESSURE]) {
+      *places[MPM_FIELD_PORE_PRESSURE]++ = material_has_pore_water(&b->material) ? water : 0;
+    }
+    if (places[MPM_FIELD_STRESS]) {
+      memcpy(places[MPM_FIELD_STRESS], s, sizeof s);
+      places[MPM_FIELD_STRESS] += 6;
+    }
+    if (places[MPM_FIELD_PRESSURE]) {
+      *places[MPM_FIELD_PRESSURE]++ = 0 - (s[0] + s[1] + s[2]) / 3;
+    }
+    if (places[MPM_FIELD_VON_MISES]) {
+      *places[MPM_FIELD_VON_MISES]++ = von_mises(s);
     }
   }
-  return value;
 }
 
-MPM_INLINE double* write_report(const batch* b, mpm_field field, double* value) {
+MPM_INLINE void write_report(const batch* b, double** places) {
   const material_report report = material_report_of(&b->material, b->state);
-  const real other = field == MPM_FIELD_DAMAGE ? report.damage : report.temperature;
-  return write_lanes(b, field == MPM_FIELD_PLASTIC_STRAIN ? report.plastic_strain : other, value);
+  write_lanes(b, report.plastic_strain, &places[MPM_FIELD_PLASTIC_STRAIN]);
+  write_lanes(b, report.damage, &places[MPM_FIELD_DAMAGE]);
+  write_lanes(b, report.temperature, &places[MPM_FIELD_TEMPERATURE]);
 }
 
-MPM_INLINE double* write_volume(const mpm_population* all, int64_t row, const batch* b,
-                                double cell_volume, double* value) {
+MPM_INLINE void write_volume(const mpm_population* all, int64_t row, const batch* b,
+                             double cell_volume, double** place) {
   const real ratio = material_is_liquid(&b->material)
                          ? S(1) + liquid_expansion(&b->material, b->state)
                          : material_volume_ratio(&b->material, b->state) *
@@ -122,13 +127,12 @@ MPM_INLINE double* write_volume(const mpm_population* all, int64_t row, const ba
       domain_unit_depth(&all->setup->domain);
   for (int lane = 0; lane < b->count; lane++) {
     const scalar* numbers = particles_row(&all->particles, row + lane);
-    *value++ =
+    *(*place)++ =
         per_mass * (double)numbers[offsetof(particle, mass) / sizeof(real)] * (double)ratio[lane];
   }
-  return value;
 }
 
-MPM_INLINE double* write_deformation(const batch* b, double* value) {
+MPM_INLINE void write_deformation(const batch* b, double** place) {
   const matrix h = material_deformation(&b->material, b->state);
   /* A ring's stretch along z is what its section leaves of its volume. */
   const real along_z =
@@ -136,7 +140,8 @@ MPM_INLINE double* write_deformation(const batch* b, double* value) {
           ? material_volume_ratio(&b->material, b->state) /
                 real_max(S(1) + expansion_of(&h), real_splat(S(SOLID_MIN_VOLUME_RATIO)))
           : real_splat(1);
-  for (int lane = 0; lane < b->count; lane++, value += 9) {
+  for (int lane = 0; lane < b->count; lane++, *place += 9) {
+    double* value = *place;
     for (int n = 0; n < 8; n++) {
       value[n] = n % 4 == 0;
     }
@@ -147,30 +152,34 @@ MPM_INLINE double* write_deformation(const batch* b, double* value) {
       }
     }
   }
-  return value;
 }
 
-static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
-                       double* values) {
-  const bool is_stress = field == MPM_FIELD_PRESSURE || field == MPM_FIELD_PORE_PRESSURE ||
-                         field == MPM_FIELD_STRESS || field == MPM_FIELD_VON_MISES;
-  const double cell_volume = pow(all->setup->domain.cell_size, MPM_DIM);
+static void read_fields(const mpm_population* all, int64_t begin, int64_t end,
+                        mpm_field_values values) {
+  double** places = values.of;
+  const bool any_stress = places[MPM_FIELD_PRESSURE] || places[MPM_FIELD_PORE_PRESSURE] ||
+                          places[MPM_FIELD_STRESS] || places[MPM_FIELD_VON_MISES];
+  const bool any_report =
+      places[MPM_FIELD_PLASTIC_STRAIN] || places[MPM_FIELD_DAMAGE] || places[MPM_FIELD_TEMPERATURE];
+  const double cell_volume =
+      places[MPM_FIELD_PARTICLE_VOLUME] ? pow(all->setup->domain.cell_size, MPM_DIM) : 0;
   batch b;
   for (int64_t row = begin; row < end; row += b.count) {
-    batch_load(all, row, end, is_stress, &b);
-    switch (field) {
-    case MPM_FIELD_VOLUME_RATIO:
-      values = write_lanes(&b, material_volume_ratio(&b.material, b.state), values);
-      break;
-    case MPM_FIELD_PARTICLE_VOLUME:
-      values = write_volume(all, row, &b, cell_volume, values);
-      break;
-    case MPM_FIELD_DEFORMATION_GRADIENT:
-      values = write_deformation(&b, values);
-      break;
-    default:
-      values = is_stress ? write_stress(&b, field, values) : write_report(&b, field, values);
-      break;
+    batch_load(all, row, end, any_stress, &b);
+    if (any_stress) {
+      write_stress(&b, places);
+    }
+    if (any_report) {
+      write_report(&b, places);
+    }
+    if (places[MPM_FIELD_VOLUME_RATIO]) {
+      write_lanes(&b, material_volume_ratio(&b.material, b.state), &places[MPM_FIELD_VOLUME_RATIO]);
+    }
+    if (places[MPM_FIELD_PARTICLE_VOLUME]) {
+      write_volume(all, row, &b, cell_volume, &places[MPM_FIELD_PARTICLE_VOLUME]);
+    }
+    if (places[MPM_FIELD_DEFORMATION_GRADIENT]) {
+      write_deformation(&b, &places[MPM_FIELD_DEFORMATION_GRADIENT]);
     }
   }
 }
@@ -179,9 +188,9 @@ static void read_energies(const mpm_population* all, int64_t begin, int64_t end,
   batch b;
   for (int64_t row = begin; row < end; row += b.count) {
     batch_load(all, row, end, false, &b);
-    values = write_lanes(&b, material_energy_per_mass(&b.material, b.state), values);
+    write_lanes(&b, material_energy_per_mass(&b.material, b.state), &values);
   }
 }
 
-const mpm_measure_ops MPM_OF_VARIANT(mpm_measures) = {.read = read_field,
+const mpm_measure_ops MPM_OF_VARIANT(mpm_measures) = {.read = read_fields,
                                                       .energies = read_energies};

@@ -19,6 +19,13 @@ static mpm_origin origin_at(const mpm_population* all, int64_t row) {
              : origin_of(all->setup, all->particles.sites[row].body, population_tag(all, row).seed);
 }
 
+/* The site must be at the first node. */
+MPM_INLINE void put_at(double place, int axis, mpm_site* site, particle* p) {
+  const int32_t node = (int32_t)(place + 0.5);
+  site->node[axis] += node;
+  p->offset.at[axis] = S(place - node);
+}
+
 static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, double age,
                       mpm_site* site, particle* p) {
   const mpm_domain* domain = &all->plan->model.domain;
@@ -31,9 +38,7 @@ static void grow_seed(const mpm_population* all, int32_t body, mpm_seed seed, do
         age == 0 ? seed.place[a]
                  : fmin(fmax(seed.place[a] + age * seed.velocity[a] / domain->cell_size, 0),
                         domain->extent[a]);
-    const int32_t node = (int32_t)(place + 0.5);
-    site->node[a] += node;
-    p->offset.at[a] = S(place - node);
+    put_at(place, a, site, p);
     p->velocity.at[a] = S(seed.velocity[a] + age * domain->gravity[a]);
     FOR_AXES(b) {
       if (b != a) {
@@ -160,66 +165,97 @@ static double left_out(const mpm_population* all, int64_t row, int axis) {
   return at ? (double)row_state(state_of(all, row))[at + axis] * all->setup->domain.cell_size : 0;
 }
 
-static double* read_vector(const mpm_population* all, int64_t row, mpm_field field, double* value) {
+MPM_INLINE void read_displacement(const mpm_population* all, int64_t row, double value[3]) {
   const mpm_site* site = &all->particles.sites[row];
-  const particle* p = state_of(all, row);
-  value[2] = 0;
-  if (field == MPM_FIELD_VELOCITY) {
-    FOR_AXES(a) {
-      value[a] = (double)p->velocity.at[a];
+  mpm_origin origin = origin_at(all, row);
+  const mpm_tag tag = population_tag(all, row);
+  if (tag.axes) {
+    const mpm_piece piece = piece_of(tag);
+    move3(origin.place,
+          MPM_OF_VARIANT(mpm_halving).seed_side(&all->plan->model, &all->particles, row),
+          piece.centre);
+  }
+  const int shift = all->plan->model.materials[site->body].field_at[MPM_PERIOD_SHIFT];
+  mpm_site first_site = {{MPM_FIRST_NODE, MPM_FIRST_NODE, MPM_FIRST_NODE}, site->body};
+  particle first;
+  FOR_AXES(a) {
+    put_at(origin.place[a], a, &first_site, &first);
+    first_site.node[a] -= shift ? (int32_t)row_state(state_of(all, row))[shift + a] : 0;
+    value[a] = from_corner(all, site, state_of(all, row), a) -
+               from_corner(all, &first_site, &first, a) + left_out(all, row, a);
+  }
+}
+
+MPM_INLINE void read_vectors(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+                             double* restrict value) {
+  for (int64_t row = begin; row < end; row++, value += 3) {
+    const particle* p = state_of(all, row);
+    value[2] = 0;
+    if (field == MPM_FIELD_DISPLACEMENT) {
+      read_displacement(all, row, value);
+      continue;
     }
-  } else if (field == MPM_FIELD_POSITION) {
     FOR_AXES(a) {
-      value[a] = all->setup->domain.lower[a] + from_corner(all, site, p, a) + left_out(all, row, a);
-    }
-  } else {
-    mpm_site first_site;
-    particle first;
-    const mpm_origin origin = origin_at(all, row);
-    mpm_seed seed = {.place = {origin.place[0], origin.place[1], origin.place[2]}};
-    const mpm_tag tag = population_tag(all, row);
-    if (tag.axes) {
-      const mpm_piece piece = piece_of(tag);
-      move3(seed.place,
-            MPM_OF_VARIANT(mpm_halving).seed_side(&all->plan->model, &all->particles, row),
-            piece.centre);
-    }
-    grow_seed(all, site->body, seed, 0, &first_site, &first);
-    const int shift = all->plan->model.materials[site->body].field_at[MPM_PERIOD_SHIFT];
-    FOR_AXES(a) {
-      first_site.node[a] -= shift ? (int32_t)row_state(state_of(all, row))[shift + a] : 0;
-      value[a] = from_corner(all, site, p, a) - from_corner(all, &first_site, &first, a) +
-                 left_out(all, row, a);
+      value[a] = field == MPM_FIELD_VELOCITY
+                     ? (double)p->velocity.at[a]
+                     : all->setup->domain.lower[a] +
+                           from_corner(all, &all->particles.sites[row], p, a) +
+                           left_out(all, row, a);
     }
   }
-  return value + 3;
+}
+
+/* Returns false if it is the materials that know the field. */
+static bool read_own(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
+                     double* restrict values) {
+#define READ_EACH(value)                                                                           \
+  for (int64_t row = begin; row < end; row++) {                                                    \
+    values[row - begin] = (double)(value);                                                         \
+  }
+  switch (field) {
+  case MPM_FIELD_POSITION:
+    read_vectors(all, begin, end, MPM_FIELD_POSITION, values);
+    return true;
+  case MPM_FIELD_VELOCITY:
+    read_vectors(all, begin, end, MPM_FIELD_VELOCITY, values);
+    return true;
+  case MPM_FIELD_DISPLACEMENT:
+    read_vectors(all, begin, end, MPM_FIELD_DISPLACEMENT, values);
+    return true;
+  case MPM_FIELD_MASS:
+    READ_EACH(plan_true_mass(all->plan, (double)state_of(all, row)->mass))
+    return true;
+  case MPM_FIELD_BODY:
+    READ_EACH(all->particles.sites[row].body)
+    return true;
+  case MPM_FIELD_ID:
+    READ_EACH(population_id(all, row))
+    return true;
+  case MPM_FIELD_POINT_INDEX:
+    READ_EACH(origin_at(all, row).point_index)
+    return true;
+  default:
+    return false;
+  }
 }
 
 static void read_field(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                        double* values) {
-  for (int64_t row = begin; row < end; row++) {
-    switch (field) {
-    case MPM_FIELD_POSITION:
-    case MPM_FIELD_VELOCITY:
-    case MPM_FIELD_DISPLACEMENT:
-      values = read_vector(all, row, field, values);
-      break;
-    case MPM_FIELD_MASS:
-      *values++ = plan_true_mass(all->plan, (double)state_of(all, row)->mass);
-      break;
-    case MPM_FIELD_BODY:
-      *values++ = all->particles.sites[row].body;
-      break;
-    case MPM_FIELD_ID:
-      *values++ = (double)population_id(all, row);
-      break;
-    case MPM_FIELD_POINT_INDEX:
-      *values++ = (double)origin_at(all, row).point_index;
-      break;
-    default:
-      MPM_OF_VARIANT(mpm_measures).read(all, begin, end, field, values);
-      return;
-    }
+  if (!read_own(all, begin, end, field, values)) {
+    mpm_field_values wanted = {{NULL}};
+    wanted.of[field] = values;
+    MPM_OF_VARIANT(mpm_measures).read(all, begin, end, wanted);
+  }
+}
+
+static void read_many(const mpm_population* all, int64_t begin, int64_t end,
+                      mpm_field_values values) {
+  bool any_left = false;
+  for (mpm_field field = 0; (int)field < MPM_FIELD_COUNT; field++) {
+    any_left |= values.of[field] && !read_own(all, begin, end, field, values.of[field]);
+  }
+  if (any_left) {
+    MPM_OF_VARIANT(mpm_measures).read(all, begin, end, values);
   }
 }
 
@@ -252,6 +288,7 @@ const mpm_particle_ops MPM_OF_VARIANT(mpm_particles) = {.make = make,
                                                         .read_outflow = read_outflow,
                                                         .add_to_sums = add_to_sums,
                                                         .read = read_field,
+                                                        .read_many = read_many,
                                                         .locate = locate,
                                                         .liquid_volume_ratio = liquid_volume_ratio,
                                                         .compress_liquid = compress_liquid};

@@ -6,7 +6,12 @@
 #include "physics/contact/pose.h"
 #include "setup/plan.h"
 
-enum { MPM_MAX_COMPONENTS = 9 };
+enum { MPM_FIELD_COUNT = MPM_FIELD_PORE_PRESSURE + 1 };
+
+/* Where to put each field, or NULL if it is not wanted. */
+typedef struct {
+  double* of[MPM_FIELD_COUNT];
+} mpm_field_values;
 
 /* What is read out of a particle's seed. */
 typedef struct {
@@ -17,10 +22,10 @@ typedef struct {
 /* The seed must be held. */
 static inline mpm_origin origin_of(const mpm_setup* setup, int32_t body, int64_t seed) {
   const mpm_setup_body* own = &setup->bodies[body];
-  const mpm_seed first = mpm_setup_seed(setup, body, seed);
   const int32_t* indices = own->indices.data;
-  return (mpm_origin){{first.place[0], first.place[1], first.place[2]},
-                      indices ? indices[seed - own->first_held] : -1};
+  mpm_origin origin = {.point_index = indices ? indices[seed - own->first_held] : -1};
+  mpm_setup_seed_place(setup, body, seed, origin.place);
+  return origin;
 }
 
 typedef struct {
@@ -41,6 +46,7 @@ typedef struct {
   void (*add_to_sums)(const mpm_population* all, int64_t begin, int64_t end, mpm_sums* by_body);
   void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
                double* values);
+  void (*read_many)(const mpm_population* all, int64_t begin, int64_t end, mpm_field_values values);
 
   /* Sets a row's place, and returns its volume at rest, both in cells. */
   double (*locate)(const mpm_population* all, int64_t row, double place[3]);
@@ -54,8 +60,7 @@ MPM_DECLARE_VARIANTS(mpm_particle_ops, mpm_particles);
 /* The part of the sums and the reading that asks the materials. It is built by material_outputs.c.
  */
 typedef struct {
-  void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field field,
-               double* values);
+  void (*read)(const mpm_population* all, int64_t begin, int64_t end, mpm_field_values values);
   /* Of strain, in a unit of mass. */
   void (*energies)(const mpm_population* all, int64_t begin, int64_t end, double* values);
 } mpm_measure_ops;

@@ -1,7 +1,9 @@
 /* The C API's promises to its callers, through the shared library. */
+#include "materials/recipe.h"
 #include "support/harness.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #define CHECK_REFUSED(given, setting, value, status, words)                                        \
   do {                                                                                             \
@@ -140,6 +142,54 @@ static void the_progress_callback_cannot_pull_the_run_away(setup given) {
   mpm_sim_destroy(sim);
 }
 
+/* A field may be named twice, and the particles are more than a batch. */
+static void fields_read_together_are_as_read_alone(setup given) {
+  enum { COUNT = 2 * (MPM_FIELD_PORE_PRESSURE + 1) };
+  const mpm_scene_def def = room(&given, 1, 1, 1, 0.1);
+  mpm_scene* scene = open_scene(&def);
+  const char* materials[] = {"Water", "Sand", "Johnson-Cook"};
+  for (int n = 0; n < 3; n++) {
+    mpm_body_def body = body_of(cuboid(0.33 * n, 0, 0, 0.33 * n + 0.25, 0.85, 0.15));
+    body.velocity[1] = -30;
+    add_recipe(scene, body, &(recipe){.name = materials[n]});
+  }
+  const mpm_run_def run = frames_of(&given, 2e-4, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  mpm_field fields[COUNT];
+  mpm_type types[COUNT];
+  void* values[COUNT];
+  size_t lengths[COUNT];
+  for (int n = 0; n < COUNT; n++) {
+    fields[n] = (mpm_field)((COUNT - 1 - n) / 2);
+    types[n] = n % 2 ? MPM_FLOAT64 : MPM_FLOAT32;
+    lengths[n] = (size_t)(info_of(sim).particle_count * mpm_field_components(fields[n]));
+    values[n] = allocate(lengths[n], sizeof(double));
+  }
+  mpm_error error;
+  CHECK_FAILURE(mpm_sim_read_fields(sim, 0, fields, types, values, lengths, &error), MPM_INVALID,
+                &error, "at least one");
+  CHECK_FAILURE(mpm_sim_read_fields(sim, COUNT, fields, NULL, values, lengths, &error), MPM_INVALID,
+                &error, "a type");
+  lengths[COUNT - 1]--;
+  CHECK_FAILURE(mpm_sim_read_fields(sim, COUNT, fields, types, values, lengths, &error),
+                MPM_INVALID, &error, "Position");
+  lengths[COUNT - 1]++;
+  CHECK(mpm_sim_read_fields(sim, COUNT, fields, types, values, lengths, NULL) == MPM_OK);
+  for (int n = 0; n < COUNT; n++) {
+    double* alone = read_field(sim, fields[n]);
+    size_t same = 0;
+    for (size_t i = 0; i < lengths[n]; i++) {
+      same +=
+          n % 2 ? ((double*)values[n])[i] == alone[i] : ((float*)values[n])[i] == (float)alone[i];
+    }
+    CHECK(same == lengths[n]);
+    free(alone);
+    free(values[n]);
+  }
+  mpm_sim_destroy(sim);
+}
+
 static void fields_come_in_id_order_and_any_type(setup given) {
   enum { COUNT = 600 };
   given.block.particle_count = COUNT / 2;
@@ -225,6 +275,7 @@ TEST_MAIN(EACH(bad_scenes_name_the_setting_and_its_range),
           ONCE(runs_past_the_limits_say_what_they_would_need), ONCE(in_2d_every_z_is_ignored),
           ONCE(bad_bodies_are_named_and_leave_the_scene_whole), ONCE(misuse_is_an_error),
           ONCE(the_progress_callback_cannot_pull_the_run_away),
-          ONCE(fields_come_in_id_order_and_any_type), ONCE(older_and_newer_programs_work),
+          ONCE(fields_come_in_id_order_and_any_type), ONCE(fields_read_together_are_as_read_alone),
+          ONCE(older_and_newer_programs_work),
           ONCE(a_program_older_than_a_setting_gets_its_default),
           ONCE(another_method_or_damping_drops_the_frames), ONCE(the_description_says_what_runs))
