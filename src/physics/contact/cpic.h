@@ -71,10 +71,14 @@ MPM_INLINE scalar contact_skin(scalar most, const vector* normal) {
 
 /* Each of the two takes the plane of its nearest surface. A surface parts them if they face away
  * from each other, as across a thin wall; or if they are in different regions and one is behind the
- * other's plane, as in a hollow corner. Round a solid's edge they are in one region. */
-MPM_INLINE void cpic_classify_node(scalar skin, const sdf_value* own, const sdf_value* node,
-                                   const vector* to_node, uint32_t bit, uint32_t* all_incompatible,
-                                   uint32_t* all_behind) {
+ * other's plane, as in a hollow corner. Round a solid's edge they are in one region.
+ *
+ * A convex surface falls away below the node's plane, and takes its particles along. In a hold they
+ * count as behind the node all the same, or its split node for the other side would get a sliver of
+ * their mass. */
+MPM_INLINE void cpic_classify_node(scalar skin, bool held, const sdf_value* own,
+                                   const sdf_value* node, const vector* to_node, uint32_t bit,
+                                   uint32_t* all_incompatible, uint32_t* all_behind) {
   const scalar agreement = vector_dot(&own->normal, &node->normal);
   const bool beyond = node->distance < vector_dot(&node->normal, to_node);
   const scalar height = own->distance + vector_dot(&own->normal, to_node);
@@ -86,8 +90,9 @@ MPM_INLINE void cpic_classify_node(scalar skin, const sdf_value* own, const sdf_
                             (apart & (behind | sunk) & (node->distance < S(COLLIDER_BAND)));
   *all_incompatible |= bit * incompatible;
   const bool crossing = make_a_corner(agreement) & (node->distance < S(CONTACT_REACH));
+  const bool across = held & ((own->region ^ node->region) == 1) & (agreement < S(-0.5));
   *all_behind |=
-      bit * behind | CPIC_CROSSING * crossing |
+      bit * (behind | across) | CPIC_CROSSING * crossing |
       CPIC_OPPOSED * ((apart & beyond & !behind) |
                       (incompatible & (agreement < S(-0.5)) & (height > S(LIQUID_CONTACT_SKIN))));
 }
@@ -100,14 +105,15 @@ MPM_INLINE sdf_value node_sdf(const contact_tile* nearby, const tile_position* a
 }
 
 #ifdef MPM_DEVICE_CODE
-MPM_INLINE void cpic_classify_nodes(scalar skin, const contact_tile* nearby,
+MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* nearby,
                                     const tile_position* at, const sdf_value* own,
                                     cpic_state* cpic) {
   MPM_ROLLED
   for (int n = 0; n < STENCIL_NODES; n++) {
     const sdf_value node = node_sdf(nearby, at, n);
     const vector to_node = step_to_node(&at->offset, n);
-    cpic_classify_node(skin, own, &node, &to_node, 1U << n, &cpic->incompatible, &cpic->behind);
+    cpic_classify_node(skin, held, own, &node, &to_node, 1U << n, &cpic->incompatible,
+                       &cpic->behind);
   }
 }
 #else
@@ -144,7 +150,7 @@ MPM_INLINE const stencil_sdf* stencil_sdf_of(const contact_tile* nearby, const t
   return stencil;
 }
 
-MPM_INLINE void cpic_classify_nodes(scalar skin, const contact_tile* nearby,
+MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* nearby,
                                     const tile_position* at, const sdf_value* own,
                                     cpic_state* cpic) {
   stencil_sdf room;
@@ -167,7 +173,7 @@ MPM_INLINE void cpic_classify_nodes(scalar skin, const contact_tile* nearby,
       node.normal.at[a] = stencil->normals[a][n];
       to_node.at[a] = steps[a][n] - at->offset.at[a];
     }
-    cpic_classify_node(skin, own, &node, &to_node, bits[n], &incompatible, &behind);
+    cpic_classify_node(skin, held, own, &node, &to_node, bits[n], &incompatible, &behind);
   }
   cpic->incompatible = incompatible;
   cpic->behind = behind;
@@ -296,7 +302,7 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
   const bool liquid = held && material_is_liquid(p->m);
   const sdf_value own = colliders_sdf(set, point);
   cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0};
-  cpic_classify_nodes(deepest_skin(liquid), nearby, at, &own, &cpic);
+  cpic_classify_nodes(deepest_skin(liquid), clock->held, nearby, at, &own, &cpic);
   const uint32_t signs = held ? cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED) : 0;
   cpic.behind &= ~(CPIC_CROSSING | CPIC_OPPOSED);
   cpic.behind |= (held ? CPIC_HELD : 0) | (liquid ? CPIC_LIQUID : 0);
