@@ -69,6 +69,7 @@ typedef struct {
   double wave_cfl; /* wave speed dt / dx is within this */
   double longest_hold;
   double damping;
+  double full_speed_mass; /* a flow's node that is lighter counts less towards the top speed */
   /* For finding the state at rest: nothing moves, though it strains, and velocity decays at the
    * rate `drag`. */
   bool relaxing;

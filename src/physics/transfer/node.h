@@ -25,7 +25,8 @@ typedef struct {
   bool remap; /* it only finds the velocities: no force or surface acts */
   bool f_bar; /* without it, a node keeps its volume fraction through the hold */
   int substep;
-  scalar damping, drag; /* the second is the part of the velocity that it takes */
+  scalar damping, drag;       /* the second is the part of the velocity that it takes */
+  scalar per_full_speed_mass; /* or 0 if all nodes count in full */
 } node_step;
 
 /* Over some nodes. */
@@ -57,6 +58,8 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
   step.axis = wall_is_axis(domain, 0);
   step.speed_limit = S(MPM_MAX_TRAVEL * domain->cell_size / dt);
   step.heavy_node = S(clock->heavy_node);
+  const bool weighs = clock->full_speed_mass > 0 && !clock->springs && !clock->relaxing;
+  step.per_full_speed_mass = weighs ? S(1 / clock->full_speed_mass) : 0;
   return step;
 }
 
@@ -206,7 +209,8 @@ MPM_INLINE void node_meet_walls(const node_step* step, unsigned walls, const vec
   }
 }
 
-/* Holds the node to MPM_MAX_TRAVEL, and counts it. */
+/* Holds the node to MPM_MAX_TRAVEL, and counts it. One that only the tails of a flow's weights
+ * reach is often the fastest, but it moves and strains particles only in proportion to its mass. */
 MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, node_tally* tally) {
   const real infinity = real_splat(S(INFINITY));
   const real limit_squared = real_splat(step->speed_limit * step->speed_limit);
@@ -216,8 +220,13 @@ MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, 
     velocity->at[a] = real_max(real_min(velocity->at[a], real_splat(step->speed_limit)),
                                real_splat(-step->speed_limit));
   }
-  tally->top_speed_squared = real_max(tally->top_speed_squared,
-                                      real_select(sound, vector_dot(velocity, velocity), infinity));
+  real squared = vector_dot(velocity, velocity);
+  if (step->per_full_speed_mass > 0) {
+    const real part = real_min(mass * step->per_full_speed_mass, real_splat(1));
+    squared *= part * part;
+  }
+  tally->top_speed_squared =
+      real_max(tally->top_speed_squared, real_select(sound, squared, infinity));
   tally->mass += mass;
 }
 
