@@ -67,6 +67,16 @@ static double drift_in_nine_seconds(const setup* given, mpm_scene* scene, const 
   return drift;
 }
 
+/* It stirs there, and several times as much if holds are long. */
+static void water_in_a_tilted_tank_keeps_within_a_cell_for_five_seconds(setup given) {
+  const double cell = 0.025;
+  const mpm_run_def run = frames_of(&given, 0.1, 50);
+  mpm_sim* sim = start_scene(still_water(&given, TILTED_TANK, cell, SHIFT * cell), &run);
+  seek(sim, 50);
+  CHECK(mean_drift(sim) < cell);
+  mpm_sim_destroy(sim);
+}
+
 static void water_stays_still_off_the_nodes(setup given) {
   const char* const names[VESSELS] = {"Between walls", "In a tank 0.4 of a cell thick",
                                       "Over a block", "In a tank", "In a tilted tank"};
@@ -227,6 +237,7 @@ static void a_wave_loads_a_pile_as_on_finer_cells(setup given) {
 int main(int argc, char** argv) {
   enum { LONG_CASES = 1 };
   const test_case cases[] = {ONCE(water_stays_still_off_the_nodes),
+                             ONCE(water_in_a_tilted_tank_keeps_within_a_cell_for_five_seconds),
                              ONCE(nothing_acts_until_the_gap_is_half_a_cell),
                              ONCE(a_collider_acts_with_another_just_behind),
                              ONCE(both_sides_of_a_slot_one_cell_wide_act),

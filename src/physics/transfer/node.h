@@ -9,6 +9,9 @@
 
 /* A lighter node counts as empty: near underflow, momentum over mass is noise. */
 #define NODE_MIN_MASS 1e-30
+/* Nearly empty nodes can shorten a hold to this many steps, and no further. They must count so far,
+ * since pressure drives them into an askew collider, and in long holds that stirs still water. */
+#define EMPTY_NODES_HOLD_STEPS 4
 
 /* What all nodes share in one step. */
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
   int substep;
   scalar damping, drag;       /* the second is the part of the velocity that it takes */
   scalar per_full_speed_mass; /* or 0 if all nodes count in full */
+  scalar empty_node_speed;    /* the most that one with no mass counts for */
 } node_step;
 
 /* Over some nodes. */
@@ -60,6 +64,7 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
   step.heavy_node = S(clock->heavy_node);
   const bool weighs = clock->full_speed_mass > 0 && !clock->springs && !clock->relaxing;
   step.per_full_speed_mass = weighs ? S(1 / clock->full_speed_mass) : 0;
+  step.empty_node_speed = S(MPM_HOLD_TRAVEL / EMPTY_NODES_HOLD_STEPS * domain->cell_size / dt);
   return step;
 }
 
@@ -223,7 +228,9 @@ MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, 
   real squared = vector_dot(velocity, velocity);
   if (step->per_full_speed_mass > 0) {
     const real part = real_min(mass * step->per_full_speed_mass, real_splat(1));
-    squared *= part * part;
+    squared =
+        real_max(part * part * squared,
+                 real_min(squared, real_splat(step->empty_node_speed * step->empty_node_speed)));
   }
   tally->top_speed_squared =
       real_max(tally->top_speed_squared, real_select(sound, squared, infinity));
