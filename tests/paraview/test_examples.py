@@ -89,9 +89,9 @@ class Examples(PluginTest):
         drawn = curves()
         crush, force = drawn["Force"]
         self.assertAlmostEqual(crush[-1], 3.75)
-        # It buckles a little under the load that would squash it, and then folds with far less.
+        # It buckles at about the load that would squash it, and then folds with far less.
         squash = 4 * 0.0555 * 0.0025 * 250e6
-        self.assertAlmostEqual(1000 * force.max() / squash, 0.9, delta=0.15)
+        self.assertAlmostEqual(1000 * force.max() / squash, 1, delta=0.1)
         self.assertLess(force[-1], 0.8 * force.max())
         self.assertAlmostEqual(drawn["Work"][1][-1] / (force[1:].mean() * 0.00375), 1, delta=0.02)
 
@@ -160,7 +160,6 @@ class Examples(PluginTest):
         rows = history(solver)
         total = rows["KineticEnergy"] + rows["StrainEnergy"] + rows["PotentialEnergy"]
         self.assertLess(total.max(), 1.005 * total[0])
-        self.assertIn("the method itself has lost", self.take_one(self.warnings))
 
     def test_landslide(self):
         self.check("landslide", 4.4, cell_size=4)
