@@ -102,7 +102,7 @@ static double worst_column(const mpm_shape* plate, const double axes[3][3], doub
     CHECK(mpm_shape_contains(plate, place) || mpm_shape_is_near(plate, place, 1e-3 * spacing));
     for (int column = 0; column < COLUMNS; column++) {
       double volume = cell.volume;
-      for (int a = 0; a < plate->dimension; a++) {
+      for (int a = 0; a < plate->dimension && a < 3; a++) {
         const double apart = (dot3(place, axes[a]) - 0.4 - 0.01 * column) / spacing;
         volume *=
             lattice.step[a] * (a == 1 ? 1 : exp(-apart * apart / 2) / (spacing * sqrt(MPM_TWO_PI)));
