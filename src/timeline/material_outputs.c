@@ -63,8 +63,8 @@ MPM_INLINE void batch_load(const mpm_population* all, int64_t first, int64_t end
   }
 }
 
-/* Each of these writes a value for each lane in use, unless the place for it is NULL. It then moves
- * that on. */
+/* Each of these writes a value for each lane in use, and moves the place on. Only write_volume and
+ * write_deformation need one that is not NULL. */
 MPM_INLINE void write_lanes(const batch* b, real number, double** place) {
   for (int lane = 0; *place && lane < b->count; lane++) {
     *(*place)++ = (double)number[lane];
