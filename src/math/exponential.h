@@ -30,10 +30,10 @@ MPM_INLINE real real_expm1(real value) {
 #else
 
 #if MPM_SCALAR_BYTES == 4
-enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127, LOG_TERMS = 5, EXP_TERMS = 7 };
+enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127, LOG_TERMS = 5, EXP_TERMS = 7, SMALL_TERMS = 4 };
 typedef uint32_t real_bits __attribute__((vector_size(REGISTER_BYTES)));
 #else
-enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, LOG_TERMS = 10, EXP_TERMS = 13 };
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, LOG_TERMS = 10, EXP_TERMS = 13, SMALL_TERMS = 9 };
 typedef uint64_t real_bits __attribute__((vector_size(REGISTER_BYTES)));
 #endif
 
@@ -42,6 +42,13 @@ typedef uint64_t real_bits __attribute__((vector_size(REGISTER_BYTES)));
 /* ln 2 is their sum. The first is short, so that its whole multiples are exact. */
 #define LN_2_HEAD S(0.693359375)
 #define LN_2_TAIL S(-2.1219444005469058277e-4)
+
+/* Within this of 0, as nearly all elastic strains are, a short Taylor series does. */
+#define SMALL_ARGUMENT S(1.0 / 64)
+
+MPM_INLINE mask is_large_argument(real value) {
+  return value * value > SMALL_ARGUMENT * SMALL_ARGUMENT;
+}
 
 /* value = 2^exponent times a number within a factor of root 2 of 1. */
 typedef struct {
@@ -72,8 +79,29 @@ MPM_INLINE real real_log(real value) {
 }
 
 MPM_INLINE real real_log1p(real value) {
+  real series = real_splat(S(1.0 / SMALL_TERMS));
+  MPM_UNROLL
+  for (int n = SMALL_TERMS - 1; n >= 1; n--) {
+    series = S(1.0 / n) - value * series;
+  }
+  const mask large = is_large_argument(value);
+  if (!mask_any(large)) {
+    return value * series;
+  }
   const binade b = binade_of(S(1) + value);
-  return log_of_parts(b.exponent, value * b.inverse_power + (b.inverse_power - S(1)));
+  return real_select(large,
+                     log_of_parts(b.exponent, value * b.inverse_power + (b.inverse_power - S(1))),
+                     value * series);
+}
+
+/* Of e^value - 1. */
+MPM_INLINE real exp_series(real value, int terms) {
+  real series = real_splat(1);
+  MPM_UNROLL
+  for (int n = terms; n >= 2; n--) {
+    series = series * (value * S(1.0 / n)) + S(1);
+  }
+  return value * series;
 }
 
 /* e^value = power (1 + fraction), where the power is of two. Returns the fraction. */
@@ -82,12 +110,7 @@ MPM_INLINE real exp_in_parts(real value, real* power) {
   const real exponent = biased - (WHOLE_NUMBERS + S(EXPONENT_BIAS));
   const real rest = value - exponent * LN_2_HEAD - exponent * LN_2_TAIL;
   *power = (real)((real_bits)biased << FRACTION_BITS);
-  real series = real_splat(1);
-  MPM_UNROLL
-  for (int n = EXP_TERMS; n >= 2; n--) {
-    series = series * (rest * S(1.0 / n)) + S(1);
-  }
-  return rest * series;
+  return exp_series(rest, EXP_TERMS);
 }
 
 MPM_INLINE real real_exp(real value) {
@@ -97,9 +120,14 @@ MPM_INLINE real real_exp(real value) {
 }
 
 MPM_INLINE real real_expm1(real value) {
+  const real small = exp_series(value, SMALL_TERMS);
+  const mask large = is_large_argument(value);
+  if (!mask_any(large)) {
+    return small;
+  }
   real power;
   const real fraction = exp_in_parts(value, &power);
-  return power * fraction + (power - S(1));
+  return real_select(large, power * fraction + (power - S(1)), small);
 }
 
 #endif

@@ -342,12 +342,8 @@ static bool sum_light_nodes(const mpm_packet_light* packet) {
   const scalar* tile = (const scalar*)packet->tile + NODE_NUMBERS +
                        (ptrdiff_t)line * (1 + (MPM_DIM - 2) * TILE_SIDE);
   scalar* left_out = packet->left_out;
-  uint32_t lanes = 0;
-  for (int lane = 0; lane < packet->count; lane++) {
-    lanes |= (uint32_t)(((const scalar*)packet->wanted)[lane] > 0) << lane;
-  }
   bool any = false;
-  for (; lanes; lanes &= lanes - 1) {
+  for (uint32_t lanes = packet->wanted; lanes; lanes &= lanes - 1) {
     const int lane = lowest_bit(lanes);
     const stencil_window window = {tile + packet->firsts[lane],
                                    {NODE_NUMBERS, line, TILE_SIDE * line}};

@@ -21,9 +21,8 @@ MPM_INLINE bool sum_light_nodes(const mpm_contact_kernels* kernels, const hold_s
   const state_view field = light_nodes_in(m, (state_view){k->kept, 1});
   const vector from_middle = place_from_middle(&k->place);
   const real radius = radius_at(walls, &from_middle);
-  const real wanted = real_select(may_have_light_nodes(step, field, volume_fraction, radius),
-                                  real_splat(1), real_splat(0));
-  if (!(lanes_max(wanted) > 0)) {
+  const uint32_t wanted = mask_bits(may_have_light_nodes(step, field, volume_fraction, radius));
+  if (!wanted) {
     return false;
   }
   vector offset;
@@ -37,7 +36,7 @@ MPM_INLINE bool sum_light_nodes(const mpm_contact_kernels* kernels, const hold_s
                                   .lanes = LANES,
                                   .count = count,
                                   .first = step->substep == 1,
-                                  .wanted = &wanted,
+                                  .wanted = wanted & ~(UINT32_MAX << count),
                                   .offset = &offset,
                                   .radius = m->axisymmetric ? &radius : NULL,
                                   .field = field.first,

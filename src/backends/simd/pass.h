@@ -86,8 +86,9 @@ typedef struct {
   const int32_t* firsts; /* where each lane's first node is in that */
   int line_numbers;      /* from a node to the next along y */
   int lanes, count;
-  bool first; /* substep of a hold */
-  const void *wanted, *offset;
+  bool first;      /* substep of a hold */
+  uint32_t wanted; /* a bit for each lane that may have some */
+  const void* offset;
   const void* radius; /* NULL unless they are rings */
   void *field, *sums, *left_out;
 } mpm_packet_light;

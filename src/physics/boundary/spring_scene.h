@@ -49,7 +49,7 @@ MPM_INLINE int highest_in_lanes(real numbers) {
 }
 
 MPM_INLINE bool springs_in_use(state_view field) {
-  return highest_in_lanes(spring_surface_number(field, 0)) >= 0;
+  return mask_any(*spring_tag(field, 0) != S(0));
 }
 
 /* Of the scene's node from the lower corner, in cells. */

@@ -52,6 +52,9 @@ MPM_INLINE real concrete_damage(real measure, scalar strength, scalar end) {
 /* Raises a damage, and returns the part of its intact energy that this spends. A step may strain it
  * far past the end, so the energy is taken between the measures of the two damages. */
 MPM_INLINE real concrete_weaken(real measure, scalar strength, scalar end, real* damage) {
+  if (!mask_any(measure > strength)) {
+    return real_splat(0);
+  }
   const real before = *damage;
   *damage = real_max(concrete_damage(measure, strength, end), before);
   const real beyond = real_max(measure, real_splat(strength));
