@@ -15,7 +15,7 @@
 #define MAX_PUSH 0.25
 /* Of that radius, which is only a mean, as the steps of a lattice differ along the axes. */
 #define RADIUS_DOUBT 0.1
-enum { PAIRS_A_THREAD = 256 };
+enum { PAIRS_A_THREAD = 32 };
 
 void mpm_gaps_free(mpm_gaps* gaps, mpm_memory* memory) {
   mpm_sample_cells_free(&gaps->cells, memory);

@@ -112,8 +112,7 @@ static inline double mpm_model_blocks(const mpm_model* model, int side, int reac
 
 /* How many particles of a fluid in 2D take as long to step as so many of its own. */
 static inline int64_t model_workload(const mpm_model* model, int64_t particles) {
-  return model->domain.dimension == 2 ? particles
-                                      : particles * (model->traits & MPM_SPRINGS ? 3 : 2);
+  return particles * (model->domain.dimension - 1 + (model->traits & MPM_SPRINGS ? 2 : 0));
 }
 
 #endif

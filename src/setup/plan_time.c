@@ -85,22 +85,22 @@ static mpm_status check_colliders(const mpm_setup* setup, const mpm_run_def* run
                   round_down(MAX_COLLIDER_TRAVEL * setup->domain.cell_size / speed));
 }
 
-static double heavy_node_of(const mpm_setup* setup, const mpm_plan* plan, int32_t body) {
-  return HEAVY_NODE * plan->model.materials[body].constants[MPM_DENSITY] *
-         setup->bodies[body].min_volume * domain_unit_depth(&setup->domain) / plan->unit_mass;
+static double least_particle_mass(const mpm_setup* setup, const mpm_plan* plan, int32_t body) {
+  return plan->model.materials[body].constants[MPM_DENSITY] * setup->bodies[body].min_volume *
+         domain_unit_depth(&setup->domain) / plan->unit_mass;
 }
 
-/* Every particle of the shared field has a node that is heavier, even if it is alone. Returns 0 if
+/* Every particle of the shared field has a node that is as heavy, even if it is alone. Returns 0 if
  * there is no such bound, as where a solid may split or a ring may near its axis. */
 static double full_speed_mass(const mpm_setup* setup, const mpm_plan* plan) {
   double least = setup->domain.axisymmetric ? 0 : (double)INFINITY;
   for (int32_t n = 0; n < setup->body_count; n++) {
     const mpm_body_material* own = &plan->model.materials[n];
     if (own->velocity_field == 0 && own->kind != MPM_RIGID) {
-      least = fmin(least, material_flows(own->kind) ? heavy_node_of(setup, plan, n) : 0);
+      least = fmin(least, material_flows(own->kind) ? least_particle_mass(setup, plan, n) : 0);
     }
   }
-  return isfinite(least) ? least : 0;
+  return isfinite(least) ? ldexp(least, -setup->domain.dimension) : 0;
 }
 
 static void take_bodies(const mpm_setup* setup, mpm_plan* plan) {
@@ -110,7 +110,7 @@ static void take_bodies(const mpm_setup* setup, mpm_plan* plan) {
     clock->rest_wave_speed = fmax(clock->rest_wave_speed, plan->model.materials[n].wave_speed);
     clock->top_speed = fmax(clock->top_speed, body->top_speed);
     if (clock->fixed) {
-      clock->heavy_node = fmin(clock->heavy_node, heavy_node_of(setup, plan, n));
+      clock->heavy_node = fmin(clock->heavy_node, HEAVY_NODE * least_particle_mass(setup, plan, n));
     }
     if (setup_is_emitter(setup, n)) {
       plan->subframe_slack = fmin(plan->subframe_slack, body->period / 2);
