@@ -139,11 +139,11 @@ bool mpm_field_grid_add_rigid(mpm_field_grid* grid, const mpm_contact_context* c
   return true;
 }
 
-bool mpm_reaches_shared_node(const mpm_field_grid* grid, const mpm_model* model,
-                             const mpm_contact_sample* sample) {
+bool mpm_reaches_shared_node(const mpm_field_grid* grid, int32_t velocity_field,
+                             const int32_t middle[3]) {
   footprint reached;
-  footprint_of(model->domain.dimension, sample->node, &reached);
-  const block_key field = block_key_field(model->materials[sample->body].velocity_field);
+  footprint_of(grid->domain->dimension, middle, &reached);
+  const block_key field = block_key_field(velocity_field);
   for (int i = 0; i < reached.count; i++) {
     const int32_t block = hash_table_find(&grid->block_keys, reached.places[i] + field);
     if (block >= 0 && reached.nodes[i] & field_block(grid, block)->shared) {

@@ -148,8 +148,9 @@ mpm_status mpm_field_grid_read(mpm_field_grid* grid, mpm_contact_context* contex
 mpm_status mpm_field_grid_write(mpm_field_grid* grid, mpm_contact_context* context, int subsystem,
                                 mpm_node_access access, mpm_error* error);
 
-bool mpm_reaches_shared_node(const mpm_field_grid* grid, const mpm_model* model,
-                             const mpm_contact_sample* sample);
+/* Of the stencil around a node. */
+bool mpm_reaches_shared_node(const mpm_field_grid* grid, int32_t velocity_field,
+                             const int32_t middle[3]);
 void mpm_shared_stencil_of(const mpm_field_grid* grid, const mpm_model* model,
                            const mpm_contact_sample* sample, mpm_shared_stencil* stencil);
 

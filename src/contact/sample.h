@@ -45,10 +45,19 @@ static inline void spline_weights(int dimension, const double offset[3], double 
   }
 }
 
-/* `place` is in cells from node 0. */
+/* Along an axis, of a place in cells from node 0. */
+static inline int32_t node_nearest(double place) {
+  return (int32_t)(place + 0.5);
+}
+
+static inline int64_t cell_key(int32_t velocity_field, const int32_t node[3]) {
+  const int64_t row = (int64_t)2 * MPM_MAX_CELLS;
+  return node[0] + row * (node[1] + row * (node[2] + row * velocity_field));
+}
+
 static inline void sample_locate(mpm_contact_sample* sample, int dimension, const double place[3]) {
   for (int a = 0; a < dimension; a++) {
-    sample->node[a] = (int32_t)(place[a] + 0.5);
+    sample->node[a] = node_nearest(place[a]);
     sample->offset[a] = place[a] - sample->node[a];
   }
 }

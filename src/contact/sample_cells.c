@@ -8,13 +8,6 @@ void mpm_sample_cells_free(mpm_sample_cells* cells, mpm_memory* memory) {
   list_free(&cells->links, memory);
 }
 
-static int64_t key_of(const mpm_model* model, const mpm_contact_sample* sample) {
-  const int64_t row = (int64_t)2 * MPM_MAX_CELLS;
-  return sample->node[0] +
-         row * (sample->node[1] +
-                row * (sample->node[2] + row * model->materials[sample->body].velocity_field));
-}
-
 /* A stable counting sort. */
 static bool sort(mpm_sample_cells* cells, const mpm_contact_context* context,
                  const mpm_list* samples) {
@@ -26,8 +19,9 @@ static bool sort(mpm_sample_cells* cells, const mpm_contact_context* context,
   }
   int32_t* numbers = LIST_OF(int32_t, cells->numbers);
   for (int64_t i = 0; i < samples->count; i++) {
-    numbers[i] = hash_table_find_or_add(
-        &cells->keys, memory, key_of(context->model, LIST_OF(mpm_contact_sample, *samples) + i));
+    const mpm_contact_sample* sample = LIST_OF(mpm_contact_sample, *samples) + i;
+    const int32_t field = context->model->materials[sample->body].velocity_field;
+    numbers[i] = hash_table_find_or_add(&cells->keys, memory, cell_key(field, sample->node));
     if (numbers[i] < 0) {
       return false;
     }

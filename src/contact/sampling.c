@@ -63,30 +63,41 @@ bool mpm_sample_rigid_bodies(mpm_field_grid* grid, const mpm_contact_context* co
   return room;
 }
 
+/* Particles are visited a tile at a time, so most are in a cell that has just been looked up. */
+enum { RECENT_CELLS = 512 };
+
 typedef struct {
   const mpm_field_grid* grid;
   const mpm_contact_context* context;
   mpm_list* samples;
   bool out_of_memory;
   int32_t turn;
+  int64_t recent[RECENT_CELLS]; /* twice a cell's key, and 1 more if it takes part */
 } sampling;
 
 /* Of the shared field, only a particle whose nearest node is shared can soon touch a solid. */
-static bool takes_part(const sampling* job, const mpm_contact_sample* sample) {
+static bool takes_part(sampling* job, int32_t body, const int32_t node[3]) {
   const mpm_model* model = job->context->model;
-  if (model->materials[sample->body].velocity_field == 0) {
-    return shared_node_at(job->grid, model->domain.dimension, sample->node);
+  const int32_t field = model->materials[body].velocity_field;
+  const int64_t key = cell_key(field, node);
+  int64_t* recent = &job->recent[(uint32_t)(node[0] + 19 * node[1] + 83 * node[2]) % RECENT_CELLS];
+  if (*recent >> 1 != key) {
+    const bool takes = field == 0 ? shared_node_at(job->grid, model->domain.dimension, node) != NULL
+                                  : mpm_reaches_shared_node(job->grid, field, node);
+    *recent = 2 * key + takes;
   }
-  return mpm_reaches_shared_node(job->grid, model, sample);
+  return *recent & 1;
 }
 
-static void take_image(sampling* job, const mpm_particle_view* particle,
-                       mpm_contact_sample sample) {
+static void take_image(sampling* job, const mpm_particle_view* particle, const int32_t node[3]) {
   const mpm_model* model = job->context->model;
   const int dimension = model->domain.dimension;
-  if (!(particle->mass > 0) || !takes_part(job, &sample)) {
+  if (!(particle->mass > 0) || !takes_part(job, particle->body, node)) {
     return;
   }
+  mpm_contact_sample sample = {.body = particle->body, .turn = job->turn - 1};
+  sample_locate(&sample, dimension, particle->place);
+  memcpy(sample.node, node, sizeof sample.node);
   const mpm_body_material* material = &model->materials[particle->body];
   const double depth =
       solid_surface(model, particle->body, particle->state, particle->stride, sample.normal);
@@ -107,14 +118,16 @@ static void take_sample(void* context, const mpm_particle_view* particle) {
   sampling* job = context;
   const mpm_model* model = job->context->model;
   const mpm_domain* domain = &model->domain;
-  mpm_contact_sample sample = {.body = particle->body, .turn = job->turn++};
-  sample_locate(&sample, domain->dimension, particle->place);
+  job->turn++;
+  int32_t owner[3] = {0, 0, 0};
+  for (int a = 0; a < domain->dimension && a < 3; a++) {
+    owner[a] = node_nearest(particle->place[a]);
+  }
   if (!(model->traits & MPM_WRAPS)) {
-    take_image(job, particle, sample);
+    take_image(job, particle, owner);
     return;
   }
-  wrap_node(domain, sample.node);
-  const int32_t owner[3] = {sample.node[0], sample.node[1], sample.node[2]};
+  wrap_node(domain, owner);
   const bool solid = model->materials[particle->body].velocity_field != 0;
   int first[3];
   int last[3];
@@ -126,10 +139,9 @@ static void take_sample(void* context, const mpm_particle_view* particle) {
   for (int z = first[2]; z <= last[2]; z++) {
     for (int y = first[1]; y <= last[1]; y++) {
       for (int x = first[0]; x <= last[0]; x++) {
-        sample.node[0] = owner[0] + x * domain->cells[0];
-        sample.node[1] = owner[1] + y * domain->cells[1];
-        sample.node[2] = owner[2] + z * domain->cells[2];
-        take_image(job, particle, sample);
+        const int32_t node[3] = {owner[0] + x * domain->cells[0], owner[1] + y * domain->cells[1],
+                                 owner[2] + z * domain->cells[2]};
+        take_image(job, particle, node);
       }
     }
   }
@@ -163,7 +175,8 @@ mpm_status mpm_sample_subsystems(mpm_field_grid* grid, mpm_contact_context* cont
   /* Every rank has those of Rigid bodies, so one keeps them. */
   samples->all.count = context->ranks->rank == 0 ? samples->all.count : 0;
   for (int s = 0; s < context->subsystem_count; s++) {
-    sampling job = {grid, context, &samples->all, false, 0};
+    sampling job = {.grid = grid, .context = context, .samples = &samples->all};
+    memset(job.recent, 0xff, sizeof job.recent);
     samples->starts[s] = samples->all.count;
     MPM_TRY(visit_subsystem(grid, context, s,
                             (mpm_particle_visitor){.visit = take_sample, .context = &job}, error));

@@ -103,6 +103,12 @@ MPM_INLINE double clock_now(const mpm_clock* clock) {
   return clock->end_time - clock->remaining;
 }
 
+/* Whether the top speed is that of the particles and of the nodes by their masses, and not simply
+ * the fastest node's. */
+MPM_INLINE bool clock_weighs_nodes(const mpm_clock* clock) {
+  return clock->full_speed_mass > 0 && !clock->springs && !clock->relaxing;
+}
+
 MPM_INLINE int clock_min_hold_steps(const mpm_clock* clock) {
   return clock->f_bar ? 2 : 1;
 }

@@ -90,8 +90,8 @@ static double least_particle_mass(const mpm_setup* setup, const mpm_plan* plan, 
          domain_unit_depth(&setup->domain) / plan->unit_mass;
 }
 
-/* Every particle of the shared field has a node that is as heavy, even if it is alone. Returns 0 if
- * there is no such bound, as where a solid may split or a ring may near its axis. */
+/* That of the shared field's lightest particle. Returns 0 if there is no such bound, as where a
+ * solid may split or a ring may near its axis. */
 static double full_speed_mass(const mpm_setup* setup, const mpm_plan* plan) {
   double least = setup->domain.axisymmetric ? 0 : (double)INFINITY;
   for (int32_t n = 0; n < setup->body_count; n++) {
@@ -100,7 +100,7 @@ static double full_speed_mass(const mpm_setup* setup, const mpm_plan* plan) {
       least = fmin(least, material_flows(own->kind) ? least_particle_mass(setup, plan, n) : 0);
     }
   }
-  return isfinite(least) ? ldexp(least, -setup->domain.dimension) : 0;
+  return isfinite(least) ? least : 0;
 }
 
 static void take_bodies(const mpm_setup* setup, mpm_plan* plan) {

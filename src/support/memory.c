@@ -77,6 +77,7 @@ bool mpm_buffer_extend(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
     return false;
   }
   *buffer = (mpm_buffer){data, buffer->bytes + more};
+  ask_for_huge_pages(buffer);
   mpm_memory_count(memory, more);
   return true;
 }

@@ -12,7 +12,8 @@ enum {
   /* With fewer, a thread spends longer at a step's barriers than it saves. */
   PARTICLES_PER_THREAD = 4096,
   RANGES_PER_THREAD = 12,
-  COPY_BYTES = 1 << 20,
+  /* A huge page. Two threads that came to a fresh one together would each have it zeroed. */
+  COPY_BYTES = 2 << 20,
   /* OpenMP ends the process if it cannot start a thread, and many to a core only wait. */
   THREADS_PER_CORE = 8
 };
@@ -80,13 +81,14 @@ typedef struct {
   char* to;
   const char* from; /* or NULL for zeros */
   int64_t bytes;
+  int64_t ahead; /* of `to`, from the start of its page */
 } copying;
 
 static void copy_pieces(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const copying* job = context;
-  const int64_t first = begin * COPY_BYTES;
-  const int64_t bytes = min(end * COPY_BYTES, job->bytes) - first;
+  const int64_t first = begin > 0 ? begin * COPY_BYTES - job->ahead : 0;
+  const int64_t bytes = min(end * COPY_BYTES - job->ahead, job->bytes) - first;
   if (bytes > 0 && job->from) {
     memcpy(job->to + first, job->from + first, (size_t)bytes);
   } else if (bytes > 0) {
@@ -95,8 +97,9 @@ static void copy_pieces(const void* context, int64_t begin, int64_t end, int thr
 }
 
 void mpm_parallel_copy(int threads, void* to, const void* from, size_t bytes) {
-  const copying job = {to, from, (int64_t)bytes};
-  mpm_parallel_for(threads, (job.bytes + COPY_BYTES - 1) / COPY_BYTES, copy_pieces, &job);
+  const copying job = {to, from, (int64_t)bytes, (int64_t)((uintptr_t)to % COPY_BYTES)};
+  mpm_parallel_for(threads, (job.ahead + job.bytes + COPY_BYTES - 1) / COPY_BYTES, copy_pieces,
+                   &job);
 }
 
 void mpm_parallel_clear(int threads, void* to, size_t bytes) {

@@ -24,7 +24,7 @@ typedef struct {
   /* Of the transfer under way. */
   hold_step hold;
   contact_step contact;
-  double wave_speed_squared; /* the most so far */
+  double wave_speed_squared, speed_squared; /* the most so far */
 } serial_step;
 
 /* A row, and what follows from its site. */
@@ -134,16 +134,14 @@ MPM_OUT_OF_LINE void scatter(serial_step* step, const serial_particle* own, cons
     contact_scatter(&step->work->clock, &tile, &at, own->cpic, p, &field, last, &own->material);
   }
   const weights w = weights_at(&p->offset);
+  const node_field given = node_field_of(&field, last);
   for (int n = 0; n < STENCIL_NODES; n++) {
     if (!((incompatible | light) >> n & 1)) {
       int within = 0;
       grid_block* block = grid_find(step->grid, own->site, n, &within);
-      scalar share[NODE_NUMBERS];
-      stencil_share(&field, last, stencil_weight(&w, n), n, share);
-      for (int i = 0; i < NODE_NUMBERS; i++) {
-        block->sums[within][i] += share[i];
-      }
-      block->volume_fraction[within] += share[NODE_MASS] * own->material.volume_per_mass;
+      const quad share = stencil_share(&given, stencil_weight(&w, n), n);
+      quad_add_to(block->sums[within], 1, share);
+      block->volume_fraction[within] += share.at[NODE_MASS] * own->material.volume_per_mass;
     }
   }
 }
@@ -177,12 +175,13 @@ static inline uint32_t sum_light_nodes(const serial_step* step, const serial_par
 MPM_OUT_OF_LINE stencil_sums gather(const serial_step* step, const serial_particle* own,
                                     light_nodes* light) {
   const weights w = weights_at(&own->p->offset);
-  stencil_sums sums = stencil_sums_zero();
+  node_field gathered = node_field_zero();
   for (int n = 0; n < STENCIL_NODES; n++) {
     int within = 0;
     const grid_block* block = grid_find(step->grid, own->site, n, &within);
-    stencil_add(&sums, n, stencil_weight(&w, n), block->nodes[within]);
+    stencil_add(&gathered, n, stencil_weight(&w, n), block->nodes[within]);
   }
+  stencil_sums sums = stencil_sums_of(&gathered);
   light_sums over_light;
   light->nodes = sum_light_nodes(step, own, sums.volume_fraction, &over_light);
   if (own->cpic && cpic_is_near(own->cpic)) {
@@ -313,6 +312,7 @@ static inline void substep(serial_step* step, int64_t row) {
   if (light.nodes) {
     light_nodes_scatter(&light.fit, &light.owed, p.mass, &p.offset, &result.impulse);
   }
+  step->speed_squared = (double)particle_raise_speed(&step->hold, &p, S(step->speed_squared));
   scatter(step, &own, &p, result.impulse, result.f_bar, light.nodes, &result.response);
 }
 

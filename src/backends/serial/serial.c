@@ -104,7 +104,7 @@ static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
   step->hold = hold_step_for(&step->model->domain, &step->work->clock);
   step->contact =
       contact_step_for(&step->grid->colliders, &step->model->domain, &step->work->clock);
-  step->wave_speed_squared = 0;
+  step->wave_speed_squared = step->speed_squared = 0;
   for (int64_t row = 0; kind != MPM_P2G && row < step->particles->count; row++) {
     MPM_TRY(poll_at(step, row, error));
     if (kind == MPM_SUBSTEP) {
@@ -138,7 +138,8 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
 static mpm_status reduce(void* backend, mpm_step_maxima* maxima, mpm_error* error) {
   (void)error;
   const serial_backend* self = backend;
-  *maxima = (mpm_step_maxima){self->top_speed, self->step.wave_speed_squared, 0};
+  *maxima = (mpm_step_maxima){fmax(self->top_speed, sqrt(self->step.speed_squared)),
+                              self->step.wave_speed_squared, 0};
   return MPM_OK;
 }
 

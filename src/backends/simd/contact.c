@@ -30,15 +30,25 @@ static void find_near(const void* context, int64_t begin, int64_t end, int threa
   }
 }
 
+static surveyed_block* contact_of(const mpm_pass* pass, int64_t grid) {
+  return (surveyed_block*)pass->contact.blocks + pass->contact.slots[grid];
+}
+
 static void survey(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  for (int64_t slot = begin; slot < end; slot++) {
-    const coordinates block = grid_coordinates(pass, pass->contact.owners[slot]);
-    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
-    contact->colliders = colliders_near_block(&pass->colliders, &block);
+  for (int64_t number = begin; number < end; number++) {
+    const coordinates block = grid_coordinates(pass, pass->contact.owners[number]);
+    surveyed_block* contact = contact_of(pass, pass->contact.owners[number]);
+    const uint32_t colliders = colliders_near_block(&pass->colliders, &block);
+    if (!pass->contact.is_new[number] && colliders == contact->colliders &&
+        !(colliders & pass->contact.moved)) {
+      memset(contact->nodes.split_nodes, 0, sizeof contact->nodes.split_nodes);
+      continue;
+    }
+    contact->colliders = colliders;
     mpm_collider_set set = pass->colliders;
-    set.distant = ~contact->colliders;
+    set.distant = ~colliders;
     contact_survey_block(&set, &block, &contact->nodes);
     contact->near = 0;
     for (int n = 0; n < BLOCK_NODES; n++) {
@@ -54,10 +64,11 @@ MPM_INLINE void* block_in(void* nodes, int64_t grid) {
 static void collect_sums(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  for (int64_t slot = begin; slot < end; slot++) {
-    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
-    stand_ins_give_sums(&contact->stand_ins, &contact->nodes,
-                        block_in(pass->momentum, pass->contact.owners[slot]));
+  for (int64_t number = begin * GRID_CHUNK_BLOCKS;
+       number < end * GRID_CHUNK_BLOCKS && number < pass->contact.count; number++) {
+    const int64_t grid = pass->contact.owners[number];
+    surveyed_block* contact = contact_of(pass, grid);
+    stand_ins_give_sums(&contact->stand_ins, &contact->nodes, block_in(pass->momentum, grid));
   }
 }
 
@@ -66,17 +77,17 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
   const mpm_pass* pass = context;
   mpm_node_report ignored;
   report_begin(&ignored);
-  for (int64_t slot = begin * CONTACT_CHUNK_BLOCKS;
-       slot < end * CONTACT_CHUNK_BLOCKS && slot < pass->contact.count; slot++) {
-    mpm_node_report* report = &pass->reports[slot / CONTACT_CHUNK_BLOCKS];
-    if (slot % CONTACT_CHUNK_BLOCKS == 0) {
+  for (int64_t number = begin * CONTACT_CHUNK_BLOCKS;
+       number < end * CONTACT_CHUNK_BLOCKS && number < pass->contact.count; number++) {
+    mpm_node_report* report = &pass->reports[number / CONTACT_CHUNK_BLOCKS];
+    if (number % CONTACT_CHUNK_BLOCKS == 0) {
       report_begin(report);
     }
-    const int64_t grid = pass->contact.owners[slot];
+    const int64_t grid = pass->contact.owners[number];
     const coordinates block = grid_coordinates(pass, grid);
     const split_node_step step =
         split_node_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
-    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
+    surveyed_block* contact = contact_of(pass, grid);
     contact->last_colliders = contact->colliders;
     contact_update_block(&step, &contact->nodes, block_in(pass->velocity, grid),
                          pass->uncounted && pass->uncounted[grid] ? &ignored : report);
@@ -92,9 +103,8 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
 }
 
 static void follow_nodes(const mpm_pass* pass, int64_t grid) {
-  const int32_t slot = pass->contact.slots[grid];
-  if (slot >= 0) {
-    surveyed_block* contact = (surveyed_block*)pass->contact.blocks + slot;
+  if (pass->contact.slots[grid] >= 0) {
+    surveyed_block* contact = contact_of(pass, grid);
     contact_follow_block(&contact->nodes, block_in(pass->velocity, grid));
     stand_ins_take_velocity(&contact->stand_ins, pass->clock, &contact->nodes,
                             block_in(pass->velocity, grid));

@@ -18,7 +18,10 @@ typedef struct {
   mpm_buffer spare_packets, spare_velocity; /* for what does not fit the workspace */
   mpm_buffer momentum, held, former_grid, slots, reports, scratch;
   mpm_poses poses[MPM_MAX_COLLIDERS];
+  mpm_pose surveyed_poses[MPM_MAX_COLLIDERS];
   mpm_buffer contact_blocks;
+  mpm_buffer contact_keys;       /* block_key: where each of those was in the last survey */
+  int32_t contact_room;          /* how many there are */
   mpm_buffer contact_numbers[2]; /* used by turns */
   int contact_turn;
   mpm_buffer own; /* holds this struct */
@@ -27,6 +30,13 @@ typedef struct {
 static inline void engine_run(mpm_engine* engine, mpm_range_task task, int64_t count) {
   mpm_parallel_for(engine->config.threads, count, task, &engine->pass);
 }
+
+static inline int64_t chunks_of(int64_t blocks, int each) {
+  return (blocks + each - 1) / each;
+}
+
+/* Gives a contact block to each grid block near a collider. False means want of memory. */
+bool mpm_engine_survey(mpm_engine* engine);
 
 /* Runs a task that adds to the grid on every group. It fails only if a poll does. */
 mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error);

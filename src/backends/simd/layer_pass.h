@@ -43,6 +43,22 @@ MPM_INLINE void sum_split_nodes(const tile* t, const row_weights* w, unsigned la
   memcpy((scalar*)record_of_lane(all, lane), sums, RECORD_NUMBERS * sizeof(scalar));
 }
 
+/* The transpose of that sum: adds a lane's record to its split nodes, by weight. */
+MPM_INLINE void add_to_split_nodes(tile* t, const row_weights* w, unsigned lane, uint32_t split,
+                                   const records* all) {
+  real* const first = (real*)((scalar*)t->momentum + w->rows.start[lane]);
+  MPM_UNROLL
+  for (int r = 0; r < ROW_REALS; r++) {
+    const real value = record_stretched(record_of_lane(&w->along_x, lane), r) *
+                       record_repeated(record_of_lane(all, lane), r);
+    MPM_UNROLL
+    for (int row = 0; row < STENCIL_ROWS; row++) {
+      first[row_distance(row % 3, row / 3) + r] +=
+          w->across_x[row][lane] * without_nodes(value, w, lane, ~split, row, r);
+    }
+  }
+}
+
 /* Returns whether any lane is in the layer, and if so sets the boundary strain. */
 static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* place,
                                                    const real* cpic, bool liquid,
@@ -95,11 +111,11 @@ static __attribute__((noinline)) void scatter_layer(tile* t, const row_weights* 
   FOR_AXES(a) {
     parts[a] = recoil * own->normal.at[a];
   }
-  const record_field reaction = {records_from_parts(parts), {{{{0}}}}};
+  const records reaction = records_from_parts(parts);
   for (uint32_t lanes = mask_bits(push != S(0)) & ~(UINT32_MAX << count); lanes;
        lanes &= lanes - 1) {
     const unsigned lane = (unsigned)lowest_bit(lanes);
-    scatter_lane(t, w, &reaction, lane, ~cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]));
+    add_to_split_nodes(t, w, lane, cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]), &reaction);
   }
 }
 

@@ -28,7 +28,7 @@ MPM_INLINE bool sum_light_nodes(const mpm_contact_kernels* kernels, const hold_s
   vector offset;
   const stencil_rows rows = stencil_locate(&k->place, &offset);
   const whole firsts = rows.start + real_truncate(rows.shift) * NODE_NUMBERS;
-  light->sums = (light_sums){0};
+  light->sums = light_sums_zero();
   light->left_out = incompatible ? *incompatible : real_splat(0);
   const mpm_packet_light given = {.tile = t->velocity,
                                   .firsts = (const int32_t*)&firsts,

@@ -23,10 +23,10 @@ typedef struct {
   const spring_scene* springs; /* NULL unless its particles may have some */
   bool light;                  /* whether they may have light nodes */
   int32_t block;
-  int state_numbers;             /* of its body, that every pass reads */
-  int remainder_at;              /* in a packet's kept numbers */
-  matrix* displacement_gradient; /* of the packet at hand, in a substep */
-  real wave_modulus;             /* the most so far */
+  int state_numbers;                /* of its body, that every pass reads */
+  int remainder_at;                 /* in a packet's kept numbers */
+  matrix* displacement_gradient;    /* of the packet at hand, in a substep */
+  real wave_modulus, speed_squared; /* the most so far */
 } bin_work;
 
 MPM_INLINE bool is_fused(mpm_transfer kind) {
@@ -190,6 +190,7 @@ MPM_INLINE void substep_packet(bin_work* work, const mpm_packet_contact* contact
       &work->step, &p, packet_remainder(work, k), work->displacement_gradient, k->kept,
       (state_view){k->kept, 1}, &work->material, &sums, &work->walls, &from_middle);
   work->wave_modulus = particle_raise_wave(&p, &result.response, work->wave_modulus);
+  work->speed_squared = particle_raise_speed(&work->step, &p, work->speed_squared);
   stencil_field impulse = result.impulse;
   if (sprung) {
     impulse = scatter_springs(work, k, p.offset, impulse, &touches);
@@ -378,11 +379,14 @@ MPM_SPECIALISED void pass_bin(mpm_transfer kind, bool held, bool light, const mp
       spread_include(box, &k->place);
     }
   }
+  mpm_thread_report* report = &scratch->report;
   if (kind != MPM_G2P && !material_is_liquid(&work.material)) {
-    const double squared = (double)lanes_max(work.wave_modulus) / (double)work.material.density;
-    if (squared > scratch->report.wave_speed_squared) {
-      scratch->report.wave_speed_squared = squared;
-    }
+    report->wave_speed_squared =
+        greater((double)lanes_max(work.wave_modulus) / (double)work.material.density,
+                report->wave_speed_squared);
+  }
+  if (kind == MPM_SUBSTEP) {
+    report->speed_squared = greater((double)lanes_max(work.speed_squared), report->speed_squared);
   }
 }
 

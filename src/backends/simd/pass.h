@@ -15,16 +15,18 @@ enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8, SPRING_CHUNK_BINS = 16 
 /* What each thread's scratch space begins with: the most since it was last reset. */
 typedef struct {
   double drift; /* in cells */
-  double wave_speed_squared;
+  double wave_speed_squared, speed_squared;
   bool stretched;
 } mpm_thread_report;
 
 /* The contact blocks of one step. Only a grid block near a collider has one. */
 typedef struct {
   int32_t* slots;  /* by grid block: which is its own, or -1 */
-  int32_t* owners; /* by contact block */
+  int32_t* owners; /* the grid blocks that have one, in order */
+  bool* is_new;    /* for each of those, whether it had none in the last survey */
   char* blocks;
   int32_t count;
+  uint32_t moved; /* a bit for each collider that has, since then */
 } mpm_contact_grid;
 
 typedef struct {
@@ -98,9 +100,9 @@ typedef struct {
   size_t block_bytes, split_nodes_offset, split_node_numbers;
   size_t states_offset, corners_offset, corners_end; /* in a block */
   mpm_range_task find_near;          /* over grid blocks: sets each slot to 0 or -1 */
-  mpm_range_task survey;             /* over contact blocks */
-  mpm_range_task collect_sums;       /* likewise, from the nodes that stand in */
-  mpm_range_task update_split_nodes; /* over chunks of them */
+  mpm_range_task survey;             /* over those that are near */
+  mpm_range_task collect_sums;       /* over chunks of them, from the nodes that stand in */
+  mpm_range_task update_split_nodes; /* over smaller chunks */
   mpm_range_task update_mirrors;     /* over chunks of grid blocks */
   void (*follow_nodes)(const mpm_pass* pass, int64_t grid); /* once a block has been written to */
   bool (*is_stood_in)(const mpm_pass* pass, const mpm_packet_contact* packet);

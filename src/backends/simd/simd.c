@@ -47,6 +47,7 @@ static void destroy(void* backend) {
                            &engine.contact_numbers[0],
                            &engine.contact_numbers[1],
                            &engine.contact_blocks,
+                           &engine.contact_keys,
                            &engine.own};
   for (size_t i = 0; i < sizeof buffers / sizeof(mpm_buffer*); i++) {
     mpm_buffer_free(memory, buffers[i]);
@@ -83,35 +84,6 @@ static mpm_status create(const mpm_backend_config* config, void** backend, mpm_e
   return MPM_OK;
 }
 
-/* Gives a contact block to each grid block near a collider. */
-static bool survey(mpm_engine* engine) {
-  mpm_memory* memory = engine->config.memory;
-  const mpm_contact_kernels* kernels = engine->kernels->contact;
-  const int32_t blocks = engine->layout.grid_keys.count;
-  const int parity = engine->contact_turn ^= 1;
-  if (!mpm_buffer_reserve(memory, &engine->contact_numbers[parity],
-                          2 * (size_t)blocks * sizeof(int32_t))) {
-    return false;
-  }
-  mpm_contact_grid* contact = &engine->pass.contact;
-  int32_t* numbers = engine->contact_numbers[parity].data;
-  *contact = (mpm_contact_grid){.slots = numbers, .owners = numbers + blocks};
-  engine_run(engine, kernels->find_near, blocks);
-  for (int32_t grid = 0; grid < blocks; grid++) {
-    if (contact->slots[grid] == 0) {
-      contact->owners[contact->count] = grid;
-      contact->slots[grid] = contact->count++;
-    }
-  }
-  if (!mpm_buffer_extend(memory, &engine->contact_blocks,
-                         (size_t)contact->count * kernels->block_bytes)) {
-    return false;
-  }
-  contact->blocks = engine->pass.last_contact.blocks = engine->contact_blocks.data;
-  engine_run(engine, kernels->survey, contact->count);
-  return true;
-}
-
 static mpm_status had_memory(const mpm_engine* engine, bool had, mpm_error* error) {
   return had ? MPM_OK : mpm_memory_failure(engine->config.memory, error);
 }
@@ -122,10 +94,6 @@ static mpm_status bin(void* backend, mpm_subframe* work, mpm_error* error) {
   engine->springs_pressed = false;
   engine->pass.clock = &work->clock;
   return had_memory(engine, mpm_engine_bin_by_id(engine), error);
-}
-
-static int64_t chunks_of(int64_t blocks, int each) {
-  return (blocks + each - 1) / each;
 }
 
 /* At the end of a hold, before its room is put to other use. */
@@ -170,7 +138,7 @@ static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
   }
   const bool ready = kind == MPM_SUBSTEP
                          ? engine->pass.clock->substep > 1 || mpm_engine_allocate_gradients(engine)
-                         : engine->config.model->collider_count == 0 || survey(engine);
+                         : engine->config.model->collider_count == 0 || mpm_engine_survey(engine);
   MPM_TRY(had_memory(engine, ready, error));
   MPM_TRY(mpm_engine_scatter(engine, task, error));
   engine->pass.former_grid = NULL;
@@ -194,7 +162,7 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   engine->pass.uncounted = halo_uncounted(engine->config.halo);
   engine->pass.reports = engine->reports.data;
   engine_run(engine, engine->kernels->contact->collect_sums,
-             substep ? engine->pass.contact.count : 0);
+             substep ? chunks_of(engine->pass.contact.count, GRID_CHUNK_BLOCKS) : 0);
   engine_run(engine, engine->kernels->contact->update_mirrors, mirror_chunks);
   engine->pass.reports += mirror_chunks;
   engine_run(engine, engine->kernels->update_grid, chunks);
@@ -216,6 +184,7 @@ static mpm_status reduce(void* backend, mpm_step_maxima* maxima, mpm_error* erro
   *maxima = (mpm_step_maxima){.top_speed = engine->top_speed};
   for (size_t thread = 0; thread < (size_t)engine->config.threads; thread++) {
     mpm_thread_report* report = thread_report(engine, thread);
+    maxima->top_speed = fmax(maxima->top_speed, sqrt(report->speed_squared));
     maxima->drift = fmax(maxima->drift, report->drift);
     maxima->wave_speed_squared = fmax(maxima->wave_speed_squared, report->wave_speed_squared);
     *report = (mpm_thread_report){0};

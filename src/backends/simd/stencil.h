@@ -205,13 +205,13 @@ MPM_INLINE void record_field_of(const stencil_field* momentum, real mass, real s
 }
 
 /* Of the rth register of one of a lane's rows, clears the nodes whose bits are set in
- * `incompatible`. */
+ * `incompatible`. A row's spare node has no weight, so it may take the bit of the row beside. */
 MPM_INLINE real without_nodes(real nodes, const row_weights* w, unsigned lane,
                               uint32_t incompatible, int row, int r) {
-#define NODE_BIT(i) ((scalar_bits)1 << (r * LANES + (i)) / NODE_NUMBERS)
+#define NODE_BIT(i) ((scalar_bits)1 << (3 * row + (r * LANES + (i)) / NODE_NUMBERS))
   const mask bits = {EACH_LANE(NODE_BIT)};
-  const uint32_t in_row = (incompatible >> 3 * row & 7) << (int)w->rows.shift[lane];
-  return (real)((mask)nodes & ((bits & (scalar_bits)in_row) == 0));
+  const uint32_t shifted = incompatible << (int)w->rows.shift[lane];
+  return (real)((mask)nodes & ((bits & (scalar_bits)shifted) == 0));
 }
 
 MPM_INLINE void scatter_lane(tile* t, const row_weights* w, const record_field* field,

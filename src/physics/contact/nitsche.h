@@ -14,7 +14,7 @@
 MPM_INLINE vector step_to_node(const vector* offset, int n) {
   vector step;
   FOR_AXES(a) {
-    step.at[a] = S(stencil_step(n, a)) - offset->at[a];
+    step.at[a] = stencil_distance(n, a) - offset->at[a];
   }
   return step;
 }

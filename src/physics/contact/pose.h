@@ -35,6 +35,17 @@ typedef struct {
   uint32_t distant; /* a bit for each that is known to be too far to matter */
 } mpm_collider_set;
 
+MPM_INLINE bool poses_are_equal(const mpm_pose* one, const mpm_pose* other) {
+  bool equal = true;
+  FOR_XYZ(a) {
+    equal &= one->shift[a] == other->shift[a];
+    FOR_XYZ(b) {
+      equal &= one->rotation[a][b] == other->rotation[a][b];
+    }
+  }
+  return equal;
+}
+
 /* In both of these the two points may be the same array. */
 MPM_INLINE void pose_to_world(const mpm_pose* pose, const double local[3], double world[3]) {
   const double from[3] = {local[0], local[1], local[2]};
@@ -145,13 +156,7 @@ MPM_INLINE void collider_place(const mpm_collider* collider, const mpm_clock* cl
                                 clock->relaxing ? 0 : clock_now(clock));
   }
   pose_to_world(&poses->now, collider->pivot, poses->centre);
-  poses->moves = false;
-  FOR_XYZ(a) {
-    poses->moves |= poses->start.shift[a] != poses->end.shift[a];
-    FOR_XYZ(b) {
-      poses->moves |= poses->start.rotation[a][b] != poses->end.rotation[a][b];
-    }
-  }
+  poses->moves = !poses_are_equal(&poses->start, &poses->end);
 }
 
 MPM_INLINE void colliders_place(const mpm_collider* colliders, int count, const mpm_clock* clock,

@@ -82,19 +82,28 @@ MPM_INLINE nearby_edge edge_near(const mpm_collider_set* set, const mpm_domain* 
   coordinates cell;
   const mpm_brick* brick = sdf_brick(collider, local, &cell);
   const mpm_edge* edges = (const mpm_edge*)collider->arrays[COLLIDER_EDGES].data;
-  for (int32_t n = brick ? brick->edges : -1; n >= 0; n = edges[n].next) {
+  vector here;
+  FOR_AXES(a) {
+    here.at[a] = S(local[a]);
+  }
+  for (int32_t n = brick ? brick->edges : -1; n >= 0 && found.retraction < 1; n = edges[n].next) {
     nearby_edge edge = {none, edge_vector(edges[n].outward), edge_vector(edges[n].normal), 0};
     FOR_AXES(a) {
-      edge.middle.at[a] = S((double)edges[n].middle[a] - local[a]);
+      edge.middle.at[a] = S(edges[n].middle[a]) - here.at[a];
     }
     if (vector_dot(&edge.middle, &edge.middle) < S(EDGE_REACH * EDGE_REACH)) {
-      edge.middle = pose_turn(pose, &edge.middle);
-      edge.outward = pose_turn(pose, &edge.outward);
-      edge.normal = pose_turn(pose, &edge.normal);
       edge.retraction = edge_retraction(&edge, own->distance);
-      found = edge.retraction > found.retraction ? edge : found;
+      if (edge.retraction > found.retraction) {
+        found = edge;
+      }
     }
   }
+  if (found.retraction == 0) {
+    return found;
+  }
+  found.middle = pose_turn(pose, &found.middle);
+  found.outward = pose_turn(pose, &found.outward);
+  found.normal = pose_turn(pose, &found.normal);
   mpm_collider_set others = *set;
   others.distant |= 1U << own->region / 2;
   MPM_ROLLED

@@ -2,6 +2,7 @@
 #ifndef MPM_PHYSICS_CONTACT_SDF_H
 #define MPM_PHYSICS_CONTACT_SDF_H
 
+#include "math/quad.h"
 #include "physics/block.h"
 #include "physics/contact/pose.h"
 
@@ -119,29 +120,39 @@ typedef struct {
  * interpolated distance serves in its place. The normal is left as that vector, not of unit length.
  */
 MPM_INLINE sdf_value sdf_interpolate(const sample_cell* cell) {
-  scalar sum[4] = {0, 0, 0, 0};
-  float spread = 0;
+  quad values[1 << MPM_DIM];
   MPM_UNROLL
   for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
     const mpm_sample sample = cell->first[sample_corner_offset(corner)];
-    scalar weight = 1;
-    FOR_AXES(a) {
-      weight *= corner >> a & 1 ? cell->within[a] : 1 - cell->within[a];
-      spread += corner >> a & 1 ? sample.at[a] : -sample.at[a];
-    }
+    values[corner] = quad_of(S(sample.at[0]), S(sample.at[1]), S(sample.at[2]), S(sample.at[3]));
+  }
+  scalar spread = 0;
+  FOR_AXES(a) {
+    quad rise = quad_of(0, 0, 0, 0);
     MPM_UNROLL
-    for (int i = 0; i < 4; i++) {
-      sum[i] += weight * S(sample.at[i]);
+    for (int corner = 0; corner < 1 << MPM_DIM; corner++) {
+      rise = corner >> a & 1
+                 ? quad_plus(rise, 1, quad_plus(values[corner], -1, values[corner ^ 1 << a]))
+                 : rise;
+    }
+    spread += rise.at[a];
+  }
+  FOR_AXES(a) {
+    MPM_UNROLL
+    for (int n = 0; n < 1 << (MPM_DIM - 1 - a); n++) {
+      values[n] = quad_plus(quad_scaled(values[2 * n], 1 - cell->within[a]), cell->within[a],
+                            values[2 * n + 1]);
     }
   }
+  const quad sum = values[0];
   sdf_value found;
   FOR_AXES(a) {
-    found.normal.at[a] = sum[a];
+    found.normal.at[a] = sum.at[a];
   }
-  const scalar sampled = real_max(sum[3], -sum[3]);
+  const scalar sampled = real_max(sum.at[3], -sum.at[3]);
   const scalar length = real_sqrt(vector_dot(&found.normal, &found.normal));
   found.distance = spread < 0 || sampled > S(COLLIDER_BAND) ? real_max(length, sampled) : length;
-  found.region = sum[3] < 0;
+  found.region = sum.at[3] < 0;
   return found;
 }
 

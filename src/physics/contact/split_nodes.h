@@ -24,8 +24,8 @@ enum { CORNER_SWEEPS = 4 };
 /* What a scatter adds to, and the update then clears. */
 typedef struct {
   scalar at[NODE_NUMBERS]; /* as a node's */
-  scalar normal[3];        /* the sum of its particles', by mass */
-  scalar depth;            /* likewise, of how far it is behind them along those */
+  scalar plane[4]; /* the sums by mass of its particles' normals, and last of how far it is behind
+                      them along those */
   scalar volume_fraction;
   scalar liquid;    /* its mass */
   scalar retracted; /* the mass that finds it at an edge */
@@ -57,7 +57,7 @@ enum {
 }; /* of a block */
 
 MPM_INLINE split_node split_node_empty(void) {
-  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0}, 0, 0, 0, 0};
+  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0, 0}, 0, 0, 0};
   return empty;
 }
 
@@ -219,7 +219,7 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
   g->mass = sums->at[NODE_MASS];
   g->liquid = 2 * sums->liquid > g->mass;
   FOR_AXES(a) {
-    g->normal.at[a] = g->mass > S(NODE_MIN_MASS) ? sums->normal[a] / g->mass : 0;
+    g->normal.at[a] = g->mass > S(NODE_MIN_MASS) ? sums->plane[a] / g->mass : 0;
   }
   const scalar length = real_sqrt(vector_dot(&g->normal, &g->normal));
   const bool held = step->nodes.remap;
@@ -235,7 +235,7 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
     split_node_find_corner(&step->set, place, &g->normal, corner);
   } else if (held && g->collider >= 0 && step->set.count > 1) {
     g->collider = split_node_find_collider(&step->set, place, &g->normal,
-                                           scale * sums->depth / g->mass, nearest);
+                                           scale * sums->plane[3] / g->mass, nearest);
   }
   const vector momentum = node_vector(sums->at);
   return node_velocity(&step->nodes, g->mass, &momentum);

@@ -111,13 +111,11 @@ MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const contact_t
 }
 
 /* `share` is what node n would have had, and `mass` the particle's on it. */
-MPM_INLINE void split_node_add(split_node* g, int n, const scalar* share, scalar mass,
+MPM_INLINE void split_node_add(split_node* g, int n, quad share, scalar mass,
                                const contact_reaction* reaction) {
   const scalar facing = reaction->facing >> n & 1 ? mass : 0;
-  FOR_AXES(a) {
-    g->at[a] += share[a] - facing * reaction->recoil * reaction->normal.at[a];
-  }
-  g->at[NODE_MASS] += share[NODE_MASS];
+  quad_add_to(g->at, 1,
+              quad_plus(share, -facing * reaction->recoil, quad_with(&reaction->normal, 0)));
 }
 
 /* The sums that only a remap reads. */
@@ -126,10 +124,8 @@ MPM_INLINE void split_node_add_layout(split_node* g, int n, const vector* offset
                                       const material* m) {
   const scalar facing = reaction->facing >> n & 1 ? mass : 0;
   const vector to_node = step_to_node(offset, n);
-  FOR_AXES(a) {
-    g->normal[a] += facing * reaction->normal.at[a];
-  }
-  g->depth -= facing * vector_dot(&reaction->normal, &to_node);
+  quad_add_to(g->plane, facing,
+              quad_with(&reaction->normal, -vector_dot(&reaction->normal, &to_node)));
   g->retracted += retracted >> n & 1 ? mass : 0;
   g->volume_fraction += mass * m->volume_per_mass;
   g->liquid += material_is_liquid(m) ? mass : 0;
@@ -142,16 +138,16 @@ MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* near
                                 const tile_position* at, const cpic_state* cpic, const particle* p,
                                 stencil_field* momentum, scalar last, const material* m) {
   const contact_reaction reaction = contact_push(clock, nearby, at, cpic, p, momentum);
+  const node_field field = node_field_of(momentum, last);
+  const bool remap = clock->substep == 0;
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
     const scalar weight = stencil_weight_at(&at->offset, n);
-    scalar share[NODE_NUMBERS];
-    stencil_share(momentum, last, weight, n, share);
     int within = 0;
     contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
     split_node* g = &block->split_nodes[within][cpic->behind >> n & 1];
-    split_node_add(g, n, share, weight * p->mass, &reaction);
-    if (clock->substep == 0) {
+    split_node_add(g, n, stencil_share(&field, weight, n), weight * p->mass, &reaction);
+    if (remap) {
       split_node_add_layout(g, n, &at->offset, weight * p->mass, &reaction, cpic->retracted, m);
     }
   }
@@ -183,11 +179,12 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
                                stencil_sums* sums) {
   vector split_nodes = vector_splat(0);
   scalar incompatible = 0;
+  node_field whole = node_field_of(&sums->velocity, sums->volume_fraction);
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
     const scalar weight = stencil_weight_at(&at->offset, n);
     const split_node_state* g = split_state_of(nearby, at, cpic, n);
-    stencil_add(sums, n, weight, g->difference);
+    stencil_add(&whole, n, weight, g->difference);
     if (!g->retracted && cpic_faces(cpic, &at->offset, n)) {
       incompatible += weight;
       FOR_AXES(a) {
@@ -195,6 +192,7 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
       }
     }
   }
+  *sums = stencil_sums_of(&whole);
   if (!(cpic->behind & CPIC_CORNERED)) {
     gather_beside_plane(clock, at, cpic, &split_nodes, incompatible, sums);
     return;

@@ -45,8 +45,9 @@ typedef struct {
   scalar fall[MPM_DIM];    /* dt g, of the scatter */
   int substep;
   bool relaxing;
-  bool closing;  /* the scatter is planned to be its hold's last */
-  bool averaged; /* the gather brings F-bar's average */
+  bool counts_speed; /* of particles, towards the top speed */
+  bool closing;      /* the scatter is planned to be its hold's last */
+  bool averaged;     /* the gather brings F-bar's average */
 } hold_step;
 
 MPM_INLINE hold_step hold_step_for(const mpm_domain* domain, const mpm_clock* clock) {
@@ -74,6 +75,7 @@ MPM_INLINE hold_step hold_step_for(const mpm_domain* domain, const mpm_clock* cl
   }
   step.substep = clock->substep;
   step.relaxing = clock->relaxing;
+  step.counts_speed = clock_weighs_nodes(clock);
   step.closing = clock->substep > 0 &&
                  (clock->substep >= clock->hold.steps || !(clock_remaining_after(clock) > 0));
   step.averaged =
@@ -260,6 +262,15 @@ MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, v
     }
   }
   return result;
+}
+
+/* After that: raises a maximum of squared speeds to the particle's, where light nodes count for
+ * less than theirs. A drop of spray has no others. */
+MPM_INLINE real particle_raise_speed(const hold_step* step, const particle* p, real max) {
+  return step->counts_speed
+             ? real_max(real_select(p->mass > S(0), vector_dot(&p->velocity, &p->velocity), max),
+                        max)
+             : max;
 }
 
 /* The gather that ends a hold, which gives the particle its velocity and its gradient. For the last

@@ -29,6 +29,12 @@ typedef struct {
   real f_bar;
 } light_sums;
 
+MPM_INLINE light_sums light_sums_zero(void) {
+  const light_sums none = {real_splat(0),   vector_splat(0), matrix_zero(),
+                           vector_splat(0), matrix_zero(),   real_splat(0)};
+  return none;
+}
+
 /* Of the nodes that are left. */
 typedef struct {
   real inverse_weight;

@@ -28,14 +28,14 @@ MPM_INLINE const scalar* window_node(const stencil_window* window, int n) {
 
 MPM_INLINE light_sums light_sums_over(const stencil_window* window, const vector* offset,
                                       uint32_t nodes) {
-  light_sums sums = {0, vector_splat(0), matrix_zero(), vector_splat(0), matrix_zero(), 0};
+  light_sums sums = light_sums_zero();
   for (; nodes; nodes &= nodes - 1) {
     const int n = lowest_bit(nodes);
     const scalar* node = window_node(window, n);
     const scalar weight = stencil_weight_at(offset, n);
     vector way;
     FOR_AXES(a) {
-      way.at[a] = S(stencil_step(n, a)) - offset->at[a];
+      way.at[a] = stencil_distance(n, a) - offset->at[a];
     }
     sums.weight += weight;
     sums.f_bar += weight * node[NODE_F_BAR];

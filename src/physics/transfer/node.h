@@ -62,8 +62,7 @@ MPM_INLINE node_step node_step_for(const mpm_domain* domain, const mpm_clock* cl
   step.axis = wall_is_axis(domain, 0);
   step.speed_limit = S(MPM_MAX_TRAVEL * domain->cell_size / dt);
   step.heavy_node = S(clock->heavy_node);
-  const bool weighs = clock->full_speed_mass > 0 && !clock->springs && !clock->relaxing;
-  step.per_full_speed_mass = weighs ? S(1 / clock->full_speed_mass) : 0;
+  step.per_full_speed_mass = clock_weighs_nodes(clock) ? S(1 / clock->full_speed_mass) : 0;
   step.empty_node_speed = S(MPM_HOLD_TRAVEL / EMPTY_NODES_HOLD_STEPS * domain->cell_size / dt);
   return step;
 }
@@ -215,7 +214,8 @@ MPM_INLINE void node_meet_walls(const node_step* step, unsigned walls, const vec
 }
 
 /* Holds the node to MPM_MAX_TRAVEL, and counts it. One that only the tails of a flow's weights
- * reach is often the fastest, but it moves and strains particles only in proportion to its mass. */
+ * reach is often the fastest, but it moves and strains particles only in proportion to its mass.
+ * Those count for themselves: see particle_raise_speed. */
 MPM_INLINE void node_finish(const node_step* step, real mass, vector* velocity, node_tally* tally) {
   const real infinity = real_splat(S(INFINITY));
   const real limit_squared = real_splat(step->speed_limit * step->speed_limit);

@@ -2,16 +2,39 @@
 #ifndef MPM_PHYSICS_TRANSFER_STENCIL_H
 #define MPM_PHYSICS_TRANSFER_STENCIL_H
 
+#include "math/quad.h"
 #include "physics/transfer/particle.h"
 
 enum { STENCIL_NODES = MPM_DIM == 2 ? 9 : 27 };
 
+#define STENCIL_ROW(y, z)                                                                          \
+  {-1, y, z}, {0, y, z}, {                                                                         \
+    1, y, z                                                                                        \
+  }
+#define STENCIL_PLANE(z) STENCIL_ROW(-1, z), STENCIL_ROW(0, z), STENCIL_ROW(1, z)
+#define EACH_STENCIL_NODE STENCIL_PLANE(-1), STENCIL_PLANE(0), STENCIL_PLANE(1)
+
 /* From the middle node to node n along an axis: -1, 0 or 1. */
 MPM_INLINE int stencil_step(int n, int axis) {
-  /* Two bits for each n. */
+#if defined(MPM_DEVICE_CODE) || defined(__CUDACC__)
+  /* Two bits for each n, since a table would be in slow memory. */
   const uint64_t steps =
       axis == 0 ? 0x24924924924924 : (axis == 1 ? 0x2a540a9502a540 : 0x2aaaa555540000);
   return (int)(steps >> 2 * n & 3) - 1;
+#else
+  static const int steps[27][3] = {EACH_STENCIL_NODE};
+  return steps[n][axis];
+#endif
+}
+
+/* The same, with no conversion on the host. */
+MPM_INLINE scalar stencil_distance(int n, int axis) {
+#if defined(MPM_DEVICE_CODE) || defined(__CUDACC__)
+  return S(stencil_step(n, axis));
+#else
+  static const scalar steps[27][3] = {EACH_STENCIL_NODE};
+  return steps[n][axis];
+#endif
 }
 
 MPM_INLINE real stencil_weight(const weights* w, int n) {
@@ -40,36 +63,63 @@ MPM_INLINE real stencil_weight_at(const vector* offset, int n) {
 #endif
 }
 
-/* The momentum and mass that a particle gives node n. */
-MPM_INLINE void stencil_share(const stencil_field* momentum, real mass, real weight, int n,
-                              real share[NODE_NUMBERS]) {
-  share[2] = 0;
-  FOR_AXES(a) {
-    real value = momentum->centre.at[a];
-    FOR_AXES(b) {
-      value += momentum->slope.at[a][b] * S(stencil_step(n, b));
-    }
-    share[a] = weight * value;
-  }
-  share[NODE_MASS] = weight * mass;
+MPM_INLINE quad quad_with(const vector* v, scalar last) {
+  return quad_of(v->at[0], v->at[1], MPM_DIM == 3 ? v->at[MPM_DIM - 1] : 0, last);
 }
 
-MPM_INLINE stencil_sums stencil_sums_zero(void) {
+/* A stencil_field and one more number, as a node has them. */
+typedef struct {
+  quad centre, slope[MPM_DIM];
+} node_field;
+
+MPM_INLINE node_field node_field_of(const stencil_field* field, scalar last) {
+  node_field made;
+  made.centre = quad_with(&field->centre, last);
+  FOR_AXES(b) {
+    vector column;
+    FOR_AXES(a) {
+      column.at[a] = field->slope.at[a][b];
+    }
+    made.slope[b] = quad_with(&column, 0);
+  }
+  return made;
+}
+
+/* What a particle gives node n. */
+MPM_INLINE quad stencil_share(const node_field* field, scalar weight, int n) {
+  quad value = field->centre;
+  FOR_AXES(b) {
+    value = quad_plus(value, stencil_distance(n, b), field->slope[b]);
+  }
+  return quad_scaled(value, weight);
+}
+
+MPM_INLINE node_field node_field_zero(void) {
   const stencil_field none = {vector_splat(0), matrix_zero()};
-  return sums_far_from_colliders(none, 0);
+  return node_field_of(&none, 0);
 }
 
-/* Adds node n's velocity and fill to the sums. */
-MPM_INLINE void stencil_add(stencil_sums* sums, int n, real weight, const real node[NODE_NUMBERS]) {
-  FOR_AXES(a) {
-    sums->velocity.centre.at[a] += weight * node[a];
-    FOR_AXES(b) {
-      if (!MPM_IS_CONSTANT(n) || stencil_step(n, b) != 0) {
-        sums->velocity.slope.at[a][b] += weight * S(stencil_step(n, b)) * node[a];
-      }
+/* Adds node n's numbers to a gather's sums. */
+MPM_INLINE void stencil_add(node_field* sums, int n, scalar weight,
+                            const scalar node[NODE_NUMBERS]) {
+  const quad own = quad_load(node);
+  sums->centre = quad_plus(sums->centre, weight, own);
+  FOR_AXES(b) {
+    if (!MPM_IS_CONSTANT(n) || stencil_step(n, b) != 0) {
+      sums->slope[b] = quad_plus(sums->slope[b], weight * stencil_distance(n, b), own);
     }
   }
-  sums->volume_fraction += weight * node[NODE_VOLUME_FRACTION];
+}
+
+MPM_INLINE stencil_sums stencil_sums_of(const node_field* sums) {
+  stencil_field velocity;
+  FOR_AXES(a) {
+    velocity.centre.at[a] = sums->centre.at[a];
+    FOR_AXES(b) {
+      velocity.slope.at[a][b] = sums->slope[b].at[a];
+    }
+  }
+  return sums_far_from_colliders(velocity, sums->centre.at[NODE_VOLUME_FRACTION]);
 }
 
 #endif

@@ -94,7 +94,7 @@ typedef struct {
 typedef struct {
   uint32_t reach;     /* a bit for each plane of the tile that its particles reach */
   int32_t split_tile; /* which is its own, or -1 far from colliders */
-  double wave_speed_squared, drift;
+  double wave_speed_squared, speed_squared, drift;
 } mpm_gpu_bin_report;
 
 typedef struct {

@@ -85,14 +85,16 @@ GPU_FUNCTION double collider_load(const mpm_gpu_pass* pass, int collider, int nu
 
 /* Takes up the bins' maxima too, so that finish_step has only the groups' to look through. */
 GPU_FUNCTION void find_maxima(const mpm_gpu_pass* pass, tally_memory* shared) {
+  double speed = (double)shared->tallies[gpu_lane()].top_speed_squared;
   double wave = 0;
   double drift = 0;
   FOR_ITEMS(bin, pass->bins.count) {
+    speed = fmax(speed, pass->reports[bin].speed_squared);
     wave = fmax(wave, pass->reports[bin].wave_speed_squared);
     drift = fmax(drift, pass->reports[bin].drift);
   }
   double* maxima = shared->maxima[gpu_lane()];
-  maxima[MAX_SPEED_SQUARED] = (double)shared->tallies[gpu_lane()].top_speed_squared;
+  maxima[MAX_SPEED_SQUARED] = speed;
   maxima[MAX_WAVE_SPEED_SQUARED] = wave;
   maxima[MAX_DRIFT] = drift;
 }

@@ -13,7 +13,9 @@ typedef struct {
 /* Over one lane's particles. */
 typedef struct {
   uint32_t reach;
-  scalar wave_modulus, farthest;
+  scalar wave_modulus;
+  scalar
+      most; /* in a remap, of the distance from the tile's middle; or else of the squared speed */
 } lane_report;
 
 GPU_FUNCTION void find_contact_tiles(pass_scope scope, const mpm_gpu_pass* pass, bin_work* work) {
@@ -68,8 +70,10 @@ GPU_FUNCTION int pass_particle(pass_scope scope, const mpm_gpu_pass* pass, pass_
   if (scope.kind != MPM_SUBSTEP) {
     report->reach |= stencil_reach(&at.node);
     FOR_AXES(a) {
-      report->farthest = real_max(report->farthest, real_max(out.place.at[a], -out.place.at[a]));
+      report->most = real_max(report->most, real_max(out.place.at[a], -out.place.at[a]));
     }
+  } else {
+    report->most = particle_raise_speed(&shared->work.step, &out.p, report->most);
   }
   const uint32_t incompatible =
       is_near(scope, &shared->work)
@@ -85,7 +89,7 @@ GPU_FUNCTION void finish_bin(pass_scope scope, const mpm_gpu_pass* pass, pass_me
   mpm_gpu_bin_report* report = &pass->reports[gpu_group()];
   const bool remap = scope.kind != MPM_SUBSTEP;
   shared->maxima[0][gpu_lane()] = own->wave_modulus;
-  shared->maxima[1][gpu_lane()] = own->farthest;
+  shared->maxima[1][gpu_lane()] = own->most;
   if (own->reach) {
     gpu_atomic_or(&shared->reach, own->reach);
   }
@@ -93,16 +97,19 @@ GPU_FUNCTION void finish_bin(pass_scope scope, const mpm_gpu_pass* pass, pass_me
   if (scope.kind != MPM_G2P) {
     scatter_end(&shared->scatter, pass, remap ? shared->reach : report->reach);
   }
-  if (gpu_lane() < (remap ? 2 : scope.family != MPM_LIQUID)) {
+  if (gpu_lane() < 2) {
     scalar max = 0;
     for (int lane = 0; lane < LANES; lane++) {
       max = real_max(shared->maxima[gpu_lane()][lane], max);
     }
     if (gpu_lane() == 0) {
       report->wave_speed_squared = (double)max / (double)shared->work.body_material.density;
-    } else {
+    } else if (remap) {
+      report->speed_squared = 0;
       report->drift = (double)(max - S(CORE_REACH));
       report->reach = shared->reach;
+    } else {
+      report->speed_squared = (double)max;
     }
   }
 }

@@ -72,11 +72,11 @@ GPU_FUNCTION void split_tile_add_cell(split_tile* tile, const scatter_memory* s,
     if ((given->incompatible & ~(remap ? 0 : more->light)) >> n & 1 &&
         (more->behind >> n & 1) == side) {
       const scalar weight = stencil_weight_at(&given->offset, n);
-      scalar share[NODE_NUMBERS];
-      stencil_share(&given->field, given->last, weight, n, share);
+      const node_field field = node_field_of(&given->field, given->last);
+      const quad share = stencil_share(&field, weight, n);
       sum = any ? sum : tile->at[tile_index(&node)][side];
       split_node_add(&sum, n, share, weight, &more->reaction);
-      split_node_add_layout(&sum, n, &given->offset, share[NODE_MASS], &more->reaction,
+      split_node_add_layout(&sum, n, &given->offset, share.at[NODE_MASS], &more->reaction,
                             remap ? more->retracted : 0, m);
       any = true;
     }

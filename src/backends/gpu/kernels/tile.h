@@ -80,7 +80,7 @@ GPU_FUNCTION void tile_load(gpu_node tile[TILE_NODES], const mpm_gpu_pass* pass,
 GPU_FUNCTION stencil_sums tile_gather(const gpu_node tile[TILE_NODES], const tile_position* at) {
   const gpu_node* middle = &tile[tile_index(&at->node)];
   const weights w = weights_at(&at->offset);
-  stencil_sums sums = stencil_sums_zero();
+  node_field sums = node_field_zero();
   FOR_WORDS(n, STENCIL_NODES) {
     int step = 0;
     FOR_AXES(a) {
@@ -89,7 +89,7 @@ GPU_FUNCTION stencil_sums tile_gather(const gpu_node tile[TILE_NODES], const til
     const gpu_node node = middle[step];
     stencil_add(&sums, n, stencil_weight(&w, n), node.at);
   }
-  return sums;
+  return stencil_sums_of(&sums);
 }
 
 #endif
