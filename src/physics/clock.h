@@ -226,7 +226,9 @@ MPM_INLINE void clock_continue_hold(mpm_clock* clock) {
 MPM_INLINE void clock_tick(mpm_clock* clock, double top_speed, double wave_speed_squared) {
   clock->wave_speed = fmax(clock->rest_wave_speed, sqrt(wave_speed_squared));
   const bool finite = top_speed < (double)INFINITY;
-  clock->top_speed = finite ? top_speed : clock->top_speed;
+  /* Only substeps report the particles' speeds, and a remap does not change those. */
+  const double kept = clock->substep == 0 && clock_weighs_nodes(clock) ? clock->top_speed : 0;
+  clock->top_speed = finite ? fmax(top_speed, kept) : clock->top_speed;
   const double kick = clock_kick(clock);
   if (kick > 0) {
     clock->last_dt = kick;

@@ -1,5 +1,6 @@
 """ParaMPM beside itself. Those that are compared take a frame each by turns."""
 
+import contextlib
 import itertools
 import time
 from collections.abc import Callable, Sequence
@@ -15,8 +16,14 @@ from splash import FRAME_STEPS, KINDS, Splash
 # The block takes up a few parts in ten thousand of such a box.
 CORNER_CELLS = 1024
 LONG_SPLASH_STEPS = 4000
-# Of AVX-512 registers, for a particle of 3D fluid, counted by stepping through each kernel.
-MULTIPLICATIONS = {"Classic": 44, "Accurate": 53}
+# A frame is the time that a wave takes to cross so many cells.
+LIMIT_FRAME_CELLS = 40
+# Of whole registers, for a particle in 3D, counted in each kernel's instructions as it ran. The
+# solids' are of Accurate's substep with the material, and leave out remaps and smoothing.
+MULTIPLICATIONS = {
+    "avx512": {"Classic": 44, "Accurate": 53},
+    "avx2": {"Classic": 86, "Accurate": 105, "jelly": 142, "sand": 153, "metal": 137},
+}
 # In Fluid as stiff as water, holds are at their longest.
 WATER = {"Stiffness": 2.2e9, "Density": 1000}
 
@@ -130,26 +137,35 @@ def print_long(splashes: Sequence[Splash], engine: Engine, rounds: int, steps: i
         )
 
 
+def start_for_limit(name: str, count: int, engine: Engine) -> Simulation:
+    """A dense block of fluid lands, or a solid's of `stiff`."""
+    if name in KINDS:
+        splash = Splash.of(KINDS[name], count)
+        splash = replace(splash, other_parameters=engine.library.defaults(splash.kind.material))
+    else:
+        splash = replace(Splash.of(KINDS["fluid"], count), eddy_speed=0)
+        if name == "Classic":
+            return splash.start(engine)
+        splash = replace(splash, other_parameters=WATER)
+    interval = LIMIT_FRAME_CELLS / splash.cells / wave_speed(splash.parameters)
+    return splash.start_adaptive(replace(engine, method=ACCURATE), interval)
+
+
 def print_limit(counts: Sequence[int], engine: Engine, rounds: int) -> None:
-    """A dense block lands. The limit is the rate if all else were hidden behind multiplications."""
-    wide = replace(engine, target="avx512")
-    table = Table("Method", "Particles", "Multiplications, G/s", "Limit, M/s", "M/s", "Share, %")
-    for count in counts:
-        soft = replace(Splash.of(KINDS["fluid"], count), eddy_speed=0)
-        stiff = replace(soft, other_parameters=WATER)
-        interval = FRAME_STEPS / soft.cells / wave_speed(WATER)
-        try:
-            pair = soft.start(wide), stiff.start_adaptive(replace(wide, method=ACCURATE), interval)
-        except UnavailableError as error:
-            print(f"\nNot measured: {error}")
+    """The limit is the rate if all else were hidden behind multiplications of the widest kind."""
+    table = Table("Step", "Particles", "Multiplications, G/s", "Limit, M/s", "M/s", "Share, %")
+    peak = partial(engine.library.multiplications_a_second, engine.threads)
+    for target, kernels in MULTIPLICATIONS.items():
+        with contextlib.suppress(UnavailableError):
+            for count, (name, needed) in itertools.product(counts, kernels.items()):
+                simulation = start_for_limit(name, count, replace(engine, target=target))
+                turns = [(1e-9 * peak(), simulation.advance()) for _ in range(rounds)]
+                peaks, ours = zip(*turns, strict=True)
+                limits = [1e3 * each / needed for each in peaks]
+                figures = peaks, limits, ours, ratios(ours, limits, 100)
+                table.add(f"{name}, {target}", f"{count:,}", *map(spread, figures))
             return
-        peak = partial(engine.library.multiplications_a_second, engine.threads)
-        turns = [(1e-9 * peak(), *(each.advance() for each in pair)) for _ in range(rounds)]
-        peaks, *rates = zip(*turns, strict=True)
-        for (method, needed), ours in zip(MULTIPLICATIONS.items(), rates, strict=True):
-            limits = [1e3 * each / needed for each in peaks]
-            figures = peaks, limits, ours, ratios(ours, limits, 100)
-            table.add(method, f"{count:,}", *map(spread, figures))
+    print("\nNot measured: the multiplications are counted for AVX2 and AVX-512 only.")
 
 
 def print_default(engine: Engine, rounds: int) -> None:
