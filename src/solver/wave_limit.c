@@ -2,7 +2,8 @@
 
 /* In the body of a liquid it is at most 1, which it has with one particle in each cell. */
 #define LIQUID_HIGHEST_MODE 1.1
-/* The boundary strain stiffens the layer beside a collider, and so do springs on one. */
+/* The boundary strain stiffens the layer beside a collider, and so do springs on several. A liquid
+ * whose layer is softened is stable with no such limit, but on fine cells it stirs far more. */
 #define MAX_HELD_CFL_WITH_COLLIDERS 0.6
 /* A solid with no Poisson's ratio has 1 at rest, and more when it is strained. */
 #define MIN_HIGHEST_MODE 1.5
@@ -13,7 +14,7 @@ static double highest_mode(const mpm_model* model, const mpm_body_material* body
   const double lone = lone_particle_mode(&model->domain);
   const bool rings = model->domain.axisymmetric;
   if (material_family_of(body->kind) == MPM_LIQUID) {
-    /* See liquid_stiffness, which does not soften viscosity, and has no measure beside F-bar. */
+    /* See spray_stiffness, which does not soften viscosity, and has no measure beside F-bar. */
     const double sound = body->impedance / body->constants[MPM_DENSITY];
     const double viscous = body->wave_speed - sound;
     const double own = model->traits & MPM_F_BAR ? lone : LIQUID_HIGHEST_MODE * (rings ? 2 : 1);
@@ -36,14 +37,11 @@ void mpm_limit_by_waves(const mpm_model* model, mpm_clock* clock) {
     }
   }
   double highest = 0;
-  bool all_liquid = true;
   for (int32_t n = 0; n < model->body_count; n++) {
     highest = fmax(highest, highest_mode(model, &model->materials[n], clock->rest_wave_speed));
-    all_liquid &= material_family_of(model->materials[n].kind) == MPM_LIQUID;
   }
   const double cfl = MPM_HELD_STEP_MARGIN / sqrt(highest);
-  const bool softened = all_liquid && !(model->traits & MPM_F_BAR);
-  clock->wave_cfl = (model->collider_count > 0 && !softened ? fmin(cfl, MAX_HELD_CFL_WITH_COLLIDERS) : cfl) /
+  clock->wave_cfl = (model->collider_count > 0 ? fmin(cfl, MAX_HELD_CFL_WITH_COLLIDERS) : cfl) /
                     sqrt(1 + clock->damping);
   clock->f_bar = model->traits & MPM_F_BAR;
   clock->springs = model->domain.springs;

@@ -150,30 +150,18 @@ static void a_stiff_bar_spins_without_false_stress(setup given) {
 }
 
 /* Weightless, so that it rings in tension as much as in compression. */
-static mpm_sim* fluid_in_askew_box(const setup* given, int particles_along_cell, bool boxed) {
-  mpm_scene_def def = room(given, 2, 2, 2, 0.1);
+static void fluid_gains_no_energy_in_a_collider(setup given) {
+  mpm_scene_def def = room(&given, 2, 2, 2, 0.1);
   def.gravity[1] = 0;
-  def.particles_per_cell = (int64_t)pow(particles_along_cell, given->block.dimension);
   mpm_scene* scene = open_scene(&def);
   mpm_body_def fluid = body_of(moved(rotated(box_mesh(0.5, 0.3, 0.3), 2, 0.3), 0.737, 0.71, 0.72));
   fluid.velocity[1] = -0.01;
   add_recipe(scene, fluid, &(recipe){"Fluid", {{"Stiffness", 1e8}, {"Density", 1000}}});
-  if (boxed) {
-    add_collider(scene,
-                 collider_of(moved(rotated(box_mesh(0.5, 0.6, 0.3), 2, 0.3), 0.737, 0.71, 0.72)));
-  }
-  return damped(given, scene, 0, 0.1);
-}
-
-static void a_liquid_on_a_collider_is_stable_at_its_own_step(setup given) {
-  for (int along_cell = 1; along_cell <= 2; along_cell++) {
-    mpm_sim* boxed = fluid_in_askew_box(&given, along_cell, true);
-    mpm_sim* alone = fluid_in_askew_box(&given, along_cell, false);
-    CHECK(info_of(boxed).steps == info_of(alone).steps);
-    CHECK(total_energy(boxed, 20) < total_energy(boxed, 0));
-    mpm_sim_destroy(boxed);
-    mpm_sim_destroy(alone);
-  }
+  add_collider(scene,
+               collider_of(moved(rotated(box_mesh(0.5, 0.6, 0.3), 2, 0.3), 0.737, 0.71, 0.72)));
+  mpm_sim* sim = damped(&given, scene, 0, 0.1);
+  CHECK(total_energy(sim, 20) < total_energy(sim, 0));
+  mpm_sim_destroy(sim);
 }
 
 /* All its nodes are nearly empty, and it is far faster than its sound. */
@@ -202,6 +190,5 @@ TEST_MAIN(SINGLE(damping_brings_a_column_to_rest),
           EACH(damping_leaves_coasting_and_free_fall_alone),
           ONCE(damping_leaves_a_steady_flow_alone), ONCE(a_shock_rings_little_at_any_step),
           ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
-          ONCE(a_stiff_bar_spins_without_false_stress),
-          SINGLE(a_liquid_on_a_collider_is_stable_at_its_own_step),
+          ONCE(a_stiff_bar_spins_without_false_stress), SINGLE(fluid_gains_no_energy_in_a_collider),
           SINGLE(a_lone_drop_limits_the_step_by_its_own_speed))

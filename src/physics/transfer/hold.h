@@ -107,15 +107,10 @@ MPM_INLINE void particle_carry_affine(particle* p, const material* m, scalar tim
 
 /* Spray has higher frequencies than the body of a liquid, and would need a shorter step. It bears
  * next to no pressure, so it is softened in proportion to its volume fraction, as far as the step
- * needs. So is the layer on a collider, which the boundary strain stiffens. Returns the part of its
- * stiffness that a particle keeps. */
-MPM_INLINE real liquid_stiffness(const hold_step* step, const material* m, const stencil_sums* sums,
-                                 real volume_fraction) {
+ * needs. Returns the part of its stiffness that it keeps. */
+MPM_INLINE real spray_stiffness(const hold_step* step, const material* m, real volume_fraction) {
   const scalar ratio = step->lone_sound_speed * m->density / m->impedance;
-  const mask in_layer = vector_dot(&sums->normal, &sums->normal) > S(0);
-  return ratio > 0 && ratio < 1
-             ? real_clamp(real_select(in_layer, real_splat(0), volume_fraction), ratio * ratio, 1)
-             : real_splat(1);
+  return ratio > 0 && ratio < 1 ? real_clamp(volume_fraction, ratio * ratio, 1) : real_splat(1);
 }
 
 /* Strains the material by the true velocity gradient, which the particle has, and adds up its
@@ -144,7 +139,7 @@ MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* 
           ? hoop_increment_of(p, hoop_weights_of(m, stored, walls, from_node), step->drift)
           : hoop_increment_none();
   if (material_is_liquid(m)) {
-    const real part = liquid_stiffness(step, m, sums, volume_fraction);
+    const real part = spray_stiffness(step, m, volume_fraction);
     hoop.strain = MPM_DIM == 2 ? part * hoop.strain : hoop.strain;
     FOR_AXES(a) {
       strain.at[a][a] *= part;
