@@ -59,7 +59,7 @@ GPU_KERNEL(mark_runs, no_memory) {
 }
 
 GPU_KERNEL(make_bins, no_memory) {
-  const mpm_gpu_bin_report unknown = {~0U, -1, 0, 0};
+  const mpm_gpu_bin_report unknown = {~0U, -1, 0, 0, 0};
   FOR_ITEMS(i, pass->items.count) {
     const int32_t start = pass->moves && i > 0 ? pass->items.ends[i - 1] : (int32_t)i;
     if (pass->moves) {

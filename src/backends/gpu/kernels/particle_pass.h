@@ -56,7 +56,7 @@ GPU_FUNCTION int pass_particle(pass_scope scope, const mpm_gpu_pass* pass, pass_
                                split_parcel* parcels, int64_t i, lane_report* report) {
   outgoing out;
   if (scope.kind == MPM_SUBSTEP) {
-    take_substep(scope, pass, shared, i, &out);
+    take_substep(scope, pass, shared, i, &out, &report->most);
   } else {
     take_remap(scope, pass, shared, i, &out);
   }
@@ -72,8 +72,6 @@ GPU_FUNCTION int pass_particle(pass_scope scope, const mpm_gpu_pass* pass, pass_
     FOR_AXES(a) {
       report->most = real_max(report->most, real_max(out.place.at[a], -out.place.at[a]));
     }
-  } else {
-    report->most = particle_raise_speed(&shared->work.step, &out.p, report->most);
   }
   const uint32_t incompatible =
       is_near(scope, &shared->work)

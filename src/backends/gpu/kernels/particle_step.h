@@ -173,7 +173,8 @@ GPU_FUNCTION void gather_springs(const mpm_gpu_pass* pass, const bin_work* work,
 }
 
 GPU_FUNCTION void take_substep(pass_scope scope, const mpm_gpu_pass* pass,
-                               const pass_memory* shared, int64_t i, outgoing* out) {
+                               const pass_memory* shared, int64_t i, outgoing* out,
+                               scalar* speed_squared) {
   const bin_work* work = &shared->work;
   spring_touches touches;
   const bool sprung = touch_springs(scope, pass, work, i, &touches);
@@ -181,6 +182,8 @@ GPU_FUNCTION void take_substep(pass_scope scope, const mpm_gpu_pass* pass,
   if (sprung) {
     gather_springs(pass, work, i, &out->p, &touches, &sums);
   }
+  out->p.velocity = sums.velocity.centre;
+  *speed_squared = particle_raise_speed(&work->step, &out->p, *speed_squared);
   const bool first = work->step.substep == 1;
   const state_view stored = packed_at(pass, PACKED_STATE, i);
   const state_view stored_gradient = packed_displacement_gradient(pass, i);
