@@ -29,10 +29,10 @@ def box(lower, upper):
     return simple.Box(Center=list((lower + upper) / 2), **sides)
 
 
-def splash(cell_size, **properties):
+def splash(cell_size, speed=6, **properties):
     """A ball that is thrown at the floor."""
     ball = simple.Sphere(Radius=0.2, Center=list(OFF_THE_NODES - [0, 0.7, 0]))
-    body = simple.MPMBody(Input=ball, Velocity=[1, -6, 0.5])
+    body = simple.MPMBody(Input=ball, Velocity=[1, -speed, 0.5])
     return solve(body, CellSize=cell_size, **properties)
 
 

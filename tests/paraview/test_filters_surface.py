@@ -49,7 +49,7 @@ class Surface(PluginTest):
 
     def test_a_splash_keeps_the_volume_of_its_water(self):
         for cell_size in (0.07, 0.045):
-            solver = splash(cell_size)
+            solver = splash(cell_size, speed=8)
             surface = simple.MPMSurface(Input=solver)
             for time in (0.1, 0.4):
                 water = particles(solver, time)
