@@ -180,7 +180,7 @@ static void a_lone_drop_limits_the_step_by_its_own_speed(setup given) {
   const mpm_run_def run = frames_of(&given, 0.3, 1);
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 1);
-  CHECK(info_of(sim).steps >= 30 / 0.4);
+  CHECK(info_of(sim).steps >= 75); /* 30 cells, at 0.4 of one in each */
   CHECK_NEAR(spread_of(sim, MPM_FIELD_POSITION, 0, -1).mean, 3.337, 1e-4);
   mpm_sim_destroy(sim);
 }

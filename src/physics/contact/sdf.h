@@ -139,9 +139,9 @@ MPM_INLINE sdf_value sdf_interpolate(const sample_cell* cell) {
   }
   FOR_AXES(a) {
     MPM_UNROLL
-    for (int n = 0; n < 1 << (MPM_DIM - 1 - a); n++) {
-      values[n] = quad_plus(quad_scaled(values[2 * n], 1 - cell->within[a]), cell->within[a],
-                            values[2 * n + 1]);
+    for (int n = 0; n < 1 << (MPM_DIM - a); n += 2) {
+      values[n / 2] =
+          quad_plus(quad_scaled(values[n], 1 - cell->within[a]), cell->within[a], values[n + 1]);
     }
   }
   const quad sum = values[0];
