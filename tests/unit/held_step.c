@@ -174,7 +174,7 @@ static void a_lone_drop_limits_the_step_by_its_own_speed(setup given) {
   mpm_body_def_init(&drop, sizeof drop);
   drop.count = 1;
   drop.positions = at;
-  drop.volume = pow(0.05, given.block.dimension);
+  drop.volume = pow(0.05, (double)given.block.dimension);
   drop.velocity[0] = 10;
   add_recipe(scene, drop, &(recipe){"Water", {{"Stiffness", 1000}}});
   const mpm_run_def run = frames_of(&given, 0.3, 1);
