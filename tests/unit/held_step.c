@@ -149,19 +149,38 @@ static void a_stiff_bar_spins_without_false_stress(setup given) {
   mpm_sim_destroy(sim);
 }
 
-/* Weightless, so that it rings in tension as much as in compression. */
-static void fluid_gains_no_energy_in_a_collider(setup given) {
-  mpm_scene_def def = room(&given, 2, 2, 2, 0.1);
-  def.gravity[1] = 0;
-  mpm_scene* scene = open_scene(&def);
-  mpm_body_def fluid = body_of(moved(rotated(box_mesh(0.5, 0.3, 0.3), 2, 0.3), 0.737, 0.71, 0.72));
-  fluid.velocity[1] = -0.01;
-  add_recipe(scene, fluid, &(recipe){"Fluid", {{"Stiffness", 1e8}, {"Density", 1000}}});
-  add_collider(scene,
-               collider_of(moved(rotated(box_mesh(0.5, 0.6, 0.3), 2, 0.3), 0.737, 0.71, 0.72)));
-  mpm_sim* sim = damped(&given, scene, 0, 0.1);
-  CHECK(total_energy(sim, 20) < total_energy(sim, 0));
-  mpm_sim_destroy(sim);
+static double between(uint64_t* random, double least, double most) {
+  return least + (most - least) * (next_random(random) + 1) / 2;
+}
+
+/* A block drifts onto the floor of a tilted box. A third of them fill its width, corners and all.
+ * Weightless, so that they ring in tension as much as in compression. */
+static void what_bears_tension_gains_no_energy_in_a_collider(setup given) {
+  const recipe kinds[] = {{"Fluid", {{"Stiffness", 1e7}, {"Density", 1000}}},
+                          {"Clay", {{"Stiffness", 1e7}, {"PoissonRatio", 0.3}}},
+                          {"Sand", {{"Stiffness", 1e7}, {"Cohesion", 5e4}}},
+                          {"Snow", {{"Stiffness", 1e7}}},
+                          {.name = "Mud"}};
+  uint64_t random = 1;
+  for (int n = 0; n < (given.block.dimension == 2 ? 60 : 10); n++) {
+    mpm_scene_def def = room(&given, 2, 2, 2, 0.1);
+    def.gravity[1] = 0;
+    def.particles_per_cell = n % 2;
+    mpm_scene* scene = open_scene(&def);
+    const double tilt = between(&random, 0, 1.5);
+    const double x = between(&random, 0.7, 0.8);
+    const double width = between(&random, 0.3, 0.6);
+    const double gap = n % 3 ? 0.3 : 0;
+    mpm_body_def block = body_of(moved(rotated(box_mesh(width, 0.3, 0.3), 2, tilt), x, 0.56, 0.72));
+    block.velocity[0] = 0.01 * sin(tilt);
+    block.velocity[1] = -0.01 * cos(tilt);
+    add_recipe(scene, block, &kinds[n % 5]);
+    const mpm_mesh box = cuboid(-gap, 0, -gap, width + gap, 0.6, 0.3 + gap);
+    add_collider(scene, collider_of(moved(rotated(box, 2, tilt), x, 0.56, 0.72)));
+    mpm_sim* sim = damped(&given, scene, 0, 0.4);
+    CHECK(total_energy(sim, 20) < total_energy(sim, 0));
+    mpm_sim_destroy(sim);
+  }
 }
 
 /* All its nodes are nearly empty, and it is far faster than its sound. */
@@ -190,5 +209,6 @@ TEST_MAIN(SINGLE(damping_brings_a_column_to_rest),
           EACH(damping_leaves_coasting_and_free_fall_alone),
           ONCE(damping_leaves_a_steady_flow_alone), ONCE(a_shock_rings_little_at_any_step),
           ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
-          ONCE(a_stiff_bar_spins_without_false_stress), SINGLE(fluid_gains_no_energy_in_a_collider),
+          ONCE(a_stiff_bar_spins_without_false_stress),
+          SINGLE(what_bears_tension_gains_no_energy_in_a_collider),
           SINGLE(a_lone_drop_limits_the_step_by_its_own_speed))

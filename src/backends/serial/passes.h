@@ -20,6 +20,7 @@ typedef struct {
   mpm_subframe* work;
   sparse_grid* grid;
   cpic_state* cpic;      /* by row, if there are colliders */
+  vector* reliefs;       /* likewise */
   held_springs* springs; /* by row, if the particles have any */
   /* Of the transfer under way. */
   hold_step hold;
@@ -52,6 +53,10 @@ static inline serial_particle particle_at(const serial_step* step, int64_t row) 
       material_from(body_material),
       walls_near(&step->model->domain, &node, body_material->uses_volume_fraction),
       step->cpic ? &step->cpic[row] : NULL};
+}
+
+static inline layer_state boundary_layer_of(const serial_step* step, const serial_particle* own) {
+  return (layer_state){&own->material, {step->reliefs[own->cpic - step->cpic].at, 1}};
 }
 
 static inline spring_scene scene_around(const serial_step* step, const mpm_site* site) {
@@ -131,7 +136,8 @@ MPM_OUT_OF_LINE void scatter(serial_step* step, const serial_particle* own, cons
   if (incompatible) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, own->site, &p->offset, &tile);
-    contact_scatter(&step->work->clock, &tile, &at, own->cpic, p, &field, last, &own->material);
+    const layer_state layer = boundary_layer_of(step, own);
+    contact_scatter(&step->work->clock, &tile, &at, own->cpic, p, &field, last, &layer);
   }
   const weights w = weights_at(&p->offset);
   const node_field given = node_field_of(&field, last);
@@ -187,7 +193,8 @@ MPM_OUT_OF_LINE stencil_sums gather(const serial_step* step, const serial_partic
   if (own->cpic && cpic_is_near(own->cpic)) {
     contact_tile tile;
     const tile_position at = grid_contact_tile(step->grid, own->site, &own->p->offset, &tile);
-    contact_gather(&step->work->clock, &tile, &at, own->cpic, &sums);
+    const layer_state layer = boundary_layer_of(step, own);
+    contact_gather(&step->work->clock, &tile, &at, own->cpic, &layer, &sums);
   }
   if (light->nodes) {
     light->fit = node_fit_without(&over_light);

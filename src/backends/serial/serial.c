@@ -10,7 +10,7 @@ typedef struct {
   serial_step step;
   double top_speed; /* of the last grid update */
   mpm_poses poses[MPM_MAX_COLLIDERS];
-  mpm_buffer cpic, springs, contact_slots;
+  mpm_buffer cpic, reliefs, springs, contact_slots;
   mpm_buffer own; /* holds this struct */
 } serial_backend;
 
@@ -19,7 +19,8 @@ static double estimate_bytes(const mpm_backend_config* config) {
   return mpm_model_blocks(config->model, BLOCK_SIDE, 2) *
              (2.25 * sizeof(grid_block) + HASH_TABLE_BYTES) +
          (double)config->model->expected_count *
-             (double)((config->model->collider_count > 0 ? sizeof(cpic_state) : 0) +
+             (double)((config->model->collider_count > 0 ? sizeof(cpic_state) + sizeof(vector)
+                                                         : 0) +
                       (config->model->domain.springs ? sizeof(held_springs) : 0));
 }
 
@@ -44,6 +45,7 @@ static void destroy(void* backend) {
   serial_backend self = *(serial_backend*)backend;
   grid_free(&self.grid);
   mpm_buffer_free(self.config.memory, &self.cpic);
+  mpm_buffer_free(self.config.memory, &self.reliefs);
   mpm_buffer_free(self.config.memory, &self.springs);
   mpm_buffer_free(self.config.memory, &self.contact_slots);
   mpm_buffer_free(self.config.memory, &self.own);
@@ -62,6 +64,7 @@ static mpm_status bin(void* backend, mpm_subframe* work, mpm_error* error) {
   const int64_t count = config->model->collider_count > 0 ? config->particles->count : 0;
   const int64_t sprung = config->model->domain.springs ? config->particles->count : 0;
   if (!mpm_buffer_reserve(config->memory, &self->cpic, (size_t)count * sizeof(cpic_state)) ||
+      !mpm_buffer_reserve(config->memory, &self->reliefs, (size_t)count * sizeof(vector)) ||
       !mpm_buffer_reserve(config->memory, &self->springs, (size_t)sprung * sizeof(held_springs))) {
     return mpm_memory_failure(config->memory, error);
   }
@@ -70,6 +73,7 @@ static mpm_status bin(void* backend, mpm_subframe* work, mpm_error* error) {
                              .work = work,
                              .grid = &self->grid,
                              .cpic = self->cpic.data,
+                             .reliefs = self->reliefs.data,
                              .springs = self->springs.data};
   return MPM_OK;
 }

@@ -215,7 +215,13 @@ static uint32_t lanes_classified(const mpm_packet_contact* packet) {
   return lanes;
 }
 
+MPM_INLINE layer_state lane_layer(const mpm_packet_contact* packet, const material* m, int lane) {
+  const state_view cpic = {(scalar*)packet->cpic + lane, packet->lanes};
+  return (layer_state){m, {state_at(cpic, CPIC_RELIEF), packet->lanes}};
+}
+
 static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
+  const material m = material_from(&pass->model->materials[packet->body]);
   const contact_tile tile = tile_of(packet->last);
   for (uint32_t near = lanes_classified(packet); near; near &= near - 1) {
     const int lane = lowest_bit(near);
@@ -223,7 +229,8 @@ static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void*
     const tile_position at = lane_position(packet, lane);
     stencil_sums sums;
     take_lane(&sums, sizeof sums, all_sums, packet->lanes, lane);
-    contact_gather(pass->clock, &tile, &at, &cpic, &sums);
+    const layer_state layer = lane_layer(packet, &m, lane);
+    contact_gather(pass->clock, &tile, &at, &cpic, &layer, &sums);
     give_lane_and_idle(&sums, sizeof sums, all_sums, packet, lane);
   }
 }
@@ -306,8 +313,9 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
       stencil_field momentum;
       take_lane(&p, sizeof p, particles, packet->lanes, lane);
       take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+      const layer_state layer = lane_layer(packet, &m, lane);
       contact_scatter(pass->clock, &tile, &at, &cpic, &p, &momentum, ((const scalar*)last)[lane],
-                      &m);
+                      &layer);
       if (in_boundary_layer(&cpic)) {
         give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
       }

@@ -59,10 +59,12 @@ MPM_INLINE void add_to_split_nodes(tile* t, const row_weights* w, unsigned lane,
   }
 }
 
-/* Returns whether any lane is in the layer, and if so sets the boundary strain. */
+/* Returns whether any lane is in the layer, and if so sets the boundary strain. `first` is of the
+ * substeps of a hold. */
 static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* place,
-                                                   const real* cpic, bool liquid,
+                                                   const real* cpic, const material* m, bool first,
                                                    packet_layer* layer, stencil_sums* sums) {
+  const bool liquid = material_is_liquid(m);
   layer->touching =
       ((mask)cpic[CPIC_INCOMPATIBLE] != 0) & (cpic[CPIC_DISTANCE] < layer_depth(liquid));
   uint32_t lanes = mask_bits(layer->touching);
@@ -90,16 +92,26 @@ static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* 
   layer->own.split_weight = parts[NODE_NUMBERS - 1];
   layer->own.liquid = liquid;
   layer_gather(&layer->own, &offset, &split_nodes, sums);
+  if (material_bears_tension(m)) {
+    const real whole_strain = sums->boundary_strain;
+    layer_limit(m, &offset, first ? none : real_select(layer->touching, cpic[CPIC_RELIEF], none),
+                sums);
+    sums->boundary_strain =
+        real_select(cpic_has(cpic, CPIC_HOLDS), whole_strain, sums->boundary_strain);
+  }
   return true;
 }
 
 /* Adds the push to the impulse, and its reaction to the tile. `rate` is the step over dx. */
-static __attribute__((noinline)) void scatter_layer(tile* t, const row_weights* w, const real* cpic,
-                                                    const packet_layer* layer, const particle* p,
-                                                    scalar rate, int count,
+static __attribute__((noinline)) void scatter_layer(tile* t, const row_weights* w, real* cpic,
+                                                    const material* m, const packet_layer* layer,
+                                                    const particle* p, scalar rate, int count,
                                                     stencil_field* impulse) {
   const layer_particle* own = &layer->own;
   const real stress = along_normal(&impulse->slope, &own->normal);
+  if (material_bears_tension(m)) {
+    cpic[CPIC_RELIEF] = layer_relief(m, p->mass, rate, stress);
+  }
   const real push = layer_push(
       own, &p->offset, real_select(cpic_has(cpic, CPIC_HOLDS), stress, real_positive_part(stress)),
       impulse);

@@ -78,7 +78,7 @@ MPM_INLINE stencil_sums gather_near_colliders(const bin_work* work,
     return sums;
   }
   if (work->light ||
-      !gather_layer(t, &k->place, cpic, material_is_liquid(&work->material), *layer, &sums)) {
+      !gather_layer(t, &k->place, cpic, &work->material, work->step.substep == 1, *layer, &sums)) {
     *layer = NULL;
   }
   if (work->step.substep == 1) {
@@ -202,7 +202,8 @@ MPM_INLINE void substep_packet(bin_work* work, const mpm_packet_contact* contact
   row_weights w;
   row_weights_at(&k->place, &p.offset, &w);
   if (layer) {
-    scatter_layer(t, &w, contact->cpic, layer, &p, work->step.kick, count, &impulse);
+    scatter_layer(t, &w, contact->cpic, &work->material, layer, &p, work->step.kick, count,
+                  &impulse);
   }
   const bool stood_in = is_stood_in(contact);
   if (light && stood_in) {

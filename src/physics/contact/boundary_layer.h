@@ -24,6 +24,9 @@
 /* The largest boundary strain for each unit of weight on split nodes, which bounds the reaction on
  * a light one. */
 #define NITSCHE_MAX_BY_WEIGHT 16.0
+/* The most that the boundary strain of layer_limit adds to a compression in a step. At 1 a few
+ * scenes in a thousand still gain energy. */
+#define LAYER_MAX_GROWTH 0.5
 
 /* A particle that is in the layer. */
 typedef struct {
@@ -69,6 +72,31 @@ MPM_INLINE void layer_gather(const layer_particle* own, const vector* offset,
       vector_dot(split_nodes, normal) / real_max(own->split_weight, real_splat(S(1e-20)));
   sums->boundary_strain = layer_weight(own) * (at_surface - of_split_nodes);
   sums->normal = *normal;
+}
+
+/* The boundary strain that would undo a particle's compression in a step, from the `stress` that
+ * layer_push takes. `rate` is the step over dx. */
+MPM_INLINE real layer_relief(const material* m, real mass, scalar rate, real stress) {
+  const scalar cfl = rate * m->impedance / m->density;
+  return stress / real_max(INVERSE_INERTIA * cfl * cfl * mass, real_splat(S(1e-30)));
+}
+
+/* A Separate surface cannot pull, so a boundary strain that put material in tension would give it
+ * energy for no work. It may only relieve what the step's own strain leaves of the compression. And
+ * split nodes that have left the surface are too light for the layer's stiffness, so it may add
+ * only in proportion to that. Where material bears no tension, neither can happen. */
+MPM_INLINE void layer_limit(const material* m, const vector* offset, real relief,
+                            stencil_sums* sums) {
+  const stencil_field* v = &sums->velocity;
+  const vector* normal = &sums->normal;
+  const real across =
+      along_normal(&v->slope, normal) - vector_dot(&v->centre, normal) * vector_dot(offset, normal);
+  const real lateral = matrix_trace(&v->slope) - vector_dot(&v->centre, offset) - across;
+  const scalar shear = material_is_liquid(m) ? 0 : m->constants[MPM_MU];
+  const scalar coupling = 1 - 2 * (shear / m->impedance) * (m->density / m->impedance);
+  const real left = relief - INVERSE_INERTIA * (across + coupling * lateral);
+  sums->boundary_strain = real_max(real_min(sums->boundary_strain, real_positive_part(left)),
+                                   -S(LAYER_MAX_GROWTH) * real_positive_part(relief));
 }
 
 /* Adds to a particle's momentum the push of `stress`, which is that part of its slope along the

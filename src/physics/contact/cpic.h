@@ -315,10 +315,7 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
   if (held && !(cpic.behind & CPIC_CORNERED) && own.distance < S(TOUCHING_DISTANCE)) {
     cpic_retract(domain, clock, set, nearby, at, &own, p, &cpic);
   }
-  /* A liquid's layer takes its strain whatever the sign of its pressure, so without the pull it
-   * would gain energy. The split nodes bear that, and are still free to leave a Separate surface.
-   */
-  cpic.behind |= liquid || set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
+  cpic.behind |= set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
   return cpic;
 }
 

@@ -22,7 +22,7 @@ MPM_INLINE scalar cpic_number(uint32_t bits) {
 
 /* Past the stencil's bits in `behind`: whether it meets colliders at the nodes of a held grid. */
 #define CPIC_HELD (1U << 27)
-/* Whether its boundary layer can pull. */
+/* Whether the nearest surface can pull. */
 #define CPIC_HOLDS (1U << 28)
 /* And whether it is in a corner. Its normal is then as corner.h says. */
 #define CPIC_CORNERED (1U << 29)

@@ -49,6 +49,16 @@ split_state_of(const contact_tile* nearby, const tile_position* at, const cpic_s
   return &block->states[within][cpic->behind >> n & 1];
 }
 
+/* What the boundary layer reads of a particle's material, and keeps from a scatter to a gather. */
+typedef struct {
+  const material* m;
+  state_view reliefs; /* for each plane */
+} layer_state;
+
+MPM_INLINE bool layer_is_limited(const cpic_state* cpic, const layer_state* layer) {
+  return (cpic->behind & (CPIC_HELD | CPIC_HOLDS)) == CPIC_HELD && material_bears_tension(layer->m);
+}
+
 /* What a particle gives its split nodes, besides their share of its momentum. */
 typedef struct {
   uint32_t facing; /* a bit for each that is of its nearest surface, and meets that */
@@ -67,12 +77,24 @@ MPM_INLINE uint32_t nodes_facing(const mpm_clock* clock, const contact_tile* nea
   return facing;
 }
 
+MPM_INLINE scalar push_from_plane(const mpm_clock* clock, const cpic_state* cpic, int plane,
+                                  uint32_t facing, const particle* p, const layer_state* layer,
+                                  stencil_field* impulse) {
+  if (layer_is_limited(cpic, layer)) {
+    *state_at(layer->reliefs, plane) =
+        layer_relief(layer->m, p->mass, S(clock->dt / clock->cell_size),
+                     along_normal(&impulse->slope, &cpic->normal));
+  }
+  return nitsche_scatter(cpic, facing, p, impulse);
+}
+
 /* contact_push, in a substep. */
-MPM_INLINE void substep_push(const contact_tile* nearby, const tile_position* at,
-                             const cpic_state* cpic, const particle* p, stencil_field* impulse,
+MPM_INLINE void substep_push(const mpm_clock* clock, const contact_tile* nearby,
+                             const tile_position* at, const cpic_state* cpic, const particle* p,
+                             const layer_state* layer, stencil_field* impulse,
                              contact_reaction* reaction) {
   if (!(cpic->behind & CPIC_CORNERED)) {
-    reaction->recoil = nitsche_scatter(cpic, reaction->facing, p, impulse);
+    reaction->recoil = push_from_plane(clock, cpic, 0, reaction->facing, p, layer, impulse);
     return;
   }
   const particle_corner own = corner_of(nearby, at, cpic);
@@ -80,7 +102,7 @@ MPM_INLINE void substep_push(const contact_tile* nearby, const tile_position* at
   reaction->recoil = 1;
   for (int n = 0; n < own.corner->count; n++) {
     const cpic_state beside = cpic_beside_plane(cpic, &own, n);
-    const scalar recoil = nitsche_scatter(&beside, reaction->facing, p, impulse);
+    const scalar recoil = push_from_plane(clock, &beside, n, reaction->facing, p, layer, impulse);
     FOR_AXES(a) {
       reaction->normal.at[a] += recoil * beside.normal.at[a];
     }
@@ -91,7 +113,8 @@ MPM_INLINE void substep_push(const contact_tile* nearby, const tile_position* at
  * node, so one meets no surface until then. */
 MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const contact_tile* nearby,
                                          const tile_position* at, const cpic_state* cpic,
-                                         const particle* p, stencil_field* momentum) {
+                                         const particle* p, const layer_state* layer,
+                                         stencil_field* momentum) {
   contact_reaction reaction = {cpic->incompatible, cpic->normal, 0};
   if (!(cpic->behind & CPIC_HELD)) {
     reaction.recoil = clock->springs ? 0 : nitsche_scatter(cpic, reaction.facing, p, momentum);
@@ -102,7 +125,7 @@ MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const contact_t
   const bool touching = remap ? cpic->distance < S(TOUCHING_DISTANCE) : in_boundary_layer(cpic);
   reaction.facing = touching ? nodes_facing(clock, nearby, at, cpic) : 0;
   if (touching && !remap) {
-    substep_push(nearby, at, cpic, p, momentum, &reaction);
+    substep_push(clock, nearby, at, cpic, p, layer, momentum, &reaction);
     if (cpic->behind & CPIC_LIQUID) {
       layer_stabilize(p, S(clock_kick(clock) / clock->cell_size), momentum);
     }
@@ -136,8 +159,8 @@ MPM_INLINE void split_node_add_layout(split_node* g, int n, const vector* offset
  * mass, or what a substep scatters in its place. */
 MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* nearby,
                                 const tile_position* at, const cpic_state* cpic, const particle* p,
-                                stencil_field* momentum, scalar last, const material* m) {
-  const contact_reaction reaction = contact_push(clock, nearby, at, cpic, p, momentum);
+                                stencil_field* momentum, scalar last, const layer_state* layer) {
+  const contact_reaction reaction = contact_push(clock, nearby, at, cpic, p, layer, momentum);
   const node_field field = node_field_of(momentum, last);
   const bool remap = clock->substep == 0;
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
@@ -148,7 +171,8 @@ MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* near
     split_node* g = &block->split_nodes[within][cpic->behind >> n & 1];
     split_node_add(g, n, stencil_share(&field, weight, n), weight * p->mass, &reaction);
     if (remap) {
-      split_node_add_layout(g, n, &at->offset, weight * p->mass, &reaction, cpic->retracted, m);
+      split_node_add_layout(g, n, &at->offset, weight * p->mass, &reaction, cpic->retracted,
+                            layer->m);
     }
   }
 }
@@ -163,11 +187,16 @@ MPM_INLINE void correct_volume_fraction(const mpm_clock* clock, const cpic_state
 /* What a surface adds to whole sums. `split_nodes` is the sum of the velocities of those that face
  * it, by weight, and `incompatible` that of the weights. */
 MPM_INLINE void gather_beside_plane(const mpm_clock* clock, const tile_position* at,
-                                    const cpic_state* cpic, const vector* split_nodes,
-                                    scalar incompatible, stencil_sums* sums) {
+                                    const cpic_state* cpic, int plane, const layer_state* layer,
+                                    const vector* split_nodes, scalar incompatible,
+                                    stencil_sums* sums) {
   if (in_boundary_layer(cpic) && !clock->springs) {
     const layer_particle own = layer_particle_of(cpic, incompatible);
     layer_gather(&own, &at->offset, split_nodes, sums);
+    if (layer_is_limited(cpic, layer)) {
+      layer_limit(layer->m, &at->offset, clock->substep == 1 ? 0 : *state_at(layer->reliefs, plane),
+                  sums);
+    }
   }
   correct_volume_fraction(clock, cpic, sums);
 }
@@ -176,7 +205,7 @@ MPM_INLINE void gather_beside_plane(const mpm_clock* clock, const tile_position*
  * marked so. The tile is the one that was scattered to. */
 MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearby,
                                const tile_position* at, const cpic_state* cpic,
-                               stencil_sums* sums) {
+                               const layer_state* layer, stencil_sums* sums) {
   vector split_nodes = vector_splat(0);
   scalar incompatible = 0;
   node_field whole = node_field_of(&sums->velocity, sums->volume_fraction);
@@ -194,7 +223,7 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
   }
   *sums = stencil_sums_of(&whole);
   if (!(cpic->behind & CPIC_CORNERED)) {
-    gather_beside_plane(clock, at, cpic, &split_nodes, incompatible, sums);
+    gather_beside_plane(clock, at, cpic, 0, layer, &split_nodes, incompatible, sums);
     return;
   }
   const particle_corner own = corner_of(nearby, at, cpic);
@@ -204,7 +233,7 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
   for (int n = 0; n < own.corner->count; n++) {
     const cpic_state beside = cpic_beside_plane(cpic, &own, n);
     nitsche_make_room(sums);
-    gather_beside_plane(clock, at, &beside, &split_nodes, incompatible, sums);
+    gather_beside_plane(clock, at, &beside, n, layer, &split_nodes, incompatible, sums);
   }
 }
 

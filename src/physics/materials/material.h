@@ -51,6 +51,10 @@ MPM_INLINE bool material_is_elastic(const material* m) {
   return MPM_ELASTIC_SOLIDS(MATERIAL_IS) false;
 }
 
+MPM_INLINE bool material_bears_tension(const material* m) {
+  return m->kind != MPM_WATER && (m->kind != MPM_SAND || m->constants[SAND_COHESION] > 0);
+}
+
 /* Both arguments are times dx. */
 MPM_INLINE symmetric strain_rate(const material* m, const matrix* affine, real hoop) {
   const matrix gradient = matrix_scaled(affine, m->per_cell);

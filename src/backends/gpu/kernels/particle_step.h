@@ -118,6 +118,12 @@ GPU_FUNCTION uint32_t sum_light_nodes(pass_scope scope, const mpm_gpu_pass* pass
       is_near(scope, work) ? cpic_load(packed_cpic(pass, i), PACKET).incompatible : 0, field, sums);
 }
 
+GPU_FUNCTION layer_state packed_layer(const mpm_gpu_pass* pass, const bin_work* work, int64_t i) {
+  const layer_state layer = {&work->body_material,
+                             packed_at(pass, PACKED_STATE + pass->state_numbers + CPIC_RELIEF, i)};
+  return layer;
+}
+
 /* Sets the place, the offset, the mass and the light nodes. */
 GPU_FUNCTION stencil_sums gather(pass_scope scope, const mpm_gpu_pass* pass,
                                  const pass_memory* shared, int64_t i, outgoing* out) {
@@ -130,7 +136,8 @@ GPU_FUNCTION stencil_sums gather(pass_scope scope, const mpm_gpu_pass* pass,
   if (is_near(scope, &shared->work)) {
     const cpic_state cpic = cpic_load(packed_cpic(pass, i), PACKET);
     if (cpic_is_near(&cpic)) {
-      contact_gather(&pass->control->clock, &shared->work.last, &at, &cpic, &sums);
+      const layer_state layer = packed_layer(pass, &shared->work, i);
+      contact_gather(&pass->control->clock, &shared->work.last, &at, &cpic, &layer, &sums);
     }
   }
   light_sums light;
@@ -323,7 +330,8 @@ GPU_FUNCTION uint32_t post_to_split_nodes(pass_scope scope, const mpm_gpu_pass* 
                : cpic_none();
     cpic_store(packed_cpic(pass, i), PACKET, &cpic);
   }
-  split_parcel posted = {contact_push(clock, &work->next, at, &cpic, &out->p, &out->field),
+  const layer_state layer = packed_layer(pass, work, i);
+  split_parcel posted = {contact_push(clock, &work->next, at, &cpic, &out->p, &layer, &out->field),
                          cpic.behind,
                          {scope.kind == MPM_SUBSTEP ? out->light_nodes : cpic.retracted}};
   posted.reaction.recoil *= out->p.mass;
