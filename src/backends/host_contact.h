@@ -36,17 +36,18 @@ static inline void contact_survey_block(const mpm_collider_set* set, const coord
   for (int n = 0; n < BLOCK_NODES; n++) {
     split_nodes_survey(set, block, n, contact);
   }
+  contact->in_use = UINT64_MAX; /* for all that is known of their states */
 }
 
 static inline void contact_find_in_use(const split_node_step* step, contact_block* contact) {
-  contact->in_use = 0;
+  uint64_t in_use = 0;
   for (int n = 0; n < BLOCK_NODES; n++) {
-    if (split_nodes_in_use(step, contact, n)) {
-      contact->in_use |= (uint64_t)1 << n;
-    } else {
-      split_nodes_leave_unused(contact, n);
-    }
+    in_use |= (uint64_t)split_nodes_in_use(step, contact, n) << n;
   }
+  for (uint64_t left = contact->in_use & ~in_use; left; left &= left - 1) {
+    split_nodes_leave_unused(contact, __builtin_ctzll(left));
+  }
+  contact->in_use = in_use;
 }
 
 /* `nodes` are the block's own, updated. */

@@ -103,7 +103,55 @@ static void measure_bricks(const void* context, int64_t begin, int64_t end, int 
   }
 }
 
-static void sample_bricks(const void* context, int64_t begin, int64_t end, int thread) {
+static mpm_sample* samples_of(const building* job, const mpm_brick* brick) {
+  return (mpm_sample*)job->collider->arrays[COLLIDER_SAMPLES].data +
+         brick->samples * job->brick_samples;
+}
+
+/* A brick's last samples along each axis are the first of the next. Returns that, if it has any. */
+static const mpm_sample* shared_sample(const building* job, block_key key, const int within[3]) {
+  const block_key step =
+      block_key_of(within[0] / BRICK_SIDE, within[1] / BRICK_SIDE, within[2] / BRICK_SIDE);
+  const int32_t number = hash_table_find(&job->keys, key + step);
+  const mpm_brick* next = number < 0 ? NULL : (const mpm_brick*)job->list.data + number;
+  if (!next || next->samples < 0) {
+    return NULL;
+  }
+  int i = 0;
+  for (int a = 2; a >= 0; a--) {
+    i = i * BRICK_SAMPLES + within[a] % BRICK_SIDE;
+  }
+  return samples_of(job, next) + i;
+}
+
+/* Sets either a brick's last samples, which need all the bricks' others, or those others. */
+static void set_samples(const building* job, const mpm_brick* brick, bool last) {
+  mpm_sample* samples = samples_of(job, brick);
+  for (int i = 0; i < job->brick_samples; i++) {
+    const int within[3] = {i % BRICK_SAMPLES, i / BRICK_SAMPLES % BRICK_SAMPLES,
+                           i / BRICK_SAMPLES / BRICK_SAMPLES};
+    if (last == (within[0] == BRICK_SIDE || within[1] == BRICK_SIDE || within[2] == BRICK_SIDE)) {
+      const mpm_sample* shared = last ? shared_sample(job, brick->key, within) : NULL;
+      /* A cell that has a point within the band has all its corners. */
+      samples[i] =
+          shared ? *shared
+                 : sample_in(job, brick->key, within, COLLIDER_BAND + sqrt(job->dimension), true);
+    }
+  }
+}
+
+static void begin_bricks(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const building* job = context;
+  for (int64_t n = begin; n < end; n++) {
+    const mpm_brick* brick = (const mpm_brick*)job->list.data + n;
+    if (brick->samples >= 0) {
+      set_samples(job, brick, false);
+    }
+  }
+}
+
+static void finish_bricks(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const building* job = context;
   for (int64_t n = begin; n < end; n++) {
@@ -111,14 +159,8 @@ static void sample_bricks(const void* context, int64_t begin, int64_t end, int t
     if (brick->samples < 0) {
       continue;
     }
-    mpm_sample* samples = (mpm_sample*)job->collider->arrays[COLLIDER_SAMPLES].data +
-                          brick->samples * job->brick_samples;
-    for (int i = 0; i < job->brick_samples; i++) {
-      const int within[3] = {i % BRICK_SAMPLES, i / BRICK_SAMPLES % BRICK_SAMPLES,
-                             i / BRICK_SAMPLES / BRICK_SAMPLES};
-      /* A cell that has a point within the band has all its corners. */
-      samples[i] = sample_in(job, brick->key, within, COLLIDER_BAND + sqrt(job->dimension), true);
-    }
+    set_samples(job, brick, true);
+    const mpm_sample* samples = samples_of(job, brick);
     for (int cell = 0; cell < BRICK_SIDE * BRICK_SIDE * (job->dimension == 3 ? BRICK_SIDE : 1);
          cell++) {
       const int first = cell % BRICK_SIDE + (cell / BRICK_SIDE % BRICK_SIDE +
@@ -153,5 +195,6 @@ bool mpm_bricks_sample(building* job, int64_t threads) {
                            (size_t)(sampled * job->brick_samples) * sizeof(mpm_sample))) {
     return false;
   }
-  return mpm_progress_for(useful, count, 1, sample_bricks, job);
+  return mpm_progress_for(useful, count, 1, begin_bricks, job) &&
+         mpm_progress_for(useful, count, 1, finish_bricks, job);
 }
