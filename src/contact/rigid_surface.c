@@ -14,7 +14,7 @@ void mpm_rigid_surfaces_free(mpm_rigid_surfaces* surfaces, mpm_memory* memory) {
 }
 
 /* A body's coordinates may be as long as the grid's on either side of its centre. */
-static int64_t cell_key(int32_t body, int x, int y, int z) {
+static int64_t body_cell_key(int32_t body, int x, int y, int z) {
   const int64_t row = (int64_t)4 * MPM_MAX_CELLS;
   return body + MPM_MAX_BODIES * (x + row * (y + row * z));
 }
@@ -34,9 +34,10 @@ static mpm_sphere sphere_of(const mpm_model* model, const mpm_rigid_particle* pa
 
 static bool file_sphere(mpm_rigid_surfaces* surfaces, mpm_memory* memory, int32_t body, int32_t n) {
   mpm_sphere* own = sphere_at(surfaces, n);
-  const int32_t cell = hash_table_find_or_add(
-      &surfaces->cell_keys, memory,
-      cell_key(body, (int)floor(own->core[0]), (int)floor(own->core[1]), (int)floor(own->core[2])));
+  const int32_t cell =
+      hash_table_find_or_add(&surfaces->cell_keys, memory,
+                             body_cell_key(body, (int)floor(own->core[0]), (int)floor(own->core[1]),
+                                           (int)floor(own->core[2])));
   const bool first = cell == surfaces->cells.count;
   if (cell < 0 || (first && !LIST_ADD(int32_t, surfaces->cells, memory))) {
     return false;
@@ -107,7 +108,7 @@ const mpm_sphere* mpm_nearest_sphere(const mpm_rigid_surfaces* surfaces,
   for (int z = low[2]; z <= high[2]; z++) {
     for (int y = low[1]; y <= high[1]; y++) {
       for (int x = low[0]; x <= high[0]; x++) {
-        const int32_t cell = hash_table_find(&surfaces->cell_keys, cell_key(body, x, y, z));
+        const int32_t cell = hash_table_find(&surfaces->cell_keys, body_cell_key(body, x, y, z));
         for (int32_t n = cell < 0 ? -1 : LIST_OF(int32_t, surfaces->cells)[cell]; n >= 0;
              n = spheres[n].next) {
           const double squared = squared_distance3(spheres[n].core, point);

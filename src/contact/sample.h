@@ -55,6 +55,7 @@ static inline int64_t cell_key(int32_t velocity_field, const int32_t node[3]) {
   return node[0] + row * (node[1] + row * (node[2] + row * velocity_field));
 }
 
+/* Sets the nearest node, and the offset from it. */
 static inline void sample_locate(mpm_contact_sample* sample, int dimension, const double place[3]) {
   for (int a = 0; a < dimension; a++) {
     sample->node[a] = node_nearest(place[a]);

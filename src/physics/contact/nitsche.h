@@ -14,7 +14,7 @@
 MPM_INLINE vector step_to_node(const vector* offset, int n) {
   vector step;
   FOR_AXES(a) {
-    step.at[a] = stencil_distance(n, a) - offset->at[a];
+    step.at[a] = stencil_step_scalar(n, a) - offset->at[a];
   }
   return step;
 }
@@ -50,24 +50,20 @@ MPM_INLINE void nitsche_make_room(stencil_sums* sums) {
 }
 
 /* Adds the push to a particle's momentum. Returns the speed, against the normal, that its mass on
- * the `facing` split nodes must gain. */
-MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, uint32_t facing, const particle* p,
+ * the split nodes that face it must gain. `split_weight` is its weight on those. */
+MPM_INLINE scalar nitsche_scatter(const cpic_state* cpic, scalar split_weight, const particle* p,
                                   stencil_field* momentum) {
   if (!in_boundary_layer(cpic) || !(p->mass > 0)) {
     return 0;
   }
   const vector* normal = &cpic->normal;
   const bool holds = cpic->behind & CPIC_HOLDS;
-  scalar incompatible = S(1e-20);
-  for (uint32_t left = facing; left; left &= left - 1) {
-    incompatible += stencil_weight_at(&p->offset, lowest_bit(left));
-  }
   /* A substep scatters only stress. Classic's slope also has the velocity's. */
   const scalar stress = along_normal(&momentum->slope, normal) -
                         (cpic->behind & CPIC_HELD ? 0 : p->mass * along_normal(&p->affine, normal));
-  const layer_particle own = layer_particle_of(cpic, incompatible);
+  const layer_particle own = layer_particle_of(cpic, split_weight);
   const scalar push = layer_push(&own, &p->offset, holds ? stress : real_max(stress, 0), momentum);
-  return push / p->mass / incompatible;
+  return push / p->mass / split_weight;
 }
 
 #endif

@@ -20,12 +20,13 @@
 #define SPLIT_NODE_TO_HOLLOW 1.5
 /* Unless they are at right angles, each plane of a corner upsets the others. */
 enum { CORNER_SWEEPS = 4 };
+enum { PLANE_DEPTH = 3 };
 
 /* What a scatter adds to, and the update then clears. */
 typedef struct {
   scalar at[NODE_NUMBERS]; /* as a node's */
-  scalar plane[4]; /* the sums by mass of its particles' normals, and last of how far it is behind
-                      them along those */
+  scalar plane[4]; /* by mass: its particles' normals, and at PLANE_DEPTH how far it is behind them
+                      along those */
   scalar volume_fraction;
   scalar liquid;    /* its mass */
   scalar retracted; /* the mass that finds it at an edge */
@@ -235,7 +236,7 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
     split_node_find_corner(&step->set, place, &g->normal, corner);
   } else if (held && g->collider >= 0 && step->set.count > 1) {
     g->collider = split_node_find_collider(&step->set, place, &g->normal,
-                                           scale * sums->plane[3] / g->mass, nearest);
+                                           scale * sums->plane[PLANE_DEPTH] / g->mass, nearest);
   }
   const vector momentum = node_vector(sums->at);
   return node_velocity(&step->nodes, g->mass, &momentum);

@@ -3,7 +3,7 @@
 #define MPM_PHYSICS_CONTACT_TRANSFER_H
 
 #include "physics/contact/ccd.h"
-#include "physics/contact/cpic.h"
+#include "physics/contact/split_stencil.h"
 
 /* The most by which the SDF can overstate the distance to a solid voxel. */
 #define CONTACT_DOUBT 1.0
@@ -42,13 +42,6 @@ MPM_INLINE cpic_state cpic_beside_plane(const cpic_state* cpic, const particle_c
   return beside;
 }
 
-MPM_INLINE const split_node_state*
-split_state_of(const contact_tile* nearby, const tile_position* at, const cpic_state* cpic, int n) {
-  int within = 0;
-  const contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
-  return &block->states[within][cpic->behind >> n & 1];
-}
-
 /* What the boundary layer reads of a particle's material, and keeps from a scatter to a gather. */
 typedef struct {
   const material* m;
@@ -66,35 +59,38 @@ typedef struct {
   scalar recoil; /* the speed, against the normal, that its mass on those must gain */
 } contact_reaction;
 
-MPM_INLINE uint32_t nodes_facing(const mpm_clock* clock, const contact_tile* nearby,
-                                 const tile_position* at, const cpic_state* cpic) {
+/* Also sets the particle's weight on them. */
+MPM_INLINE uint32_t nodes_facing(const mpm_clock* clock, const split_stencil* stencil,
+                                 const tile_position* at, const cpic_state* cpic, scalar* weight) {
   uint32_t facing = 0;
+  *weight = S(1e-20);
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
-    const bool retracted = clock->substep > 0 && split_state_of(nearby, at, cpic, n)->retracted;
-    facing |= (uint32_t)(!retracted && cpic_faces(cpic, &at->offset, n)) << n;
+    const bool retracted = clock->substep > 0 && split_stencil_state(stencil, n)->retracted;
+    const bool faces = !retracted && cpic_faces(cpic, &at->offset, n);
+    facing |= (uint32_t)faces << n;
+    *weight += faces ? split_stencil_weight(stencil, n) : 0;
   }
   return facing;
 }
 
 MPM_INLINE scalar push_from_plane(const mpm_clock* clock, const cpic_state* cpic, int plane,
-                                  uint32_t facing, const particle* p, const layer_state* layer,
+                                  scalar split_weight, const particle* p, const layer_state* layer,
                                   stencil_field* impulse) {
   if (layer_is_limited(cpic, layer)) {
     *state_at(layer->reliefs, plane) =
         layer_relief(layer->m, p->mass, S(clock->dt / clock->cell_size),
                      along_normal(&impulse->slope, &cpic->normal));
   }
-  return nitsche_scatter(cpic, facing, p, impulse);
+  return nitsche_scatter(cpic, split_weight, p, impulse);
 }
 
-/* contact_push, in a substep. */
-MPM_INLINE void substep_push(const mpm_clock* clock, const contact_tile* nearby,
-                             const tile_position* at, const cpic_state* cpic, const particle* p,
-                             const layer_state* layer, stencil_field* impulse,
-                             contact_reaction* reaction) {
+MPM_INLINE void push_from_planes(const mpm_clock* clock, const contact_tile* nearby,
+                                 const tile_position* at, const cpic_state* cpic,
+                                 scalar split_weight, const particle* p, const layer_state* layer,
+                                 stencil_field* impulse, contact_reaction* reaction) {
   if (!(cpic->behind & CPIC_CORNERED)) {
-    reaction->recoil = push_from_plane(clock, cpic, 0, reaction->facing, p, layer, impulse);
+    reaction->recoil = push_from_plane(clock, cpic, 0, split_weight, p, layer, impulse);
     return;
   }
   const particle_corner own = corner_of(nearby, at, cpic);
@@ -102,7 +98,7 @@ MPM_INLINE void substep_push(const mpm_clock* clock, const contact_tile* nearby,
   reaction->recoil = 1;
   for (int n = 0; n < own.corner->count; n++) {
     const cpic_state beside = cpic_beside_plane(cpic, &own, n);
-    const scalar recoil = push_from_plane(clock, &beside, n, reaction->facing, p, layer, impulse);
+    const scalar recoil = push_from_plane(clock, &beside, n, split_weight, p, layer, impulse);
     FOR_AXES(a) {
       reaction->normal.at[a] += recoil * beside.normal.at[a];
     }
@@ -111,21 +107,25 @@ MPM_INLINE void substep_push(const mpm_clock* clock, const contact_tile* nearby,
 
 /* Adds the boundary's push to the momentum. In a hold only a particle that touches faces any split
  * node, so one meets no surface until then. */
-MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const contact_tile* nearby,
+MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const split_stencil* stencil,
                                          const tile_position* at, const cpic_state* cpic,
                                          const particle* p, const layer_state* layer,
                                          stencil_field* momentum) {
   contact_reaction reaction = {cpic->incompatible, cpic->normal, 0};
-  if (!(cpic->behind & CPIC_HELD)) {
-    reaction.recoil = clock->springs ? 0 : nitsche_scatter(cpic, reaction.facing, p, momentum);
-    return reaction;
-  }
-  /* A remap scatters no force, and its split nodes have yet to find their planes. */
-  const bool remap = clock->substep == 0;
-  const bool touching = remap ? cpic->distance < S(TOUCHING_DISTANCE) : in_boundary_layer(cpic);
-  reaction.facing = touching ? nodes_facing(clock, nearby, at, cpic) : 0;
-  if (touching && !remap) {
-    substep_push(clock, nearby, at, cpic, p, layer, momentum, &reaction);
+  const bool held = cpic->behind & CPIC_HELD;
+  scalar split_weight = 0;
+  if (held && clock->substep == 0) {
+    /* A remap scatters no force, and its split nodes have yet to find their planes. */
+    if (!(cpic->distance < S(TOUCHING_DISTANCE))) {
+      reaction.facing = 0;
+    } else if (cpic->behind & CPIC_IN_SLOT) {
+      reaction.facing = nodes_facing(clock, stencil, at, cpic, &split_weight);
+    }
+  } else if (clock->springs || !in_boundary_layer(cpic)) {
+    reaction.facing = held ? 0 : reaction.facing;
+  } else {
+    reaction.facing = nodes_facing(clock, stencil, at, cpic, &split_weight);
+    push_from_planes(clock, stencil->nearby, at, cpic, split_weight, p, layer, momentum, &reaction);
     if (cpic->behind & CPIC_LIQUID) {
       layer_stabilize(p, S(clock_kick(clock) / clock->cell_size), momentum);
     }
@@ -160,15 +160,15 @@ MPM_INLINE void split_node_add_layout(split_node* g, int n, const vector* offset
 MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* nearby,
                                 const tile_position* at, const cpic_state* cpic, const particle* p,
                                 stencil_field* momentum, scalar last, const layer_state* layer) {
-  const contact_reaction reaction = contact_push(clock, nearby, at, cpic, p, layer, momentum);
+  split_stencil stencil;
+  split_stencil_find(nearby, at, cpic, &stencil);
+  const contact_reaction reaction = contact_push(clock, &stencil, at, cpic, p, layer, momentum);
   const node_field field = node_field_of(momentum, last);
   const bool remap = clock->substep == 0;
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
-    const scalar weight = stencil_weight_at(&at->offset, n);
-    int within = 0;
-    contact_block* block = nearby->blocks[contact_corner(at, n, &within)];
-    split_node* g = &block->split_nodes[within][cpic->behind >> n & 1];
+    const scalar weight = split_stencil_weight(&stencil, n);
+    split_node* g = split_stencil_sums(&stencil, n);
     split_node_add(g, n, stencil_share(&field, weight, n), weight * p->mass, &reaction);
     if (remap) {
       split_node_add_layout(g, n, &at->offset, weight * p->mass, &reaction, cpic->retracted,
@@ -208,11 +208,13 @@ MPM_INLINE void contact_gather(const mpm_clock* clock, const contact_tile* nearb
                                const layer_state* layer, stencil_sums* sums) {
   vector split_nodes = vector_splat(0);
   scalar incompatible = 0;
+  split_stencil stencil;
+  split_stencil_find(nearby, at, cpic, &stencil);
   node_field whole = node_field_of(&sums->velocity, sums->volume_fraction);
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
-    const scalar weight = stencil_weight_at(&at->offset, n);
-    const split_node_state* g = split_state_of(nearby, at, cpic, n);
+    const scalar weight = split_stencil_weight(&stencil, n);
+    const split_node_state* g = split_stencil_state(&stencil, n);
     stencil_add(&whole, n, weight, g->difference);
     if (!g->retracted && cpic_faces(cpic, &at->offset, n)) {
       incompatible += weight;

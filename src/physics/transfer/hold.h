@@ -259,8 +259,8 @@ MPM_INLINE substep_result particle_substep(const hold_step* step, particle* p, v
   return result;
 }
 
-/* After that: raises a maximum of squared speeds to the particle's, where light nodes count for
- * less than theirs. A drop of spray has no others. */
+/* After that: raises a maximum of squared speeds to the particle's, where nearly empty nodes count
+ * for less than theirs. A drop of spray has no others. */
 MPM_INLINE real particle_raise_speed(const hold_step* step, const particle* p, real max) {
   return step->counts_speed
              ? real_max(real_select(p->mass > S(0), vector_dot(&p->velocity, &p->velocity), max),

@@ -35,7 +35,7 @@ MPM_INLINE light_sums light_sums_over(const stencil_window* window, const vector
     const scalar weight = stencil_weight_at(offset, n);
     vector way;
     FOR_AXES(a) {
-      way.at[a] = stencil_distance(n, a) - offset->at[a];
+      way.at[a] = stencil_step_scalar(n, a) - offset->at[a];
     }
     sums.weight += weight;
     sums.f_bar += weight * node[NODE_F_BAR];

@@ -28,7 +28,7 @@ MPM_INLINE int stencil_step(int n, int axis) {
 }
 
 /* The same, with no conversion on the host. */
-MPM_INLINE scalar stencil_distance(int n, int axis) {
+MPM_INLINE scalar stencil_step_scalar(int n, int axis) {
 #if defined(MPM_DEVICE_CODE) || defined(__CUDACC__)
   return S(stencil_step(n, axis));
 #else
@@ -45,16 +45,18 @@ MPM_INLINE real stencil_weight(const weights* w, int n) {
   return weight;
 }
 
-/* The same, for a node that the compiler does not know. On a device it takes no branch, and no
- * index that would move the weights out of registers. */
+/* Along one axis. It takes no branch, and no index that would move the weights out of registers. */
+MPM_INLINE real weight_at_step(real offset, real step) {
+  const real outer = S(0.5) * (S(0.5) + step * offset) * (S(0.5) + step * offset);
+  return step * step * outer + (1 - step * step) * (S(0.75) - offset * offset);
+}
+
+/* stencil_weight, for a node that the compiler does not know. */
 MPM_INLINE real stencil_weight_at(const vector* offset, int n) {
 #ifdef MPM_DEVICE_CODE
   real weight = 1;
   FOR_AXES(a) {
-    const real step = S(stencil_step(n, a));
-    const real f = offset->at[a];
-    const real outer = S(0.5) * (S(0.5) + step * f) * (S(0.5) + step * f);
-    weight *= step * step * outer + (1 - step * step) * (S(0.75) - f * f);
+    weight *= weight_at_step(offset->at[a], S(stencil_step(n, a)));
   }
   return weight;
 #else
@@ -89,7 +91,7 @@ MPM_INLINE node_field node_field_of(const stencil_field* field, scalar last) {
 MPM_INLINE quad stencil_share(const node_field* field, scalar weight, int n) {
   quad value = field->centre;
   FOR_AXES(b) {
-    value = quad_plus(value, stencil_distance(n, b), field->slope[b]);
+    value = quad_plus(value, stencil_step_scalar(n, b), field->slope[b]);
   }
   return quad_scaled(value, weight);
 }
@@ -106,7 +108,7 @@ MPM_INLINE void stencil_add(node_field* sums, int n, scalar weight,
   sums->centre = quad_plus(sums->centre, weight, own);
   FOR_AXES(b) {
     if (!MPM_IS_CONSTANT(n) || stencil_step(n, b) != 0) {
-      sums->slope[b] = quad_plus(sums->slope[b], weight * stencil_distance(n, b), own);
+      sums->slope[b] = quad_plus(sums->slope[b], weight * stencil_step_scalar(n, b), own);
     }
   }
 }

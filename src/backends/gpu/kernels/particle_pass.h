@@ -14,8 +14,11 @@ typedef struct {
 typedef struct {
   uint32_t reach;
   scalar wave_modulus;
-  scalar
-      most; /* in a remap, of the distance from the tile's middle; or else of the squared speed */
+  /* No pass needs both, so they share a register. */
+  union {
+    scalar drift;         /* from the tile's middle, in a remap */
+    scalar speed_squared; /* in a substep */
+  };
 } lane_report;
 
 GPU_FUNCTION void find_contact_tiles(pass_scope scope, const mpm_gpu_pass* pass, bin_work* work) {
@@ -56,7 +59,7 @@ GPU_FUNCTION int pass_particle(pass_scope scope, const mpm_gpu_pass* pass, pass_
                                split_parcel* parcels, int64_t i, lane_report* report) {
   outgoing out;
   if (scope.kind == MPM_SUBSTEP) {
-    take_substep(scope, pass, shared, i, &out, &report->most);
+    take_substep(scope, pass, shared, i, &out, &report->speed_squared);
   } else {
     take_remap(scope, pass, shared, i, &out);
   }
@@ -70,7 +73,7 @@ GPU_FUNCTION int pass_particle(pass_scope scope, const mpm_gpu_pass* pass, pass_
   if (scope.kind != MPM_SUBSTEP) {
     report->reach |= stencil_reach(&at.node);
     FOR_AXES(a) {
-      report->most = real_max(report->most, real_max(out.place.at[a], -out.place.at[a]));
+      report->drift = real_max(report->drift, real_max(out.place.at[a], -out.place.at[a]));
     }
   }
   const uint32_t incompatible =
@@ -87,7 +90,7 @@ GPU_FUNCTION void finish_bin(pass_scope scope, const mpm_gpu_pass* pass, pass_me
   mpm_gpu_bin_report* report = &pass->reports[gpu_group()];
   const bool remap = scope.kind != MPM_SUBSTEP;
   shared->maxima[0][gpu_lane()] = own->wave_modulus;
-  shared->maxima[1][gpu_lane()] = own->most;
+  shared->maxima[1][gpu_lane()] = remap ? own->drift : own->speed_squared;
   if (own->reach) {
     gpu_atomic_or(&shared->reach, own->reach);
   }

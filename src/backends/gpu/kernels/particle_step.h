@@ -331,7 +331,9 @@ GPU_FUNCTION uint32_t post_to_split_nodes(pass_scope scope, const mpm_gpu_pass* 
     cpic_store(packed_cpic(pass, i), PACKET, &cpic);
   }
   const layer_state layer = packed_layer(pass, work, i);
-  split_parcel posted = {contact_push(clock, &work->next, at, &cpic, &out->p, &layer, &out->field),
+  split_stencil stencil;
+  split_stencil_find(&work->next, at, &cpic, &stencil);
+  split_parcel posted = {contact_push(clock, &stencil, at, &cpic, &out->p, &layer, &out->field),
                          cpic.behind,
                          {scope.kind == MPM_SUBSTEP ? out->light_nodes : cpic.retracted}};
   posted.reaction.recoil *= out->p.mass;
