@@ -11,7 +11,10 @@
 enum {
   /* With fewer, a thread spends longer at a step's barriers than it saves. */
   PARTICLES_PER_THREAD = 4096,
-  RANGES_PER_THREAD = 12,
+  RANGES_PER_THREAD = 32,
+  /* More threads than this have shares in common. */
+  MAX_SHARES = 64,
+  CACHE_LINE = 64,
   /* A huge page. Two threads that came to a fresh one together would each have it zeroed. */
   COPY_BYTES = 2 << 20,
   /* OpenMP ends the process if it cannot start a thread, and many to a core only wait. */
@@ -22,20 +25,39 @@ static int64_t min(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
-/* Ranges begin long, to stream through memory, and end short, so that threads finish together. */
-static int64_t tapered_start(int64_t range, int64_t ranges, int64_t count) {
-  return count - count * (ranges - range) * (ranges - range) / (ranges * ranges);
+/* What is left of a thread's own ranges in each stage: the first in the low half, and the end in
+ * the high. */
+typedef struct {
+  _Alignas(CACHE_LINE) _Atomic uint64_t left[MPM_MAX_STAGES];
+} share;
+
+/* A thread takes its own from the front and another's from the back, so that they are much the same
+ * each time. Returns -1 if there is none. */
+static int64_t take_range(_Atomic uint64_t* left, bool own) {
+  uint64_t was = atomic_load_explicit(left, memory_order_relaxed);
+  while ((uint32_t)was < was >> 32) {
+    if (atomic_compare_exchange_weak(left, &was, own ? was + 1 : was - ((uint64_t)1 << 32))) {
+      return own ? (int64_t)(uint32_t)was : (int64_t)(was >> 32) - 1;
+    }
+  }
+  return -1;
 }
 
-static int64_t single_start(int64_t range, int64_t ranges, int64_t count) {
-  (void)ranges;
-  (void)count;
-  return range;
-}
-
-static void share_out(int threads, int64_t count, int64_t ranges,
-                      int64_t (*range_start)(int64_t, int64_t, int64_t), mpm_range_task task,
-                      const void* context) {
+/* Range r is `grain` items from r times that, but none past `count`. Each thread begins a stage
+ * with its own share, whose data is in its cache from the last time. Between cores that have no
+ * cache in common, moving that takes longer than the work. */
+static void share_out(int threads, const int64_t* stage_starts, int stages, int64_t grain,
+                      int64_t count, mpm_range_task task, const void* context) {
+  share shares[MAX_SHARES];
+  const int sharers = (int)min(threads, MAX_SHARES);
+  for (int stage = 0; stage < stages; stage++) {
+    const uint64_t first = (uint64_t)stage_starts[stage];
+    const uint64_t ranges = (uint64_t)stage_starts[stage + 1] - first;
+    for (int n = 0; n < sharers; n++) {
+      atomic_init(&shares[n].left[stage],
+                  (first + ranges * n / sharers) | (first + ranges * (n + 1) / sharers) << 32);
+    }
+  }
   /* A thread that OpenMP starts here inherits this one's mode, and will serve the host too. */
   fenv_t ours;
   (void)fegetenv(&ours);
@@ -44,10 +66,15 @@ static void share_out(int threads, int64_t count, int64_t ranges,
   {
     fenv_t host;
     arithmetic_enter(&host);
-#pragma omp for schedule(monotonic : dynamic) nowait
-    for (int64_t range = 0; range < ranges; range++) {
-      task(context, range_start(range, ranges, count), range_start(range + 1, ranges, count),
-           omp_get_thread_num());
+    const int thread = omp_get_thread_num();
+    for (int stage = 0; stage < stages; stage++) {
+      for (int n = 0; n < sharers; n++) {
+        _Atomic uint64_t* left = &shares[(thread + n) % sharers].left[stage];
+        for (int64_t range = take_range(left, n == 0); range >= 0;
+             range = take_range(left, n == 0)) {
+          task(context, range * grain, min((range + 1) * grain, count), thread);
+        }
+      }
     }
     arithmetic_leave(&host);
   }
@@ -58,12 +85,15 @@ void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const voi
   if (threads == 1 || count <= 1) {
     task(context, 0, count, 0);
   } else {
-    share_out(threads, count, (int64_t)threads * RANGES_PER_THREAD, tapered_start, task, context);
+    const int64_t grain = 1 + (count - 1) / ((int64_t)threads * RANGES_PER_THREAD);
+    const int64_t starts[] = {0, 1 + (count - 1) / grain};
+    share_out(threads, starts, 1, grain, count, task, context);
   }
 }
 
-void mpm_parallel_in_order(int threads, int64_t count, mpm_range_task task, const void* context) {
-  share_out(threads, count, count, single_start, task, context);
+void mpm_parallel_in_stages(int threads, const int64_t* starts, int stages, mpm_range_task task,
+                            const void* context) {
+  share_out(threads, starts, stages, 1, starts[stages], task, context);
 }
 
 void mpm_flag_raise(mpm_flag* flag) {

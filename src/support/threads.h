@@ -12,9 +12,13 @@ typedef void (*mpm_range_task)(const void* context, int64_t begin, int64_t end, 
  * depend on where they are cut. The calling thread must be within arithmetic_enter. */
 void mpm_parallel_for(int threads, int64_t count, mpm_range_task task, const void* context);
 
-/* The same, but items are begun one at a time and in order, so a task may wait for an earlier one.
- */
-void mpm_parallel_in_order(int threads, int64_t count, mpm_range_task task, const void* context);
+enum { MPM_MAX_STAGES = 8 };
+
+/* The same, an item at a time. Stage s is from item starts[s] to the next stage's, and all its
+ * items are begun before any of that. So a task may wait for one of an earlier stage. Items are
+ * under 2^32. */
+void mpm_parallel_in_stages(int threads, const int64_t* starts, int stages, mpm_range_task task,
+                            const void* context);
 
 /* What a thread wrote before it raised a flag is seen by one that has awaited it. Zero is down. */
 typedef _Atomic int32_t mpm_flag;

@@ -41,6 +41,9 @@ bool mpm_engine_survey(mpm_engine* engine);
 /* Runs a task that adds to the grid on every group. It fails only if a poll does. */
 mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error);
 
+/* Runs one that only reads the grid. Threads take much the same groups as in a scatter. */
+void mpm_engine_gather(mpm_engine* engine, mpm_range_task task);
+
 /* Both leave a zeroed momentum grid for the new layout. False means want of memory. */
 bool mpm_engine_bin_by_id(mpm_engine* engine);
 bool mpm_engine_rebin(mpm_engine* engine);

@@ -82,6 +82,7 @@ static void sort_by_colour(mpm_layout* layout) {
   int32_t sorted = 0;
   start[0] = 0;
   for (int colour = 0; colour < MAX_COLOURS; colour++) {
+    layout->colour_start[colour] = sorted;
     for (int32_t group = 0; group < layout->group_keys.count; group++) {
       if (group_colour(hash_table_key(&layout->group_keys, group)) == colour) {
         start[sorted + 1] = start[sorted] + cursor[group];
@@ -89,6 +90,7 @@ static void sort_by_colour(mpm_layout* layout) {
       }
     }
   }
+  layout->colour_start[MAX_COLOURS] = sorted;
   for (int32_t block = 0; block < layout->block_keys.count; block++) {
     ((int32_t*)layout->order.data)[cursor[layout_block(layout, block)->group]++] = block;
   }

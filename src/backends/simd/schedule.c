@@ -12,7 +12,6 @@ typedef struct {
   const mpm_pass* pass;
   mpm_range_task task;
   mpm_flag* done; /* by group */
-  int64_t first;  /* turn of the batch under way */
 } schedule;
 
 static void await_neighbours(const schedule* plan, int32_t group) {
@@ -32,11 +31,30 @@ static void await_neighbours(const schedule* plan, int32_t group) {
 static void scatter_group(const void* context, int64_t begin, int64_t end, int thread) {
   const schedule* plan = context;
   const mpm_layout* layout = plan->pass->layout;
-  const int64_t first = layout_group_start(layout, plan->first + begin);
+  const int64_t first = layout_group_start(layout, begin);
   const int32_t group = layout_block(layout, ((const int32_t*)layout->order.data)[first])->group;
   await_neighbours(plan, group);
-  plan->task(plan->pass, plan->first + begin, plan->first + end, thread);
+  plan->task(plan->pass, begin, end, thread);
   mpm_flag_raise(&plan->done[group]);
+}
+
+static void run_by_colour(const mpm_engine* engine, int64_t first, int64_t end, mpm_range_task task,
+                          const void* context) {
+  int64_t starts[MAX_COLOURS + 1];
+  for (int colour = 0; colour <= MAX_COLOURS; colour++) {
+    const int64_t start = engine->layout.colour_start[colour];
+    starts[colour] = start < first ? first : (start > end ? end : start);
+  }
+  mpm_parallel_in_stages(engine->config.threads, starts, MAX_COLOURS, task, context);
+}
+
+void mpm_engine_gather(mpm_engine* engine, mpm_range_task task) {
+  const int64_t groups = engine->layout.group_keys.count;
+  if (engine->config.threads == 1) {
+    task(&engine->pass, 0, groups, 0);
+  } else {
+    run_by_colour(engine, 0, groups, task, &engine->pass);
+  }
 }
 
 mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error) {
@@ -44,19 +62,19 @@ mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error
   const int threads = groups > 1 ? engine->config.threads : 1;
   const int64_t batches =
       engine->work->poll ? 1 + engine->config.particles->count / threads / PARTICLES_A_POLL : 1;
-  schedule plan = {&engine->pass, task, engine->layout.group_cursor.data, 0};
+  schedule plan = {&engine->pass, task, engine->layout.group_cursor.data};
   if (threads > 1) {
     memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
   }
-  for (int64_t batch = 1; batch <= batches; batch++) {
-    const int64_t end = groups * batch / batches;
+  for (int64_t batch = 0; batch < batches; batch++) {
+    const int64_t first = groups * batch / batches;
+    const int64_t end = groups * (batch + 1) / batches;
     MPM_TRY(subframe_poll(engine->work, error));
     if (threads == 1) {
-      task(&engine->pass, plan.first, end, 0);
-    } else if (end > plan.first) {
-      mpm_parallel_in_order(threads, end - plan.first, scatter_group, &plan);
+      task(&engine->pass, first, end, 0);
+    } else if (end > first) {
+      run_by_colour(engine, first, end, scatter_group, &plan);
     }
-    plan.first = end;
   }
   return MPM_OK;
 }

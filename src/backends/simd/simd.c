@@ -133,7 +133,7 @@ static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
   }
   if (kind == MPM_G2P) {
     MPM_TRY(had_memory(engine, mpm_engine_leave_workspace(engine), error));
-    engine_run(engine, task, engine->layout.group_keys.count);
+    mpm_engine_gather(engine, task);
     return MPM_OK;
   }
   const bool ready = kind == MPM_SUBSTEP
@@ -214,7 +214,7 @@ static mpm_status gather_average(void* backend, mpm_channel channel, mpm_error* 
   (void)error;
   mpm_engine* engine = backend;
   engine->pass.channel = channel;
-  engine_run(engine, engine->kernels->gather_average, engine->layout.group_keys.count);
+  mpm_engine_gather(engine, engine->kernels->gather_average);
   mpm_parallel_clear(engine->config.threads, engine->pass.momentum,
                      (size_t)engine->layout.grid_keys.count * engine->kernels->grid_block_bytes);
   return MPM_OK;

@@ -129,7 +129,7 @@ GPU_FUNCTION void pass_bin(pass_scope scope, const mpm_gpu_pass* pass, pass_memo
     split_tile_clear(split_tile_of(pass, gpu_group()));
   }
   gpu_global_barrier();
-  lane_report report = {0, 0, 0};
+  lane_report report = {0, 0, {0}};
   int32_t first = pass->bins.start[gpu_group()];
   const int32_t end = pass->bins.start[gpu_group() + 1];
   do {
