@@ -1,5 +1,6 @@
 #include "backends/simd/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Groups are as large as leaves this many to share among threads, and of at most 2^shift blocks. */
@@ -76,6 +77,54 @@ static bool form_groups(mpm_layout* layout, mpm_memory* memory, int dimension) {
   return true;
 }
 
+typedef struct {
+  block_key place; /* its key, with the axes turned so that the longest counts most */
+  int32_t group;
+} placed_group;
+
+static int compare_places(const void* one, const void* other) {
+  const block_key difference =
+      ((const placed_group*)one)->place - ((const placed_group*)other)->place;
+  return (difference > 0) - (difference < 0);
+}
+
+static int longest_axis(const mpm_hash_table* keys) {
+  int longest = 0;
+  int most = 0;
+  for (int a = 0; a < 3; a++) {
+    int low = INT32_MAX;
+    int high = 0;
+    for (int32_t n = 0; n < keys->count; n++) {
+      const int at = block_key_coordinate(hash_table_key(keys, n), a);
+      low = at < low ? at : low;
+      high = at > high ? at : high;
+    }
+    longest = high - low > most ? a : longest;
+    most = high - low > most ? high - low : most;
+  }
+  return longest;
+}
+
+/* A thread's shares of the groups and of the grid are then much the same slab of space. */
+static void sort_by_place(mpm_layout* layout) {
+  const mpm_hash_table* keys = &layout->group_keys;
+  placed_group* groups = layout->placed_groups.data;
+  const int axis = longest_axis(keys);
+  for (int32_t n = 0; n < keys->count; n++) {
+    const block_key key = hash_table_key(keys, n);
+    groups[n] = (placed_group){block_key_of(block_key_coordinate(key, (axis + 1) % 3),
+                                            block_key_coordinate(key, (axis + 2) % 3),
+                                            block_key_coordinate(key, axis)),
+                               n};
+  }
+  qsort(groups, (size_t)keys->count, sizeof *groups, compare_places);
+}
+
+static int32_t group_by_place(const mpm_layout* layout, int32_t n) {
+  return ((const placed_group*)layout->placed_groups.data)[n].group;
+}
+
+/* Leaves in each group's cursor where it ends in the order. */
 static void sort_by_colour(mpm_layout* layout) {
   int32_t* cursor = layout->group_cursor.data;
   int32_t* start = layout->group_start.data;
@@ -83,7 +132,8 @@ static void sort_by_colour(mpm_layout* layout) {
   start[0] = 0;
   for (int colour = 0; colour < MAX_COLOURS; colour++) {
     layout->colour_start[colour] = sorted;
-    for (int32_t group = 0; group < layout->group_keys.count; group++) {
+    for (int32_t n = 0; n < layout->group_keys.count; n++) {
+      const int32_t group = group_by_place(layout, n);
       if (group_colour(hash_table_key(&layout->group_keys, group)) == colour) {
         start[sorted + 1] = start[sorted] + cursor[group];
         cursor[group] = start[sorted++];
@@ -108,24 +158,42 @@ static bool find_or_add_grid(mpm_layout* layout, mpm_memory* memory, int32_t blo
   return true;
 }
 
+static bool number_grid(mpm_layout* layout, mpm_memory* memory, int dimension) {
+  const int32_t* order = layout->order.data;
+  for (int32_t n = 0; n < layout->group_keys.count; n++) {
+    const int32_t group = group_by_place(layout, n);
+    const int32_t end = ((const int32_t*)layout->group_cursor.data)[group];
+    int32_t i = end;
+    while (i > 0 && layout_block(layout, order[i - 1])->group == group) {
+      i--;
+    }
+    for (; i < end; i++) {
+      if (!find_or_add_grid(layout, memory, order[i], dimension)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, int lanes) {
   const int32_t blocks = layout->block_keys.count;
   const size_t bytes = ((size_t)blocks + 1) * sizeof(int32_t);
   if (!mpm_buffer_reserve(memory, &layout->order, bytes) ||
       !mpm_buffer_reserve(memory, &layout->group_start, bytes) ||
       !mpm_buffer_reserve(memory, &layout->group_cursor, bytes) ||
-      !form_groups(layout, memory, dimension)) {
+      !form_groups(layout, memory, dimension) ||
+      !mpm_buffer_reserve(memory, &layout->placed_groups,
+                          ((size_t)layout->group_keys.count + 1) * sizeof(placed_group))) {
     return false;
   }
+  sort_by_place(layout);
   sort_by_colour(layout);
 
   /* Packets lie in the order that a pass visits them. */
   layout->packet_count = 0;
   for (int32_t i = 0; i < blocks; i++) {
     const int32_t block = ((const int32_t*)layout->order.data)[i];
-    if (!find_or_add_grid(layout, memory, block, dimension)) {
-      return false;
-    }
     for (int32_t n = layout_block(layout, block)->first_bin; n >= 0;) {
       mpm_bin* bin = layout_bin(layout, n);
       bin->first_packet = layout->packet_count;
@@ -133,7 +201,7 @@ bool mpm_layout_finish(mpm_layout* layout, mpm_memory* memory, int dimension, in
       n = bin->next;
     }
   }
-  return true;
+  return number_grid(layout, memory, dimension);
 }
 
 void mpm_layout_free(mpm_layout* layout, mpm_memory* memory) {
@@ -142,7 +210,7 @@ void mpm_layout_free(mpm_layout* layout, mpm_memory* memory) {
   mpm_hash_table_free(&layout->grid_keys, memory);
   mpm_buffer_free(memory, &layout->blocks);
   mpm_buffer_free(memory, &layout->bins);
-
+  mpm_buffer_free(memory, &layout->placed_groups);
   mpm_buffer_free(memory, &layout->order);
   mpm_buffer_free(memory, &layout->group_start);
   mpm_buffer_free(memory, &layout->group_cursor);

@@ -31,9 +31,10 @@ typedef struct {
 typedef struct {
   mpm_hash_table block_keys, group_keys, grid_keys;
   mpm_buffer blocks, bins;
-  mpm_buffer order;        /* int32_t: the blocks, by colour and then by group */
-  mpm_buffer group_start;  /* int32_t: where in `order` each group begins, and the last ends */
-  mpm_buffer group_cursor; /* int32_t: for sorting, and then for the schedule */
+  mpm_buffer placed_groups; /* all of them, from one end of the scene to the other */
+  mpm_buffer order;         /* int32_t: the blocks, by colour and then by group */
+  mpm_buffer group_start;   /* int32_t: where in `order` each group begins, and the last ends */
+  mpm_buffer group_cursor;  /* int32_t: for sorting, and then for the schedule */
   int32_t colour_start[MAX_COLOURS + 1]; /* likewise for each colour, in groups */
 
   int32_t bin_count;
