@@ -145,6 +145,14 @@ static mpm_status transfer(void* backend, mpm_transfer kind, mpm_error* error) {
   return MPM_OK;
 }
 
+/* A few chunks take less time than starting the threads, unless they are `slow`: those of surfaces
+ * in 3D. */
+static void run_chunks(mpm_engine* engine, mpm_range_task task, int64_t chunks, bool slow) {
+  enum { FEW_CHUNKS = 4 };
+  mpm_parallel_for(slow || chunks > FEW_CHUNKS ? engine->config.threads : 1, chunks, task,
+                   &engine->pass);
+}
+
 static mpm_status update_grid(void* backend, mpm_error* error) {
   mpm_engine* engine = backend;
   const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
@@ -161,13 +169,15 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   }
   engine->pass.uncounted = halo_uncounted(engine->config.halo);
   engine->pass.reports = engine->reports.data;
-  engine_run(engine, engine->kernels->contact->collect_sums,
-             substep ? chunks_of(engine->pass.contact.count, GRID_CHUNK_BLOCKS) : 0);
-  engine_run(engine, engine->kernels->contact->update_mirrors, mirror_chunks);
+  run_chunks(engine, engine->kernels->contact->collect_sums,
+             substep ? chunks_of(engine->pass.contact.count, GRID_CHUNK_BLOCKS) : 0, false);
+  run_chunks(engine, engine->kernels->contact->update_mirrors, mirror_chunks,
+             domain->dimension == 3);
   engine->pass.reports += mirror_chunks;
-  engine_run(engine, engine->kernels->update_grid, chunks);
+  run_chunks(engine, engine->kernels->update_grid, chunks, false);
   engine->pass.reports += chunks;
-  engine_run(engine, engine->kernels->contact->update_split_nodes, split_node_chunks);
+  run_chunks(engine, engine->kernels->contact->update_split_nodes, split_node_chunks,
+             domain->dimension == 3);
   engine->pass.last_contact = engine->pass.contact;
   engine->top_speed = reports_add_up(engine->reports.data, reports, engine->work);
   return MPM_OK;
