@@ -309,6 +309,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
       }
     }
     if (cpic.incompatible) {
+      await_turn(pass, packet->group);
       particle p;
       stencil_field momentum;
       take_lane(&p, sizeof p, particles, packet->lanes, lane);

@@ -16,7 +16,7 @@ typedef struct {
   mpm_workspace workspace;
   mpm_buffer home;                          /* of the packets */
   mpm_buffer spare_packets, spare_velocity; /* for what does not fit the workspace */
-  mpm_buffer momentum, held, former_grid, slots, reports, scratch;
+  mpm_buffer momentum, held, former_grid, slots, reports, turns, scratch;
   mpm_poses poses[MPM_MAX_COLLIDERS];
   mpm_pose surveyed_poses[MPM_MAX_COLLIDERS];
   mpm_buffer contact_blocks;
@@ -38,7 +38,8 @@ static inline int64_t chunks_of(int64_t blocks, int each) {
 /* Gives a contact block to each grid block near a collider. False means want of memory. */
 bool mpm_engine_survey(mpm_engine* engine);
 
-/* Runs a task that adds to the grid on every group. It fails only if a poll does. */
+/* Runs a task that adds to the grid on every group. It fails if a poll does, or for want of memory.
+ */
 mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error* error);
 
 /* Runs one that only reads the grid. Threads take much the same groups as in a scatter. */

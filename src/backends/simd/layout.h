@@ -34,7 +34,7 @@ typedef struct {
   mpm_buffer placed_groups; /* all of them, from one end of the scene to the other */
   mpm_buffer order;         /* int32_t: the blocks, by colour and then by group */
   mpm_buffer group_start;   /* int32_t: where in `order` each group begins, and the last ends */
-  mpm_buffer group_cursor;  /* int32_t: for sorting, and then for the schedule */
+  mpm_buffer group_cursor;  /* int32_t: for sorting */
   int32_t colour_start[MAX_COLOURS + 1]; /* likewise for each colour, in groups */
 
   int32_t bin_count;

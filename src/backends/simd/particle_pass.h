@@ -44,6 +44,7 @@ static inline void* contact_block_at(const mpm_contact_grid* contact, int64_t gr
 static bool find_contact(mpm_transfer kind, const mpm_pass* pass, int32_t block,
                          mpm_packet_contact* contact) {
   *contact = (mpm_packet_contact){.block = hash_table_key(&pass->layout->block_keys, block),
+                                  .group = layout_block(pass->layout, block)->group,
                                   .lanes = LANES};
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
     const int64_t grid = layout_block(pass->layout, block)->grid[corner];

@@ -29,6 +29,12 @@ typedef struct {
   uint32_t moved; /* a bit for each collider that has, since then */
 } mpm_contact_grid;
 
+/* A group's turn to add to the grid, in a scatter. */
+typedef struct {
+  mpm_flag done;
+  bool come;
+} mpm_turn;
+
 typedef struct {
   const mpm_model* model;
   const mpm_particles* particles;
@@ -54,8 +60,18 @@ typedef struct {
   mpm_collider_set colliders;
   /* Of the coming scatter, and of the last, which is numbered as `velocity` is. */
   mpm_contact_grid contact, last_contact;
-  char* scratch; /* scratch_bytes for each thread, zeroed once */
+  mpm_turn* turns; /* by group, or NULL on one thread */
+  char* scratch;   /* scratch_bytes for each thread, zeroed once */
 } mpm_pass;
+
+void mpm_await_neighbours(const mpm_pass* pass, int32_t group);
+
+/* Call before a group's block adds to any node or split node. */
+static inline void await_turn(const mpm_pass* pass, int32_t group) {
+  if (pass->turns && !pass->turns[group].come) {
+    mpm_await_neighbours(pass, group);
+  }
+}
 
 /* The contact blocks of a tile, by corner, and the packet that meets them. Each array holds a
  * struct of the SIMD build: its numbers for one lane are `lanes` apart. */
@@ -65,7 +81,7 @@ typedef struct {
   bool any_last, any_next;
   bool stood_in; /* for every split node of the last, by the grid's own */
   block_key block;
-  int32_t body;
+  int32_t group, body;
   int lanes, count;
   const void* place;
   void* cpic;

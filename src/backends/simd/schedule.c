@@ -1,6 +1,7 @@
-/* Sharing out a scatter. Groups are begun in order of colour, and each waits only for those of its
- * neighbours that come before it. So every node is added to in the same order at any thread count,
- * and no thread stands idle at the end of a colour. */
+/* Sharing out a scatter. Groups are begun in order of colour. Each works in its thread's tile, and
+ * before it adds that to the grid waits only for those of its neighbours that come before it. So
+ * every node is added to in the same order at any thread count, and no thread stands idle at the
+ * end of a colour. */
 #include "backends/simd/engine.h"
 
 #include <string.h>
@@ -11,21 +12,21 @@ enum { PARTICLES_A_POLL = 1 << 19 };
 typedef struct {
   const mpm_pass* pass;
   mpm_range_task task;
-  mpm_flag* done; /* by group */
 } schedule;
 
-static void await_neighbours(const schedule* plan, int32_t group) {
-  const mpm_hash_table* keys = &plan->pass->layout->group_keys;
-  const int dimension = plan->pass->model->domain.dimension;
+void mpm_await_neighbours(const mpm_pass* pass, int32_t group) {
+  const mpm_hash_table* keys = &pass->layout->group_keys;
+  const int dimension = pass->model->domain.dimension;
   const block_key key = hash_table_key(keys, group);
   for (int d = 0; d < DIRECTIONS_IN(dimension); d++) {
     const block_key beside = key + direction_key(d, dimension);
     const int32_t earlier =
         group_colour(beside) < group_colour(key) ? hash_table_find(keys, beside) : -1;
     if (earlier >= 0) {
-      mpm_flag_await(&plan->done[earlier]);
+      mpm_flag_await(&pass->turns[earlier].done);
     }
   }
+  pass->turns[group].come = true;
 }
 
 static void scatter_group(const void* context, int64_t begin, int64_t end, int thread) {
@@ -33,9 +34,8 @@ static void scatter_group(const void* context, int64_t begin, int64_t end, int t
   const mpm_layout* layout = plan->pass->layout;
   const int64_t first = layout_group_start(layout, begin);
   const int32_t group = layout_block(layout, ((const int32_t*)layout->order.data)[first])->group;
-  await_neighbours(plan, group);
   plan->task(plan->pass, begin, end, thread);
-  mpm_flag_raise(&plan->done[group]);
+  mpm_flag_raise(&plan->pass->turns[group].done);
 }
 
 static void run_by_colour(const mpm_engine* engine, int64_t first, int64_t end, mpm_range_task task,
@@ -62,10 +62,12 @@ mpm_status mpm_engine_scatter(mpm_engine* engine, mpm_range_task task, mpm_error
   const int threads = groups > 1 ? engine->config.threads : 1;
   const int64_t batches =
       engine->work->poll ? 1 + engine->config.particles->count / threads / PARTICLES_A_POLL : 1;
-  schedule plan = {&engine->pass, task, engine->layout.group_cursor.data};
-  if (threads > 1) {
-    memset(engine->layout.group_cursor.data, 0, (size_t)groups * sizeof(mpm_flag));
+  const schedule plan = {&engine->pass, task};
+  const size_t bytes = threads > 1 ? (size_t)groups * sizeof(mpm_turn) : 0;
+  if (!mpm_buffer_reserve(engine->config.memory, &engine->turns, bytes)) {
+    return mpm_memory_failure(engine->config.memory, error);
   }
+  engine->pass.turns = threads > 1 ? memset(engine->turns.data, 0, bytes) : NULL;
   for (int64_t batch = 0; batch < batches; batch++) {
     const int64_t first = groups * batch / batches;
     const int64_t end = groups * (batch + 1) / batches;

@@ -43,6 +43,7 @@ static void destroy(void* backend) {
                            &engine.former_grid,
                            &engine.slots,
                            &engine.reports,
+                           &engine.turns,
                            &engine.scratch,
                            &engine.contact_numbers[0],
                            &engine.contact_numbers[1],

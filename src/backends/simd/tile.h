@@ -132,11 +132,13 @@ MPM_OUT_OF_LINE void tile_load_velocity(tile* t, const mpm_block* block, const m
 /* Adds the tile to the grid of volumes. It must hold one material. */
 MPM_OUT_OF_LINE void tile_add_volumes(tile* t, const mpm_block* block, const mpm_pass* pass,
                                       scalar volume_per_mass) {
+  await_turn(pass, block->group);
   tile_lines(LINE_ADD, t, block, corners_in(pass->volumes, block), volume_per_mass);
 }
 
 /* Adds the tile's momentum to the grid, and zeroes it. */
 MPM_OUT_OF_LINE void tile_flush_momentum(tile* t, const mpm_block* block, const mpm_pass* pass) {
+  await_turn(pass, block->group);
   tile_lines(LINE_FLUSH, t, block, corners_in(pass->momentum, block), 1);
 }
 
