@@ -14,7 +14,7 @@
 MPM_INLINE vector step_to_node(const vector* offset, int n) {
   vector step;
   FOR_AXES(a) {
-    step.at[a] = stencil_step_scalar(n, a) - offset->at[a];
+    step.at[a] = stencil_steps(n).at[a] - offset->at[a];
   }
   return step;
 }

@@ -28,25 +28,30 @@ MPM_INLINE const scalar* window_node(const stencil_window* window, int n) {
 
 MPM_INLINE light_sums light_sums_over(const stencil_window* window, const vector* offset,
                                       uint32_t nodes) {
-  light_sums sums = light_sums_zero();
+  node_field of_numbers = node_field_zero();
+  node_field of_ways = node_field_zero();
+  const quad from = quad_with(offset, -1);
   for (; nodes; nodes &= nodes - 1) {
     const int n = lowest_bit(nodes);
-    const scalar* node = window_node(window, n);
     const scalar weight = stencil_weight_at(offset, n);
-    vector way;
-    FOR_AXES(a) {
-      way.at[a] = stencil_step_scalar(n, a) - offset->at[a];
-    }
-    sums.weight += weight;
-    sums.f_bar += weight * node[NODE_F_BAR];
+    const quad numbers = quad_load(window_node(window, n));
+    const quad way = quad_plus(stencil_steps(n), -1, from);
+    of_numbers.centre = quad_plus(of_numbers.centre, weight, numbers);
+    of_ways.centre = quad_plus(of_ways.centre, weight, way);
     FOR_AXES(b) {
-      const scalar lever = weight * way.at[b];
-      sums.first.at[b] += lever;
-      sums.velocity.at[b] += weight * node[b];
-      FOR_AXES(a) {
-        sums.second.at[a][b] += lever * way.at[a];
-        sums.moment.at[a][b] += lever * node[a];
-      }
+      of_numbers.slope[b] = quad_plus(of_numbers.slope[b], weight * way.at[b], numbers);
+      of_ways.slope[b] = quad_plus(of_ways.slope[b], weight * way.at[b], way);
+    }
+  }
+  light_sums sums;
+  sums.weight = of_ways.centre.at[3];
+  sums.f_bar = of_numbers.centre.at[NODE_F_BAR];
+  FOR_AXES(a) {
+    sums.first.at[a] = of_ways.centre.at[a];
+    sums.velocity.at[a] = of_numbers.centre.at[a];
+    FOR_AXES(b) {
+      sums.second.at[a][b] = of_ways.slope[b].at[a];
+      sums.moment.at[a][b] = of_numbers.slope[b].at[a];
     }
   }
   return sums;

@@ -7,12 +7,15 @@
 
 enum { STENCIL_NODES = MPM_DIM == 2 ? 9 : 27 };
 
-#define STENCIL_ROW(y, z)                                                                          \
-  {-1, y, z}, {0, y, z}, {                                                                         \
-    1, y, z                                                                                        \
+#define STENCIL_ROW(f, y, z) f(-1, y, z), f(0, y, z), f(1, y, z)
+#define STENCIL_PLANE(f, z) STENCIL_ROW(f, -1, z), STENCIL_ROW(f, 0, z), STENCIL_ROW(f, 1, z)
+#define EACH_STENCIL_NODE(f) STENCIL_PLANE(f, -1), STENCIL_PLANE(f, 0), STENCIL_PLANE(f, 1)
+#define STEPS_AS_INTS(x, y, z)                                                                     \
+  { x, y, z }
+#define STEPS_AS_QUAD(x, y, z)                                                                     \
+  {                                                                                                \
+    { x, y, MPM_DIM == 3 ? (z) : 0, 0 }                                                            \
   }
-#define STENCIL_PLANE(z) STENCIL_ROW(-1, z), STENCIL_ROW(0, z), STENCIL_ROW(1, z)
-#define EACH_STENCIL_NODE STENCIL_PLANE(-1), STENCIL_PLANE(0), STENCIL_PLANE(1)
 
 /* From the middle node to node n along an axis: -1, 0 or 1. */
 MPM_INLINE int stencil_step(int n, int axis) {
@@ -22,18 +25,19 @@ MPM_INLINE int stencil_step(int n, int axis) {
       axis == 0 ? 0x24924924924924 : (axis == 1 ? 0x2a540a9502a540 : 0x2aaaa555540000);
   return (int)(steps >> 2 * n & 3) - 1;
 #else
-  static const int steps[27][3] = {EACH_STENCIL_NODE};
+  static const int steps[27][3] = {EACH_STENCIL_NODE(STEPS_AS_INTS)};
   return steps[n][axis];
 #endif
 }
 
-/* The same, with no conversion on the host. */
-MPM_INLINE scalar stencil_step_scalar(int n, int axis) {
+/* Along all the axes, with no conversion on the host. What is past them is 0. */
+MPM_INLINE quad stencil_steps(int n) {
 #if defined(MPM_DEVICE_CODE) || defined(__CUDACC__)
-  return S(stencil_step(n, axis));
+  return quad_of(S(stencil_step(n, 0)), S(stencil_step(n, 1)),
+                 MPM_DIM == 3 ? S(stencil_step(n, 2)) : 0, 0);
 #else
-  static const scalar steps[27][3] = {EACH_STENCIL_NODE};
-  return steps[n][axis];
+  static const quad steps[27] = {EACH_STENCIL_NODE(STEPS_AS_QUAD)};
+  return steps[n];
 #endif
 }
 
@@ -91,7 +95,7 @@ MPM_INLINE node_field node_field_of(const stencil_field* field, scalar last) {
 MPM_INLINE quad stencil_share(const node_field* field, scalar weight, int n) {
   quad value = field->centre;
   FOR_AXES(b) {
-    value = quad_plus(value, stencil_step_scalar(n, b), field->slope[b]);
+    value = quad_plus(value, stencil_steps(n).at[b], field->slope[b]);
   }
   return quad_scaled(value, weight);
 }
@@ -108,7 +112,7 @@ MPM_INLINE void stencil_add(node_field* sums, int n, scalar weight,
   sums->centre = quad_plus(sums->centre, weight, own);
   FOR_AXES(b) {
     if (!MPM_IS_CONSTANT(n) || stencil_step(n, b) != 0) {
-      sums->slope[b] = quad_plus(sums->slope[b], weight * stencil_step_scalar(n, b), own);
+      sums->slope[b] = quad_plus(sums->slope[b], weight * stencil_steps(n).at[b], own);
     }
   }
 }
