@@ -61,6 +61,7 @@ enum {
   CPIC_SIDES,
   CPIC_DISTANCE,
   CPIC_RETRACTION,
+  CPIC_SURFACE_SPEED,
   CPIC_RELIEF, /* layer_relief. In a corner, whose substeps need no normal, one for each plane. */
   CPIC_NORMAL,
   CPIC_NUMBERS = CPIC_NORMAL + 3

@@ -30,6 +30,9 @@
 #define MPM_HOLD_OVERRUN 1.5
 /* A longer hold would save nothing, and would take a vibration's velocity for travel. */
 #define MPM_MAX_HOLD_STEPS 64
+/* The top speed over that of sound, from which a liquid is splashing. Half of that is calm. With
+ * the Stiffness that is chosen for Water, it is half the speed that the scene's height can give. */
+#define MPM_SPLASH_MACH 0.05
 
 typedef enum {
   MPM_CLOCK_RUNNING,
@@ -63,10 +66,11 @@ typedef struct {
   double heavy_node;
   double nudge; /* the most cells that a collider moves a particle, beyond what speeds explain */
 
-  bool held;       /* the method is Accurate, and the next group applies */
-  bool f_bar;      /* a body needs it, and so a hold needs two substeps */
-  bool springs;    /* as the domain's */
-  double wave_cfl; /* wave speed dt / dx is within this */
+  bool held;         /* the method is Accurate, and the next group applies */
+  bool f_bar;        /* a body needs it, and so a hold needs two substeps */
+  bool springs;      /* as the domain's */
+  double wave_cfl;   /* wave speed dt / dx is within this */
+  double splash_cfl; /* or in a splash within this, if it is more */
   double longest_hold;
   double damping;
   double full_speed_mass; /* a flow's node that is lighter counts less towards the top speed */
@@ -113,13 +117,19 @@ MPM_INLINE int clock_min_hold_steps(const mpm_clock* clock) {
   return clock->f_bar ? 2 : 1;
 }
 
+MPM_INLINE double clock_wave_cfl(const mpm_clock* clock) {
+  const double splashing = 2 * clock->top_speed / (MPM_SPLASH_MACH * clock->wave_speed) - 1;
+  return clock->wave_cfl +
+         fmin(fmax(splashing, 0.0), 1.0) * fmax(clock->splash_cfl - clock->wave_cfl, 0.0);
+}
+
 MPM_INLINE double clock_stable_step(const mpm_clock* clock) {
   if (!clock->held) {
     return MPM_CFL * clock->cell_size /
            (clock->wave_speed + clock->top_speed + clock->collider_speed);
   }
   /* A held grid moves with the material, so the two speeds do not add. */
-  const double wave = clock->wave_speed / clock->wave_cfl;
+  const double wave = clock->wave_speed / clock_wave_cfl(clock);
   const double flow = (clock->top_speed + clock->collider_speed) / MPM_CFL;
   return clock->cell_size / sqrt(wave * wave + flow * flow);
 }

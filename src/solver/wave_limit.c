@@ -2,8 +2,13 @@
 
 /* In the body of a liquid it is at most 1, which it has with one particle in each cell. */
 #define LIQUID_HIGHEST_MODE 1.1
+/* Fluid's tension draws its particles into clumps, which are as stiff as one alone but too dense to
+ * be softened. And it stiffens as it is stretched. Random splashes gain energy unless the step
+ * allows for this much more than a lone particle's. */
+#define STRETCHED_CLUMP_MODE 3
 /* The boundary strain stiffens the layer beside a collider, and so do springs on several. A liquid
- * whose layer is softened is stable with no such limit, but on fine cells it stirs far more. */
+ * whose layer is softened is stable with no such limit. That stirs still water far more, so it is
+ * kept for a splash. */
 #define MAX_HELD_CFL_WITH_COLLIDERS 0.6
 /* A solid with no Poisson's ratio has 1 at rest, and more when it is strained. */
 #define MIN_HIGHEST_MODE 1.5
@@ -14,10 +19,12 @@ static double highest_mode(const mpm_model* model, const mpm_body_material* body
   const double lone = lone_particle_mode(&model->domain);
   const bool rings = model->domain.axisymmetric;
   if (material_family_of(body->kind) == MPM_LIQUID) {
-    /* See spray_stiffness, which does not soften viscosity, and has no measure beside F-bar. */
+    /* See liquid_stiffness, which does not soften viscosity, and has no measure beside F-bar. */
     const double sound = body->impedance / body->constants[MPM_DENSITY];
     const double viscous = body->wave_speed - sound;
-    const double own = model->traits & MPM_F_BAR ? lone : LIQUID_HIGHEST_MODE * (rings ? 2 : 1);
+    const double of_water =
+        model->traits & MPM_F_BAR ? lone : LIQUID_HIGHEST_MODE * (rings ? 2 : 1);
+    const double own = body->kind == MPM_FLUID ? lone + STRETCHED_CLUMP_MODE : of_water;
     const double speed = (sqrt(own) * sound + sqrt(lone) * viscous) / top_wave;
     return speed * speed;
   }
@@ -37,12 +44,15 @@ void mpm_limit_by_waves(const mpm_model* model, mpm_clock* clock) {
     }
   }
   double highest = 0;
+  bool softens = model->collider_count > 0 && !(model->traits & MPM_F_BAR);
   for (int32_t n = 0; n < model->body_count; n++) {
     highest = fmax(highest, highest_mode(model, &model->materials[n], clock->rest_wave_speed));
+    softens &= material_family_of(model->materials[n].kind) == MPM_LIQUID;
   }
   const double cfl = MPM_HELD_STEP_MARGIN / sqrt(highest);
   clock->wave_cfl = (model->collider_count > 0 ? fmin(cfl, MAX_HELD_CFL_WITH_COLLIDERS) : cfl) /
                     sqrt(1 + clock->damping);
+  clock->splash_cfl = softens ? cfl / sqrt(1 + clock->damping) : 0;
   clock->f_bar = model->traits & MPM_F_BAR;
   clock->springs = model->domain.springs;
 }

@@ -132,7 +132,7 @@ static mpm_clock clock_at_rest(const mpm_plan* plan, const mpm_relaxation* job) 
     }
   }
   clock.wave_speed = clock.rest_wave_speed;
-  clock.top_speed = clock.collider_speed = clock.damping = clock.nudge = 0;
+  clock.top_speed = clock.collider_speed = clock.damping = clock.nudge = clock.splash_cfl = 0;
   clock.longest_step = clock.longest_hold = clock.heavy_node = MPM_FAR;
   clock.max_steps = MPM_MAX_STEPS_PER_FRAME;
   clock.fixed = false;

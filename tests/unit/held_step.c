@@ -183,6 +183,52 @@ static void what_bears_tension_gains_no_energy_in_a_collider(setup given) {
   }
 }
 
+/* A block is thrown about a room, or about a tilted box, at up to half the speed of its sound. */
+static void a_splash_gains_no_energy(setup given) {
+  uint64_t random = 2;
+  for (int n = 0; n < (given.block.dimension == 2 ? 48 : 12); n++) {
+    mpm_scene_def def = room(&given, 2, 2, 2, 0.1);
+    def.particles_per_cell = n % 2;
+    def.gravity[1] = 0;
+    mpm_scene* scene = open_scene(&def);
+    const double tilt = between(&random, 0, 1.5);
+    mpm_body_def block =
+        body_of(moved(rotated(box_mesh(0.5, 0.3, 0.3), 2, tilt), 0.77, 0.56, 0.72));
+    block.velocity[0] = between(&random, -5, 5);
+    block.velocity[1] = between(&random, -9, -6);
+    const double stiffness = n / 2 % 2 ? 1e7 : 4e5;
+    add_recipe(scene, block,
+               &(recipe){n % 3 ? "Fluid" : "Water", {{"Stiffness", stiffness}, {"Density", 1000}}});
+    if (n % 3 != 1) {
+      const mpm_mesh box = cuboid(-0.3, 0, -0.3, 0.8, 0.6, 0.6);
+      add_collider(scene, collider_of(moved(rotated(box, 2, tilt), 0.77, 0.56, 0.72)));
+    }
+    mpm_sim* sim = damped(&given, scene, 0, 1);
+    CHECK(total_energy(sim, 20) < total_energy(sim, 0));
+    mpm_sim_destroy(sim);
+  }
+}
+
+/* Water coasts past a collider that it never meets. Its sound crosses 200 cells. */
+static void only_a_splash_takes_the_longer_step_beside_a_collider(setup given) {
+  const double speeds[] = {1, 6};
+  const double cfls[] = {0.6, 0.858};
+  for (int n = 0; n < 2; n++) {
+    mpm_scene_def def = room(&given, 2, 1, 1, 0.1);
+    def.gravity[1] = 0;
+    mpm_scene* scene = open_scene(&def);
+    mpm_body_def water = body_of(cuboid(0.2, 0.6, 0.4, 0.4, 0.8, 0.6));
+    water.velocity[0] = speeds[n];
+    add_recipe(scene, water, &(recipe){"Water", {{"Stiffness", 1e7}, {"Density", 1000}}});
+    add_collider(scene, collider_of(cuboid(0.5, -0.1, 0.3, 0.9, 0.2, 0.7)));
+    const mpm_run_def run = frames_of(&given, 0.2, 1);
+    mpm_sim* sim = start_scene(scene, &run);
+    seek(sim, 1);
+    CHECK_WITHIN((double)info_of(sim).steps, hypot(200 / cfls[n], 2 * speeds[n] / 0.4), 0.01);
+    mpm_sim_destroy(sim);
+  }
+}
+
 /* All its nodes are nearly empty, and it is far faster than its sound. */
 static void a_lone_drop_limits_the_step_by_its_own_speed(setup given) {
   mpm_scene_def def = room(&given, 4, 1, 1, 0.1);
@@ -211,4 +257,6 @@ TEST_MAIN(SINGLE(damping_brings_a_column_to_rest),
           ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
           ONCE(a_stiff_bar_spins_without_false_stress),
           SINGLE(what_bears_tension_gains_no_energy_in_a_collider),
+          SINGLE(a_splash_gains_no_energy),
+          ONCE(only_a_splash_takes_the_longer_step_beside_a_collider),
           SINGLE(a_lone_drop_limits_the_step_by_its_own_speed))

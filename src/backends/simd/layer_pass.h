@@ -91,11 +91,12 @@ static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* 
   layer->own.retraction = real_select(layer->touching, cpic[CPIC_RETRACTION], none);
   layer->own.split_weight = parts[NODE_NUMBERS - 1];
   layer->own.liquid = liquid;
-  layer_gather(&layer->own, &offset, &split_nodes, sums);
+  const real left = layer_gather(&layer->own, &offset, &split_nodes, sums);
   if (material_bears_tension(m)) {
     const real whole_strain = sums->boundary_strain;
-    layer_limit(m, &offset, first ? none : real_select(layer->touching, cpic[CPIC_RELIEF], none),
-                sums);
+    const real relief = first ? none : real_select(layer->touching, cpic[CPIC_RELIEF], none);
+    const real surface_speed = real_select(layer->touching, cpic[CPIC_SURFACE_SPEED], none);
+    layer_limit(m, &offset, relief, layer_weight(&layer->own) * (left - surface_speed), sums);
     sums->boundary_strain =
         real_select(cpic_has(cpic, CPIC_HOLDS), whole_strain, sums->boundary_strain);
   }

@@ -60,8 +60,8 @@ MPM_INLINE real along_normal(const matrix* tensor, const vector* normal) {
 }
 
 /* Sets the boundary strain of whole sums. `split_nodes` is the sum of the split nodes' velocities,
- * by weight. */
-MPM_INLINE void layer_gather(const layer_particle* own, const vector* offset,
+ * by weight. Returns the speed along the normal that is left at the surface. */
+MPM_INLINE real layer_gather(const layer_particle* own, const vector* offset,
                              const vector* split_nodes, stencil_sums* sums) {
   const vector* normal = &own->normal;
   const real speed = vector_dot(&sums->velocity.centre, normal);
@@ -72,6 +72,7 @@ MPM_INLINE void layer_gather(const layer_particle* own, const vector* offset,
       vector_dot(split_nodes, normal) / real_max(own->split_weight, real_splat(S(1e-20)));
   sums->boundary_strain = layer_weight(own) * (at_surface - of_split_nodes);
   sums->normal = *normal;
+  return at_surface;
 }
 
 /* The boundary strain that would undo a particle's compression in a step, from the `stress` that
@@ -83,9 +84,10 @@ MPM_INLINE real layer_relief(const material* m, real mass, scalar rate, real str
 
 /* A Separate surface cannot pull, so a boundary strain that put material in tension would give it
  * energy for no work. It may only relieve what the step's own strain leaves of the compression. And
- * split nodes that have left the surface are too light for the layer's stiffness, so it may add
- * only in proportion to that. Where material bears no tension, neither can happen. */
-MPM_INLINE void layer_limit(const material* m, const vector* offset, real relief,
+ * split nodes that have left the surface are too light for the layer's stiffness, so beyond
+ * `pressing`, the strain against the surface itself, it may add only in proportion to the
+ * compression. Where material bears no tension, neither can happen. */
+MPM_INLINE void layer_limit(const material* m, const vector* offset, real relief, real pressing,
                             stencil_sums* sums) {
   const stencil_field* v = &sums->velocity;
   const vector* normal = &sums->normal;
@@ -95,8 +97,9 @@ MPM_INLINE void layer_limit(const material* m, const vector* offset, real relief
   const scalar shear = material_is_liquid(m) ? 0 : m->constants[MPM_MU];
   const scalar coupling = 1 - 2 * (shear / m->impedance) * (m->density / m->impedance);
   const real left = relief - INVERSE_INERTIA * (across + coupling * lateral);
-  sums->boundary_strain = real_max(real_min(sums->boundary_strain, real_positive_part(left)),
-                                   -S(LAYER_MAX_GROWTH) * real_positive_part(relief));
+  sums->boundary_strain =
+      real_max(real_min(sums->boundary_strain, real_positive_part(left)),
+               real_min(pressing, -S(LAYER_MAX_GROWTH) * real_positive_part(relief)));
 }
 
 /* Adds to a particle's momentum the push of `stress`, which is that part of its slope along the

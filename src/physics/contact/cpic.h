@@ -301,7 +301,7 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
   const bool held = clock->held && !clock->springs;
   const bool liquid = held && material_is_liquid(p->m);
   const sdf_value own = colliders_sdf(set, point);
-  cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0};
+  cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0, 0};
   cpic_classify_nodes(deepest_skin(liquid), clock->held, nearby, at, &own, &cpic);
   const uint32_t signs = held ? cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED) : 0;
   cpic.behind &= ~(CPIC_CROSSING | CPIC_OPPOSED);
@@ -316,6 +316,11 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
     cpic_retract(domain, clock, set, nearby, at, &own, p, &cpic);
   }
   cpic.behind |= set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
+  if (layer_is_limited(&cpic, p->m)) {
+    const vector moving =
+        pose_velocity(&set->poses[own.region / 2], point, clock->cell_size / clock->dt);
+    cpic.surface_speed = vector_dot(&moving, &own.normal);
+  }
   return cpic;
 }
 

@@ -37,12 +37,13 @@ typedef struct {
   uint32_t behind;       /* which split node */
   scalar distance;       /* from the nearest surface */
   vector normal;
-  scalar retraction;  /* the part of its contact that an edge takes away */
-  uint32_t retracted; /* the nodes that the edge frees. Only a remap has these. */
+  scalar retraction;    /* the part of its contact that an edge takes away */
+  uint32_t retracted;   /* the nodes that the edge frees. Only a remap has these. */
+  scalar surface_speed; /* along the normal, if layer_limit needs it */
 } cpic_state;
 
 MPM_INLINE cpic_state cpic_none(void) {
-  const cpic_state none = {0, 0, S(COLLIDER_FAR), vector_splat(0), 0, 0};
+  const cpic_state none = {0, 0, S(COLLIDER_FAR), vector_splat(0), 0, 0, 0};
   return none;
 }
 
@@ -56,6 +57,7 @@ MPM_INLINE cpic_state cpic_load(const scalar* first, int64_t stride) {
   if (cpic_is_near(&cpic)) {
     cpic.incompatible = cpic_bits(first[CPIC_INCOMPATIBLE * stride]);
     cpic.behind = cpic_bits(first[CPIC_SIDES * stride]);
+    cpic.surface_speed = first[CPIC_SURFACE_SPEED * stride];
     cpic.retraction = first[CPIC_RETRACTION * stride];
     FOR_AXES(a) {
       cpic.normal.at[a] = first[(CPIC_NORMAL + a) * stride];
@@ -68,6 +70,7 @@ MPM_INLINE void cpic_store(scalar* first, int64_t stride, const cpic_state* cpic
   first[CPIC_INCOMPATIBLE * stride] = cpic_number(cpic->incompatible);
   first[CPIC_SIDES * stride] = cpic_number(cpic->behind);
   first[CPIC_DISTANCE * stride] = cpic->distance;
+  first[CPIC_SURFACE_SPEED * stride] = cpic->surface_speed;
   first[CPIC_RETRACTION * stride] = cpic->retraction;
   FOR_AXES(a) {
     first[(CPIC_NORMAL + a) * stride] = cpic->normal.at[a];

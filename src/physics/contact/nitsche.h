@@ -32,6 +32,10 @@ MPM_INLINE bool in_boundary_layer(const cpic_state* cpic) {
   return cpic->incompatible && cpic->distance < layer_depth(cpic->behind & CPIC_LIQUID);
 }
 
+MPM_INLINE bool layer_is_limited(const cpic_state* cpic, const material* m) {
+  return (cpic->behind & (CPIC_HELD | CPIC_HOLDS)) == CPIC_HELD && material_bears_tension(m);
+}
+
 MPM_INLINE layer_particle layer_particle_of(const cpic_state* cpic, scalar split_weight) {
   const layer_particle own = {cpic->normal, cpic->distance, cpic->retraction, split_weight,
                               (cpic->behind & CPIC_LIQUID) != 0};

@@ -38,7 +38,7 @@ MPM_INLINE cpic_state cpic_beside_plane(const cpic_state* cpic, const particle_c
   const sdf_value plane = corner_plane(own->corner, n);
   const scalar height = plane.distance - vector_dot(&plane.normal, &own->to_node);
   const cpic_state beside = {
-      cpic->incompatible, cpic->behind, real_max(height, cpic->distance), plane.normal, 0, 0};
+      cpic->incompatible, cpic->behind, real_max(height, cpic->distance), plane.normal, 0, 0, 0};
   return beside;
 }
 
@@ -47,10 +47,6 @@ typedef struct {
   const material* m;
   state_view reliefs; /* for each plane */
 } layer_state;
-
-MPM_INLINE bool layer_is_limited(const cpic_state* cpic, const layer_state* layer) {
-  return (cpic->behind & (CPIC_HELD | CPIC_HOLDS)) == CPIC_HELD && material_bears_tension(layer->m);
-}
 
 /* What a particle gives its split nodes, besides their share of its momentum. */
 typedef struct {
@@ -77,7 +73,7 @@ MPM_INLINE uint32_t nodes_facing(const mpm_clock* clock, const split_stencil* st
 MPM_INLINE scalar push_from_plane(const mpm_clock* clock, const cpic_state* cpic, int plane,
                                   scalar split_weight, const particle* p, const layer_state* layer,
                                   stencil_field* impulse) {
-  if (layer_is_limited(cpic, layer)) {
+  if (layer_is_limited(cpic, layer->m)) {
     *state_at(layer->reliefs, plane) =
         layer_relief(layer->m, p->mass, S(clock->dt / clock->cell_size),
                      along_normal(&impulse->slope, &cpic->normal));
@@ -192,10 +188,13 @@ MPM_INLINE void gather_beside_plane(const mpm_clock* clock, const tile_position*
                                     stencil_sums* sums) {
   if (in_boundary_layer(cpic) && !clock->springs) {
     const layer_particle own = layer_particle_of(cpic, incompatible);
-    layer_gather(&own, &at->offset, split_nodes, sums);
-    if (layer_is_limited(cpic, layer)) {
-      layer_limit(layer->m, &at->offset, clock->substep == 1 ? 0 : *state_at(layer->reliefs, plane),
-                  sums);
+    const scalar left = layer_gather(&own, &at->offset, split_nodes, sums);
+    if (layer_is_limited(cpic, layer->m)) {
+      const scalar relief = clock->substep == 1 ? 0 : *state_at(layer->reliefs, plane);
+      /* In a corner the surfaces' speeds are not known. */
+      const scalar pressing =
+          cpic->behind & CPIC_CORNERED ? 0 : layer_weight(&own) * (left - cpic->surface_speed);
+      layer_limit(layer->m, &at->offset, relief, pressing, sums);
     }
   }
   correct_volume_fraction(clock, cpic, sums);
