@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ["PARAMPM_PLUGIN"])
 PROGRAMS = Path(os.environ["PARAMPM_PROGRAMS"])
 MAJOR_VERSION = servermanager.vtkSMProxyManager.GetVersionMajor()
+WITH_MPI = find_spec("vtkmodules.vtkParallelMPI") is not None
 PARTICLES, WALLS, HISTORY = range(3)
 # Every frame takes longer than this, so a jump gains exactly one frame each time it is asked.
 NO_TIME = 1e-9

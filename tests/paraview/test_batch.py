@@ -7,20 +7,18 @@ import runpy
 import signal
 import subprocess
 import unittest
-from importlib.util import find_spec
 
 import numpy as np
 from matplotlib.image import imread
 from paraview import simple
 from test_parallel import CROWDED, OUTSIDE_MPI
 
-from support import PLUGIN, PROGRAMS, ROOT, PluginTest, history, particles
+from support import PLUGIN, PROGRAMS, ROOT, WITH_MPI, PluginTest, history, particles
 
 LONG_JOB = ROOT / "data/examples/batch/long_job.py"
 SWEEP = LONG_JOB.with_name("sweep.py")
 FACTOR_OF_SAFETY = LONG_JOB.with_name("factor_of_safety.py")
 CELL_SIZE, FRAMES = 0.1, 12
-WITH_MPI = find_spec("vtkmodules.vtkParallelMPI") is not None
 SMALL = ["--cell-size", CELL_SIZE, "--duration", FRAMES / 100]
 
 

@@ -1,7 +1,5 @@
 """Esc, the abort button and TimeLimit in the real GUI. Unless stopped, these take hours."""
 
-import shutil
-
 from gui import (
     ADD_SOURCE,
     APPLY,
@@ -17,7 +15,7 @@ from gui import (
 )
 from paraview import simple
 
-from support import NO_TIME, PROGRAMS, ROOT, run_program
+from support import NO_TIME, PROGRAMS, ROOT, WITH_MPI, run_program
 
 LETTERS = python(
     f"letters = probe.simple.OpenDataFile({str(ROOT / 'data/examples/letters.stl')!r})"
@@ -92,7 +90,7 @@ class Stop(GUITest):
     def test_on_a_server_of_two_ranks(self):
         # pvserver listens on every address, so it gets a network that has only its own loopback.
         own_network = ["unshare", "--map-root-user", "--net"]
-        if not shutil.which("mpiexec") or run_program([*own_network, "ip", "link"]).returncode:
+        if not WITH_MPI or run_program([*own_network, "ip", "link"]).returncode:
             self.skipTest("It needs MPI and a network namespace")
         serve = f"""ip link set lo up; unset ${{!OMPI_@}} ${{!PMIX_@}}
             mpiexec --allow-run-as-root --oversubscribe -n 2 {PROGRAMS}/pvserver --dr &
