@@ -68,14 +68,14 @@ bool mpm_engine_survey(mpm_engine* engine) {
   const int32_t blocks = engine->layout.grid_keys.count;
   mpm_buffer* buffer = &engine->contact_numbers[engine->contact_turn ^= 1];
   if (!mpm_buffer_reserve(engine->config.memory, buffer,
-                          (size_t)blocks * (2 * sizeof(int32_t) + sizeof(bool)))) {
+                          (size_t)blocks * 2 * (sizeof(int32_t) + sizeof(bool)))) {
     return false;
   }
   mpm_contact_grid* contact = &engine->pass.contact;
   int32_t* numbers = buffer->data;
-  *contact = (mpm_contact_grid){.slots = numbers,
-                                .owners = numbers + blocks,
-                                .is_new = (bool*)(numbers + 2 * (ptrdiff_t)blocks)};
+  bool* flags = (bool*)(numbers + 2 * (ptrdiff_t)blocks);
+  *contact = (mpm_contact_grid){
+      .slots = numbers, .owners = numbers + blocks, .is_new = flags, .lacking = flags + blocks};
   engine_run(engine, kernels->find_near, blocks);
   for (int32_t grid = 0; grid < blocks; grid++) {
     if (contact->slots[grid] >= 0) {

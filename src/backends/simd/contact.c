@@ -96,6 +96,7 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
           pass->clock->held
               ? stand_ins_find(&contact->nodes, (scalar*)pass->held + grid * HELD_BLOCK_NUMBERS)
               : (stand_ins){0};
+      pass->contact.lacking[grid] = contact->nodes.in_use & ~contact->stand_ins.nodes;
     }
     stand_ins_take_velocity(&contact->stand_ins, pass->clock, &contact->nodes,
                             block_in(pass->velocity, grid));
@@ -112,17 +113,13 @@ static void follow_nodes(const mpm_pass* pass, int64_t grid) {
 }
 
 /* A seam's ghosts do not know whether their owners stand in. */
-static bool is_stood_in(const mpm_pass* pass, const mpm_packet_contact* packet) {
+static bool stand_ins_serve_tile(const mpm_pass* pass, const mpm_packet_contact* packet) {
   const mpm_domain* domain = &pass->model->domain;
   bool all = stand_ins_serve(pass->clock, pass->clock->substep);
   FOR_AXES(a) {
     const int first = block_key_coordinate(packet->block, a) * BLOCK_SIDE - MPM_FIRST_NODE;
     all &= domain->walls[2 * (ptrdiff_t)a] != MPM_PERIODIC ||
            (first > 0 && first + TILE_SIDE <= domain->cells[a]);
-  }
-  for (int corner = 0; corner < TILE_CORNERS; corner++) {
-    const surveyed_block* block = packet->last[corner];
-    all &= !block || !block->stand_ins.lacking;
   }
   return all;
 }
@@ -393,7 +390,7 @@ const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)
     .find_near = find_near,
     .survey = survey,
     .collect_sums = collect_sums,
-    .is_stood_in = is_stood_in,
+    .stand_ins_serve = stand_ins_serve_tile,
     .update_split_nodes = update_split_nodes,
     .update_mirrors = update_mirrors,
     .follow_nodes = follow_nodes,

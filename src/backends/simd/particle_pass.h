@@ -46,15 +46,18 @@ static bool find_contact(mpm_transfer kind, const mpm_pass* pass, int32_t block,
   *contact = (mpm_packet_contact){.block = hash_table_key(&pass->layout->block_keys, block),
                                   .group = layout_block(pass->layout, block)->group,
                                   .lanes = LANES};
+  bool lacking = false;
   for (int corner = 0; corner < TILE_CORNERS; corner++) {
     const int64_t grid = layout_block(pass->layout, block)->grid[corner];
     contact->last[corner] =
         kind == MPM_P2G ? NULL : contact_block_at(&pass->last_contact, grid_as_updated(pass, grid));
     contact->next[corner] = kind == MPM_G2P ? NULL : contact_block_at(&pass->contact, grid);
+    lacking |= contact->last[corner] && pass->last_contact.lacking[grid_as_updated(pass, grid)];
     contact->any_last |= contact->last[corner] != NULL;
     contact->any_next |= contact->next[corner] != NULL;
   }
-  contact->stood_in = contact->any_last && CONTACT_KERNELS.is_stood_in(pass, contact);
+  contact->stood_in =
+      contact->any_last && !lacking && CONTACT_KERNELS.stand_ins_serve(pass, contact);
   return kind == MPM_P2G || contact->any_last || contact->any_next;
 }
 

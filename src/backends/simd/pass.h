@@ -24,6 +24,7 @@ typedef struct {
   int32_t* slots;  /* by grid block: which is its own, or -1 */
   int32_t* owners; /* the grid blocks that have one, in order */
   bool* is_new;    /* for each of those, whether it had none in the last survey */
+  bool* lacking;   /* by grid block that has one: whether a split node there has no stand-in */
   char* blocks;
   int32_t count;
   uint32_t moved; /* a bit for each collider that has, since then */
@@ -121,7 +122,7 @@ typedef struct {
   mpm_range_task update_split_nodes; /* over smaller chunks */
   mpm_range_task update_mirrors;     /* over chunks of grid blocks */
   void (*follow_nodes)(const mpm_pass* pass, int64_t grid); /* once a block has been written to */
-  bool (*is_stood_in)(const mpm_pass* pass, const mpm_packet_contact* packet);
+  bool (*stand_ins_serve)(const mpm_pass* pass, const mpm_packet_contact* packet);
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
   void (*limit_travel)(const mpm_pass* pass, const mpm_packet_contact* packet, void* travel);
   /* In a remap it first classifies the lanes that are near. Returns whether any has an incompatible

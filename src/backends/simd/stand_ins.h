@@ -12,7 +12,6 @@
 typedef struct {
   uint64_t nodes;
   uint64_t sides;
-  uint64_t lacking; /* it has a split node in use, but cannot stand in for that */
 } stand_ins;
 
 /* After a remap's update. `masses` are those of the block's own nodes. */
@@ -25,7 +24,6 @@ static inline stand_ins stand_ins_find(const contact_block* contact, const scala
     found.nodes |= (uint64_t)(alone && !contact->states[n][side].retracted) << n;
     found.sides |= (uint64_t)side << n;
   }
-  found.lacking = contact->in_use & ~found.nodes;
   return found;
 }
 
