@@ -212,6 +212,17 @@ static uint32_t lanes_classified(const mpm_packet_contact* packet) {
   return lanes;
 }
 
+/* Likewise, for those of them that take any split node. */
+static uint32_t lanes_split(const mpm_packet_contact* packet) {
+  const scalar* incompatible =
+      (const scalar*)packet->cpic + (ptrdiff_t)CPIC_INCOMPATIBLE * packet->lanes;
+  uint32_t lanes = 0;
+  for (int lane = 0; lane < packet->count; lane++) {
+    lanes |= (uint32_t)(cpic_bits(incompatible[lane]) != 0) << lane;
+  }
+  return lanes;
+}
+
 MPM_INLINE layer_state lane_layer(const mpm_packet_contact* packet, const material* m, int lane) {
   const state_view cpic = {(scalar*)packet->cpic + lane, packet->lanes};
   return (layer_state){m, {state_at(cpic, CPIC_RELIEF), packet->lanes}};
@@ -220,7 +231,9 @@ MPM_INLINE layer_state lane_layer(const mpm_packet_contact* packet, const materi
 static void gather(const mpm_pass* pass, const mpm_packet_contact* packet, void* all_sums) {
   const material m = material_from(&pass->model->materials[packet->body]);
   const contact_tile tile = tile_of(packet->last);
-  for (uint32_t near = lanes_classified(packet); near; near &= near - 1) {
+  for (uint32_t near = gather_measures_volume(pass->clock) ? lanes_classified(packet)
+                                                           : lanes_split(packet);
+       near; near &= near - 1) {
     const int lane = lowest_bit(near);
     const cpic_state cpic = cpic_load((scalar*)packet->cpic + lane, packet->lanes);
     const tile_position at = lane_position(packet, lane);
@@ -292,8 +305,7 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
   const mpm_collider_set set = colliders_near_tile(pass, packet, false);
   const bool remap = pass->clock->substep == 0;
   bool any_incompatible = false;
-  for (uint32_t near = remap ? lanes_near(packet) : lanes_classified(packet); near;
-       near &= near - 1) {
+  for (uint32_t near = remap ? lanes_near(packet) : lanes_split(packet); near; near &= near - 1) {
     const int lane = lowest_bit(near);
     const tile_position at = lane_position(packet, lane);
     scalar* stored = (scalar*)packet->cpic + lane;

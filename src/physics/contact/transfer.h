@@ -173,9 +173,13 @@ MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* near
   }
 }
 
+MPM_INLINE bool gather_measures_volume(const mpm_clock* clock) {
+  return !clock->held || clock->substep == 1;
+}
+
 MPM_INLINE void correct_volume_fraction(const mpm_clock* clock, const cpic_state* cpic,
                                         stencil_sums* sums) {
-  if (!clock->held || clock->substep == 1) {
+  if (gather_measures_volume(clock)) {
     sums->volume_fraction /= volume_fraction_beside_plane(cpic->distance);
   }
 }
