@@ -40,6 +40,7 @@ static bar_size final_size(mpm_sim* sim, bar_size bar, const char* curve) {
   seek(sim, 0);
   double* first = read_field(sim, MPM_FIELD_POSITION);
   const double side = info_of(sim).cell_size / 2;
+  const int64_t seeds = info_of(sim).particle_count; /* halves that are new come after those */
   seek(sim, 1);
   double* last = read_field(sim, MPM_FIELD_POSITION);
   double* gradient = read_field(sim, MPM_FIELD_DEFORMATION_GRADIENT);
@@ -52,7 +53,7 @@ static bar_size final_size(mpm_sim* sim, bar_size bar, const char* curve) {
     top = fmax(top, at[1] + half_height);
     foot = fmin(foot, at[1] - half_height);
   }
-  for (int64_t i = 0; i < info_of(sim).particle_count; i++) {
+  for (int64_t i = 0; i < seeds; i++) {
     const double* at = last + 3 * i;
     if (first[3 * i + 2] < side && first[3 * i] > bar.radius - side) {
       const double radius = hypot(at[0], at[2]);
