@@ -100,7 +100,7 @@ bool mpm_progress_for(int threads, int64_t count, int64_t grain, mpm_range_task 
   _Atomic int64_t next = 0;
   while (!mpm_progress_poll() && next < count) {
     const time_slice slice = {task, context, count, grain, &next, current->due};
-    mpm_parallel_in_stages(threads, (const int64_t[]){0, threads}, 1, work_until_due, &slice);
+    mpm_parallel_for(threads, threads, work_until_due, &slice);
   }
   return !current->cancelled;
 }
