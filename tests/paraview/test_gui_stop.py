@@ -1,5 +1,7 @@
 """Esc, the abort button and TimeLimit in the real GUI. Unless stopped, these take hours."""
 
+import shutil
+
 from gui import (
     ADD_SOURCE,
     APPLY,
@@ -90,7 +92,8 @@ class Stop(GUITest):
     def test_on_a_server_of_two_ranks(self):
         # pvserver listens on every address, so it gets a network that has only its own loopback.
         own_network = ["unshare", "--map-root-user", "--net"]
-        if not WITH_MPI or run_program([*own_network, "ip", "link"]).returncode:
+        has_mpi = WITH_MPI and shutil.which("mpiexec")
+        if not has_mpi or run_program([*own_network, "ip", "link"]).returncode:
             self.skipTest("It needs MPI and a network namespace")
         serve = f"""ip link set lo up; unset ${{!OMPI_@}} ${{!PMIX_@}}
             mpiexec --allow-run-as-root --oversubscribe -n 2 {PROGRAMS}/pvserver --dr &

@@ -1,6 +1,7 @@
 /* What Accurate's step has that the table of invariance does not try: damping, the bulk viscosity,
  * energy in a long run, and what sets the step. */
 #include "materials/recipe.h"
+#include "support/bodies.h"
 #include "validation/measure.h"
 
 static const recipe JELLY = {"Jelly", {{"Stiffness", 1e6}, {"PoissonRatio", 0.3}}};
@@ -149,8 +150,19 @@ static void a_stiff_bar_spins_without_false_stress(setup given) {
   mpm_sim_destroy(sim);
 }
 
-static double between(uint64_t* random, double least, double most) {
-  return least + (most - least) * (next_random(random) + 1) / 2;
+/* Weightless, so that it rings in tension as much as in compression. */
+static void fluid_gains_no_energy_in_a_collider(setup given) {
+  mpm_scene_def def = room(&given, 2, 2, 2, 0.1);
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def fluid = body_of(moved(rotated(box_mesh(0.5, 0.3, 0.3), 2, 0.3), 0.737, 0.71, 0.72));
+  fluid.velocity[1] = -0.01;
+  add_recipe(scene, fluid, &(recipe){"Fluid", {{"Stiffness", 1e8}, {"Density", 1000}}});
+  add_collider(scene,
+               collider_of(moved(rotated(box_mesh(0.5, 0.6, 0.3), 2, 0.3), 0.737, 0.71, 0.72)));
+  mpm_sim* sim = damped(&given, scene, 0, 0.1);
+  CHECK(total_energy(sim, 20) < total_energy(sim, 0));
+  mpm_sim_destroy(sim);
 }
 
 /* A block drifts onto the floor of a tilted box. A third of them fill its width, corners and all.
@@ -217,9 +229,9 @@ static void only_a_splash_takes_the_longer_step_beside_a_collider(setup given) {
     mpm_scene_def def = room(&given, 2, 1, 1, 0.1);
     def.gravity[1] = 0;
     mpm_scene* scene = open_scene(&def);
-    mpm_body_def water = body_of(cuboid(0.2, 0.6, 0.4, 0.4, 0.8, 0.6));
-    water.velocity[0] = speeds[n];
-    add_recipe(scene, water, &(recipe){"Water", {{"Stiffness", 1e7}, {"Density", 1000}}});
+    mpm_body_def pool = body_of(cuboid(0.2, 0.6, 0.4, 0.4, 0.8, 0.6));
+    pool.velocity[0] = speeds[n];
+    add_recipe(scene, pool, &(recipe){"Water", {{"Stiffness", 1e7}, {"Density", 1000}}});
     add_collider(scene, collider_of(cuboid(0.5, -0.1, 0.3, 0.9, 0.2, 0.7)));
     const mpm_run_def run = frames_of(&given, 0.2, 1);
     mpm_sim* sim = start_scene(scene, &run);
@@ -255,7 +267,7 @@ TEST_MAIN(SINGLE(damping_brings_a_column_to_rest),
           EACH(damping_leaves_coasting_and_free_fall_alone),
           ONCE(damping_leaves_a_steady_flow_alone), ONCE(a_shock_rings_little_at_any_step),
           ONCE(rubber_that_bounces_for_long_makes_no_energy_or_volume),
-          ONCE(a_stiff_bar_spins_without_false_stress),
+          ONCE(a_stiff_bar_spins_without_false_stress), SINGLE(fluid_gains_no_energy_in_a_collider),
           SINGLE(what_bears_tension_gains_no_energy_in_a_collider),
           SINGLE(a_splash_gains_no_energy),
           ONCE(only_a_splash_takes_the_longer_step_beside_a_collider),
