@@ -50,14 +50,15 @@ static inline void contact_find_in_use(const split_node_step* step, contact_bloc
   contact->in_use = in_use;
 }
 
-/* `nodes` are the block's own, updated. */
+/* `nodes` are the block's own, updated. `done` has a bit for each to leave alone. */
 static inline void contact_update_block(const split_node_step* step, contact_block* contact,
-                                        const scalar* nodes, mpm_node_report* report) {
+                                        const scalar* nodes, uint64_t done,
+                                        mpm_node_report* report) {
   if (step->nodes.substep == 0) {
     contact_find_in_use(step, contact);
   }
   node_tally tally = node_tally_zero();
-  for (uint64_t left = contact->in_use; left; left &= left - 1) {
+  for (uint64_t left = contact->in_use & ~done; left; left &= left - 1) {
     const int n = __builtin_ctzll(left);
     collider_loads taken;
     split_nodes_update(step, contact, n, nodes + (ptrdiff_t)n * NODE_NUMBERS, &tally, &taken);

@@ -1,58 +1,61 @@
-/* Mirror walls a block at a time, for the backends that run on the host. Not for SIMD. */
+/* Mirror walls a block at a time, for the backends that run on the host. */
 #ifndef MPM_BACKENDS_HOST_MIRROR_H
 #define MPM_BACKENDS_HOST_MIRROR_H
 
-#include "backends/host_contact.h"
 #include "backends/tiling.h"
 #include "physics/boundary/mirror.h"
 #include "support/hash_table.h"
+
+#ifdef MPM_SIMD
+#include "backends/simd/mirror_lanes.h"
+#else
+/* Updates the group of the lowest of `images`, and returns the rest. */
+MPM_INLINE uint64_t mirror_update_some(const node_step* step, const mirror_grid* grid,
+                                       const mirror_group* group, uint64_t images, unsigned walls,
+                                       node_tally* tally) {
+  mirror_update(step, grid, group, walls, tally);
+  return images & (images - 1);
+}
+#endif
 
 /* A bit for each node of a block that is in a plane of them across an axis. */
 MPM_INLINE uint64_t plane_nodes(int axis, int plane) {
   const uint64_t first_planes[2][3] = {{0x0101010101010101, 0xff, 0},
                                        {0x1111111111111111, 0x000f000f000f000f, 0xffff}};
-  return plane >= 0 && plane < BLOCK_SIDE
-             ? first_planes[MPM_DIM - 2][axis] << (plane << axis * BLOCK_SHIFT)
-             : 0;
+  return first_planes[MPM_DIM - 2][axis] << (plane << axis * BLOCK_SHIFT);
 }
 
-/* Likewise for a wall's images. Sets `beyond` to those that are further out. */
-MPM_INLINE uint64_t mirror_images(const mpm_domain* domain, int wall, const coordinates* block,
-                                  uint64_t* beyond) {
-  const int axis = wall / 2;
-  const int images = MPM_FIRST_NODE + (wall % 2 ? upper_wall_node(domain, axis) - 1 : 1) -
-                     block->at[axis] * BLOCK_SIDE;
-  *beyond = 0;
-  MPM_UNROLL
-  for (int plane = 0; plane < BLOCK_SIDE; plane++) {
-    *beyond |= (wall % 2 ? plane > images : plane < images) ? plane_nodes(axis, plane) : 0;
+/* A block's nodes, by how they lie to the walls. */
+typedef struct {
+  uint64_t images;
+  uint64_t mirrored[MPM_DIM]; /* in the rows across each axis */
+} mirror_nodes;
+
+MPM_INLINE mirror_nodes mirror_nodes_of(const mpm_domain* domain, unsigned walls,
+                                        const coordinates* block) {
+  mirror_nodes found = {0};
+  FOR_WALLS(wall) {
+    const int axis = wall / 2;
+    const int images = MPM_FIRST_NODE + (wall % 2 ? upper_wall_node(domain, axis) - 1 : 1) -
+                       block->at[axis] * BLOCK_SIDE;
+    for (int behind = 0; walls >> wall & 1 && behind < MIRROR_ROW; behind++) {
+      const int plane = wall % 2 ? images + behind : images - behind;
+      const uint64_t nodes = plane >= 0 && plane < BLOCK_SIDE ? plane_nodes(axis, plane) : 0;
+      found.images |= behind == 0 ? nodes : 0;
+      found.mirrored[axis] |= nodes;
+    }
   }
-  return plane_nodes(axis, images);
+  return found;
 }
 
-/* Updates rows that share no node. Each is the first, moved along the wall within its blocks. */
-MPM_INLINE void mirror_update_rows(const node_step* step, const mirror_grid* grid, int wall,
-                                   uint64_t images, node_tally* tally) {
-  const int first = __builtin_ctzll(images);
-  mirror_member first_row[MIRROR_ROW];
-  mirror_row_behind(grid, wall, mirror_node(first), first_row);
-  for (; images; images &= images - 1) {
-    const int n = __builtin_ctzll(images);
-    const ptrdiff_t further = n - first;
-    mirror_member row[MIRROR_ROW];
-    scalar mass = 0;
-    MPM_UNROLL
-    for (int i = 0; i < MIRROR_ROW; i++) {
-      row[i] = (mirror_member){first_row[i].sums + further * NODE_NUMBERS,
-                               first_row[i].node + further * NODE_NUMBERS,
-                               first_row[i].held + further, first_row[i].held[further]};
-      mass += row[i].mass;
-    }
-    if (mass > 0) {
-      const vector place = node_place(&grid->block, n);
-      mirror_update_row(step, wall, &place, row, tally);
-    }
+/* Those whose groups have the shape of node n's. */
+MPM_INLINE uint64_t mirror_nodes_like(const mirror_nodes* nodes, int n) {
+  uint64_t alike = UINT64_MAX;
+  FOR_AXES(a) {
+    alike &=
+        nodes->mirrored[a] >> n & 1 ? plane_nodes(a, mirror_node(n).at[a]) : ~nodes->mirrored[a];
   }
+  return alike;
 }
 
 MPM_INLINE void mirror_find_around(const mpm_domain* domain, const mpm_hash_table* keys,
@@ -74,45 +77,28 @@ MPM_INLINE void mirror_find_around(const mpm_domain* domain, const mpm_hash_tabl
   }
 }
 
-/* Updates the groups whose images are in a block. `grid` has the arrays and their strides. */
-static inline void mirror_update_block(const mpm_domain* domain, const node_step* step,
-                                       const mpm_hash_table* keys, int64_t number, mirror_grid grid,
-                                       mpm_node_report* report) {
+/* Updates the groups whose images are in a block, and returns the walls that it reaches. `grid` has
+ * the arrays and their strides. */
+static inline unsigned mirror_update_block(const mpm_domain* domain, const node_step* step,
+                                           const mpm_hash_table* keys, int64_t number,
+                                           mirror_grid grid, node_tally* tally) {
   grid.block = block_coordinates(hash_table_key(keys, number));
   const unsigned walls = walls_reached(domain, &grid.block);
-  if (!walls) {
-    return;
-  }
-  uint64_t own[2 * MPM_DIM] = {0};
-  uint64_t images = 0;
-  uint64_t shared = 0;
-  FOR_WALLS(wall) {
-    uint64_t beyond = 0;
-    own[wall] = walls >> wall & 1 ? mirror_images(domain, wall, &grid.block, &beyond) : 0;
-    shared |= beyond | (images & own[wall]);
-    images |= own[wall];
-  }
-  if (!images) {
-    return;
+  const mirror_nodes nodes = mirror_nodes_of(domain, walls, &grid.block);
+  if (!nodes.images) {
+    return 0;
   }
   int32_t around[DIRECTIONS_IN(MPM_DIM)];
   mirror_find_around(domain, keys, number, around);
   grid.around = around;
-  node_tally tally = node_tally_zero();
-  FOR_WALLS(wall) {
-    if (own[wall] & ~shared) {
-      mirror_update_rows(step, &grid, wall, own[wall] & ~shared, &tally);
-    }
-  }
-  images &= shared;
-  for (; images; images &= images - 1) {
-    const int n = __builtin_ctzll(images);
+  for (uint64_t left = nodes.images; left;) {
+    const int n = __builtin_ctzll(left);
+    const uint64_t alike = left & mirror_nodes_like(&nodes, n);
     const mirror_group group = mirror_group_of(step, &grid, walls, n);
-    if (group.walls) {
-      mirror_update(step, &grid, &group, walls, &tally);
-    }
+    left &= ~alike;
+    left |= group.walls ? mirror_update_some(step, &grid, &group, alike, walls, tally) : 0;
   }
-  report_add_tally(report, &tally, walls);
+  return walls;
 }
 
 #endif

@@ -52,6 +52,13 @@ MPM_INLINE real real_splat(scalar value) {
   return value - (real){0};
 }
 
+/* From numbers that need not be aligned. */
+MPM_INLINE real lanes_load(const scalar* first) {
+  real all;
+  __builtin_memcpy(&all, first, sizeof all);
+  return all;
+}
+
 MPM_INLINE real real_select(mask condition, real if_true, real if_false) {
   return (real)((condition & (mask)if_true) | (~condition & (mask)if_false));
 }

@@ -2,6 +2,7 @@
 #ifndef MPM_BACKENDS_SERIAL_GRID_H
 #define MPM_BACKENDS_SERIAL_GRID_H
 
+#include "backends/host_contact.h"
 #include "backends/host_mirror.h"
 #include "backends/mirror_blocks.h"
 #include "physics/transfer/fields.h"

@@ -335,7 +335,10 @@ static inline void update_mirrors(const serial_step* step, int64_t number,
                                 (scalar*)first + offsetof(grid_block, masses) / sizeof(scalar),
                             .stride = stride,
                             .mass_stride = stride};
-  mirror_update_block(&step->model->domain, &shared, &step->grid->keys, number, grid, report);
+  node_tally tally = node_tally_zero();
+  const unsigned walls =
+      mirror_update_block(&step->model->domain, &shared, &step->grid->keys, number, grid, &tally);
+  report_add_tally(report, &tally, walls);
 }
 
 /* Momentum, or in a substep impulse, to velocity. */
@@ -360,7 +363,7 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
   memset(block->sums, 0, sizeof block->sums);
   report_add_tally(report, &tally, shared.walls);
   if (block->contact >= 0) {
-    contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], report);
+    contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], 0, report);
   }
 }
 

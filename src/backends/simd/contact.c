@@ -1,6 +1,5 @@
-/* The OpenMP backend's contact with colliders and mirror walls, and what else goes a lane at a
- * time. */
-#include "backends/host_mirror.h"
+/* The OpenMP backend's contact with colliders, and what else goes a lane at a time. */
+#include "backends/host_contact.h"
 #include "backends/place.h"
 #include "backends/simd/pass.h"
 #include "backends/simd/stand_ins.h"
@@ -15,6 +14,8 @@ typedef struct {
   uint32_t last_colliders; /* the same, for the gather */
   uint64_t near;       /* a bit for each node: what contact_is_near says of a stencil around it */
   stand_ins stand_ins; /* for the gather, and the substeps */
+  bool summed;         /* whether a packet has added to its split nodes since the last update */
+  plain_stand_ins plain;
 } surveyed_block;
 
 static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
@@ -68,8 +69,43 @@ static void collect_sums(const void* context, int64_t begin, int64_t end, int th
        number < end * GRID_CHUNK_BLOCKS && number < pass->contact.count; number++) {
     const int64_t grid = pass->contact.owners[number];
     surveyed_block* contact = contact_of(pass, grid);
-    stand_ins_give_sums(&contact->stand_ins, &contact->nodes, block_in(pass->momentum, grid));
+    const stand_ins* own = &contact->stand_ins;
+    const uint64_t plain = contact->plain.nodes;
+    if (!stand_ins_serve(pass->clock, pass->clock->substep)) {
+      stand_ins_take_velocity(own, pass->clock, &contact->nodes, block_in(pass->velocity, grid));
+    }
+    stand_ins_give_sums(own, own->nodes & ~plain, &contact->nodes, block_in(pass->momentum, grid));
+    if (contact->summed || pass->contact.exchanged) {
+      stand_ins_take_sums(own, plain, &contact->nodes, block_in(pass->momentum, grid));
+    }
   }
+}
+
+static void update_block(const mpm_pass* pass, int64_t grid, mpm_node_report* report) {
+  surveyed_block* contact = contact_of(pass, grid);
+  void* nodes = block_in(pass->velocity, grid);
+  const bool remap = pass->clock->substep == 0;
+  const uint64_t plain = remap ? 0 : contact->plain.nodes;
+  contact->last_colliders = contact->colliders;
+  contact->summed = false;
+  stand_ins_give_velocity(&contact->stand_ins, plain, &contact->nodes, nodes);
+  if (!remap && !(contact->nodes.in_use & ~plain)) {
+    return;
+  }
+  const coordinates block = grid_coordinates(pass, grid);
+  const split_node_step step =
+      split_node_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
+  contact_update_block(&step, &contact->nodes, nodes, plain, report);
+  if (remap) {
+    contact->stand_ins =
+        pass->clock->held
+            ? stand_ins_find(&contact->nodes, (scalar*)pass->held + grid * HELD_BLOCK_NUMBERS)
+            : (stand_ins){0};
+    stand_ins_find_plain(&step, &contact->stand_ins, &contact->nodes, &contact->plain);
+    pass->contact.lacking[grid] = contact->nodes.in_use & ~contact->stand_ins.nodes;
+  }
+  const stand_ins updated = {contact->stand_ins.nodes & ~plain, contact->stand_ins.sides};
+  stand_ins_take_velocity(&updated, pass->clock, &contact->nodes, nodes);
 }
 
 static void update_split_nodes(const void* context, int64_t begin, int64_t end, int thread) {
@@ -84,22 +120,7 @@ static void update_split_nodes(const void* context, int64_t begin, int64_t end, 
       report_begin(report);
     }
     const int64_t grid = pass->contact.owners[number];
-    const coordinates block = grid_coordinates(pass, grid);
-    const split_node_step step =
-        split_node_step_for(&pass->colliders, &pass->model->domain, pass->clock, &block);
-    surveyed_block* contact = contact_of(pass, grid);
-    contact->last_colliders = contact->colliders;
-    contact_update_block(&step, &contact->nodes, block_in(pass->velocity, grid),
-                         pass->uncounted && pass->uncounted[grid] ? &ignored : report);
-    if (pass->clock->substep == 0) {
-      contact->stand_ins =
-          pass->clock->held
-              ? stand_ins_find(&contact->nodes, (scalar*)pass->held + grid * HELD_BLOCK_NUMBERS)
-              : (stand_ins){0};
-      pass->contact.lacking[grid] = contact->nodes.in_use & ~contact->stand_ins.nodes;
-    }
-    stand_ins_take_velocity(&contact->stand_ins, pass->clock, &contact->nodes,
-                            block_in(pass->velocity, grid));
+    update_block(pass, grid, pass->uncounted && pass->uncounted[grid] ? &ignored : report);
   }
 }
 
@@ -122,29 +143,6 @@ static bool stand_ins_serve_tile(const mpm_pass* pass, const mpm_packet_contact*
            (first > 0 && first + TILE_SIDE <= domain->cells[a]);
   }
   return all;
-}
-
-static void update_mirrors(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const mpm_pass* pass = context;
-  const mpm_hash_table* keys = &pass->layout->grid_keys;
-  const node_step step = node_step_for(&pass->model->domain, pass->clock);
-  const mirror_grid grid = {.sums = pass->momentum,
-                            .nodes = pass->velocity,
-                            .masses = pass->held,
-                            .stride = (int64_t)BLOCK_NODES * NODE_NUMBERS,
-                            .mass_stride = HELD_BLOCK_NUMBERS};
-  mpm_node_report ignored;
-  report_begin(&ignored);
-  for (int64_t block = begin * GRID_CHUNK_BLOCKS;
-       block < end * GRID_CHUNK_BLOCKS && block < keys->count; block++) {
-    mpm_node_report* report = &pass->reports[block / GRID_CHUNK_BLOCKS];
-    if (block % GRID_CHUNK_BLOCKS == 0) {
-      report_begin(report);
-    }
-    mirror_update_block(&pass->model->domain, &step, keys, block, grid,
-                        pass->uncounted && pass->uncounted[block] ? &ignored : report);
-  }
 }
 
 MPM_INLINE void take_lane(void* one, size_t bytes, const void* all, int lanes, int lane) {
@@ -332,6 +330,11 @@ static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, cons
       any_incompatible = true;
     }
   }
+  for (int corner = 0; any_incompatible && !remap && corner < TILE_CORNERS; corner++) {
+    if (packet->next[corner]) {
+      ((surveyed_block*)packet->next[corner])->summed = true;
+    }
+  }
   return any_incompatible;
 }
 
@@ -399,12 +402,12 @@ const mpm_contact_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_contact, MPM_INSTRUCTIONS)
     .states_offset = offsetof(surveyed_block, nodes.states),
     .corners_offset = offsetof(surveyed_block, nodes.corners),
     .corners_end = offsetof(surveyed_block, nodes.in_use),
+    .plain_offset = offsetof(surveyed_block, plain),
     .find_near = find_near,
     .survey = survey,
     .collect_sums = collect_sums,
     .stand_ins_serve = stand_ins_serve_tile,
     .update_split_nodes = update_split_nodes,
-    .update_mirrors = update_mirrors,
     .follow_nodes = follow_nodes,
     .gather = gather,
     .limit_travel = limit_travel,

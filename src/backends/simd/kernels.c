@@ -15,6 +15,7 @@ const mpm_simd_kernels MPM_OF_VARIANT(MPM_JOIN(mpm_simd, MPM_INSTRUCTIONS)) = {
     .transfers = {[MPM_P2G] = p2g, [MPM_G2P2G] = g2p2g, [MPM_SUBSTEP] = substep, [MPM_G2P] = g2p},
     .scatter_average = scatter_average,
     .gather_average = gather_average,
+    .update_mirrors = update_mirrors,
     .update_grid = update_grid,
     .sum_springs = sum_springs,
     .find_stretch = find_stretch,

@@ -3,8 +3,9 @@
 #ifndef MPM_BACKENDS_SIMD_NODE_PASS_H
 #define MPM_BACKENDS_SIMD_NODE_PASS_H
 
-#include "backends/simd/tile.h"
-#include "physics/transfer/node.h"
+#include "backends/host_mirror.h"
+#include "backends/simd/lane_report.h"
+#include "backends/simd/plain_contact.h"
 
 /* Where nodes `first` onwards of a block are, in cells from the lower corner. */
 MPM_INLINE vector node_places(block_key key, int first) {
@@ -32,8 +33,9 @@ MPM_INLINE real* held_nodes(const mpm_pass* pass, int64_t block, int first) {
   return (real*)((scalar*)pass->held + block * HELD_BLOCK_NUMBERS + first);
 }
 
+/* `contact` is NULL but in a substep, for a block that has plain stand-ins. */
 MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_t block,
-                             unsigned walls, node_tally* tally) {
+                             unsigned walls, plain_contact* contact, node_tally* tally) {
   const scalar volume_per_mass = S(pass->model->materials[0].volume_per_mass);
   real* const momentum = pass->momentum;
   real* const volumes = pass->volumes;
@@ -42,13 +44,21 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
   for (int first = 0; first < BLOCK_NODES; first += LANES, at += NODE_NUMBERS) {
     real numbers[NODE_NUMBERS];
     take_nodes(momentum + at, numbers);
-    const vector place = walls ? node_places(hash_table_key(&pass->layout->grid_keys, block), first)
-                               : vector_splat(0);
-    if (step->substep > 0) {
+    const vector place = walls || contact
+                             ? node_places(hash_table_key(&pass->layout->grid_keys, block), first)
+                             : vector_splat(0);
+    if (contact || step->substep > 0) {
       const real sums[NODE_NUMBERS] = {numbers[0], numbers[1], numbers[2], numbers[3]};
       real* held = held_nodes(pass, block, first);
       lanes_deinterleave(velocity + at, numbers);
-      node_substep(step, walls, &place, sums, held[0], &held[BLOCK_NODES / LANES], numbers, tally);
+      const real standing = contact ? lanes_load(&contact->nodes->masses[first]) : real_splat(0);
+      const real mass = contact ? held[0] + standing : held[0];
+      vector kicked = node_kick(step, mass, numbers, sums);
+      if (contact && contact->collider && mask_any(standing > S(0))) {
+        plain_contact_meet(contact, first, &place, standing, &kicked, &tally->works);
+      }
+      node_end_substep(step, walls, &place, kicked, sums[NODE_F_BAR], mass,
+                       &held[BLOCK_NODES / LANES], numbers, tally);
     } else {
       real volume_fraction = numbers[NODE_MASS] * volume_per_mass;
       if (volumes) {
@@ -65,40 +75,49 @@ MPM_INLINE void update_block(const mpm_pass* pass, const node_step* step, int64_
   }
 }
 
+/* For a block that has plain stand-ins, or that another rank reports. */
 static __attribute__((noinline)) void
-update_uncounted_block(const mpm_pass* pass, const node_step* step, int64_t block, unsigned walls) {
-  node_tally ignored = node_tally_zero();
-  update_block(pass, step, block, walls, &ignored);
+update_block_apart(const mpm_pass* pass, const node_step* step, int64_t block, unsigned walls,
+                   const plain_stand_ins* plain, node_tally* tally, mpm_node_report* report) {
+  if (!plain) {
+    update_block(pass, step, block, walls, NULL, tally);
+    return;
+  }
+  plain_contact contact = {.nodes = plain};
+  if (plain->collider >= 0) {
+    plain_contact_begin(pass, block, &contact);
+  }
+  update_block(pass, step, block, walls, &contact, tally);
+  if (report && contact.collider) {
+    report_add_lanes(report, MPM_WALLS + plain->collider, &contact.load);
+  }
 }
 
 static inline void update_chunk(const mpm_pass* pass, const node_step* step, int64_t chunk) {
   const mpm_hash_table* keys = &pass->layout->grid_keys;
+  mpm_node_report* report = &pass->reports[chunk];
+  report_begin(report);
   node_tally tally = node_tally_zero();
   unsigned any_walls = 0;
   const int64_t first = chunk * GRID_CHUNK_BLOCKS;
   for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
     const coordinates at = block_coordinates(hash_table_key(keys, block));
     const unsigned walls = walls_reached(&pass->model->domain, &at);
+    const plain_stand_ins* plain =
+        step->substep > 0 ? plain_stand_ins_at(&pass->contact, block) : NULL;
     if (pass->uncounted && pass->uncounted[block]) {
-      update_uncounted_block(pass, step, block, walls);
+      node_tally ignored = node_tally_zero();
+      update_block_apart(pass, step, block, walls, plain, &ignored, NULL);
       continue;
     }
-    update_block(pass, step, block, walls, &tally);
+    if (plain) {
+      update_block_apart(pass, step, block, walls, plain, &tally, report);
+    } else {
+      update_block(pass, step, block, walls, NULL, &tally);
+    }
     any_walls |= walls;
   }
-
-  mpm_node_report* report = &pass->reports[chunk];
-  report->top_speed = sqrt((double)lanes_max(tally.top_speed_squared));
-  report->mass = (double)lanes_sum(tally.mass);
-  report->works = (mpm_works){.friction = (double)lanes_sum(tally.works.friction),
-                              .external = (double)lanes_sum(tally.works.external)};
-  report->surfaces = any_walls;
-  for (int wall = 0; any_walls >> wall; wall++) {
-    for (int a = 0; a < 3; a++) {
-      report->loads[wall].impulse[a] = (double)lanes_sum(tally.walls[wall].impulse[a]);
-      report->loads[wall].moment[a] = (double)lanes_sum(tally.walls[wall].moment[a]);
-    }
-  }
+  report_add_tally(report, &tally, any_walls);
 }
 
 static void update_grid(const void* context, int64_t begin, int64_t end, int thread) {
@@ -107,6 +126,30 @@ static void update_grid(const void* context, int64_t begin, int64_t end, int thr
   const node_step step = node_step_for(&pass->model->domain, pass->clock);
   for (int64_t chunk = begin; chunk < end; chunk++) {
     update_chunk(pass, &step, chunk);
+  }
+}
+
+static void update_mirrors(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_pass* pass = context;
+  const mpm_hash_table* keys = &pass->layout->grid_keys;
+  const node_step step = node_step_for(&pass->model->domain, pass->clock);
+  const mirror_grid grid = {.sums = pass->momentum,
+                            .nodes = pass->velocity,
+                            .masses = pass->held,
+                            .stride = (int64_t)BLOCK_NODES * NODE_NUMBERS,
+                            .mass_stride = HELD_BLOCK_NUMBERS};
+  node_tally ignored = node_tally_zero();
+  for (int64_t chunk = begin; chunk < end; chunk++) {
+    node_tally tally = node_tally_zero();
+    unsigned walls = 0;
+    const int64_t first = chunk * GRID_CHUNK_BLOCKS;
+    for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
+      walls |= mirror_update_block(&pass->model->domain, &step, keys, block, grid,
+                                   pass->uncounted && pass->uncounted[block] ? &ignored : &tally);
+    }
+    report_begin(&pass->reports[chunk]);
+    report_add_tally(&pass->reports[chunk], &tally, walls);
   }
 }
 

@@ -28,6 +28,7 @@ typedef struct {
   char* blocks;
   int32_t count;
   uint32_t moved; /* a bit for each collider that has, since then */
+  bool exchanged; /* whether sums come from other ranks, or across a seam */
 } mpm_contact_grid;
 
 /* A group's turn to add to the grid, in a scatter. */
@@ -115,12 +116,11 @@ typedef struct {
 /* What goes a particle or a node at a time, and so is built apart, by contact.c. */
 typedef struct {
   size_t block_bytes, split_nodes_offset, split_node_numbers;
-  size_t states_offset, corners_offset, corners_end; /* in a block */
+  size_t states_offset, corners_offset, corners_end, plain_offset; /* in a block */
   mpm_range_task find_near;          /* over grid blocks: sets each slot to 0 or -1 */
   mpm_range_task survey;             /* over those that are near */
   mpm_range_task collect_sums;       /* over chunks of them, from the nodes that stand in */
   mpm_range_task update_split_nodes; /* over smaller chunks */
-  mpm_range_task update_mirrors;     /* over chunks of grid blocks */
   void (*follow_nodes)(const mpm_pass* pass, int64_t grid); /* once a block has been written to */
   bool (*stand_ins_serve)(const mpm_pass* pass, const mpm_packet_contact* packet);
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);
@@ -142,7 +142,7 @@ typedef struct {
   mpm_range_task transfers[MPM_G2P + 1];
   mpm_range_task scatter_average, gather_average; /* the sums borrow the momentum grid */
                                                   /* Over chunks. */
-  mpm_range_task update_grid, sum_springs;
+  mpm_range_task update_mirrors, update_grid, sum_springs;
   /* Over bins. */
   mpm_range_task find_stretch;
 

@@ -172,8 +172,7 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   engine->pass.reports = engine->reports.data;
   run_chunks(engine, engine->kernels->contact->collect_sums,
              substep ? chunks_of(engine->pass.contact.count, GRID_CHUNK_BLOCKS) : 0, false);
-  run_chunks(engine, engine->kernels->contact->update_mirrors, mirror_chunks,
-             domain->dimension == 3);
+  run_chunks(engine, engine->kernels->update_mirrors, mirror_chunks, domain->dimension == 3);
   engine->pass.reports += mirror_chunks;
   run_chunks(engine, engine->kernels->update_grid, chunks, false);
   engine->pass.reports += chunks;
@@ -234,12 +233,13 @@ static mpm_status gather_average(void* backend, mpm_channel channel, mpm_error* 
 static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer,
                        mpm_error* error) {
   (void)error;
-  const mpm_engine* engine = backend;
-  const mpm_pass* pass = &engine->pass;
+  mpm_engine* engine = backend;
+  mpm_pass* pass = &engine->pass;
   const mpm_contact_kernels* contact = engine->kernels->contact;
   const size_t bytes = engine->kernels->grid_block_bytes;
   void* grid = channel == MPM_VOLUME ? pass->volumes : pass->momentum;
   if (channel == MPM_SPLIT_NODES && pass->contact.count > 0) {
+    pass->contact.exchanged = true;
     *layer =
         (mpm_halo_layer){pass->contact.blocks + contact->split_nodes_offset, contact->block_bytes,
                          contact->split_node_numbers, pass->contact.slots};

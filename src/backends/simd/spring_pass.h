@@ -2,6 +2,7 @@
 #ifndef MPM_BACKENDS_SIMD_SPRING_PASS_H
 #define MPM_BACKENDS_SIMD_SPRING_PASS_H
 
+#include "backends/simd/lane_report.h"
 #include "backends/simd/packet.h"
 #include "physics/boundary/spring_load.h"
 
@@ -20,14 +21,6 @@ MPM_INLINE particle_springs packet_springs(const mpm_pass* pass, const material*
       {pass->colliders.count > 0 ? arms : NULL, 1},
       {displacement_gradient ? (real*)(displacement_gradient + pass->layout->packet_count) : NULL,
        1}};
-}
-
-static void report_add_lanes(mpm_node_report* report, int surface, const surface_load* load) {
-  mpm_load* sum = report_load(report, surface);
-  for (int a = 0; a < 3; a++) {
-    sum->impulse[a] += (double)lanes_sum(load->impulse[a]);
-    sum->moment[a] += (double)lanes_sum(load->moment[a]);
-  }
 }
 
 static bool tile_may_have_springs(const mpm_pass* pass, const spring_scene* scene, int32_t block) {

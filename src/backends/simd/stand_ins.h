@@ -6,6 +6,7 @@
 #ifndef MPM_BACKENDS_SIMD_STAND_INS_H
 #define MPM_BACKENDS_SIMD_STAND_INS_H
 
+#include "backends/simd/plain_stand_ins.h"
 #include "physics/contact/split_nodes.h"
 
 /* A bit for each node of a block. */
@@ -25,6 +26,42 @@ static inline stand_ins stand_ins_find(const contact_block* contact, const scala
     found.sides |= (uint64_t)side << n;
   }
   return found;
+}
+
+static inline bool walls_act_on(const split_node_step* step, int n) {
+  const vector place = node_place(&step->block, n);
+  bool near = false;
+  FOR_WALLS(wall) {
+    near |= step->walls >> wall & 1 && nodes_from_wall(&step->nodes, wall, &place) <= 1;
+  }
+  return near;
+}
+
+static inline void stand_ins_find_plain(const split_node_step* step, const stand_ins* own,
+                                        const contact_block* contact, plain_stand_ins* plain) {
+  plain->nodes = 0;
+  if (!own->nodes) {
+    return;
+  }
+  *plain = (plain_stand_ins){.collider = -1};
+  for (uint64_t left = own->nodes; left; left &= left - 1) {
+    const int n = __builtin_ctzll(left);
+    const uint64_t side = own->sides >> n & 1;
+    const split_node_state* g = &contact->states[n][side];
+    const bool anothers =
+        g->collider >= 0 && plain->collider >= 0 && g->collider != plain->collider;
+    if (anothers || contact->corners[n][side].count > 0 || (step->walls && walls_act_on(step, n))) {
+      continue;
+    }
+    plain->nodes |= (uint64_t)1 << n;
+    plain->masses[n] = g->mass;
+    if (g->collider >= 0) {
+      plain->collider = g->collider;
+      FOR_AXES(a) {
+        plain->normals[a][n] = g->normal.at[a];
+      }
+    }
+  }
 }
 
 /* They do not serve in a solid's first substep, which finds light nodes from the volume fractions
@@ -50,16 +87,36 @@ static inline void stand_ins_take_velocity(const stand_ins* own, const mpm_clock
   }
 }
 
-/* Before a substep's update. */
-static inline void stand_ins_give_sums(const stand_ins* own, contact_block* contact,
+MPM_INLINE void move_sums(scalar* from, scalar* to) {
+  quad_add_to(to, 1, quad_load(from));
+  memset(from, 0, NODE_NUMBERS * sizeof(scalar));
+}
+
+/* Before a substep's update, these two bring the sums of `nodes` together where it will read them.
+ */
+static inline void stand_ins_give_sums(const stand_ins* own, uint64_t nodes, contact_block* contact,
                                        scalar (*sums)[NODE_NUMBERS]) {
-  for (uint64_t left = own->nodes; left; left &= left - 1) {
-    const int n = __builtin_ctzll(left);
-    split_node* g = &contact->split_nodes[n][own->sides >> n & 1];
-    for (int i = 0; i < NODE_NUMBERS; i++) {
-      g->at[i] += sums[n][i];
-      sums[n][i] = 0;
-    }
+  for (; nodes; nodes &= nodes - 1) {
+    const int n = __builtin_ctzll(nodes);
+    move_sums(sums[n], contact->split_nodes[n][own->sides >> n & 1].at);
+  }
+}
+
+static inline void stand_ins_take_sums(const stand_ins* own, uint64_t nodes, contact_block* contact,
+                                       scalar (*sums)[NODE_NUMBERS]) {
+  for (; nodes; nodes &= nodes - 1) {
+    const int n = __builtin_ctzll(nodes);
+    move_sums(contact->split_nodes[n][own->sides >> n & 1].at, sums[n]);
+  }
+}
+
+/* After it, for the packets that do not use the plain stand-ins. */
+static inline void stand_ins_give_velocity(const stand_ins* own, uint64_t nodes,
+                                           contact_block* contact,
+                                           scalar (*updated)[NODE_NUMBERS]) {
+  for (; nodes; nodes &= nodes - 1) {
+    const int n = __builtin_ctzll(nodes);
+    contact->states[n][own->sides >> n & 1].velocity = node_vector(updated[n]);
   }
 }
 

@@ -89,4 +89,35 @@ MPM_INLINE vector contact_loss(int contact, scalar friction, const vector* norma
   return lost;
 }
 
+/* What a velocity loses to a surface that may move, and its works in a unit of mass. */
+typedef struct {
+  vector velocity;
+  surface_works works;
+} surface_loss;
+
+MPM_INLINE surface_loss surface_loss_of(int contact, scalar friction, const vector* normal,
+                                        const vector* moving, const vector* velocity) {
+  vector relative;
+  FOR_AXES(a) {
+    relative.at[a] = velocity->at[a] - moving->at[a];
+  }
+  surface_loss lost;
+  lost.velocity = contact_loss(contact, friction, normal, &relative);
+  lost.works.external = -vector_dot(&lost.velocity, moving);
+  lost.works.friction =
+      friction > 0 ? friction_work(normal, &relative, &lost.velocity) : real_splat(0);
+  return lost;
+}
+
+/* The surface takes that from a mass at `arm` from its centre. */
+MPM_INLINE void surface_take(const surface_loss* lost, real mass, const vector* arm,
+                             vector* velocity, surface_load* load, surface_works* works) {
+  FOR_AXES(a) {
+    velocity->at[a] -= lost->velocity.at[a];
+  }
+  surface_load_add(load, arm, mass, &lost->velocity);
+  works->external += mass * lost->works.external;
+  works->friction += mass * lost->works.friction;
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* Walls as mirrors, in a substep. Not for SIMD.
+/* Walls as mirrors, in a substep.
  *
  * The velocity at a wall is that of a row of three nodes across it: its own, the ghost behind
  * that, and the image in front. In contact their velocities are in proportion to their distances
@@ -10,7 +10,7 @@
 #ifndef MPM_PHYSICS_BOUNDARY_MIRROR_H
 #define MPM_PHYSICS_BOUNDARY_MIRROR_H
 
-#include "physics/transfer/node.h"
+#include "physics/boundary/mirror_nodes.h"
 
 /* Where walls share nodes, each upsets the others a little. */
 enum { MIRROR_SWEEPS = 3 };
@@ -20,71 +20,23 @@ enum { MIRROR_GHOST, MIRROR_OWN, MIRROR_IMAGE, MIRROR_ROW };
  * spacing, and a wall that let go at each of those would stir them. */
 #define MIRROR_MAX_GAP 0.5
 
-/* A block and those beside it, in grids of whole blocks. */
-typedef struct {
-  scalar *sums, *nodes;        /* NODE_NUMBERS for each node */
-  const scalar* masses;        /* one for each */
-  int64_t stride, mass_stride; /* in numbers, from block to block */
-  /* The blocks' numbers, by direction. Only those that mirror_joins names are read. */
-  const int32_t* around;
-  coordinates block;
-} mirror_grid;
-
-typedef struct {
-  scalar* sums; /* the impulse, and then the new velocity */
-  scalar* node;
-  const scalar* held; /* where its mass is */
-  scalar mass;
-} mirror_member;
-
 /* A box of nodes, counted from the block's first. */
 typedef struct {
   coordinates first, last;
   unsigned walls;
 } mirror_group;
 
-MPM_INLINE coordinates mirror_node(int n) {
-  coordinates at;
-  FOR_AXES(a) {
-    at.at[a] = n >> a * BLOCK_SHIFT & (BLOCK_SIDE - 1);
-  }
-  return at;
-}
-
-MPM_INLINE vector mirror_place(const mirror_grid* grid, const coordinates* at) {
-  vector place = node_place(&grid->block, 0);
-  FOR_AXES(a) {
-    place.at[a] += S(at->at[a]);
-  }
-  return place;
-}
-
-MPM_INLINE mirror_member mirror_member_at(const mirror_grid* grid, const coordinates* at) {
-  int direction = 0;
-  int within = 0;
-  MPM_UNROLL
-  for (int a = MPM_DIM - 1; a >= 0; a--) {
-    const int index = at->at[a] + BLOCK_SIDE;
-    direction = 3 * direction + (index >> BLOCK_SHIFT);
-    within = within * BLOCK_SIDE + (index & (BLOCK_SIDE - 1));
-  }
-  const int64_t block = grid->around[direction];
-  const int64_t first = block * grid->stride + (int64_t)within * NODE_NUMBERS;
-  const scalar* held = grid->masses + block * grid->mass_stride + within;
-  const mirror_member member = {grid->sums + first, grid->nodes + first, held, *held};
-  return member;
-}
-
 /* The group that node n of the block updates, which has no walls if there is none. That node is the
  * image for each of them, or across a slab one cell thick for the lower. `walls` is from
  * walls_reached. */
 MPM_INLINE mirror_group mirror_group_of(const node_step* step, const mirror_grid* grid,
                                         unsigned walls, int n) {
-  const vector place = node_place(&grid->block, n);
-  mirror_group group = {mirror_node(n), mirror_node(n), 0};
+  const coordinates at = mirror_node(n);
+  mirror_group group = {at, at, 0};
   bool anothers = false;
   FOR_WALLS(wall) {
-    const int nodes = (int)nodes_from_wall(step, wall, &place);
+    const int index = mirror_index(grid, &at, wall / 2);
+    const int nodes = wall % 2 ? (int)step->wall_nodes[wall / 2] - index : index;
     if (walls >> wall & 1 && nodes >= -1 && nodes <= 1) {
       anothers |= nodes < 1 && !(wall % 2 && group.walls >> (wall ^ 1) & 1);
       group.walls |= 1U << wall;
@@ -108,11 +60,11 @@ MPM_INLINE bool mirror_next(const mirror_group* group, coordinates* at) {
   return false;
 }
 
-MPM_INLINE void mirror_row_behind(const mirror_grid* grid, int wall, coordinates image,
+MPM_INLINE void mirror_row_behind(const mirror_members* members, int wall, coordinates image,
                                   mirror_member row[MIRROR_ROW]) {
   MPM_UNROLL
   for (int i = MIRROR_IMAGE; i >= 0; i--) {
-    row[i] = mirror_member_at(grid, &image);
+    row[i] = mirror_member_at(members, &image);
     image.at[wall / 2] += wall % 2 ? 1 : -1;
   }
 }
@@ -120,7 +72,7 @@ MPM_INLINE void mirror_row_behind(const mirror_grid* grid, int wall, coordinates
 /* Nodes have mass well before material reaches them. But the row's centre of mass tells where the
  * material's face is. The quadratic is within 0.03 of it, for a face that far in front of the
  * wall's own node. */
-MPM_INLINE bool mirror_is_touched(const mirror_member row[MIRROR_ROW], scalar offset) {
+MPM_INLINE mask mirror_is_touched(const mirror_member row[MIRROR_ROW], scalar offset) {
   const scalar face = S(MIRROR_MAX_GAP) - offset;
   const scalar centre = S(0.639) + face * (S(0.42) - S(0.07) * face);
   return row[MIRROR_IMAGE].mass - row[MIRROR_GHOST].mass <
@@ -133,11 +85,13 @@ MPM_INLINE void mirror_meet_wall(const node_step* step, int wall, const vector* 
                                  const mirror_member row[MIRROR_ROW], vector velocities[MIRROR_ROW],
                                  node_tally* tally) {
   const scalar offset = wall % 2 ? step->wall_offsets[wall / 2] : 0;
-  if (!step_has_axis_at(step, wall) && !mirror_is_touched(row, offset)) {
+  const real touched = real_select(mirror_is_touched(row, offset), real_splat(1),
+                                   real_splat(S(step_has_axis_at(step, wall))));
+  if (!mask_any(touched > S(0))) {
     return;
   }
-  scalar inertia = S(NODE_MIN_MASS);
-  scalar lever = 0;
+  real inertia = real_splat(S(NODE_MIN_MASS));
+  real lever = real_splat(0);
   vector moment = vector_splat(0);
   vector momentum = vector_splat(0);
   MPM_UNROLL
@@ -159,11 +113,11 @@ MPM_INLINE void mirror_meet_wall(const node_step* step, int wall, const vector* 
   const contact_shares shares =
       contact_shares_of(step->walls[wall], wall_friction(step, wall), &normal, &momentum);
   FOR_AXES(a) {
-    const scalar share = a == wall / 2 ? shares.across : shares.along;
+    const real share = touched * (a == wall / 2 ? shares.across : shares.along);
     MPM_UNROLL
     for (int i = 0; i < MIRROR_ROW; i++) {
-      const scalar stuck = slope.at[a] * (offset + S(i - MIRROR_OWN));
-      const scalar lost = share * (velocities[i].at[a] - stuck);
+      const real stuck = slope.at[a] * (offset + S(i - MIRROR_OWN));
+      const real lost = share * (velocities[i].at[a] - stuck);
       velocities[i].at[a] -= lost;
       if (step->friction > 0 && a != wall / 2) {
         tally->works.friction += row[i].mass * lost * (velocities[i].at[a] - stuck);
@@ -172,50 +126,44 @@ MPM_INLINE void mirror_meet_wall(const node_step* step, int wall, const vector* 
     momentum.at[a] *= share;
   }
   vector arm = wall_arm(step, wall, place);
-  arm.at[wall / 2] = 0;
-  surface_load_add(&tally->walls[wall], &arm, 1, &momentum);
+  arm.at[wall / 2] = real_splat(0);
+  surface_load_add(&tally->walls[wall], &arm, real_splat(1), &momentum);
 }
 
-MPM_INLINE void mirror_finish(const node_step* step, const mirror_member* member, vector* velocity,
+/* An empty node keeps what it had. */
+MPM_INLINE void mirror_finish(const node_step* step, const mirror_member* member,
                               node_tally* tally) {
-  if (member->mass > S(NODE_MIN_MASS)) {
-    node_damp(step, member->mass, member->node, velocity, tally);
-    node_finish(step, member->mass, velocity, tally);
-    node_set_vector(member->node, velocity);
+  const mask occupied = member->mass > S(NODE_MIN_MASS);
+  if (!mask_any(occupied)) {
+    return;
   }
-}
-
-/* mirror_update, for a row that shares no node. Nearly all are such. `place` is the image's. */
-MPM_INLINE void mirror_update_row(const node_step* step, int wall, const vector* place,
-                                  const mirror_member row[MIRROR_ROW], node_tally* tally) {
-  vector velocities[MIRROR_ROW];
-  MPM_UNROLL
-  for (int i = 0; i < MIRROR_ROW; i++) {
-    velocities[i] = node_kick(step, row[i].mass, row[i].node, row[i].sums);
+  vector velocity;
+  FOR_AXES(a) {
+    velocity.at[a] = real_select(occupied, member->sums[a], real_splat(0));
   }
-  mirror_meet_wall(step, wall, place, row, velocities, tally);
-  MPM_UNROLL
-  for (int i = 0; i < MIRROR_ROW; i++) {
-    mirror_finish(step, &row[i], &velocities[i], tally);
+  node_damp(step, member->mass, member->node, &velocity, tally);
+  node_finish(step, member->mass, &velocity, tally);
+  FOR_AXES(a) {
+    member->node[a] = real_select(occupied, velocity.at[a], member->node[a]);
   }
 }
 
 /* All of a group's rows across one wall. Their velocities are in their sums. */
-MPM_INLINE void mirror_sweep(const node_step* step, const mirror_grid* grid, mirror_group images,
-                             int wall, node_tally* tally) {
+MPM_INLINE void mirror_sweep(const node_step* step, const mirror_members* members,
+                             mirror_group images, int wall, node_tally* tally) {
   const int axis = wall / 2;
   images.first.at[axis] = images.last.at[axis] =
       wall % 2 ? images.last.at[axis] - MIRROR_IMAGE : images.first.at[axis] + MIRROR_IMAGE;
   coordinates at = images.first;
   do {
     mirror_member row[MIRROR_ROW];
-    mirror_row_behind(grid, wall, at, row);
+    mirror_row_behind(members, wall, at, row);
     vector velocities[MIRROR_ROW];
     MPM_UNROLL
     for (int i = 0; i < MIRROR_ROW; i++) {
       velocities[i] = node_vector(row[i].sums);
     }
-    const vector place = mirror_place(grid, &at);
+    const vector place = mirror_place(members, &at);
     mirror_meet_wall(step, wall, &place, row, velocities, tally);
     MPM_UNROLL
     for (int i = 0; i < MIRROR_ROW; i++) {
@@ -224,11 +172,11 @@ MPM_INLINE void mirror_sweep(const node_step* step, const mirror_grid* grid, mir
   } while (mirror_next(&images, &at));
 }
 
-MPM_INLINE bool mirror_is_empty(const mirror_grid* grid, const mirror_group* group) {
+MPM_INLINE bool mirror_is_empty(const mirror_members* members, const mirror_group* group) {
   coordinates at = group->first;
   bool empty = true;
   do {
-    empty = mirror_member_at(grid, &at).mass == 0;
+    empty = !mask_any(mirror_member_at(members, &at).mass > S(0));
   } while (empty && mirror_next(group, &at));
   return empty;
 }
@@ -244,15 +192,15 @@ MPM_INLINE bool mirror_walls_interact(const node_step* step, unsigned walls) {
 
 /* Updates the velocities of a group, and uses up the impulses in their sums. `walls` is from
  * walls_reached. */
-MPM_INLINE void mirror_update(const node_step* step, const mirror_grid* grid,
+MPM_INLINE void mirror_update(const node_step* step, const mirror_members* members,
                               const mirror_group* group, unsigned walls, node_tally* tally) {
-  if (mirror_is_empty(grid, group)) {
+  if (mirror_is_empty(members, group)) {
     return;
   }
   coordinates at = group->first;
   do {
-    const mirror_member own = mirror_member_at(grid, &at);
-    const vector place = mirror_place(grid, &at);
+    const mirror_member own = mirror_member_at(members, &at);
+    const vector place = mirror_place(members, &at);
     vector velocity = node_kick(step, own.mass, own.node, own.sums);
     node_meet_walls(step, walls & ~group->walls, &place, own.mass, &velocity, tally);
     node_set_vector(own.sums, &velocity);
@@ -262,15 +210,14 @@ MPM_INLINE void mirror_update(const node_step* step, const mirror_grid* grid,
   for (int sweep = 0; sweep < sweeps; sweep++) {
     FOR_WALLS(wall) {
       if (group->walls >> wall & 1) {
-        mirror_sweep(step, grid, *group, wall, tally);
+        mirror_sweep(step, members, *group, wall, tally);
       }
     }
   }
 
   do {
-    const mirror_member own = mirror_member_at(grid, &at);
-    vector velocity = node_vector(own.sums);
-    mirror_finish(step, &own, &velocity, tally);
+    const mirror_member own = mirror_member_at(members, &at);
+    mirror_finish(step, &own, tally);
   } while (mirror_next(group, &at));
 }
 

@@ -64,6 +64,15 @@ MPM_INLINE void pose_to_local(const mpm_pose* pose, const double world[3], doubl
   }
 }
 
+/* Of the collider's point that is now there, in the step to come. */
+MPM_INLINE void poses_travel(const mpm_poses* poses, const double point[3], double travel[3]) {
+  double from[3];
+  pose_to_local(&poses->now, point, from);
+  pose_to_world(&poses->end, from, travel);
+  pose_to_world(&poses->start, from, from);
+  subtract3(travel, from, travel);
+}
+
 /* Rotates the pose further about a unit axis, by Rodrigues' formula. */
 MPM_INLINE void pose_rotate(mpm_pose* pose, const double axis[3], double revolutions) {
   double sine = 0;

@@ -37,19 +37,16 @@ MPM_INLINE vector pose_turn(const mpm_pose* pose, const vector* local) {
   return world;
 }
 
-/* Of the collider's point that is now there, in the step to come. `rate` is dx / dt. */
+/* `rate` is dx / dt. */
 MPM_INLINE vector pose_velocity(const mpm_poses* poses, const double point[3], double rate) {
   if (!poses->moves) {
     return vector_splat(0);
   }
-  double from[3];
-  double to[3];
-  pose_to_local(&poses->now, point, from);
-  pose_to_world(&poses->end, from, to);
-  pose_to_world(&poses->start, from, from);
+  double travel[3];
+  poses_travel(poses, point, travel);
   vector velocity;
   FOR_AXES(a) {
-    velocity.at[a] = S((to[a] - from[a]) * rate);
+    velocity.at[a] = S(travel[a] * rate);
   }
   return velocity;
 }

@@ -104,35 +104,19 @@ MPM_INLINE split_node_step split_node_step_for(const mpm_collider_set* set,
   return step;
 }
 
-/* What a velocity loses to a collider's surface, and its works in a unit of mass. */
-typedef struct {
-  vector velocity;
-  surface_works works;
-} split_node_loss;
-
-MPM_INLINE split_node_loss collider_loss(const split_node_step* step, int number,
-                                         const vector* place, const vector* normal,
-                                         const vector* velocity) {
+MPM_INLINE surface_loss collider_loss(const split_node_step* step, int number, const vector* place,
+                                      const vector* normal, const vector* velocity) {
   const mpm_collider* collider = &step->set.colliders[number];
   double point[3];
   point_of(place, point);
   const vector moving = pose_velocity(&step->set.poses[number], point, step->cells_to_speed);
-  vector relative;
-  FOR_AXES(a) {
-    relative.at[a] = velocity->at[a] - moving.at[a];
-  }
-  split_node_loss lost;
-  lost.velocity = contact_loss(collider->contact, S(collider->friction), normal, &relative);
-  lost.works.external = -vector_dot(&lost.velocity, &moving);
-  lost.works.friction =
-      collider->friction > 0 ? friction_work(normal, &relative, &lost.velocity) : 0;
-  return lost;
+  return surface_loss_of(collider->contact, S(collider->friction), normal, &moving, velocity);
 }
 
 /* A collider takes `lost` from a split node. Were there no room for its load, the last would
  * bear it. */
 MPM_INLINE void collider_take(const split_node_step* step, int number, const vector* place,
-                              scalar mass, const split_node_loss* lost, vector* velocity,
+                              scalar mass, const surface_loss* lost, vector* velocity,
                               collider_loads* taken, surface_works* works) {
   int slot = 0;
   while (slot < MPM_DIM - 1 && taken->colliders[slot] >= 0 && taken->colliders[slot] != number) {
@@ -146,11 +130,8 @@ MPM_INLINE void collider_take(const split_node_step* step, int number, const vec
   vector arm;
   FOR_AXES(a) {
     arm.at[a] = S((double)place->at[a] - centre[a]);
-    velocity->at[a] -= lost->velocity.at[a];
   }
-  surface_load_add(&taken->loads[slot], &arm, mass, &lost->velocity);
-  works->external += mass * lost->works.external;
-  works->friction += mass * lost->works.friction;
+  surface_take(lost, mass, &arm, velocity, &taken->loads[slot], works);
 }
 
 /* Contact with all the planes of a corner, by Gauss and Seidel's method. The node meets even those
@@ -158,7 +139,7 @@ MPM_INLINE void collider_take(const split_node_step* step, int number, const vec
 MPM_INLINE void split_node_meet_corner(const split_node_step* step, const packed_corner* corner,
                                        const vector* place, scalar mass, vector* velocity,
                                        collider_loads* taken, surface_works* works) {
-  split_node_loss each[MPM_DIM];
+  surface_loss each[MPM_DIM];
   FOR_AXES(n) {
     each[n].velocity = vector_splat(0);
     each[n].works.external = each[n].works.friction = 0;
@@ -249,7 +230,7 @@ MPM_INLINE void split_node_meet_colliders(const split_node_step* step, const spl
   if (corner->count > 0) {
     split_node_meet_corner(step, corner, place, g->mass, velocity, taken, works);
   } else if (g->collider >= 0) {
-    const split_node_loss lost = collider_loss(step, g->collider, place, &g->normal, velocity);
+    const surface_loss lost = collider_loss(step, g->collider, place, &g->normal, velocity);
     collider_take(step, g->collider, place, g->mass, &lost, velocity, taken, works);
   }
 }

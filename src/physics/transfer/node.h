@@ -189,6 +189,9 @@ MPM_INLINE vector wall_arm(const node_step* step, int wall, const vector* place)
 MPM_INLINE void node_meet_wall(const node_step* step, int wall, const vector* place, real mass,
                                vector* velocity, node_tally* tally) {
   const mask touching = nodes_from_wall(step, wall, place) <= S(0);
+  if (!mask_any(touching & (mass > S(0)))) {
+    return;
+  }
   const vector normal = wall_normal(wall);
   vector lost = contact_loss(step->walls[wall], wall_friction(step, wall), &normal, velocity);
   if (step->friction > 0) {
@@ -261,11 +264,11 @@ MPM_INLINE real node_f_bar(const node_step* step, real sum, real* weight) {
   return average_value(node);
 }
 
-/* Adds a substep's sums to a held node's numbers. It leaves the velocity of one that a wall mirrors
- * as mirror_update has made it. */
-MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector* place,
-                             const real sums[NODE_NUMBERS], real mass, real* f_bar_weight,
-                             real numbers[NODE_NUMBERS], node_tally* tally) {
+/* The rest of a held node's substep, from its velocity after node_kick. It leaves the velocity of
+ * one that a wall mirrors as mirror_update has made it. */
+MPM_INLINE void node_end_substep(const node_step* step, unsigned walls, const vector* place,
+                                 vector velocity, real f_bar_sum, real mass, real* f_bar_weight,
+                                 real numbers[NODE_NUMBERS], node_tally* tally) {
   real mirrored = real_splat(0);
   FOR_WALLS(wall) {
     if (walls >> wall & 1) {
@@ -274,8 +277,10 @@ MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector
     }
   }
   mass = real_select(mirrored > S(0), real_splat(0), mass);
-  vector velocity = node_kick(step, mass, numbers, sums);
   if (walls) {
+    FOR_AXES(a) {
+      velocity.at[a] = real_select(mirrored > S(0), real_splat(0), velocity.at[a]);
+    }
     node_meet_walls(step, walls, place, mass, &velocity, tally);
   }
   node_damp(step, mass, numbers, &velocity, tally);
@@ -284,8 +289,16 @@ MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector
     numbers[a] = real_select(mirrored > S(0), numbers[a], velocity.at[a]);
   }
   if (step->f_bar) {
-    numbers[NODE_F_BAR] = node_f_bar(step, sums[NODE_F_BAR], f_bar_weight);
+    numbers[NODE_F_BAR] = node_f_bar(step, f_bar_sum, f_bar_weight);
   }
+}
+
+/* Adds a substep's sums to a held node's numbers. */
+MPM_INLINE void node_substep(const node_step* step, unsigned walls, const vector* place,
+                             const real sums[NODE_NUMBERS], real mass, real* f_bar_weight,
+                             real numbers[NODE_NUMBERS], node_tally* tally) {
+  node_end_substep(step, walls, place, node_kick(step, mass, numbers, sums), sums[NODE_F_BAR], mass,
+                   f_bar_weight, numbers, tally);
 }
 
 #endif
