@@ -1,6 +1,7 @@
 /* The OpenMP backend's contact with colliders, and what else goes a lane at a time. */
 #include "backends/host_contact.h"
 #include "backends/place.h"
+#include "backends/sdf_batch.h"
 #include "backends/simd/pass.h"
 #include "backends/simd/stand_ins.h"
 #include "physics/boundary/spring_survey.h"
@@ -282,60 +283,96 @@ static void limit_travel(const mpm_pass* pass, const mpm_packet_contact* packet,
   }
 }
 
-MPM_INLINE cpic_state classify_lane(const mpm_pass* pass, const mpm_packet_contact* packet,
-                                    const mpm_collider_set* set, const contact_tile* tile,
-                                    const tile_position* at, const material* m,
-                                    const void* particles, int lane) {
+MPM_INLINE void scatter_lane(const mpm_pass* pass, const mpm_packet_contact* packet,
+                             const contact_tile* tile, const material* m, const tile_position* at,
+                             const cpic_state* cpic, int lane, const void* particles,
+                             void* all_momentum, const scalar* last) {
   particle p;
+  stencil_field momentum;
   take_lane(&p, sizeof p, particles, packet->lanes, lane);
-  /* A packet's state comes just before its CPIC numbers. */
-  const scalar* state =
-      (const scalar*)packet->cpic + lane - (ptrdiff_t)pass->model->state_numbers * packet->lanes;
-  const cpic_particle own = {m, p.velocity, state};
-  return cpic_classify(&pass->model->domain, pass->clock, set, tile, at, &own);
+  take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+  const layer_state layer = lane_layer(packet, m, lane);
+  contact_scatter(pass->clock, tile, at, cpic, &p, &momentum, last[lane], &layer);
+  if (in_boundary_layer(cpic)) {
+    give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
+  }
 }
 
-static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
-                    void* all_momentum, const void* last) {
+static bool remap_scatter(const mpm_pass* pass, const mpm_packet_contact* packet,
+                          const void* particles, void* all_momentum, const void* last) {
+  const uint32_t near = lanes_near(packet);
+  if (!near) {
+    return false;
+  }
   const material m = material_from(&pass->model->materials[packet->body]);
   contact_tile tile = tile_of(packet->next);
   tile.cache = packet->stencil_sdfs;
   const mpm_collider_set set = colliders_near_tile(pass, packet, false);
-  const bool remap = pass->clock->substep == 0;
-  bool any_incompatible = false;
-  for (uint32_t near = remap ? lanes_near(packet) : lanes_split(packet); near; near &= near - 1) {
-    const int lane = lowest_bit(near);
-    const tile_position at = lane_position(packet, lane);
-    scalar* stored = (scalar*)packet->cpic + lane;
-    const cpic_state cpic = remap
-                                ? classify_lane(pass, packet, &set, &tile, &at, &m, particles, lane)
-                                : cpic_load(stored, packet->lanes);
-    if (remap) {
-      for (int to = lane; to < end_of_repeats(lane, packet->count, packet->lanes); to++) {
-        cpic_store((scalar*)packet->cpic + to, packet->lanes, &cpic);
-      }
-    }
-    if (cpic.incompatible) {
-      await_turn(pass, packet->group);
-      particle p;
-      stencil_field momentum;
-      take_lane(&p, sizeof p, particles, packet->lanes, lane);
-      take_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
-      const layer_state layer = lane_layer(packet, &m, lane);
-      contact_scatter(pass->clock, &tile, &at, &cpic, &p, &momentum, ((const scalar*)last)[lane],
-                      &layer);
-      if (in_boundary_layer(&cpic)) {
-        give_lane(&momentum, sizeof momentum, all_momentum, packet->lanes, lane);
-      }
-      any_incompatible = true;
-    }
+  int lanes[MAX_LANES];
+  tile_position positions[MAX_LANES];
+  sdf_batch batch;
+  int count = 0;
+  for (uint32_t left = near; left; left &= left - 1, count++) {
+    lanes[count] = lowest_bit(left);
+    positions[count] = lane_position(packet, lanes[count]);
+    position_point(&positions[count], batch.points[count]);
   }
-  for (int corner = 0; any_incompatible && !remap && corner < TILE_CORNERS; corner++) {
+  batch.count = count;
+  sdf_batch_find(&set, &batch);
+  cpic_state cpics[MAX_LANES];
+  uint32_t split = 0;
+  for (int i = 0; i < count; i++) {
+    const int lane = lanes[i];
+    particle p;
+    take_lane(&p, sizeof p, particles, packet->lanes, lane);
+    /* A packet's state comes just before its CPIC numbers. */
+    const cpic_particle own = {&m, p.velocity,
+                               (const scalar*)packet->cpic + lane -
+                                   (ptrdiff_t)pass->model->state_numbers * packet->lanes};
+    const cpic_state cpic =
+        cpic_classify_at(&pass->model->domain, pass->clock, &set, &tile, &positions[i],
+                         batch.points[i], batch.nearest[i], &own);
+    for (int to = lane; to < end_of_repeats(lane, packet->count, packet->lanes); to++) {
+      cpic_store((scalar*)packet->cpic + to, packet->lanes, &cpic);
+    }
+    cpics[i] = cpic;
+    split |= (uint32_t)(cpic.incompatible != 0) << i;
+  }
+  if (split) {
+    await_turn(pass, packet->group);
+  }
+  for (uint32_t left = split; left; left &= left - 1) {
+    const int i = lowest_bit(left);
+    scatter_lane(pass, packet, &tile, &m, &positions[i], &cpics[i], lanes[i], particles,
+                 all_momentum, last);
+  }
+  return split;
+}
+
+static bool scatter(const mpm_pass* pass, const mpm_packet_contact* packet, const void* particles,
+                    void* all_momentum, const void* last) {
+  if (pass->clock->substep == 0) {
+    return remap_scatter(pass, packet, particles, all_momentum, last);
+  }
+  const uint32_t split = lanes_split(packet);
+  if (!split) {
+    return false;
+  }
+  const material m = material_from(&pass->model->materials[packet->body]);
+  const contact_tile tile = tile_of(packet->next);
+  await_turn(pass, packet->group);
+  for (uint32_t left = split; left; left &= left - 1) {
+    const int lane = lowest_bit(left);
+    const tile_position at = lane_position(packet, lane);
+    const cpic_state cpic = cpic_load((scalar*)packet->cpic + lane, packet->lanes);
+    scatter_lane(pass, packet, &tile, &m, &at, &cpic, lane, particles, all_momentum, last);
+  }
+  for (int corner = 0; corner < TILE_CORNERS; corner++) {
     if (packet->next[corner]) {
       ((surveyed_block*)packet->next[corner])->summed = true;
     }
   }
-  return any_incompatible;
+  return true;
 }
 
 /* The idle lanes are left with none. */

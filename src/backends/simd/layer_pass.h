@@ -6,9 +6,15 @@
 #include "backends/simd/stencil.h"
 #include "physics/contact/boundary_layer.h"
 
+/* How many of its CPIC numbers a substep reads of a packet that is outside the layer. */
+enum { CPIC_ALWAYS_READ = CPIC_DISTANCE + 1 };
+
 typedef struct {
   layer_particle own; /* a lane outside the layer has no weight on split nodes, and so no part */
   mask touching;
+  row_weights weights;
+  records split_nodes; /* what sum_split_nodes gives each lane, and then what they take back */
+  uint32_t pushing;    /* a bit for each lane that gives them anything */
 } packet_layer;
 
 MPM_INLINE mask cpic_has(const real* cpic, uint32_t flags) {
@@ -59,28 +65,37 @@ MPM_INLINE void add_to_split_nodes(tile* t, const row_weights* w, unsigned lane,
   }
 }
 
-/* Returns whether any lane is in the layer, and if so sets the boundary strain. `first` is of the
- * substeps of a hold. */
-static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* place,
-                                                   const real* cpic, const material* m, bool first,
-                                                   packet_layer* layer, stencil_sums* sums) {
-  const bool liquid = material_is_liquid(m);
-  layer->touching =
-      ((mask)cpic[CPIC_INCOMPATIBLE] != 0) & (cpic[CPIC_DISTANCE] < layer_depth(liquid));
+MPM_INLINE mask lanes_in_layer(const real* cpic, const material* m) {
+  return ((mask)cpic[CPIC_INCOMPATIBLE] != 0) &
+         (cpic[CPIC_DISTANCE] < layer_depth(material_is_liquid(m)));
+}
+
+/* Returns whether any lane is in the layer. It comes before the packet's own gather, which hides
+ * the wait for these sums. */
+MPM_INLINE bool find_layer(const tile* t, const vector* place, const real* cpic, const material* m,
+                           packet_layer* layer) {
+  layer->touching = lanes_in_layer(cpic, m);
   uint32_t lanes = mask_bits(layer->touching);
   if (!lanes) {
     return false;
   }
+  prefetch_reals(cpic + CPIC_ALWAYS_READ, CPIC_NUMBERS - CPIC_ALWAYS_READ);
   vector offset;
-  row_weights w;
-  row_weights_at(place, &offset, &w);
-  records found = {0};
+  row_weights_at(place, &offset, &layer->weights);
+  layer->split_nodes = (records){0};
   for (; lanes; lanes &= lanes - 1) {
     const unsigned lane = (unsigned)lowest_bit(lanes);
-    sum_split_nodes(t, &w, lane, cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]), &found);
+    sum_split_nodes(t, &layer->weights, lane, cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]),
+                    &layer->split_nodes);
   }
+  return true;
+}
+
+/* Sets the boundary strain. `first` is of the substeps of a hold. */
+MPM_INLINE void gather_layer(const vector* offset, const real* cpic, const material* m, bool first,
+                             packet_layer* layer, stencil_sums* sums) {
   real parts[NODE_NUMBERS];
-  records_to_parts(&found, parts);
+  records_to_parts(&layer->split_nodes, parts);
   const real none = real_splat(0);
   vector split_nodes;
   FOR_AXES(a) {
@@ -90,24 +105,21 @@ static __attribute__((noinline)) bool gather_layer(const tile* t, const vector* 
   layer->own.distance = real_select(layer->touching, cpic[CPIC_DISTANCE], none);
   layer->own.retraction = real_select(layer->touching, cpic[CPIC_RETRACTION], none);
   layer->own.split_weight = parts[NODE_NUMBERS - 1];
-  layer->own.liquid = liquid;
-  const real left = layer_gather(&layer->own, &offset, &split_nodes, sums);
+  layer->own.liquid = material_is_liquid(m);
+  const real left = layer_gather(&layer->own, offset, &split_nodes, sums);
   if (material_bears_tension(m)) {
     const real whole_strain = sums->boundary_strain;
     const real relief = first ? none : real_select(layer->touching, cpic[CPIC_RELIEF], none);
     const real surface_speed = real_select(layer->touching, cpic[CPIC_SURFACE_SPEED], none);
-    layer_limit(m, &offset, relief, layer_weight(&layer->own) * (left - surface_speed), sums);
+    layer_limit(m, offset, relief, layer_weight(&layer->own) * (left - surface_speed), sums);
     sums->boundary_strain =
         real_select(cpic_has(cpic, CPIC_HOLDS), whole_strain, sums->boundary_strain);
   }
-  return true;
 }
 
-/* Adds the push to the impulse, and its reaction to the tile. `rate` is the step over dx. */
-static __attribute__((noinline)) void scatter_layer(tile* t, const row_weights* w, real* cpic,
-                                                    const material* m, const packet_layer* layer,
-                                                    const particle* p, scalar rate, int count,
-                                                    stencil_field* impulse) {
+/* Adds the push to the impulse. `rate` is the step over dx. */
+MPM_INLINE void push_layer(real* cpic, const material* m, packet_layer* layer, const particle* p,
+                           scalar rate, stencil_field* impulse) {
   const layer_particle* own = &layer->own;
   const real stress = along_normal(&impulse->slope, &own->normal);
   if (material_bears_tension(m)) {
@@ -124,11 +136,16 @@ static __attribute__((noinline)) void scatter_layer(tile* t, const row_weights* 
   FOR_AXES(a) {
     parts[a] = recoil * own->normal.at[a];
   }
-  const records reaction = records_from_parts(parts);
-  for (uint32_t lanes = mask_bits(push != S(0)) & ~(UINT32_MAX << count); lanes;
-       lanes &= lanes - 1) {
+  layer->split_nodes = records_from_parts(parts);
+  layer->pushing = mask_bits(push != S(0));
+}
+
+/* Adds the push's reaction to the tile. */
+MPM_INLINE void scatter_layer(tile* t, const real* cpic, const packet_layer* layer, int count) {
+  for (uint32_t lanes = layer->pushing & ~(UINT32_MAX << count); lanes; lanes &= lanes - 1) {
     const unsigned lane = (unsigned)lowest_bit(lanes);
-    add_to_split_nodes(t, w, lane, cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]), &reaction);
+    add_to_split_nodes(t, &layer->weights, lane, cpic_bits(cpic[CPIC_INCOMPATIBLE][lane]),
+                       &layer->split_nodes);
   }
 }
 

@@ -22,24 +22,30 @@ MPM_INLINE scalar* lane_record(real* numbers, int lane) {
   return (scalar*)record_of_lane((const records*)numbers, (unsigned)lane);
 }
 
-/* As records. The idle lanes have no mass. */
+/* Returns whether any lane has mass. The idle ones have none. */
+MPM_INLINE bool mirror_copy_mass(const mirror_grid* grid, const mirror_lanes* lanes,
+                                 mirror_address address, mirror_copy* copy) {
+#define LANE_MASS(i) grid->masses[address.mass + lanes->further[i]]
+  copy->mass =
+      real_select(lanes_index() < S(lanes->count), (real){EACH_LANE(LANE_MASS)}, real_splat(0));
+  return mask_any(copy->mass > S(0));
+}
+
+/* As records. */
 MPM_INLINE void mirror_copy_in(const mirror_grid* grid, const mirror_lanes* lanes,
                                mirror_address address, mirror_copy* copy) {
-  copy->mass = real_splat(0);
   MPM_UNROLL
   for (int i = 0; i < NODE_NUMBERS; i++) {
     copy->sums[i] = copy->node[i] = real_splat(0);
   }
   const scalar* sums = grid->sums + address.first;
   const scalar* nodes = grid->nodes + address.first;
-  const scalar* masses = grid->masses + address.mass;
   for (int lane = 0; lane < lanes->count; lane++) {
     const ptrdiff_t further = lanes->further[lane];
     memcpy(lane_record(copy->sums, lane), sums + further * NODE_NUMBERS,
            NODE_NUMBERS * sizeof(scalar));
     memcpy(lane_record(copy->node, lane), nodes + further * NODE_NUMBERS,
            NODE_NUMBERS * sizeof(scalar));
-    ((scalar*)&copy->mass)[lane] = masses[further];
   }
 }
 
@@ -72,12 +78,19 @@ MPM_OUT_OF_LINE uint64_t mirror_update_some(const node_step* step, const mirror_
   mirror_copy copies[MIRROR_MAX_MEMBERS];
   mirror_address addresses[MIRROR_MAX_MEMBERS];
   int count = 0;
+  bool occupied = false;
   coordinates at = group->first;
   do {
     addresses[count] = mirror_address_of(grid, &at);
-    mirror_copy_in(grid, &lanes, addresses[count], &copies[count]);
+    occupied |= mirror_copy_mass(grid, &lanes, addresses[count], &copies[count]);
     count++;
   } while (mirror_next(group, &at));
+  if (!occupied) {
+    return images;
+  }
+  for (int n = 0; n < count; n++) {
+    mirror_copy_in(grid, &lanes, addresses[n], &copies[n]);
+  }
 
   whole own;
   memcpy(&own, lanes.further, sizeof own);

@@ -41,23 +41,9 @@ MPM_INLINE bool is_stood_in(const mpm_packet_contact* contact) {
 }
 
 /* The sums are passed as a copy, so that other packets keep theirs in registers. */
-MPM_INLINE stencil_sums gather_near_colliders(const bin_work* work,
-                                              const mpm_packet_contact* contact, const tile* t,
-                                              const packet* k, stencil_sums sums,
-                                              packet_layer** layer) {
-  const real* cpic = contact->cpic;
-  if (!is_stood_in(contact)) {
-    CONTACT_KERNELS.gather(work->pass, contact, &sums);
-    *layer = NULL;
-    return sums;
-  }
-  if (work->light ||
-      !gather_layer(t, &k->place, cpic, &work->material, work->step.substep == 1, *layer, &sums)) {
-    *layer = NULL;
-  }
-  if (work->step.substep == 1) {
-    sums.volume_fraction /= volume_fraction_beside_plane(cpic[CPIC_DISTANCE]);
-  }
+MPM_INLINE stencil_sums gather_split_nodes(const bin_work* work, const mpm_packet_contact* contact,
+                                           stencil_sums sums) {
+  CONTACT_KERNELS.gather(work->pass, contact, &sums);
   return sums;
 }
 
@@ -67,18 +53,28 @@ MPM_INLINE stencil_sums gather_packet(const bin_work* work, const mpm_packet_con
                                       const tile* t, packet* k, int count, particle* p,
                                       packet_light_nodes** light, packet_layer** layer) {
   p->mass = k->mass;
-  stencil_sums sums = stencil_gather(t, &k->place, &p->offset);
   const bool near = contact && contact->any_last;
+  const bool stood_in = is_stood_in(contact);
+  if (!stood_in || work->light ||
+      !find_layer(t, &k->place, contact->cpic, &work->material, *layer)) {
+    *layer = NULL;
+  }
+  stencil_sums sums = stencil_gather(t, &k->place, &p->offset);
   if (!work->light || !sum_light_nodes(&CONTACT_KERNELS, &work->step, &work->walls, &work->material,
                                        t, k, sums.volume_fraction,
                                        near ? (const real*)contact->cpic + CPIC_INCOMPATIBLE : NULL,
                                        count, *light)) {
     *light = NULL;
   }
-  if (near) {
-    sums = gather_near_colliders(work, contact, t, k, sums, layer);
-  } else {
-    *layer = NULL;
+  if (*layer) {
+    gather_layer(&p->offset, contact->cpic, &work->material, work->step.substep == 1, *layer,
+                 &sums);
+  }
+  if (stood_in && work->step.substep == 1) {
+    sums.volume_fraction /=
+        volume_fraction_beside_plane(((const real*)contact->cpic)[CPIC_DISTANCE]);
+  } else if (near && !stood_in) {
+    sums = gather_split_nodes(work, contact, sums);
   }
   if (*light) {
     (*light)->fit = node_fit_without(&(*light)->sums);
@@ -173,19 +169,23 @@ MPM_INLINE void substep_packet(bin_work* work, const mpm_packet_contact* contact
     light_nodes_scatter(&light->fit, &light->owed, p.mass, &p.offset, &impulse);
   }
   work->displacement_gradient++;
-  row_weights w;
-  row_weights_at(&k->place, &p.offset, &w);
+  row_weights own_weights;
+  const row_weights* w = layer ? &layer->weights : &own_weights;
   if (layer) {
-    scatter_layer(t, &w, contact->cpic, &work->material, layer, &p, work->step.kick, count,
-                  &impulse);
+    push_layer(contact->cpic, &work->material, layer, &p, work->step.kick, &impulse);
+  } else {
+    row_weights_at(&k->place, &p.offset, &own_weights);
   }
   const bool stood_in = is_stood_in(contact);
   if (light && stood_in) {
     light->left_out =
         (real)((mask)light->left_out & ~((const mask*)contact->cpic)[CPIC_INCOMPATIBLE]);
   }
-  scatter_packet(work, stood_in ? NULL : contact, t, &w, count, &p, &impulse, result.f_bar,
+  scatter_packet(work, stood_in ? NULL : contact, t, w, count, &p, &impulse, result.f_bar,
                  light ? &light->left_out : NULL);
+  if (layer) {
+    scatter_layer(t, contact->cpic, layer, count);
+  }
 }
 
 MPM_INLINE response end_hold(const bin_work* work, packet* k, stencil_sums sums, particle* p) {
@@ -287,7 +287,7 @@ MPM_INLINE void pass_packet(mpm_transfer kind, bool held, bin_work* work,
 }
 
 MPM_INLINE void prefetch_for(mpm_transfer kind, bool held, const bin_work* work, const packet* k,
-                             int64_t left, bool near_colliders) {
+                             int64_t left, const mpm_packet_contact* contact) {
   const mpm_pass* pass = work->pass;
   const packet* ahead = packet_after(pass, k, PACKETS_AHEAD);
   if (is_fused(kind)) {
@@ -295,8 +295,9 @@ MPM_INLINE void prefetch_for(mpm_transfer kind, bool held, const bin_work* work,
   } else if (left > LANES) {
     prefetch_particles(&work->ids.particles, packet_after(pass, k, 1), lanes_in_use(left - LANES));
   }
-  if (near_colliders) {
-    prefetch_reals(ahead->kept + work->ids.state_numbers, CPIC_NUMBERS);
+  if (contact) {
+    prefetch_reals(ahead->kept + work->ids.state_numbers,
+                   kind == MPM_SUBSTEP && contact->stood_in ? CPIC_ALWAYS_READ : CPIC_NUMBERS);
   }
   if (held && (kind != MPM_SUBSTEP || work->step.substep == 1)) {
     prefetch_reals(ahead->kept + work->remainder_at, MPM_DIM);

@@ -292,15 +292,13 @@ MPM_INLINE void cpic_retract(const mpm_domain* domain, const mpm_clock* clock,
   }
 }
 
-/* Before a remap's scatter, for a particle that is near. */
-MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* clock,
-                                    const mpm_collider_set* set, const contact_tile* nearby,
-                                    const tile_position* at, const cpic_particle* p) {
-  double point[3];
-  position_point(at, point);
+/* Before a remap's scatter, for a particle that is near. `own` is the SDF at its `point`. */
+MPM_INLINE cpic_state cpic_classify_at(const mpm_domain* domain, const mpm_clock* clock,
+                                       const mpm_collider_set* set, const contact_tile* nearby,
+                                       const tile_position* at, const double point[3],
+                                       sdf_value own, const cpic_particle* p) {
   const bool held = clock->held && !clock->springs;
   const bool liquid = held && material_is_liquid(p->m);
-  const sdf_value own = colliders_sdf(set, point);
   cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0, 0};
   cpic_classify_nodes(deepest_skin(liquid), clock->held, nearby, at, &own, &cpic);
   const uint32_t signs = held ? cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED) : 0;
@@ -322,6 +320,14 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
     cpic.surface_speed = vector_dot(&moving, &own.normal);
   }
   return cpic;
+}
+
+MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* clock,
+                                    const mpm_collider_set* set, const contact_tile* nearby,
+                                    const tile_position* at, const cpic_particle* p) {
+  double point[3];
+  position_point(at, point);
+  return cpic_classify_at(domain, clock, set, nearby, at, point, colliders_sdf(set, point), p);
 }
 
 #endif

@@ -108,8 +108,9 @@ MPM_MOSTLY_INLINE bool voxel_is_solid(const mpm_collider* collider, const double
 
 /* A point in a cell of samples. */
 typedef struct {
-  const mpm_sample* first;
+  const mpm_sample* first; /* or NULL far from the surface */
   scalar within[MPM_DIM];
+  bool creased;
 } sample_cell;
 
 /* The closest-point vector is linear near a plane, through both its sides, so it interpolates
@@ -223,15 +224,14 @@ MPM_OUT_OF_LINE bool faces_the_surface(const mpm_collider* collider, const doubl
   return faces;
 }
 
-/* In the collider's frame. A point on the surface takes the side of a sample's. */
-MPM_MOSTLY_INLINE sdf_value sdf_at(const mpm_collider* collider, const double local[3]) {
-  sdf_value found = {vector_splat(0), S(COLLIDER_FAR), 0};
+/* For a point in the collider's frame. */
+MPM_INLINE sample_cell sdf_locate(const mpm_collider* collider, const double local[3]) {
+  sample_cell cell = {NULL, {0}, false};
   coordinates index;
   const mpm_brick* brick = sdf_brick(collider, local, &index);
   if (!brick || brick->samples < 0) {
-    return found;
+    return cell;
   }
-  sample_cell cell;
   int64_t first = brick->samples;
   int bit = 0;
   MPM_UNROLL
@@ -241,11 +241,17 @@ MPM_MOSTLY_INLINE sdf_value sdf_at(const mpm_collider* collider, const double lo
     cell.within[a] = S(local[a] - (int)local[a]);
   }
   cell.first = (const mpm_sample*)collider->arrays[COLLIDER_SAMPLES].data + first;
-  found = sdf_interpolate(&cell);
-  if (brick->creased >> bit & 1) {
-    sdf_sharpen(collider, &cell, local, &found);
+  cell.creased = brick->creased >> bit & 1;
+  return cell;
+}
+
+/* Takes what sdf_interpolate found. A point on the surface takes the side of a sample's. */
+MPM_INLINE sdf_value sdf_refine(const mpm_collider* collider, const sample_cell* cell,
+                                const double local[3], sdf_value found) {
+  if (cell->creased) {
+    sdf_sharpen(collider, cell, local, &found);
   } else if (found.distance < S(SDF_SHORT)) {
-    sdf_straighten(&cell, &found);
+    sdf_straighten(cell, &found);
   }
   const scalar inverse =
       1 / real_max(real_sqrt(vector_dot(&found.normal, &found.normal)), S(1e-20));
@@ -261,22 +267,39 @@ MPM_MOSTLY_INLINE sdf_value sdf_at(const mpm_collider* collider, const double lo
   return found;
 }
 
-/* Of a point in cells from the lower corner. Past the band the distance is COLLIDER_BAND. */
+/* In the collider's frame. */
+MPM_MOSTLY_INLINE sdf_value sdf_at(const mpm_collider* collider, const double local[3]) {
+  const sdf_value far = {vector_splat(0), S(COLLIDER_FAR), 0};
+  const sample_cell cell = sdf_locate(collider, local);
+  return cell.first ? sdf_refine(collider, &cell, local, sdf_interpolate(&cell)) : far;
+}
+
+MPM_INLINE sdf_value sdf_past_the_band(void) {
+  const sdf_value none = {vector_splat(0), S(COLLIDER_BAND), 0};
+  return none;
+}
+
+/* Takes what was found in collider n's frame, if that is nearer. */
+MPM_INLINE void sdf_take_nearer(const mpm_collider_set* set, int n, const sdf_value* found,
+                                sdf_value* nearest) {
+  if (found->distance < nearest->distance) {
+    nearest->distance = found->distance;
+    nearest->region = 2 * n + found->region;
+    nearest->normal = pose_turn(&set->poses[n].now, &found->normal);
+  }
+}
+
+/* Of a point in cells from the lower corner. */
 MPM_INLINE sdf_value colliders_sdf(const mpm_collider_set* set, const double point[3]) {
-  sdf_value nearest = {vector_splat(0), S(COLLIDER_BAND), 0};
+  sdf_value nearest = sdf_past_the_band();
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
       continue;
     }
-    const mpm_pose* pose = &set->poses[n].now;
     double local[3];
-    pose_to_local(pose, point, local);
+    pose_to_local(&set->poses[n].now, point, local);
     const sdf_value found = sdf_at(&set->colliders[n], local);
-    if (found.distance < nearest.distance) {
-      nearest.distance = found.distance;
-      nearest.region = 2 * n + found.region;
-      nearest.normal = pose_turn(pose, &found.normal);
-    }
+    sdf_take_nearer(set, n, &found, &nearest);
   }
   return nearest;
 }
