@@ -5,16 +5,33 @@
 #include "vtkUnstructuredGrid.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <sys/mman.h>
 #include <vector>
+
+namespace {
+// Each frame's arrays are new, and taking them a small page at a time costs more than filling them.
+void AskForHugePages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t HugePage = size_t{2} << 20;
+  if (bytes >= 2 * HugePage) {
+    const size_t skip = -reinterpret_cast<uintptr_t>(memory) % HugePage;
+    madvise(static_cast<char*>(memory) + skip, (bytes - skip) / HugePage * HugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+} // namespace
 
 void vtkMPMMemory::Allocate(vtkDataArray* array, vtkIdType tuples, int components) {
   const vtkIdType values = tuples * components;
-  void* memory = std::malloc(std::max<size_t>(values, 1) * array->GetDataTypeSize());
+  const size_t bytes = std::max<size_t>(values, 1) * array->GetDataTypeSize();
+  void* memory = std::malloc(bytes);
   if (!memory) {
     throw std::bad_alloc();
   }
+  AskForHugePages(memory, bytes);
   array->SetNumberOfComponents(components);
   array->SetVoidArray(memory, values, 0, vtkDataArray::VTK_DATA_ARRAY_FREE);
 }

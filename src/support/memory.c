@@ -9,17 +9,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 64, PAGE = 4096 };
 
 /* Blocks are visited in no order, and with small pages most visits would miss the TLB. */
-static void ask_for_huge_pages(const mpm_buffer* buffer) {
+static void ask_for_huge_pages(const mpm_memory* memory, const mpm_buffer* buffer) {
 #ifdef MADV_HUGEPAGE
-  if (buffer->bytes >= 2 * (size_t)HUGE_PAGE) {
+  if (buffer->bytes >= (size_t)(memory->copies ? MPM_LONG_COPY : 2 * MPM_HUGE_PAGE)) {
     const size_t skip = PAGE - (uintptr_t)buffer->data % PAGE;
     (void)madvise((char*)buffer->data + skip, (buffer->bytes - skip) / PAGE * PAGE, MADV_HUGEPAGE);
   }
 #else
-  (void)buffer;
+  (void)memory, (void)buffer;
 #endif
 }
 
@@ -32,7 +32,7 @@ static bool take(mpm_memory* memory, mpm_buffer* empty, size_t bytes) {
     return false;
   }
   empty->bytes = rounded;
-  ask_for_huge_pages(empty);
+  ask_for_huge_pages(memory, empty);
   mpm_memory_count(memory, rounded);
   return true;
 }
@@ -77,7 +77,7 @@ bool mpm_buffer_extend(mpm_memory* memory, mpm_buffer* buffer, size_t bytes) {
     return false;
   }
   *buffer = (mpm_buffer){data, buffer->bytes + more};
-  ask_for_huge_pages(buffer);
+  ask_for_huge_pages(memory, buffer);
   mpm_memory_count(memory, more);
   return true;
 }

@@ -9,7 +9,12 @@
 typedef struct {
   size_t limit, used, peak;
   size_t wanted; /* what `used` would have been, had the last failed request succeeded */
+  bool copies;   /* whether its buffers are only ever copied to and from, whole */
 } mpm_memory;
+
+/* The first touch of a huge page keeps one thread for long. A copy that is shorter than this has
+ * too few of them to share evenly. */
+enum { MPM_HUGE_PAGE = 2 << 20, MPM_LONG_COPY = 8 * MPM_HUGE_PAGE };
 
 /* Aligned for any SIMD register. All zero is empty. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "support/threads.h"
 
 #include "support/arithmetic.h"
+#include "support/memory.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -15,8 +16,7 @@ enum {
   /* More threads than this have shares in common. */
   MAX_SHARES = 64,
   CACHE_LINE = 64,
-  /* A huge page. Two threads that came to a fresh one together would each have it zeroed. */
-  COPY_BYTES = 2 << 20,
+  SHORT_COPY_PIECE = 64 << 10,
   /* OpenMP ends the process if it cannot start a thread, and many to a core only wait. */
   THREADS_PER_CORE = 8
 };
@@ -110,15 +110,15 @@ void mpm_flag_await(mpm_flag* flag) {
 typedef struct {
   char* to;
   const char* from; /* or NULL for zeros */
-  int64_t bytes;
-  int64_t ahead; /* of `to`, from the start of its page */
+  int64_t bytes, piece;
+  int64_t ahead; /* of `to`, from the start of its piece */
 } copying;
 
 static void copy_pieces(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const copying* job = context;
-  const int64_t first = begin > 0 ? begin * COPY_BYTES - job->ahead : 0;
-  const int64_t bytes = min(end * COPY_BYTES - job->ahead, job->bytes) - first;
+  const int64_t first = begin > 0 ? begin * job->piece - job->ahead : 0;
+  const int64_t bytes = min(end * job->piece - job->ahead, job->bytes) - first;
   if (bytes > 0 && job->from) {
     memcpy(job->to + first, job->from + first, (size_t)bytes);
   } else if (bytes > 0) {
@@ -127,9 +127,10 @@ static void copy_pieces(const void* context, int64_t begin, int64_t end, int thr
 }
 
 void mpm_parallel_copy(int threads, void* to, const void* from, size_t bytes) {
-  const copying job = {to, from, (int64_t)bytes, (int64_t)((uintptr_t)to % COPY_BYTES)};
-  mpm_parallel_for(threads, (job.ahead + job.bytes + COPY_BYTES - 1) / COPY_BYTES, copy_pieces,
-                   &job);
+  /* Two threads that came to a fresh huge page together would each have it zeroed. */
+  const int64_t piece = bytes < MPM_LONG_COPY ? SHORT_COPY_PIECE : MPM_HUGE_PAGE;
+  const copying job = {to, from, (int64_t)bytes, piece, (int64_t)((uintptr_t)to % (size_t)piece)};
+  mpm_parallel_for(threads, (job.ahead + job.bytes + piece - 1) / piece, copy_pieces, &job);
 }
 
 void mpm_parallel_clear(int threads, void* to, size_t bytes) {

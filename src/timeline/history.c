@@ -71,6 +71,7 @@ void mpm_history_set_limit(mpm_history* history, size_t bytes) {
     history->spacing_bits = 0;
   }
   history->cache.limit = bytes;
+  history->cache.copies = true;
   while (history->cache.used > bytes) {
     thin_out(history);
   }
