@@ -63,6 +63,10 @@ typedef struct {
   void (*visit)(void* context, const mpm_particle_view* particle);
   void* context;
   bool writes; /* to their state. The order of the visits is the same each time. */
+  /* By grid block, a bit for each node; or NULL. Particles nearest any other may be left out. */
+  const uint64_t* nearest;
+  /* With `visits_in_parts`, which of so many runs of that order to visit. Both may be 0. */
+  int part, parts;
 } mpm_particle_visitor;
 
 /* Some blocks of a held grid, and their numbers end to end in the model's precision. */
@@ -117,6 +121,7 @@ typedef struct {
   /* For contact between fields. They come between a reduction and the transfer after it. */
   mpm_status (*copy_nodes)(void* backend, const mpm_node_copy* copy, mpm_error* error);
   mpm_status (*visit)(void* backend, const mpm_particle_visitor* visitor, mpm_error* error);
+  bool visits_in_parts; /* on several threads at once, and without fail */
 
   /* The rest are only for a device, which keeps its own copy of the particles.
    *

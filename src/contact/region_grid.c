@@ -72,7 +72,7 @@ static mpm_status sample(mpm_region_grid* grid, mpm_contact_context* context, bo
   halo_want_seam(halo, wanted);
   grid->samples.count = 0;
   sampling job = {context, &grid->samples, false};
-  const mpm_particle_visitor visitor = {wanted, take_samples, &job, false};
+  const mpm_particle_visitor visitor = {.wanted = wanted, .visit = take_samples, .context = &job};
   MPM_TRY(any ? subsystem->ops->visit(subsystem->backend, &visitor, error) : MPM_OK);
   MPM_TRY(memory_status(context->memory, !job.out_of_memory, error));
   return context_gather(context, &grid->samples, sizeof(mpm_region_sample), NULL, error);

@@ -15,6 +15,7 @@ typedef struct {
   mpm_list order;   /* int32_t */
   mpm_list numbers; /* int32_t: each sample's cell */
   mpm_list links;
+  mpm_list shares;      /* scratch, by cell */
   int32_t most_samples; /* that reach any solid's node */
 } mpm_sample_cells;
 

@@ -5,11 +5,19 @@
 #include "contact/field_grid.h"
 #include "contact/rigid_body.h"
 
+/* Threads share a subsystem's particles in this many parts. */
+enum { SAMPLING_PARTS = 32 };
+
 typedef struct {
   mpm_list all;
-  int64_t own_start;                  /* of this rank's */
-  int64_t starts[MAX_SUBSYSTEMS + 1]; /* of each subsystem's among those, and their end */
+  int64_t own_start; /* of this rank's */
+  /* Of each subsystem's parts among those, and their end. */
+  int64_t starts[MAX_SUBSYSTEMS][SAMPLING_PARTS + 1];
+  mpm_list parts[SAMPLING_PARTS]; /* as they are found */
+  mpm_list nearest;               /* uint64_t, for the visitor */
 } mpm_samples;
+
+void mpm_samples_free(mpm_samples* samples, mpm_memory* memory);
 
 /* Adds the Rigid bodies to the grid, with their weights where they will be after a time, and lists
  * their particles that are near other fields. False for want of memory. */
@@ -21,6 +29,6 @@ mpm_status mpm_sample_subsystems(mpm_field_grid* grid, mpm_contact_context* cont
                                  mpm_samples* samples, mpm_error* error);
 /* Adds each sample's push to its particle's displacement. */
 mpm_status mpm_push_particles(mpm_field_grid* grid, const mpm_contact_context* context,
-                              const mpm_samples* samples, mpm_error* error);
+                              mpm_samples* samples, mpm_error* error);
 
 #endif

@@ -27,7 +27,7 @@ void mpm_surveys_free(mpm_surveys* surveys, mpm_memory* memory) {
   for (int s = 0; s < MAX_SUBSYSTEMS; s++) {
     mpm_region_nodes_free(&surveys->regions[s], memory);
   }
-  list_free(&surveys->samples.all, memory);
+  mpm_samples_free(&surveys->samples, memory);
   mpm_gaps_free(&surveys->gaps, memory);
 }
 

@@ -17,16 +17,41 @@ mpm_status mpm_simd_copy_nodes(void* backend, const mpm_node_copy* copy, mpm_err
   return MPM_OK;
 }
 
+/* `place` is a particle's in its tile, with its numbers `stride` apart. */
+static bool is_nearest_wanted(const mpm_model* model, const uint64_t* corners, const void* place,
+                              int stride) {
+  const int shift = BLOCK_SHIFT_IN(model->domain.dimension);
+  int corner = 0;
+  int within = 0;
+  for (int a = 0; a < model->domain.dimension; a++) {
+    const int node = (int)(row_get(model, place, a * stride) + (1 << shift));
+    corner |= (node >> shift & 1) << a;
+    within |= (node & ((1 << shift) - 1)) << a * shift;
+  }
+  return corners[corner] >> within & 1;
+}
+
 static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visitor,
                       const mpm_bin* bin) {
   const mpm_model* model = engine->config.model;
   const int lanes = engine->kernels->lanes;
   const block_key tile = hash_table_key(&engine->layout.block_keys, bin->block);
-  for (int32_t i = 0; i < bin->count; i++) {
-    /* A packet begins with its rows' numbers. */
-    const int64_t place = (bin->first_packet + i / lanes) * engine->pass.packet_numbers + 1;
-    const size_t at = (size_t)(place * lanes + i % lanes) * model_scalar_bytes(model);
-    visit_binned(model, visitor, tile, bin->body, (char*)engine->layout.packets + at, lanes);
+  uint64_t corners[MAX_COLOURS] = {0};
+  for (int corner = 0; visitor->nearest && corner < 1 << model->domain.dimension; corner++) {
+    corners[corner] = visitor->nearest[layout_block(&engine->layout, bin->block)->grid[corner]];
+  }
+  const size_t scalar = model_scalar_bytes(model);
+  const size_t packet = (size_t)engine->pass.packet_numbers * engine->kernels->register_bytes;
+  /* A packet begins with its rows' numbers. */
+  char* first = (char*)engine->layout.packets + (size_t)bin->first_packet * packet +
+                engine->kernels->register_bytes;
+  for (int32_t left = bin->count; left > 0; left -= lanes, first += packet) {
+    for (int lane = 0; lane < lanes && lane < left; lane++) {
+      char* numbers = first + (size_t)lane * scalar;
+      if (!visitor->nearest || is_nearest_wanted(model, corners, numbers, lanes)) {
+        visit_binned(model, visitor, tile, bin->body, numbers, lanes);
+      }
+    }
   }
 }
 
@@ -34,7 +59,9 @@ mpm_status mpm_simd_visit(void* backend, const mpm_particle_visitor* visitor, mp
   (void)error;
   const mpm_engine* engine = backend;
   const mpm_layout* layout = &engine->layout;
-  for (int32_t n = 0; n < layout->bin_count; n++) {
+  const int64_t parts = visitor->parts > 0 ? visitor->parts : 1;
+  const int64_t end = (int64_t)layout->bin_count * (visitor->part + 1) / parts;
+  for (int64_t n = (int64_t)layout->bin_count * visitor->part / parts; n < end; n++) {
     const mpm_bin* bin = layout_bin(layout, n);
     if (tile_is_wanted(visitor, layout_block(layout, bin->block)->grid,
                        engine->config.model->domain.dimension)) {

@@ -284,4 +284,5 @@ const mpm_backend_ops mpm_simd = {
     .find_stretch = find_stretch,
     .copy_nodes = mpm_simd_copy_nodes,
     .visit = mpm_simd_visit,
+    .visits_in_parts = true,
 };
