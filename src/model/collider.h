@@ -14,6 +14,8 @@
 enum {
   BRICK_SIDE = 4,
   BRICK_SAMPLES = BRICK_SIDE + 1, /* along an axis, so that each cell has all its corners */
+  BRICK_OCTANTS = 8,
+  OCTANT_SIDE = BRICK_SIDE / 2,
   CELL_VOXELS = 8,
   BRICK_VOXELS = BRICK_SIDE * CELL_VOXELS /* so a row along x is one uint32_t */
 };
@@ -29,10 +31,14 @@ typedef struct {
   block_key key;
   int32_t samples; /* which brick's worth of each are its own, or -1 */
   int32_t voxels;
-  int32_t edges;    /* the first piece of a convex edge that is within EDGE_REACH, or -1 */
+  /* For each octant, the first piece of a convex edge that is within EDGE_REACH, or -1. */
+  int32_t edges[BRICK_OCTANTS];
   float distance;   /* from its middle */
   uint64_t creased; /* a bit for each cell whose corners are not nearest one smooth surface */
 } mpm_brick;
+
+#define NO_EDGES                                                                                   \
+  { -1, -1, -1, -1, -1, -1, -1, -1 }
 
 typedef struct {
   /* x, y, z from the nearest point, never all zero; and the distance, negative on the inner side.
@@ -52,7 +58,7 @@ typedef struct {
 typedef struct {
   float middle[3];
   float outward[3], normal[3]; /* unit vectors: along the face, and from it */
-  int32_t next;                /* of the same brick, or -1 */
+  int32_t next;                /* of the same octant, or -1 */
 } mpm_edge;
 
 /* Binned, a particle's cpic_state are this many more of its numbers. */
@@ -105,6 +111,16 @@ typedef struct {
     size_t bytes;
   } arrays[COLLIDER_ARRAYS];
 } mpm_collider;
+
+/* Of its brick, for a point of the collider's frame. */
+MPM_INLINE int brick_octant(const double point[3]) {
+  int octant = 0;
+  MPM_UNROLL
+  for (int a = 0; a < 3; a++) {
+    octant |= ((int)point[a] / OCTANT_SIDE & 1) << a;
+  }
+  return octant;
+}
 
 /* From a cell's first sample to that at a corner, whose bits are its steps along the axes. */
 MPM_INLINE int sample_corner_offset(int corner) {

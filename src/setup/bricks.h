@@ -41,6 +41,8 @@ bool mpm_bricks_fill_facet(building* job, const polygon* facet);
 bool mpm_bricks_sample(building* job, int64_t threads);
 /* Lists the convex edges of a facet in the bricks that are near them. It needs the samples. */
 bool mpm_bricks_find_edges(building* job, const polygon* facet);
+/* Puts each of those lists in one piece, so that a look at it misses the cache only once. */
+bool mpm_bricks_pack_edges(building* job);
 /* Has bricks of the list whose samples or voxels are the same share them. */
 bool mpm_bricks_share_twins(building* job);
 

@@ -53,9 +53,10 @@ static bool are_alike(const mpm_edge* one, const mpm_edge* other) {
   return apart < SAME_PIECE * SAME_PIECE && fminf(outward, normal) > SAME_DIRECTION;
 }
 
-static bool add_to_brick(building* job, mpm_brick* brick, mpm_edge edge) {
+static bool add_to_octant(building* job, const double point[3], mpm_edge edge) {
+  int32_t* first = &brick_at(job, point)->edges[brick_octant(point)];
   mpm_buffer* edges = &job->collider->arrays[COLLIDER_EDGES];
-  for (int32_t n = brick->edges; n >= 0; n = ((const mpm_edge*)edges->data)[n].next) {
+  for (int32_t n = *first; n >= 0; n = ((const mpm_edge*)edges->data)[n].next) {
     if (are_alike(&edge, (const mpm_edge*)edges->data + n)) {
       return true;
     }
@@ -63,9 +64,9 @@ static bool add_to_brick(building* job, mpm_brick* brick, mpm_edge edge) {
   if (!mpm_buffer_grow(&job->setup->memory, edges, (size_t)(job->edge_count + 1) * sizeof edge)) {
     return false;
   }
-  edge.next = brick->edges;
-  brick->edges = job->edge_count++;
-  ((mpm_edge*)edges->data)[brick->edges] = edge;
+  edge.next = *first;
+  *first = job->edge_count++;
+  ((mpm_edge*)edges->data)[*first] = edge;
   return true;
 }
 
@@ -76,12 +77,16 @@ static bool add_piece(building* job, const piece* own, double side) {
     edge.outward[a] = (float)own->outward[a];
     edge.normal[a] = (float)(side * own->normal[a]);
   }
-  for (int corner = 0; corner < 1 << job->dimension; corner++) {
+  /* Its reach spans three octants at most. */
+  for (int direction = 0; direction < (job->dimension == 2 ? 9 : 27); direction++) {
     double point[3] = {0, 0, 0};
-    for (int a = 0; a < job->dimension && a < 3; a++) {
-      point[a] = own->middle[a] + (corner >> a & 1 ? EDGE_REACH : -EDGE_REACH);
+    double squared = 0;
+    for (int a = 0, steps = direction; a < job->dimension && a < 3; a++, steps /= 3) {
+      point[a] = OCTANT_SIDE * (floor(own->middle[a] / OCTANT_SIDE) + steps % 3 - 0.5);
+      const double off = fmax(fabs(point[a] - own->middle[a]) - 0.5 * OCTANT_SIDE, 0);
+      squared += off * off;
     }
-    if (!add_to_brick(job, brick_at(job, point), edge)) {
+    if (squared < EDGE_REACH * EDGE_REACH && !add_to_octant(job, point, edge)) {
       return false;
     }
   }
@@ -150,4 +155,26 @@ static bool try_sides(building* job, const polygon* facet) {
 
 bool mpm_bricks_find_edges(building* job, const polygon* facet) {
   return job->dimension == 2 ? try_ends(job, facet) : try_sides(job, facet);
+}
+
+bool mpm_bricks_pack_edges(building* job) {
+  mpm_buffer* edges = &job->collider->arrays[COLLIDER_EDGES];
+  mpm_buffer packed = {0};
+  if (!mpm_buffer_allocate(&job->setup->memory, &packed,
+                           (size_t)job->edge_count * sizeof(mpm_edge))) {
+    return false;
+  }
+  const mpm_edge* from = edges->data;
+  mpm_edge* to = packed.data;
+  int32_t count = 0;
+  for (int64_t list = 0; count < job->edge_count; list++) {
+    int32_t* link = &((mpm_brick*)job->list.data)[list / BRICK_OCTANTS].edges[list % BRICK_OCTANTS];
+    for (; *link >= 0; link = &to[count++].next) {
+      to[count] = from[*link];
+      *link = count;
+    }
+  }
+  mpm_buffer_free(&job->setup->memory, edges);
+  *edges = packed;
+  return true;
 }

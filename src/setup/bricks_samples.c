@@ -97,7 +97,7 @@ static void measure_bricks(const void* context, int64_t begin, int64_t end, int 
     ((mpm_brick*)job->list.data)[n] = (mpm_brick){key,
                                                   -1,
                                                   n < job->solid_count ? (int32_t)n : -1,
-                                                  -1,
+                                                  NO_EDGES,
                                                   sample_in(job, key, middle, MARGIN, false).at[3],
                                                   0};
   }

@@ -139,7 +139,7 @@ mpm_status mpm_setup_build_collider(mpm_setup* setup, int32_t number, int64_t th
       for_each_facet(&job, mpm_bricks_fill_facet) && add_bricks_near_solid_ones(&job) &&
       mpm_bricks_sample(&job, threads) &&
       (setup->method == MPM_CLASSIC || for_each_facet(&job, mpm_bricks_find_edges)) &&
-      mpm_bricks_share_twins(&job) && make_table(&job);
+      mpm_bricks_pack_edges(&job) && mpm_bricks_share_twins(&job) && make_table(&job);
   mpm_hash_table_free(&job.keys, &setup->memory);
   mpm_buffer_free(&setup->memory, &job.list);
   return built ? MPM_OK : mpm_memory_failure(&setup->memory, error);

@@ -39,7 +39,7 @@ static void add_collider(trial* t) {
   memset(t->slots, 0xff, sizeof t->slots);
   for (int32_t n = 0; n < FLOOR_SIDE * FLOOR_SIDE; n++) {
     const block_key key = block_key_of(n % FLOOR_SIDE, 0, n / FLOOR_SIDE);
-    t->bricks[n] = (mpm_brick){.key = key, .voxels = -1, .edges = -1};
+    t->bricks[n] = (mpm_brick){.key = key, .voxels = -1, .edges = NO_EDGES};
     t->slots[hash_probe(t->slots, FLOOR_SLOT_BITS, t->bricks, sizeof *t->bricks, key)] = n;
   }
   for (int n = 0; n < FLOOR_SAMPLES; n++) {

@@ -216,7 +216,8 @@ class Simulation:
         self.library, self.handle = engine.library, c_void_p()
         self.library.call("sim_create", byref(self.handle))
         settings["backend"], settings["instruction_set"] = TARGETS[engine.target]
-        settings |= {"threads": engine.threads, "precision": engine.double, "cache_limit": 0}
+        settings = {"cache_limit": 0, **settings}
+        settings |= {"threads": engine.threads, "precision": engine.double}
         run = self.library.define(RunDef, "run", method=engine.method, **settings)
         self.library.call("sim_configure", self.handle, scene.handle, run)
         self.seek(0)

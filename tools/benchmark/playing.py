@@ -1,12 +1,13 @@
 """What ParaView adds to the bare steps: frames, their output and checkpoints. Needs pvpython."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from library import Engine
+from library import Engine, Simulation
 from paraview import simple
 from report import Table, ratios, spread
 from splash import BLOCK_SIDE, KINDS, LANDING_SPEED, WAVE_SPEED, Splash
@@ -41,6 +42,29 @@ def play_round(source: Any, turn: int) -> float:
     return float(1e-6 * source.ParticleCount * ROUND_FRAMES * PLAYED_STEPS / seconds)
 
 
+def frame_bytes(source: Any, splash: Splash, engine: Engine) -> tuple[int, int]:
+    """Return those of a frame's output, and of its checkpoint."""
+    output = source.GetClientSideObject().GetOutputDataObject(0)
+    data = output.GetPointData()
+    arrays = output.GetPoints().GetData(), *map(data.GetArray, range(data.GetNumberOfArrays()))
+    run = {"frame_interval": splash.dt, "duration": splash.dt, "cache_limit": 1e6}
+    probe = Simulation(engine, splash.scene(engine), **run)
+    probe.seek(1)
+    return sum(vtk_to_numpy(array).nbytes for array in arrays), probe.info().checkpoint_bytes
+
+
+def time_filling(sizes: tuple[int, int], threads: int, kept: list[Any]) -> float:
+    """Return the seconds to do no more than fill new memory for a round's frames."""
+    started = time.perf_counter()
+    with ThreadPoolExecutor(threads) as pool:
+        for _ in range(ROUND_FRAMES):
+            output, checkpoint = (np.empty(size, np.uint8) for size in sizes)
+            kept.append(checkpoint)
+            for array in output, checkpoint:
+                list(pool.map(lambda part: part.fill(1), np.array_split(array, threads)))
+    return time.perf_counter() - started
+
+
 def print_playing(plugin: Path, engine: Engine, count: int, rounds: int) -> None:
     """The bare steps are the same ones through the C API, as one frame for each round."""
     splash = replace(Splash.of(KINDS["fluid"], count), eddy_speed=0)
@@ -53,18 +77,23 @@ def print_playing(plugin: Path, engine: Engine, count: int, rounds: int) -> None
     position = vtk_to_numpy(points).astype(np.float64)
     bare = splash.start(engine, ROUND_FRAMES * PLAYED_STEPS, position)
     framed = splash.start(engine, PLAYED_STEPS, position)
+    sizes = frame_bytes(sources[0], splash, engine)
+    kept: list[Any] = []
 
     turns = [
         (
             bare.advance(),
             framed.advance(ROUND_FRAMES),
             *(play_round(each, turn) for each in sources),
+            time_filling(sizes, engine.threads, kept),
         )
         for turn in range(rounds)
     ]
-    unbroken, *others = zip(*turns, strict=True)
+    unbroken, *others, filling = zip(*turns, strict=True)
     frames = f"Frames of {PLAYED_STEPS} steps add, %"
-    played = "With pvpython's output", "And checkpoints"
+    played = "With pvpython's output", "And checkpoints", "Only filling that much new memory"
     table = Table("Particles", "Bare steps, M/s", frames, *played)
     added = [[part - 100 for part in ratios(unbroken, rates, 100)] for rates in others]
+    steps = 1e-6 * count * ROUND_FRAMES * PLAYED_STEPS
+    added.append(ratios(filling, [steps / rate for rate in unbroken], 100))
     table.add(f"{count:,}", spread(unbroken), *map(spread, added))

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -52,22 +53,34 @@ def in_corner(splash: Splash) -> Splash:
     return replace(splash, cells=cells, dt=splash.dt * splash.cells / cells, in_corner=True)
 
 
+def time_at_once(simulations: Sequence[Simulation]) -> float:
+    """Return the seconds for a frame, if each has a thread and they share nothing."""
+    with ThreadPoolExecutor(len(simulations)) as pool:
+        return 1 / sum(1 / seconds for seconds in pool.map(Simulation.time_frames, simulations))
+
+
 def race_threads(start: Callable[[Engine], Simulation], engine: Engine, rounds: int) -> list[str]:
-    """The serial part is the time outside parallel regions, over that of one thread."""
-    alone, together = start(replace(engine, threads=1)), start(engine)
-    slow, fast, outside = [], [], []
+    """The serial part is the time outside parallel regions, over that of one thread.
+
+    Two separate runs at once show what a second core is worth on the machine.
+    """
+    alone, *pair = (start(replace(engine, threads=1)) for _ in range(3))
+    together = start(engine)
+    slow, fast, outside, separate = [], [], [], []
     for _ in range(rounds):
         slow.append(alone.time_frames())
         before = engine.library.parallel_seconds()
         fast.append(together.time_frames())
         outside.append(fast[-1] - (engine.library.parallel_seconds() - before))
-    figures = spread(slow), spread(ratios(slow, fast)), spread(ratios(outside, slow, 100))
+        separate.append(time_at_once(pair))
+    gains = spread(ratios(slow, fast)), spread(ratios(slow, separate))
+    figures = spread(slow), *gains, spread(ratios(outside, slow, 100))
     return [f"{together.info().particle_count:,}", *figures, figure(together.peak_megabytes())]
 
 
 def threads_table(engine: Engine) -> Table:
-    many = f"{engine.threads} threads, times as fast"
-    return Table("Scene", "Particles", "One thread, s a frame", many, "Serial part, %", "MB")
+    gains = f"{engine.threads} threads, times as fast", "Two separate runs at once"
+    return Table("Scene", "Particles", "One thread, s a frame", *gains, "Serial part, %", "MB")
 
 
 def print_threads(splashes: Sequence[Splash], engine: Engine, rounds: int) -> None:

@@ -86,7 +86,8 @@ MPM_INLINE nearby_edge edge_near(const mpm_collider_set* set, const mpm_domain* 
   FOR_AXES(a) {
     here.at[a] = S(local[a]);
   }
-  for (int32_t n = brick ? brick->edges : -1; n >= 0 && found.retraction < 1; n = edges[n].next) {
+  for (int32_t n = brick ? brick->edges[brick_octant(local)] : -1; n >= 0 && found.retraction < 1;
+       n = edges[n].next) {
     nearby_edge edge = {none, edge_vector(edges[n].outward), edge_vector(edges[n].normal), 0};
     FOR_AXES(a) {
       edge.middle.at[a] = S(edges[n].middle[a]) - here.at[a];
