@@ -61,28 +61,39 @@ static mpm_sample sample_in(const building* job, block_key key, const int within
   return sample;
 }
 
-/* Whether two of a cell's corners are nearest parts of the surface that are far from one plane. A
- * smooth surface leaves a plane by less than two cells times the angle that it turns through.
- * Classic does not use that, and so takes a thin wall's two faces for one. */
+/* Whether two samples are nearest parts of the surface that are far from one plane. A smooth
+ * surface leaves a plane by less than two cells times the angle that it turns through. Classic does
+ * not use that, and so takes a thin wall's two faces for one. `from` and `to` are their corners of
+ * a cell. */
+MPM_INLINE bool are_creased(const float* one, const float* other, int from, int to, bool classic) {
+  float agreement = 0;
+  float height = 0;
+  MPM_UNROLL
+  for (int a = 0; a < 3; a++) {
+    agreement += one[a] * other[a];
+    height += one[a] * (one[a] - other[a] + (float)((to >> a & 1) - (from >> a & 1)));
+  }
+  if (fabsf(agreement) < CREASE_COSINE * fabsf(one[3] * other[3])) {
+    return true;
+  }
+  if (fabsf(height) <= THINNEST_WALL * fabsf(one[3])) {
+    return false;
+  }
+  const float cosine = agreement / (one[3] * other[3]);
+  const float turned = THINNEST_WALL + 2 * sqrtf(cosine * cosine < 1 ? 1 - cosine * cosine : 0);
+  const float most = classic || turned > CREASE_HEIGHT ? CREASE_HEIGHT : turned;
+  return fabsf(height) > most * fabsf(one[3]);
+}
+
 static bool is_creased(const mpm_sample* first, int dimension, bool classic) {
-  for (int pair = 0; pair < 1 << 2 * dimension; pair++) {
-    const int corners[2] = {pair >> dimension, pair & ((1 << dimension) - 1)};
-    const float* one = first[sample_corner_offset(corners[0])].at;
-    const float* other = first[sample_corner_offset(corners[1])].at;
-    float agreement = 0;
-    float height = 0;
-    for (int a = 0; a < 3; a++) {
-      agreement += one[a] * other[a];
-      height +=
-          one[a] * (one[a] - other[a] + (float)((corners[1] >> a & 1) - (corners[0] >> a & 1)));
-    }
-    const bool known = fmaxf(one[3], other[3]) < (float)COLLIDER_FAR;
-    const float cosine = agreement / (one[3] * other[3]);
-    const float sine = sqrtf(fmaxf(1 - cosine * cosine, 0));
-    const float most = classic ? CREASE_HEIGHT : fminf(THINNEST_WALL + 2 * sine, CREASE_HEIGHT);
-    if (known && (fabsf(agreement) < CREASE_COSINE * fabsf(one[3] * other[3]) ||
-                  fabsf(height) > most * fabsf(one[3]))) {
-      return true;
+  for (int from = 0; from < 1 << dimension; from++) {
+    const float* one = first[sample_corner_offset(from)].at;
+    for (int to = 0; one[3] < (float)COLLIDER_FAR && to < 1 << dimension; to++) {
+      const float* other = first[sample_corner_offset(to)].at;
+      if (to != from && other[3] < (float)COLLIDER_FAR &&
+          are_creased(one, other, from, to, classic)) {
+        return true;
+      }
     }
   }
   return false;
