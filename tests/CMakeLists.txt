@@ -60,7 +60,7 @@ foreach(source IN LISTS backend_suites)
 endforeach()
 
 # These are long, so they run only where they are quick. parity/ ties the other backends to those.
-foreach(source unit/colliders.c unit/streams.c unit/blocked_streams.c validation/liquids.c
+foreach(source unit/colliders.c unit/wedges.c unit/streams.c unit/blocked_streams.c validation/liquids.c
     validation/solids.c validation/contact.c validation/rigid.c validation/surfaces.c
     validation/axisymmetric.c)
   parampm_add_suite(${source} LIBRARY parampm TARGETS openmp cuda)

@@ -1,9 +1,8 @@
-/* Finding the particles that reach shared nodes. */
+/* Finding the deformable particles that reach shared nodes. */
 #ifndef MPM_CONTACT_SAMPLING_H
 #define MPM_CONTACT_SAMPLING_H
 
 #include "contact/field_grid.h"
-#include "contact/rigid_body.h"
 
 /* Threads share a subsystem's particles in this many parts. */
 enum { SAMPLING_PARTS = 32 };
@@ -18,11 +17,6 @@ typedef struct {
 } mpm_samples;
 
 void mpm_samples_free(mpm_samples* samples, mpm_memory* memory);
-
-/* Adds the Rigid bodies to the grid, with their weights where they will be after a time, and lists
- * their particles that are near other fields. False for want of memory. */
-bool mpm_sample_rigid_bodies(mpm_field_grid* grid, const mpm_contact_context* context,
-                             const mpm_rigid_bodies* rigid, double ahead, mpm_list* samples);
 
 /* Every rank, once the shared nodes are known: lists the subsystems' particles. */
 mpm_status mpm_sample_subsystems(mpm_field_grid* grid, mpm_contact_context* context,

@@ -1,5 +1,7 @@
 #include "contact/survey.h"
 
+#include "contact/rigid_sampling.h"
+
 /* In cells. A narrower gap is closed, or rounding would open the faces of a stiff body unevenly. A
  * wider one than the second cannot close in a hold. */
 #define CLOSED_GAP 1e-3

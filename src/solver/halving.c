@@ -133,7 +133,7 @@ static bool place_halves(const mpm_halving* job, const row_view* own, int axis,
   place_of(own, place);
   copy3(place, centre);
   /* A collider that moves may have overtaken it since the last remap. */
-  (void)ccd_resolve(&job->colliders, place, centre);
+  (void)ccd_resolve(&job->colliders, true, place, centre);
   edge_of(own, axis, seed_side_of(own) * piece_of(*own->tag).sides[axis] / 4, way);
   const double quarter = length3(way);
   FOR_AXES(a) {
@@ -145,7 +145,7 @@ static bool place_halves(const mpm_halving* job, const row_view* own, int axis,
   for (int upper = 0; upper < 2; upper++) {
     copy3(centre, places[upper]);
     move3(places[upper], upper ? 1 : -1, way);
-    (void)ccd_resolve(&job->colliders, centre, places[upper]);
+    (void)ccd_resolve(&job->colliders, true, centre, places[upper]);
   }
   subtract3(places[1], places[0], way);
   return 4 * quarter < LOOSE_EDGE && length3(way) > quarter;
@@ -298,7 +298,7 @@ static bool are_together(const mpm_halving* job, const row_view halves[2]) {
   place_of(&halves[1], places[1]);
   subtract3(places[1], places[0], way);
   return length3(way) < SPLITTING_STRETCH * seed_side_of(halves) / 2 &&
-         !ccd_resolve(&job->colliders, places[0], places[1]);
+         !ccd_resolve(&job->colliders, true, places[0], places[1]);
 }
 
 static int64_t half_to_merge(const mpm_halving* job, int64_t upper) {

@@ -7,8 +7,8 @@
  * allows for this much more than a lone particle's. */
 #define STRETCHED_CLUMP_MODE 3
 /* The boundary strain stiffens the layer beside a collider, and so do springs on several. A liquid
- * whose layer is softened is stable with no such limit. That stirs still water far more, so it is
- * kept for a splash. */
+ * is stable with no such limit, but stirs somewhat more when it is still. So only a splash goes
+ * past it. */
 #define MAX_HELD_CFL_WITH_COLLIDERS 0.6
 /* A solid with no Poisson's ratio has 1 at rest, and more when it is strained. */
 #define MIN_HIGHEST_MODE 1.5
@@ -44,15 +44,15 @@ void mpm_limit_by_waves(const mpm_model* model, mpm_clock* clock) {
     }
   }
   double highest = 0;
-  bool softens = model->collider_count > 0 && !(model->traits & MPM_F_BAR);
+  bool all_liquid = model->collider_count > 0 && !(model->traits & MPM_F_BAR);
   for (int32_t n = 0; n < model->body_count; n++) {
     highest = fmax(highest, highest_mode(model, &model->materials[n], clock->rest_wave_speed));
-    softens &= material_family_of(model->materials[n].kind) == MPM_LIQUID;
+    all_liquid &= material_family_of(model->materials[n].kind) == MPM_LIQUID;
   }
   const double cfl = MPM_HELD_STEP_MARGIN / sqrt(highest);
   clock->wave_cfl = (model->collider_count > 0 ? fmin(cfl, MAX_HELD_CFL_WITH_COLLIDERS) : cfl) /
                     sqrt(1 + clock->damping);
-  clock->splash_cfl = softens ? cfl / sqrt(1 + clock->damping) : 0;
+  clock->splash_cfl = all_liquid ? cfl / sqrt(1 + clock->damping) : 0;
   clock->f_bar = model->traits & MPM_F_BAR;
   clock->springs = model->domain.springs;
 }

@@ -1,6 +1,7 @@
 #define MPM_SIMD
 
 #include "backends/simd/average_pass.h"
+#include "backends/simd/mirror_pass.h"
 #include "backends/simd/node_pass.h"
 #include "backends/simd/particle_pass.h"
 #include "backends/simd/sort_pass.h"

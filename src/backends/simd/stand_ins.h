@@ -50,7 +50,8 @@ static inline void stand_ins_find_plain(const split_node_step* step, const stand
     const split_node_state* g = &contact->states[n][side];
     const bool anothers =
         g->collider >= 0 && plain->collider >= 0 && g->collider != plain->collider;
-    if (anothers || contact->corners[n][side].count > 0 || (step->walls && walls_act_on(step, n))) {
+    if (anothers || g->jammed || contact->corners[n][side].count > 0 ||
+        (step->walls && walls_act_on(step, n))) {
       continue;
     }
     plain->nodes |= (uint64_t)1 << n;

@@ -67,8 +67,10 @@ MPM_INLINE void slide_along(const mpm_collider* collider, double point[3], const
   }
 }
 
-/* Changes where a particle's step ends, if it must, and returns whether it did. */
-MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, const double from[3], double to[3]) {
+/* Changes where a particle's step ends, if it must, and returns whether it did. Unless
+ * `since_remap`, the colliders are where they now are at its start too. */
+MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, bool since_remap, const double from[3],
+                            double to[3]) {
   bool changed = false;
   for (int n = 0; n < set->count; n++) {
     if (set->distant >> n & 1) {
@@ -77,7 +79,7 @@ MPM_INLINE bool ccd_resolve(const mpm_collider_set* set, const double from[3], d
     const mpm_collider* collider = &set->colliders[n];
     double local[3];
     double path[3];
-    pose_to_local(&set->poses[n].was, from, local);
+    pose_to_local(since_remap ? &set->poses[n].was : &set->poses[n].now, from, local);
     pose_to_local(&set->poses[n].now, to, path);
     subtract3(path, local, path);
     if (!point_is_clear(collider, local, CCD_CLEARANCE / 2)) {

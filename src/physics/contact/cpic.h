@@ -4,6 +4,7 @@
 #ifndef MPM_PHYSICS_CONTACT_CPIC_H
 #define MPM_PHYSICS_CONTACT_CPIC_H
 
+#include "physics/contact/jamming.h"
 #include "physics/contact/nitsche.h"
 #include "physics/contact/retraction.h"
 #include "physics/contact/split_nodes.h"
@@ -180,6 +181,19 @@ MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* 
 }
 #endif
 
+/* A bit for each node of the stencil that is behind the plane, or within its skin. */
+MPM_INLINE uint32_t nodes_behind_plane(const sdf_value* plane, const tile_position* at,
+                                       const cpic_state* cpic) {
+  const scalar skin = contact_skin(deepest_skin(cpic->behind & CPIC_LIQUID), &plane->normal);
+  uint32_t behind = 0;
+  MPM_ROLLED
+  for (int n = 0; n < STENCIL_NODES; n++) {
+    const vector to_node = step_to_node(&at->offset, n);
+    behind |= (uint32_t)(plane_height(plane, &to_node) < skin) << n;
+  }
+  return behind;
+}
+
 /* A particle is in a corner if more than one of the planes parts it from a node. Where colliders
  * overlap, that node's own SDF may not show it. */
 MPM_INLINE void cpic_classify_corner(const mpm_collider_set* set, const tile_position* at,
@@ -191,14 +205,7 @@ MPM_INLINE void cpic_classify_corner(const mpm_collider_set* set, const tile_pos
   uint32_t incompatible = 0;
   int parting = 0;
   for (int i = 0; i < count; i++) {
-    const scalar skin =
-        contact_skin(deepest_skin(cpic->behind & CPIC_LIQUID), &corner.planes[i].normal);
-    uint32_t parted = 0;
-    MPM_ROLLED
-    for (int n = 0; n < STENCIL_NODES; n++) {
-      const vector to_node = step_to_node(&at->offset, n);
-      parted |= (uint32_t)(plane_height(&corner.planes[i], &to_node) < skin) << n;
-    }
+    const uint32_t parted = nodes_behind_plane(&corner.planes[i], at, cpic);
     FOR_AXES(a) {
       normal.at[a] += parted ? S(CORNER_NORMAL_LENGTH) * corner.planes[i].normal.at[a] : 0;
     }
@@ -270,6 +277,10 @@ MPM_INLINE void cpic_retract(const mpm_domain* domain, const mpm_clock* clock,
   if (edge.retraction == 0) {
     return;
   }
+  if (particle_is_lodged(domain, clock, set, point, own, &p->velocity)) {
+    cpic->incompatible |= nodes_behind_plane(own, at, cpic);
+    return;
+  }
   cpic->retraction = edge.retraction;
   if (material_is_liquid(p->m)) {
     vector relative =
@@ -299,8 +310,9 @@ MPM_INLINE cpic_state cpic_classify_at(const mpm_domain* domain, const mpm_clock
                                        sdf_value own, const cpic_particle* p) {
   const bool held = clock->held && !clock->springs;
   const bool liquid = held && material_is_liquid(p->m);
-  cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0, 0};
+  cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0, 0, false};
   cpic_classify_nodes(deepest_skin(liquid), clock->held, nearby, at, &own, &cpic);
+  const bool crowded = cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED);
   const uint32_t signs = held ? cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED) : 0;
   cpic.behind &= ~(CPIC_CROSSING | CPIC_OPPOSED);
   cpic.behind |= (held ? CPIC_HELD : 0) | (liquid ? CPIC_LIQUID : 0);
@@ -313,6 +325,8 @@ MPM_INLINE cpic_state cpic_classify_at(const mpm_domain* domain, const mpm_clock
   if (held && !(cpic.behind & CPIC_CORNERED) && own.distance < S(TOUCHING_DISTANCE)) {
     cpic_retract(domain, clock, set, nearby, at, &own, p, &cpic);
   }
+  cpic.jammed = !clock->springs && particle_is_jammed(domain, clock, set, point, &own, &p->velocity,
+                                                      crowded && !(cpic.behind & CPIC_CORNERED));
   cpic.behind |= set->colliders[own.region / 2].contact != MPM_SEPARATE ? CPIC_HOLDS : 0;
   if (layer_is_limited(&cpic, p->m)) {
     const vector moving =

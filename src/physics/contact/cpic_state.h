@@ -40,10 +40,11 @@ typedef struct {
   scalar retraction;    /* the part of its contact that an edge takes away */
   uint32_t retracted;   /* the nodes that the edge frees. Only a remap has these. */
   scalar surface_speed; /* along the normal, if layer_limit needs it */
+  bool jammed;          /* only in a remap */
 } cpic_state;
 
 MPM_INLINE cpic_state cpic_none(void) {
-  const cpic_state none = {0, 0, S(COLLIDER_FAR), vector_splat(0), 0, 0, 0};
+  const cpic_state none = {0, 0, S(COLLIDER_FAR), vector_splat(0), 0, 0, 0, false};
   return none;
 }
 

@@ -10,6 +10,8 @@
 #define SDF_SLIGHT 1e-3
 /* In cells: how far the samples may misplace a curved surface. */
 #define SDF_ERROR 0.06
+/* The same at the worst, on a ball of a few cells. */
+#define SDF_WORST_ERROR 0.125
 /* In cells: a closest-point vector so short that the same error would rotate it. */
 #define SDF_SHORT 0.2
 
@@ -209,19 +211,28 @@ MPM_OUT_OF_LINE void sdf_sharpen(const mpm_collider* collider, const sample_cell
   }
 }
 
-/* Whether the surface lies ahead along the normal and not behind, by the voxels, which are sure. */
+/* Whether the surface lies ahead along the normal and not behind, by the voxels, which are sure. A
+ * point that is clear of them goes by those beside its own. */
 MPM_OUT_OF_LINE bool faces_the_surface(const mpm_collider* collider, const double local[3],
-                                       const vector* normal) {
-  bool faces = true;
-  MPM_ROLLED
-  for (int sign = 1; faces && sign >= -1; sign -= 2) {
-    double probe[3] = {local[0], local[1], local[2]};
-    FOR_AXES(a) {
-      probe[a] += sign * SDF_ERROR * (double)normal->at[a];
-    }
-    faces = voxel_is_solid(collider, probe) == (sign > 0);
+                                       const sdf_value* found) {
+  const bool clear = !voxel_is_solid(collider, local);
+  if (!clear && !(found->distance < S(SDF_ERROR))) {
+    return false;
   }
-  return faces;
+  scalar ahead = 0;
+  MPM_ROLLED
+  for (int side = 0; side < (clear ? 2 * MPM_DIM : 2); side++) {
+    double probe[3] = {local[0], local[1], local[2]};
+    const scalar sign = side % 2 ? -1 : 1;
+    scalar along = 0;
+    FOR_AXES(a) {
+      const scalar direction = sign * (clear ? S(a == side / 2) : found->normal.at[a]);
+      probe[a] += (clear ? 1.0 / CELL_VOXELS : SDF_ERROR) * (double)direction;
+      along += direction * found->normal.at[a];
+    }
+    ahead += voxel_is_solid(collider, probe) ? along : 0;
+  }
+  return ahead > 0;
 }
 
 /* For a point in the collider's frame. */
@@ -258,7 +269,7 @@ MPM_INLINE sdf_value sdf_refine(const mpm_collider* collider, const sample_cell*
   FOR_AXES(a) {
     found.normal.at[a] *= inverse;
   }
-  if (found.distance < S(SDF_ERROR) && faces_the_surface(collider, local, &found.normal)) {
+  if (found.distance < S(SDF_WORST_ERROR) && faces_the_surface(collider, local, &found)) {
     found.region ^= 1;
     FOR_AXES(a) {
       found.normal.at[a] = -found.normal.at[a];

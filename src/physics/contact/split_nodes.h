@@ -30,6 +30,7 @@ typedef struct {
   scalar volume_fraction;
   scalar liquid;    /* its mass */
   scalar retracted; /* the mass that finds it at an edge */
+  scalar jammed;    /* the mass that is */
 } split_node;
 
 /* What the update leaves: for the gather, and for the substeps of a hold. */
@@ -41,6 +42,7 @@ typedef struct {
   int32_t collider; /* that it meets, outside a corner; or -1 */
   bool liquid;      /* whether it mostly is */
   bool retracted;   /* from an edge, so that it meets no surface */
+  bool jammed;      /* whether it mostly is, so that it sticks */
 } split_node_state;
 
 /* What a grid block has besides its nodes, if it is near a collider. A scatter uses the first two
@@ -58,7 +60,7 @@ enum {
 }; /* of a block */
 
 MPM_INLINE split_node split_node_empty(void) {
-  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0, 0}, 0, 0, 0};
+  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0, 0}, 0, 0, 0, 0};
   return empty;
 }
 
@@ -74,8 +76,8 @@ MPM_INLINE void split_nodes_survey(const mpm_collider_set* set, const coordinate
 
 /* In a remap's update, for a node that is not in use. */
 MPM_INLINE void split_nodes_leave_unused(contact_block* contact, int n) {
-  const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0, 0, -1, false,
-                                   false};
+  const split_node_state unused = {{0, 0, 0, 0}, vector_splat(0), vector_splat(0), 0,    0,
+                                   -1,           false,           false,           false};
   contact->states[n][0] = contact->states[n][1] = unused;
   contact->corners[n][0].count = contact->corners[n][1].count = 0;
 }
@@ -104,13 +106,15 @@ MPM_INLINE split_node_step split_node_step_for(const mpm_collider_set* set,
   return step;
 }
 
-MPM_INLINE surface_loss collider_loss(const split_node_step* step, int number, const vector* place,
-                                      const vector* normal, const vector* velocity) {
+MPM_INLINE surface_loss collider_loss(const split_node_step* step, int number, bool sticks,
+                                      const vector* place, const vector* normal,
+                                      const vector* velocity) {
   const mpm_collider* collider = &step->set.colliders[number];
   double point[3];
   point_of(place, point);
   const vector moving = pose_velocity(&step->set.poses[number], point, step->cells_to_speed);
-  return surface_loss_of(collider->contact, S(collider->friction), normal, &moving, velocity);
+  return surface_loss_of(sticks ? MPM_STICK : collider->contact, S(collider->friction), normal,
+                         &moving, velocity);
 }
 
 /* A collider takes `lost` from a split node. Were there no room for its load, the last would
@@ -154,7 +158,7 @@ MPM_INLINE void split_node_meet_corner(const split_node_step* step, const packed
       all.at[a] -= each[n].velocity.at[a];
       left.at[a] = velocity->at[a] - all.at[a];
     }
-    each[n] = collider_loss(step, plane.region / 2, place, &plane.normal, &left);
+    each[n] = collider_loss(step, plane.region / 2, false, place, &plane.normal, &left);
     FOR_AXES(a) {
       all.at[a] += each[n].velocity.at[a];
     }
@@ -210,9 +214,11 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
     g->normal.at[a] *= scale;
   }
   corner->count = 0;
-  const bool cornered = length > 2; /* which only a normal of CORNER_NORMAL_LENGTH can make it */
-  g->retracted = sums->retracted > 0 && !cornered;
-  g->collider = held && (scale == 0 || step->springs || g->retracted) ? -1 : nearest;
+  g->jammed = 2 * sums->jammed > g->mass;
+  /* Only a normal of CORNER_NORMAL_LENGTH can make it so long. */
+  const bool cornered = length > 2 && !g->jammed;
+  g->retracted = sums->retracted > 0 && !cornered && !g->jammed;
+  g->collider = held && !g->jammed && (scale == 0 || step->springs || g->retracted) ? -1 : nearest;
   if (cornered) {
     split_node_find_corner(&step->set, place, &g->normal, corner);
   } else if (held && g->collider >= 0 && step->set.count > 1) {
@@ -230,7 +236,8 @@ MPM_INLINE void split_node_meet_colliders(const split_node_step* step, const spl
   if (corner->count > 0) {
     split_node_meet_corner(step, corner, place, g->mass, velocity, taken, works);
   } else if (g->collider >= 0) {
-    const surface_loss lost = collider_loss(step, g->collider, place, &g->normal, velocity);
+    const surface_loss lost =
+        collider_loss(step, g->collider, g->jammed, place, &g->normal, velocity);
     collider_take(step, g->collider, place, g->mass, &lost, velocity, taken, works);
   }
 }

@@ -37,8 +37,14 @@ MPM_INLINE particle_corner corner_of(const contact_tile* nearby, const tile_posi
 MPM_INLINE cpic_state cpic_beside_plane(const cpic_state* cpic, const particle_corner* own, int n) {
   const sdf_value plane = corner_plane(own->corner, n);
   const scalar height = plane.distance - vector_dot(&plane.normal, &own->to_node);
-  const cpic_state beside = {
-      cpic->incompatible, cpic->behind, real_max(height, cpic->distance), plane.normal, 0, 0, 0};
+  const cpic_state beside = {cpic->incompatible,
+                             cpic->behind,
+                             real_max(height, cpic->distance),
+                             plane.normal,
+                             0,
+                             0,
+                             0,
+                             false};
   return beside;
 }
 
@@ -53,6 +59,7 @@ typedef struct {
   uint32_t facing; /* a bit for each that is of its nearest surface, and meets that */
   vector normal;
   scalar recoil; /* the speed, against the normal, that its mass on those must gain */
+  bool jammed;
 } contact_reaction;
 
 /* Also sets the particle's weight on them. */
@@ -107,7 +114,7 @@ MPM_INLINE contact_reaction contact_push(const mpm_clock* clock, const split_ste
                                          const tile_position* at, const cpic_state* cpic,
                                          const particle* p, const layer_state* layer,
                                          stencil_field* momentum) {
-  contact_reaction reaction = {cpic->incompatible, cpic->normal, 0};
+  contact_reaction reaction = {cpic->incompatible, cpic->normal, 0, cpic->jammed};
   const bool held = cpic->behind & CPIC_HELD;
   scalar split_weight = 0;
   if (held && clock->substep == 0) {
@@ -146,6 +153,7 @@ MPM_INLINE void split_node_add_layout(split_node* g, int n, const vector* offset
   quad_add_to(g->plane, facing,
               quad_with(&reaction->normal, -vector_dot(&reaction->normal, &to_node)));
   g->retracted += retracted >> n & 1 ? mass : 0;
+  g->jammed += reaction->jammed ? mass : 0;
   g->volume_fraction += mass * m->volume_per_mass;
   g->liquid += material_is_liquid(m) ? mass : 0;
 }
@@ -269,7 +277,7 @@ MPM_INLINE void contact_limit_travel(const contact_step* step, const tile_positi
   position_point(at, from);
   point_of(travel, to);
   move3(to, 1, from);
-  if (ccd_resolve(&step->set, from, to)) {
+  if (ccd_resolve(&step->set, true, from, to)) {
     FOR_AXES(a) {
       const double boxed =
           fmin(fmax(to[a], -CONTACT_MAX_SINKING), step->domain->extent[a] + CONTACT_MAX_SINKING);

@@ -40,10 +40,9 @@ typedef struct {
   scalar lag;    /* from the time of the last hold's weights to its end */
   scalar rest_speed;
   scalar lone_sound_speed; /* the most at which a liquid's particle is stable alone; or 0 for any */
-  scalar layer_sound_speed; /* likewise, in the layer on a collider */
-  scalar max_travel;        /* of the weights along an axis, in cells */
-  scalar now;               /* the time itself */
-  scalar fall[MPM_DIM];     /* dt g, of the scatter */
+  scalar max_travel;       /* of the weights along an axis, in cells */
+  scalar now;              /* the time itself */
+  scalar fall[MPM_DIM];    /* dt g, of the scatter */
   int substep;
   bool relaxing;
   bool counts_speed; /* of particles, towards the top speed */
@@ -69,10 +68,6 @@ MPM_INLINE hold_step hold_step_for(const mpm_domain* domain, const mpm_clock* cl
                               : S(MPM_HELD_STEP_MARGIN * domain->cell_size /
                                   (sqrt(lone_particle_mode(domain) * (1 + clock->damping)) *
                                    fmax(clock->dt, clock->last_dt)));
-  step.layer_sound_speed =
-      clock->splash_cfl > 0
-          ? S(clock->wave_cfl * domain->cell_size / fmax(clock->dt, clock->last_dt))
-          : 0;
   step.max_travel = S(clock_travel(clock));
   step.now = S(clock_now(clock));
   FOR_AXES(a) {
@@ -110,23 +105,12 @@ MPM_INLINE void particle_carry_affine(particle* p, const material* m, scalar tim
   }
 }
 
-/* The part of its stiffness at which a liquid's sound is no faster than `most`, unless that is 0.
- */
-MPM_INLINE scalar stiffness_within(const material* m, scalar most) {
-  const scalar ratio = most * m->density / m->impedance;
-  return ratio > 0 && ratio < 1 ? ratio * ratio : 1;
-}
-
 /* Spray has higher frequencies than the body of a liquid, and would need a shorter step. It bears
  * next to no pressure, so it is softened in proportion to its volume fraction, as far as the step
- * needs. So is the layer on a collider, in a splash. Returns the part of its stiffness that a
- * particle keeps. */
-MPM_INLINE real liquid_stiffness(const hold_step* step, const material* m, const stencil_sums* sums,
-                                 real volume_fraction) {
-  const real part = real_clamp(volume_fraction, stiffness_within(m, step->lone_sound_speed), 1);
-  return real_select(vector_dot(&sums->normal, &sums->normal) > S(0),
-                     real_min(part, real_splat(stiffness_within(m, step->layer_sound_speed))),
-                     part);
+ * needs. Returns the part of its stiffness that a particle keeps. */
+MPM_INLINE real liquid_stiffness(const hold_step* step, const material* m, real volume_fraction) {
+  const scalar ratio = step->lone_sound_speed * m->density / m->impedance;
+  return real_clamp(volume_fraction, ratio > 0 && ratio < 1 ? ratio * ratio : 1, 1);
 }
 
 /* Strains the material by the true velocity gradient, which the particle has, and adds up its
@@ -155,7 +139,7 @@ MPM_INLINE response hold_deform(const hold_step* step, const particle* p, real* 
           ? hoop_increment_of(p, hoop_weights_of(m, stored, walls, from_node), step->drift)
           : hoop_increment_none();
   if (material_is_liquid(m)) {
-    const real part = liquid_stiffness(step, m, sums, volume_fraction);
+    const real part = liquid_stiffness(step, m, volume_fraction);
     hoop.strain = MPM_DIM == 2 ? part * hoop.strain : hoop.strain;
     FOR_AXES(a) {
       strain.at[a][a] *= part;
