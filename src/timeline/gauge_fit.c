@@ -118,10 +118,13 @@ void mpm_gauge_fit(const mpm_model* model, const mpm_list* samples, const double
       reading->pore_pressure += part * sample->pore_pressure;
     }
   }
-  /* Just above Water, the slope would give a tension that it cannot bear. */
+  /* Just above Water, the slope would give a tension that it cannot bear. Its viscous stress stays.
+   */
   const double tension = (values.stress[0] + values.stress[1] + values.stress[2]) / 3;
   if (model->materials[body].kind == MPM_WATER && tension > 0) {
-    memset(values.stress, 0, sizeof values.stress);
+    values.stress[0] -= tension;
+    values.stress[1] -= tension;
+    values.stress[2] = -(values.stress[0] + values.stress[1]);
   }
   reading->values = values;
 }

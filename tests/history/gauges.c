@@ -209,7 +209,40 @@ static void bad_gauges_are_named(setup given) {
   mpm_sim_destroy(sim);
 }
 
-TEST_MAIN(SINGLE(still_water_reads_its_depth), ONCE(still_water_goes_on_reading_it),
+/* A weightless drop is sheared at 2 a second. Its middle does not yet know that it has faces. */
+static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
+  enum { SIDE = 40, GAUGES = 8 };
+  double positions[SIDE * SIDE][3] = {0};
+  double velocities[SIDE * SIDE][3] = {0};
+  for (int n = 0; n < SIDE * SIDE; n++) {
+    const int row = n / SIDE;
+    positions[n][0] = 0.107 + 0.005 * (n % SIDE);
+    positions[n][1] = 0.103 + 0.005 * row;
+    velocities[n][0] = 2 * (positions[n][1] - 0.2);
+  }
+  mpm_scene_def def = room(&given, 0.4, 0.4, 1, 0.01);
+  def.gravity[1] = 0;
+  mpm_scene* scene = open_scene(&def);
+  mpm_body_def drop = body_of((mpm_mesh){0});
+  drop.count = (int64_t)SIDE * SIDE;
+  drop.positions = positions[0];
+  drop.velocities = velocities[0];
+  add_recipe(scene, drop, &(recipe){"Water", {{"Viscosity", 5}, {"Stiffness", 1e4}}});
+  static const char* const names[GAUGES] = {"A", "B", "C", "D", "E", "F", "G", "H"};
+  for (int n = 0; n < GAUGES; n++) {
+    add_gauge(scene, names[n], 0.18 + 0.006 * n, 0.21 - 0.003 * n, 0, false);
+  }
+  const mpm_run_def run = frames_of(&given, 0.002, 1);
+  mpm_sim* sim = start_scene(scene, &run);
+  seek(sim, 1);
+  for (int n = 0; n < GAUGES; n++) {
+    CHECK_WITHIN(reading(sim, "Stress", names[n], 3), 5 * 2, 0.01);
+  }
+  mpm_sim_destroy(sim);
+}
+
+TEST_MAIN(ONCE(water_under_no_pressure_reads_its_viscous_stress),
+          SINGLE(still_water_reads_its_depth), ONCE(still_water_goes_on_reading_it),
           SINGLE(the_level_passes_over_spray), SINGLE(a_gauge_follows_a_spinning_block),
           SINGLE(soil_reads_its_weight), SINGLE(ranks_read_what_one_does),
           ONCE(bad_gauges_are_named))

@@ -12,9 +12,13 @@
 #define JAMMING_GAP 0.5
 /* In cells. Nearer a wall, nodes may be unable to move towards it. */
 #define JAMMING_WALL_GAP 1.5
-/* In cells: a particle is stopped if it could not go half this far, or half its next travel if that
- * is more. */
+/* In cells: the shortest step by which a particle is judged. It is its next travel if that is more.
+ */
 #define JAMMING_PROBE 0.25
+/* The part of that step that is left to one that has jammed, and to one that has lodged. What flows
+ * over an edge has more. */
+#define JAMMED_PART 0.5
+#define LODGED_PART 0.02
 
 /* The axis of a closed wall that faces a particle's nearest surface across that gap, or 0. */
 MPM_INLINE vector wall_opposite(const mpm_domain* domain, const double point[3],
@@ -29,14 +33,15 @@ MPM_INLINE vector wall_opposite(const mpm_domain* domain, const double point[3],
   return axis;
 }
 
-/* Whether CCD would cut a step from a point by over half, were the colliders to stand still. */
+/* Whether CCD would cut a step from a point to less than `part`, were the colliders to stand still.
+ */
 MPM_OUT_OF_LINE bool step_is_stopped(const mpm_collider_set* set, const double point[3],
-                                     const vector* step) {
+                                     const vector* step, double part) {
   double to[3];
   point_of(step, to);
   const double squared = dot3(to, to);
   move3(to, 1, point);
-  return ccd_resolve(set, false, point, to) && 4 * squared_distance3(point, to) < squared;
+  return ccd_resolve(set, false, point, to) && squared_distance3(point, to) < part * part * squared;
 }
 
 typedef struct {
@@ -76,7 +81,7 @@ MPM_INLINE bool particle_is_lodged(const mpm_domain* domain, const mpm_clock* cl
   const jam_probe probe = jam_probe_of(domain, clock, set, point, own, velocity);
   return own->distance < S(JAMMING_GAP) &&
          vector_dot(&probe.velocity, &probe.velocity) > falling_speed_squared(domain) &&
-         step_is_stopped(set, point, &probe.step);
+         step_is_stopped(set, point, &probe.step, LODGED_PART);
 }
 
 /* A hold's nodes may take a wider wedge for one plane too. That is told from a step of a sloping
@@ -108,8 +113,8 @@ MPM_INLINE bool particle_is_jammed(const mpm_domain* domain, const mpm_clock* cl
     probe.step.at[a] -= wall.at[a] * probe.step.at[a];
   }
   return (walled || (clock->held && runs_into_wedge(domain, &probe.velocity, &own->normal)) ||
-          step_is_stopped(set, point, &across_gap)) &&
-         step_is_stopped(set, point, &probe.step);
+          step_is_stopped(set, point, &across_gap, JAMMED_PART)) &&
+         step_is_stopped(set, point, &probe.step, JAMMED_PART);
 }
 
 #endif
