@@ -209,7 +209,8 @@ static void bad_gauges_are_named(setup given) {
   mpm_sim_destroy(sim);
 }
 
-/* A weightless drop is sheared at 2 a second. Its middle does not yet know that it has faces. */
+/* A weightless drop is sheared at 2 a second, and drawn apart. Its middle does not yet know that it
+ * has faces. */
 static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
   enum { SIDE = 40, GAUGES = 8 };
   double positions[SIDE * SIDE][3] = {0};
@@ -219,6 +220,7 @@ static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
     positions[n][0] = 0.107 + 0.005 * (n % SIDE);
     positions[n][1] = 0.103 + 0.005 * row;
     velocities[n][0] = 2 * (positions[n][1] - 0.2);
+    velocities[n][1] = 0.7 * (positions[n][1] - 0.2);
   }
   mpm_scene_def def = room(&given, 0.4, 0.4, 1, 0.01);
   def.gravity[1] = 0;
