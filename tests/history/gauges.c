@@ -211,7 +211,7 @@ static void bad_gauges_are_named(setup given) {
 
 /* A weightless drop is sheared at 2 a second, and drawn apart. Its middle does not yet know that it
  * has faces. */
-static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
+static void check_sheared_drop(const setup* given, double stretching) {
   enum { SIDE = 40, GAUGES = 8 };
   double positions[SIDE * SIDE][3] = {0};
   double velocities[SIDE * SIDE][3] = {0};
@@ -219,10 +219,10 @@ static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
     const int row = n / SIDE;
     positions[n][0] = 0.107 + 0.005 * (n % SIDE);
     positions[n][1] = 0.103 + 0.005 * row;
-    velocities[n][0] = 2 * (positions[n][1] - 0.2);
-    velocities[n][1] = 0.7 * (positions[n][1] - 0.2);
+    velocities[n][0] = 2 * (positions[n][1] - 0.2) + 0.3 * (positions[n][0] - 0.2);
+    velocities[n][1] = stretching * (positions[n][1] - 0.2);
   }
-  mpm_scene_def def = room(&given, 0.4, 0.4, 1, 0.01);
+  mpm_scene_def def = room(given, 0.4, 0.4, 1, 0.01);
   def.gravity[1] = 0;
   mpm_scene* scene = open_scene(&def);
   mpm_body_def drop = body_of((mpm_mesh){0});
@@ -234,13 +234,20 @@ static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
   for (int n = 0; n < GAUGES; n++) {
     add_gauge(scene, names[n], 0.18 + 0.006 * n, 0.21 - 0.003 * n, 0, false);
   }
-  const mpm_run_def run = frames_of(&given, 0.002, 1);
+  const mpm_run_def run = frames_of(given, 0.002, 1);
   mpm_sim* sim = start_scene(scene, &run);
   seek(sim, 1);
   for (int n = 0; n < GAUGES; n++) {
     CHECK_WITHIN(reading(sim, "Stress", names[n], 3), 5 * 2, 0.01);
   }
   mpm_sim_destroy(sim);
+}
+
+/* Its mean stress is a rounding error, of either sign. */
+static void water_under_no_pressure_reads_its_viscous_stress(setup given) {
+  for (int n = 1; n <= 12; n++) {
+    check_sheared_drop(&given, 0.13 * n);
+  }
 }
 
 TEST_MAIN(ONCE(water_under_no_pressure_reads_its_viscous_stress),
