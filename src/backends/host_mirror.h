@@ -7,7 +7,7 @@
 #include "support/hash_table.h"
 
 #ifdef MPM_SIMD
-#include "backends/simd/mirror_lanes.h"
+#include "backends/mirror_lanes.h"
 #else
 /* Updates the group of the lowest of `images`, and returns the rest. */
 MPM_INLINE uint64_t mirror_update_some(const node_step* step, const mirror_grid* grid,

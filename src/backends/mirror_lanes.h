@@ -1,6 +1,7 @@
-/* Mirror groups across the lanes: those of one shape whose images are in one block. */
-#ifndef MPM_BACKENDS_SIMD_MIRROR_LANES_H
-#define MPM_BACKENDS_SIMD_MIRROR_LANES_H
+/* Mirror groups across the lanes: those of one shape whose images are in one block. Only for SIMD.
+ */
+#ifndef MPM_BACKENDS_MIRROR_LANES_H
+#define MPM_BACKENDS_MIRROR_LANES_H
 
 #include "math/records.h"
 #include "physics/boundary/mirror.h"
