@@ -117,7 +117,8 @@ static void a_drop_on_an_edge_gains_no_speed(setup given) {
   for (int n = 0; n < 8; n++) {
     const mpm_scene_def def = room(&given, 2, 2, 1, 0.1);
     mpm_scene* scene = open_scene(&def);
-    const double at[3] = {1.037 - 0.005 * (1 + n / 2), 1.5, given.block.dimension == 3 ? 0.5 : 0};
+    const int inside = 1 + n / 2;
+    const double at[3] = {1.037 - 0.005 * inside, 1.5, given.block.dimension == 3 ? 0.5 : 0};
     mpm_body_def drop = body_of((mpm_mesh){0});
     drop.count = 1;
     drop.positions = at;

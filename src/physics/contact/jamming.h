@@ -26,9 +26,10 @@ MPM_INLINE vector wall_opposite(const mpm_domain* domain, const double point[3],
   vector axis;
   FOR_AXES(a) {
     const double beyond = point[a] + JAMMING_WALL_GAP * (double)own->normal.at[a];
-    axis.at[a] = own->normal.at[a] * own->normal.at[a] > S(0.5) &&
-                 ((beyond < 0 && wall_is_closed(domain, 2 * a)) ||
-                  (beyond > domain->extent[a] && wall_is_closed(domain, 2 * a + 1)));
+    const bool opposite = own->normal.at[a] * own->normal.at[a] > S(0.5) &&
+                          ((beyond < 0 && wall_is_closed(domain, 2 * a)) ||
+                           (beyond > domain->extent[a] && wall_is_closed(domain, 2 * a + 1)));
+    axis.at[a] = opposite ? 1 : 0;
   }
   return axis;
 }
