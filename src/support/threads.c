@@ -31,13 +31,12 @@ typedef struct {
   _Alignas(CACHE_LINE) _Atomic uint64_t left[MPM_MAX_STAGES];
 } share;
 
-/* A thread takes its own from the front and another's from the back, so that they are much the same
- * each time. Returns -1 if there is none. */
-static int64_t take_range(_Atomic uint64_t* left, bool own) {
+/* Returns -1 if there is none. */
+static int64_t take_range(_Atomic uint64_t* left, bool first) {
   uint64_t was = atomic_load_explicit(left, memory_order_relaxed);
   while ((uint32_t)was < was >> 32) {
-    if (atomic_compare_exchange_weak(left, &was, own ? was + 1 : was - ((uint64_t)1 << 32))) {
-      return own ? (int64_t)(uint32_t)was : (int64_t)(was >> 32) - 1;
+    if (atomic_compare_exchange_weak(left, &was, first ? was + 1 : was - ((uint64_t)1 << 32))) {
+      return first ? (int64_t)(uint32_t)was : (int64_t)(was >> 32) - 1;
     }
   }
   return -1;
@@ -45,7 +44,9 @@ static int64_t take_range(_Atomic uint64_t* left, bool own) {
 
 /* Range r is `grain` items from r times that, but none past `count`. Each thread begins a stage
  * with its own share, whose data is in its cache from the last time. Between cores that have no
- * cache in common, moving that takes longer than the work. */
+ * cache in common, moving that takes longer than the work. Two neighbours work towards each other,
+ * and the quicker goes on into the other's share, so each has one piece, and much the same each
+ * time. */
 static void share_out(int threads, const int64_t* stage_starts, int stages, int64_t grain,
                       int64_t count, mpm_range_task task, const void* context) {
   share shares[MAX_SHARES];
@@ -68,10 +69,11 @@ static void share_out(int threads, const int64_t* stage_starts, int stages, int6
     arithmetic_enter(&host);
     const int thread = omp_get_thread_num();
     for (int stage = 0; stage < stages; stage++) {
-      for (int n = 0; n < sharers; n++) {
-        _Atomic uint64_t* left = &shares[(thread + n) % sharers].left[stage];
-        for (int64_t range = take_range(left, n == 0); range >= 0;
-             range = take_range(left, n == 0)) {
+      for (int n = 0; n < sharers && stage_starts[stage] < stage_starts[stage + 1]; n++) {
+        const int owner = (thread % 2 ? thread + sharers - n : thread + n) % sharers;
+        const bool first = (owner % 2 == 0) == (n == 0);
+        _Atomic uint64_t* left = &shares[owner].left[stage];
+        for (int64_t range = take_range(left, first); range >= 0; range = take_range(left, first)) {
           task(context, range * grain, min((range + 1) * grain, count), thread);
         }
       }
