@@ -8,6 +8,7 @@
 
 #include "backends/backend.h"
 #include "support/list.h"
+#include "support/threads.h"
 
 enum { MAX_SUBSYSTEMS = 8 };
 
@@ -28,6 +29,12 @@ typedef struct {
   int subsystem_count;
   mpm_contact_subsystem subsystems[MAX_SUBSYSTEMS];
 } mpm_contact_context;
+
+/* On no more threads than have `least` of the items each, or so. */
+static inline void context_share_out(const mpm_contact_context* context, int64_t count,
+                                     int64_t least, mpm_range_task task, const void* job) {
+  mpm_parallel_for(mpm_threads_for(context->threads, count, least), count, task, job);
+}
 
 /* Every rank: makes the list that of all the ranks' items, end to end. */
 static inline mpm_status context_gather(mpm_contact_context* context, mpm_list* list, size_t each,

@@ -242,15 +242,19 @@ mpm_status mpm_field_grid_write(mpm_field_grid* grid, mpm_contact_context* conte
   const size_t bytes = node_copy_numbers(access) * model_scalar_bytes(context->model);
   mpm_list* own = &grid->copied;
   MPM_TRY(begin_copy(grid, context->memory, subsystem, own, bytes, error));
+  const bool all_own = !ranks_are_many(context->ranks);
   for (int64_t i = 0; i < list->blocks.count; i++) {
     const mpm_field_block* block = listed_block(grid, subsystem, i);
-    if (block->own >= 0) {
+    if (block->own >= 0 && !all_own) {
       memcpy(LIST_OF(char, *own) + (size_t)own->count * bytes,
              LIST_OF(char, list->numbers) + (size_t)i * bytes, bytes);
+    }
+    if (block->own >= 0) {
       LIST_OF(int32_t, grid->chosen)[own->count++] = block->own;
     }
   }
-  return copy_chosen(grid, &context->subsystems[subsystem], access, own, error);
+  const mpm_list numbers = {all_own ? list->numbers.buffer : own->buffer, own->count};
+  return copy_chosen(grid, &context->subsystems[subsystem], access, &numbers, error);
 }
 
 bool mpm_field_grid_list(mpm_field_grid* grid, mpm_memory* memory, int32_t number) {

@@ -250,7 +250,7 @@ bool mpm_measure_gaps(mpm_field_grid* grid, const mpm_contact_context* context,
     return false;
   }
   const int64_t count = gaps->pairs.count;
-  const int threads = (int)lesser(context->threads, 1 + (double)count / PAIRS_A_THREAD);
+  const int threads = mpm_threads_for(context->threads, count, PAIRS_A_THREAD);
   const int64_t scratch = (int64_t)2 * threads * gaps->cells.most_samples;
   if (!list_resize(&gaps->listed, memory, scratch, sizeof(int32_t)) ||
       !list_resize(&gaps->cores, memory, scratch, sizeof(double[3]))) {
@@ -264,6 +264,6 @@ bool mpm_measure_gaps(mpm_field_grid* grid, const mpm_contact_context* context,
       spread_gap(&job, &pairs[p]);
     }
   }
-  mpm_join_lines(grid, context->model, pairs, count);
+  mpm_join_lines(grid, context, pairs, count);
   return true;
 }

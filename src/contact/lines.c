@@ -5,6 +5,7 @@
 /* Where the two fill less of a node, a wall, a collider or another body may be there. Its line does
  * not turn, or the joint would leak. */
 #define MIN_FILLING 0.85
+enum { PAIRS_A_THREAD = 1024 };
 
 /* Twice the axis that its normal is nearest, and 1 more if that points down it; or -1 if it is on
  * no line. */
@@ -57,14 +58,27 @@ static void look_inward(const mpm_field_grid* grid, const mpm_model* model, mpm_
   }
 }
 
-void mpm_join_lines(const mpm_field_grid* grid, const mpm_model* model, mpm_field_pair* pairs,
-                    int64_t count) {
-  for (mpm_field_pair* pair = pairs; pair < pairs + count; pair++) {
-    const int direction = direction_of(grid, pair);
+typedef struct {
+  const mpm_field_grid* grid;
+  const mpm_model* model;
+  mpm_field_pair* pairs;
+} looking;
+
+static void look_from_pairs(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const looking* job = context;
+  for (mpm_field_pair* pair = job->pairs + begin; pair < job->pairs + end; pair++) {
+    const int direction = direction_of(job->grid, pair);
     if (direction >= 0) {
-      look_inward(grid, model, pairs, pair, direction);
+      look_inward(job->grid, job->model, job->pairs, pair, direction);
     }
   }
+}
+
+void mpm_join_lines(const mpm_field_grid* grid, const mpm_contact_context* context,
+                    mpm_field_pair* pairs, int64_t count) {
+  context_share_out(context, count, PAIRS_A_THREAD, look_from_pairs,
+                    &(looking){grid, context->model, pairs});
   for (int32_t n = 0; n < count; n++) {
     mpm_field_pair* innermost = &pairs[n];
     while (innermost->inward >= 0) {

@@ -10,7 +10,7 @@
 #include "contact/field_grid.h"
 
 /* Links the shared field's pairs along their lines, and weighs them. They must have their gaps. */
-void mpm_join_lines(const mpm_field_grid* grid, const mpm_model* model, mpm_field_pair* pairs,
-                    int64_t count);
+void mpm_join_lines(const mpm_field_grid* grid, const mpm_contact_context* context,
+                    mpm_field_pair* pairs, int64_t count);
 
 #endif

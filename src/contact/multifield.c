@@ -83,6 +83,31 @@ mpm_status mpm_multifield_kick(mpm_multifield* contact, int subsystem, mpm_error
   return warm_start(contact, subsystem, error);
 }
 
+/* A pass over the nodes in contact. */
+typedef struct {
+  const mpm_multifield* contact;
+  int subsystem;       /* whose are loaded or stored */
+  const double* parts; /* of the kicks that are spread, by subsystem */
+} node_pass;
+
+static void pass_over_nodes(const node_pass* job, mpm_range_task task) {
+  context_share_out(&job->contact->context, job->contact->surveys.now.contacts.nodes.count,
+                    CONTACT_NODES_A_THREAD, task, job);
+}
+
+static void load_nodes(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const node_pass job = *(const node_pass*)context;
+  const mpm_model* model = job.contact->context.model;
+  for (int64_t n = begin; n < end; n++) {
+    mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
+    for (int a = 0; node->subsystem == job.subsystem && a < model->domain.dimension; a++) {
+      node->alone[a] = row_get(model, numbers_of(job.contact, node), a) - node->warm_start[a];
+      node->kick[a] = node->alone[a] - node->velocity[a];
+    }
+  }
+}
+
 mpm_status mpm_multifield_load(mpm_multifield* contact, int subsystem, mpm_error* error) {
   mpm_survey* survey = &contact->surveys.now;
   const mpm_model* model = contact->context.model;
@@ -95,28 +120,28 @@ mpm_status mpm_multifield_load(mpm_multifield* contact, int subsystem, mpm_error
     return MPM_OK;
   }
   MPM_TRY(mpm_field_grid_read(&survey->grid, &contact->context, subsystem, MPM_READ_NODES, error));
-  for (int64_t n = 0; n < survey->contacts.nodes.count; n++) {
-    mpm_contact_node* node = contact_node(&survey->contacts, n);
-    for (int a = 0; node->subsystem == subsystem && a < model->domain.dimension; a++) {
-      node->alone[a] = row_get(model, numbers_of(contact, node), a) - node->warm_start[a];
-      node->kick[a] = node->alone[a] - node->velocity[a];
+  pass_over_nodes(&(node_pass){contact, subsystem, NULL}, load_nodes);
+  return MPM_OK;
+}
+
+static void store_nodes(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const node_pass job = *(const node_pass*)context;
+  const mpm_model* model = job.contact->context.model;
+  for (int64_t n = begin; n < end; n++) {
+    const mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
+    for (int a = 0; node->subsystem == job.subsystem && a < model->domain.dimension; a++) {
+      row_set(model, numbers_of(job.contact, node), a, node->velocity[a] + node->kick[a]);
     }
   }
-  return MPM_OK;
 }
 
 static mpm_status store(mpm_multifield* contact, int subsystem, mpm_error* error) {
   mpm_survey* survey = &contact->surveys.now;
-  const mpm_model* model = contact->context.model;
   if (survey->node_counts[subsystem] == 0) {
     return MPM_OK;
   }
-  for (int64_t n = 0; n < survey->contacts.nodes.count; n++) {
-    const mpm_contact_node* node = contact_node(&survey->contacts, n);
-    for (int a = 0; node->subsystem == subsystem && a < model->domain.dimension; a++) {
-      row_set(model, numbers_of(contact, node), a, node->velocity[a] + node->kick[a]);
-    }
-  }
+  pass_over_nodes(&(node_pass){contact, subsystem, NULL}, store_nodes);
   return mpm_field_grid_write(&survey->grid, &contact->context, subsystem, MPM_WRITE_NODES, error);
 }
 
@@ -236,7 +261,7 @@ static bool take_step(mpm_multifield* contact, const mpm_clock* clock, double fr
     mpm_rigid_kick(rigid_body(rigid, n), model->domain.gravity, clock->drag, length);
     mpm_rigid_load(&contact->rigid_regions, rigid, n, model, &span);
   }
-  mpm_node_contacts_solve(nodes, rigid, step.step);
+  mpm_node_contacts_solve(nodes, contact->context.threads, step.step);
   /* Friction goes by the normal impulse, so it needs a better guess of their motion than the first.
    */
   const int rounds = nodes->any_rough_rigid ? 2 : 1;
@@ -249,7 +274,8 @@ static bool take_step(mpm_multifield* contact, const mpm_clock* clock, double fr
       return false;
     }
   }
-  const double fastest_node = mpm_node_contacts_finish(nodes, rigid, step.time, &contact->works);
+  const double fastest_node =
+      mpm_node_contacts_finish(nodes, rigid, contact->context.threads, step.time, &contact->works);
   pass_on_to_grips(contact, &span);
   for (int64_t n = 0; n < rigid->bodies.count; n++) {
     mpm_rigid_keep_motion(rigid_body(rigid, n), travel);
@@ -261,18 +287,24 @@ static bool take_step(mpm_multifield* contact, const mpm_clock* clock, double fr
   return true;
 }
 
+static void kick_nodes(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const node_pass job = *(const node_pass*)context;
+  for (int64_t n = begin; n < end; n++) {
+    mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
+    const double part = job.parts[node->subsystem];
+    move3(node->velocity, part, node->kick);
+    move3(node->kick, -part, node->kick);
+  }
+}
+
 static void spread_kicks(mpm_multifield* contact, double remaining) {
   double parts[MAX_SUBSYSTEMS];
   for (int s = 0; s < contact->context.subsystem_count; s++) {
     const double left = contact->remaining - clock_remaining_after(clock_of(contact, s));
     parts[s] = left > 0 ? (contact->remaining - remaining) / left : 1;
   }
-  const mpm_list* nodes = &contact->surveys.now.contacts.nodes;
-  for (int64_t n = 0; n < nodes->count; n++) {
-    mpm_contact_node* node = LIST_OF(mpm_contact_node, *nodes) + n;
-    move3(node->velocity, parts[node->subsystem], node->kick);
-    move3(node->kick, -parts[node->subsystem], node->kick);
-  }
+  pass_over_nodes(&(node_pass){contact, 0, parts}, kick_nodes);
 }
 
 /* To the end of a subsystem's step. */

@@ -1,7 +1,11 @@
 #include "contact/node_contact.h"
 
+#include "support/threads.h"
+
 /* Where three or more fields meet, each constraint upsets the others. */
 enum { SWEEPS = 3 };
+/* Friction's work is summed in so many parts, whatever the threads. */
+enum { MAX_PARTS = 64, CONSTRAINTS_A_PART = 128 };
 
 /* A constraint, with what it acts on. */
 typedef struct {
@@ -11,12 +15,15 @@ typedef struct {
   mpm_rigid_body* body; /* or NULL */
 } solving;
 
-static solving constraint_at(const mpm_node_contacts* contacts, const mpm_rigid_bodies* rigid,
-                             int64_t n) {
-  mpm_constraint* own = LIST_OF(mpm_constraint, contacts->constraints) + n;
+MPM_INLINE mpm_constraint* constraint_of(const mpm_node_contacts* contacts, int64_t n) {
+  return LIST_OF(mpm_constraint, contacts->constraints) + n;
+}
+
+MPM_INLINE solving constraint_at(const mpm_node_contacts* contacts, mpm_rigid_body* body,
+                                 int64_t n) {
+  mpm_constraint* own = constraint_of(contacts, n);
   mpm_node_pair* pairs = LIST_OF(mpm_node_pair, contacts->pairs) + own->first;
-  return (solving){contacts, own, pairs, pairs + own->count,
-                   own->body < 0 ? NULL : rigid_body(rigid, own->body)};
+  return (solving){contacts, own, pairs, pairs + own->count, body};
 }
 
 /* The velocity of the second, less the first's. */
@@ -40,11 +47,16 @@ MPM_INLINE double parting_speed(const solving* job) {
   return speed;
 }
 
-static void change_velocity(const solving* job, int32_t n, double times, const double change[3]) {
+MPM_INLINE void change_velocity(const solving* job, int32_t n, double times,
+                                const double change[3]) {
   mpm_contact_node* node = contact_node(job->contacts, n);
   mpm_gripped_node* held = gripped_node(job->contacts, node);
+  if (!held) {
+    move3(node->velocity, times, change);
+    return;
+  }
   for (int a = 0; a < 3; a++) {
-    if (held && held->grips[a] >= 0) {
+    if (held->grips[a] >= 0) {
       held->taken[a] += times * change[a] / node->inverse_mass;
     } else {
       node->velocity[a] += times * change[a];
@@ -53,7 +65,7 @@ static void change_velocity(const solving* job, int32_t n, double times, const d
 }
 
 /* The second takes the impulse, and the first its opposite. */
-static void exchange(const solving* job, const mpm_node_pair* pair, const double impulse[3]) {
+MPM_INLINE void exchange(const solving* job, const mpm_node_pair* pair, const double impulse[3]) {
   change_velocity(job, pair->first, -contact_node(job->contacts, pair->first)->inverse_mass,
                   impulse);
   if (job->body) {
@@ -66,18 +78,13 @@ static void exchange(const solving* job, const mpm_node_pair* pair, const double
   }
 }
 
-/* Of the pair's two nodes together. A Rigid body takes no part in it. */
-static double pair_inverse_mass(const solving* job, const mpm_node_pair* pair) {
-  return contact_node(job->contacts, pair->first)->inverse_mass +
-         (job->body ? 0 : contact_node(job->contacts, pair->second)->inverse_mass);
-}
-
 /* Adds as much against the sliding as stops it, or as `limit` allows. */
-static void add_friction(const solving* job, mpm_node_pair* pair, double limit, double impulse[3]) {
+MPM_INLINE void add_friction(const solving* job, mpm_node_pair* pair, double limit,
+                             double impulse[3]) {
   double sliding[3];
   relative_velocity(job, pair, sliding);
   move3(sliding, -dot3(sliding, pair->normal), pair->normal);
-  const double mass = 1 / pair_inverse_mass(job, pair);
+  const double mass = pair->mass;
   const double speed = length3(sliding);
   pair->sticking = mass * speed <= limit ? 1 : limit / (mass * speed);
   move3(impulse, -pair->sticking * mass, sliding);
@@ -88,7 +95,7 @@ static void add_friction(const solving* job, mpm_node_pair* pair, double limit, 
 }
 
 /* An overlap is stopped and not undone, which would add energy. */
-static void solve(const solving* job, double per_step) {
+MPM_INLINE void solve(const solving* job, double per_step) {
   const double pressing =
       -job->own->mass * (parting_speed(job) + greater(job->own->gap, 0) * per_step);
   job->own->presses = pressing > 0 || job->own->glued;
@@ -103,7 +110,7 @@ static void solve(const solving* job, double per_step) {
   }
 }
 
-static void forget_rubbing(const solving* job) {
+MPM_INLINE void forget_rubbing(const solving* job) {
   for (mpm_node_pair* pair = job->pairs; job->own->rubs && pair < job->end; pair++) {
     memset(pair->rubbing, 0, sizeof pair->rubbing);
   }
@@ -111,7 +118,7 @@ static void forget_rubbing(const solving* job) {
 }
 
 /* By the sliding that is left, so what sticks has none. */
-static double friction_work(const solving* job) {
+MPM_INLINE double friction_work(const solving* job) {
   double work = 0;
   for (const mpm_node_pair* pair = job->pairs; pair < job->end; pair++) {
     double relative[3];
@@ -186,7 +193,7 @@ static void follow_body(const mpm_node_contacts* contacts, const mpm_rigid_bodie
   const bool changed = squared_distance3(body->motion, body->guess) > 0 ||
                        squared_distance3(body->motion + 3, body->guess + 3) > 0;
   for (int32_t n = changed ? contacts->firsts[1 + number] : -1; n >= 0;) {
-    const solving job = constraint_at(contacts, rigid, n);
+    const solving job = constraint_at(contacts, body, n);
     if (job.own->presses) {
       follow(&job, body);
     }
@@ -195,14 +202,31 @@ static void follow_body(const mpm_node_contacts* contacts, const mpm_rigid_bodie
   memcpy(body->guess, body->motion, sizeof body->motion);
 }
 
-void mpm_node_contacts_solve(mpm_node_contacts* contacts, const mpm_rigid_bodies* rigid,
-                             double step) {
+typedef struct {
+  const mpm_node_contacts* contacts;
+  double per_step;
+} sweeping;
+
+/* These share no node with another, so they may be taken in any order. */
+static void solve_uncrowded(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const sweeping all = *(const sweeping*)context;
+  for (int64_t n = begin; n < end; n++) {
+    const solving job = constraint_at(all.contacts, NULL, n);
+    if (!job.own->crowded && job.own->body < 0) {
+      solve(&job, all.per_step);
+    }
+  }
+}
+
+void mpm_node_contacts_solve(mpm_node_contacts* contacts, int threads, double step) {
+  const sweeping all = {contacts, 1 / step};
+  mpm_parallel_for(mpm_threads_for(threads, contacts->nodes.count, CONTACT_NODES_A_THREAD),
+                   contacts->constraints.count, solve_uncrowded, &all);
   for (int sweep = 0; sweep < SWEEPS; sweep++) {
     for (int32_t n = contacts->firsts[0]; n >= 0;) {
-      const solving job = constraint_at(contacts, rigid, n);
-      if (sweep == 0 || job.own->crowded) {
-        solve(&job, 1 / step);
-      }
+      const solving job = constraint_at(contacts, NULL, n);
+      solve(&job, all.per_step);
       n = job.own->next;
     }
   }
@@ -214,7 +238,7 @@ void mpm_node_contacts_solve_rigid(mpm_node_contacts* contacts, const mpm_rigid_
   for (int64_t body = 0; body < rigid->bodies.count; body++) {
     mpm_rigid_guess_motion(rigid_body(rigid, body));
     for (int32_t n = contacts->firsts[1 + body]; n >= 0;) {
-      const solving job = constraint_at(contacts, rigid, n);
+      const solving job = constraint_at(contacts, rigid_body(rigid, body), n);
       forget_rubbing(&job);
       solve(&job, 1 / step);
       if (job.own->presses) {
@@ -227,23 +251,68 @@ void mpm_node_contacts_solve_rigid(mpm_node_contacts* contacts, const mpm_rigid_
   }
 }
 
+typedef struct {
+  double friction, top_speed_squared;
+} part_sums;
+
+typedef struct {
+  const mpm_node_contacts* contacts;
+  const mpm_rigid_bodies* rigid;
+  double time;
+  int64_t parts;
+  part_sums* sums;
+} finishing;
+
+MPM_INLINE double speed_squared(const solving* job, int32_t n) {
+  const double* velocity = contact_node(job->contacts, n)->velocity;
+  return dot3(velocity, velocity);
+}
+
+MPM_INLINE void finish(const solving* job, double time, part_sums* sums) {
+  job->own->gap += time * parting_speed(job);
+  for (const mpm_node_pair* pair = job->pairs; pair < job->end; pair++) {
+    const double own =
+        greater(speed_squared(job, pair->first), job->body ? 0 : speed_squared(job, pair->second));
+    sums->top_speed_squared = greater(sums->top_speed_squared, own);
+  }
+  if (job->own->rubs) {
+    sums->friction += friction_work(job);
+    forget_rubbing(job);
+  }
+}
+
+static void finish_parts(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const finishing all = *(const finishing*)context;
+  const int64_t count = all.contacts->constraints.count;
+  for (int64_t part = begin; part < end; part++) {
+    part_sums sums = {0, 0};
+    for (int64_t n = count * part / all.parts, last = count * (part + 1) / all.parts; n < last;
+         n++) {
+      const int32_t body = constraint_of(all.contacts, n)->body;
+      const solving job =
+          constraint_at(all.contacts, body < 0 ? NULL : rigid_body(all.rigid, body), n);
+      finish(&job, all.time, &sums);
+    }
+    all.sums[part] = sums;
+  }
+}
+
 double mpm_node_contacts_finish(mpm_node_contacts* contacts, const mpm_rigid_bodies* rigid,
-                                double time, mpm_works* works) {
+                                int threads, double time, mpm_works* works) {
   for (int64_t body = 0; body < rigid->bodies.count; body++) {
     follow_body(contacts, rigid, body);
   }
-  for (int64_t n = 0; n < contacts->constraints.count; n++) {
-    const solving job = constraint_at(contacts, rigid, n);
-    job.own->gap += time * parting_speed(&job);
-    if (job.own->rubs) {
-      works->friction += friction_work(&job);
-      forget_rubbing(&job);
-    }
-  }
+  part_sums sums[MAX_PARTS];
+  const finishing all = {
+      contacts, rigid, time,
+      mpm_threads_for(MAX_PARTS, contacts->constraints.count, CONSTRAINTS_A_PART), sums};
+  mpm_parallel_for(mpm_threads_for(threads, contacts->nodes.count, CONTACT_NODES_A_THREAD),
+                   all.parts, finish_parts, &all);
   double top = 0;
-  for (int64_t n = 0; n < contacts->nodes.count; n++) {
-    const double* velocity = contact_node(contacts, n)->velocity;
-    top = greater(top, dot3(velocity, velocity));
+  for (int64_t part = 0; part < all.parts; part++) {
+    works->friction += sums[part].friction;
+    top = greater(top, sums[part].top_speed_squared);
   }
   return sqrt(top);
 }

@@ -34,16 +34,17 @@ typedef struct {
   double normal[3];      /* from the first, or 0 if they are glued */
   double weight;         /* those of a constraint add up to 1 */
   double friction;
-  double arm[3];     /* from a Rigid body's centre */
+  double mass; /* the impulse that changes their sliding by 1. A Rigid body takes no part in it. */
   double sticking;   /* the part of their sliding that friction has taken in this step */
   double rubbing[3]; /* the impulse with which it has done so */
+  double arm[3];     /* from a Rigid body's centre */
 } mpm_node_pair;
 
 /* Some consecutive pairs, whose mean gap may not close past zero. */
 typedef struct {
   int32_t first, count;
   int32_t body; /* the Rigid one that is second in them all, or -1 */
-  int32_t next; /* on the same body, or with none; or -1 */
+  int32_t next; /* on the same body, or crowded and on none; or -1 */
   bool glued;   /* it is one pair, which moves as one */
   bool crowded; /* another has one of its nodes */
   bool presses; /* in this step */
@@ -54,7 +55,7 @@ typedef struct {
 
 typedef struct {
   mpm_list nodes, gripped, pairs, constraints;
-  int32_t firsts[1 + MPM_MAX_BODIES]; /* the constraints with no Rigid body, and then on each */
+  int32_t firsts[1 + MPM_MAX_BODIES]; /* crowded and on no Rigid body; and then on each */
   bool any_rigid, any_rough_rigid;
 } mpm_node_contacts;
 
@@ -79,9 +80,11 @@ static inline double inverse_mass_along(const mpm_node_contacts* contacts, int32
   return greater(part, GRIPPED_MOBILITY) * node->inverse_mass;
 }
 
+/* With fewer, a pass over them is done before another thread has started. */
+enum { CONTACT_NODES_A_THREAD = 2048 };
+
 /* Those between deformable fields. No gap may close within `step`. */
-void mpm_node_contacts_solve(mpm_node_contacts* contacts, const mpm_rigid_bodies* rigid,
-                             double step);
+void mpm_node_contacts_solve(mpm_node_contacts* contacts, int threads, double step);
 /* Notes the nodes' velocities, or `again` goes back to them. */
 void mpm_node_contacts_restart(mpm_node_contacts* contacts, bool again);
 /* Those on Rigid bodies, which are left with their new motion, and a mobility that allows for the
@@ -91,6 +94,6 @@ void mpm_node_contacts_solve_rigid(mpm_node_contacts* contacts, const mpm_rigid_
 /* Then the nodes that press on Rigid bodies follow any further change in those, and the gaps
  * advance by `time`. Adds friction's work, and returns the nodes' top speed. */
 double mpm_node_contacts_finish(mpm_node_contacts* contacts, const mpm_rigid_bodies* rigid,
-                                double time, mpm_works* works);
+                                int threads, double time, mpm_works* works);
 
 #endif

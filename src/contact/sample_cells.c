@@ -1,7 +1,5 @@
 #include "contact/sample_cells.h"
 
-#include "support/threads.h"
-
 enum { CELLS_A_THREAD = 64, SAMPLES_AHEAD = 16 };
 
 void mpm_sample_cells_free(mpm_sample_cells* cells, mpm_memory* memory) {
@@ -172,8 +170,7 @@ bool mpm_sample_cells_make(mpm_sample_cells* cells, mpm_field_grid* grid,
               list_resize(&cells->shares, context->memory, cells->keys.count, sizeof(cell_shares));
   const int32_t count = room ? cells->keys.count : 0;
   const sharing job = {cells, grid, context->model, LIST_OF(mpm_contact_sample, *samples)};
-  mpm_parallel_for((int)lesser(context->threads, 1 + (double)count / CELLS_A_THREAD), count,
-                   share_cells, &job);
+  context_share_out(context, count, CELLS_A_THREAD, share_cells, &job);
   for (int32_t cell = 0; room && cell < count; cell++) {
     room = add_shares(cells, context->memory, cell);
   }

@@ -43,21 +43,29 @@ static void take_image(sampling* job, const mpm_particle_view* particle, const i
       job->count++ >= job->room) {
     return;
   }
-  mpm_contact_sample sample = {.body = particle->body, .turn = job->turn - 1};
-  sample_locate(&sample, dimension, particle->place);
-  memcpy(sample.node, node, sizeof sample.node);
+  /* A member at a time, since a copy of the whole would wait for the stores to its parts. */
+  mpm_contact_sample* sample = &job->samples[job->count - 1];
   const mpm_body_material* material = &model->materials[particle->body];
-  const double depth =
-      solid_surface(model, particle->body, particle->state, particle->stride, sample.normal);
-  sample.volume = particle->mass * material->volume_per_mass;
-  sample.spacing =
-      particle_spacing(model, particle->body, particle->mass, particle->state, particle->stride);
-  sample.radius = depth > 0 ? depth : sample.spacing / 2;
-  for (int a = 0; a < dimension; a++) {
+  sample->body = particle->body;
+  sample->turn = job->turn - 1;
+  for (int a = 0; a < 3; a++) {
     const int at = material->field_at[MPM_HELD_DISPLACEMENT] + a;
-    sample.position[a] = sample.offset[a] + row_get(model, particle->state, at * particle->stride);
+    const bool used = a < dimension;
+    sample->node[a] = node[a];
+    sample->offset[a] = used ? particle->place[a] - node_nearest(particle->place[a]) : 0;
+    sample->position[a] =
+        used ? sample->offset[a] + row_get(model, particle->state, at * particle->stride) : 0;
+    sample->push[a] = 0;
   }
-  job->samples[job->count - 1] = sample;
+  const double depth =
+      solid_surface(model, particle->body, particle->state, particle->stride, sample->normal);
+  sample->volume = particle->mass * material->volume_per_mass;
+  const bool as_last =
+      job->count > 1 && sample[-1].volume == sample->volume && !model->domain.axisymmetric;
+  sample->spacing = as_last ? sample[-1].spacing
+                            : particle_spacing(model, particle->body, particle->mass,
+                                               particle->state, particle->stride);
+  sample->radius = depth > 0 ? depth : sample->spacing / 2;
 }
 
 /* Only the nodes between Periodic walls are shared. A solid has a sample in each place, a whole

@@ -69,7 +69,7 @@ static double widest_spacing(const mpm_sample_set* set) {
 double mpm_separating_plane(const mpm_sample_set sets[2], double normal[3]) {
   const mpm_contact_sample* any = sample_in(sets, 0);
   double widest[3];
-  mpm_hull_separation(cores_of(&sets[0], any->node), cores_of(&sets[1], any->node), widest);
+  mpm_hull_separation(cores_of(&sets[0], any->node), cores_of(&sets[1], any->node), normal, widest);
   if (length3(widest) < MIN_SEPARATION) {
     return 0;
   }

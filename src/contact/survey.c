@@ -67,43 +67,62 @@ static bool find_grips(const pairing* job, block_key key, mpm_contact_node* node
   return kept || axes == 0;
 }
 
-/* A node in the middle of a step goes on with the kick that it had, and any node with what contact
- * gave it. -1 for want of memory. */
-static int32_t contact_node_for(const pairing* job, int32_t block, int n) {
+/* Numbers a node, which start_nodes then sets going. -1 for want of memory. */
+static int32_t contact_node_for(const pairing* job, const mpm_field_pair* found, int side) {
   mpm_survey* now = &job->surveys->now;
-  const mpm_survey* before = &job->surveys->before;
-  mpm_field_node* side = field_node(&now->grid, block, n);
-  if (side->contact_node >= 0) {
-    return side->contact_node;
+  mpm_field_node* shared = found->sides[side];
+  if (shared->contact_node >= 0) {
+    return shared->contact_node;
   }
   mpm_contact_node* node = LIST_ADD(mpm_contact_node, now->contacts.nodes, job->context->memory);
   if (!node) {
     return -1;
   }
-  const mpm_field_block* own = field_block(&now->grid, block);
-  *node = (mpm_contact_node){
-      .inverse_mass = 1 / side->mass, .subsystem = own->subsystem, .slot = own->slot, .n = n};
-  const block_key key = hash_table_key(&now->grid.block_keys, block);
-  if (!find_grips(job, key, node)) {
+  const mpm_field_block* own = field_block(&now->grid, found->blocks[side]);
+  node->inverse_mass = 1 / shared->mass;
+  node->subsystem = own->subsystem;
+  node->slot = own->slot;
+  node->n = found->n;
+  if (!find_grips(job, hash_table_key(&now->grid.block_keys, found->blocks[side]), node)) {
     return -1;
   }
-  const mpm_field_node* was =
-      field_node(&before->grid, hash_table_find(&before->grid.block_keys, key), n);
-  const mpm_contact_node former = was && was->contact_node >= 0
-                                      ? *contact_node(&before->contacts, was->contact_node)
-                                      : (mpm_contact_node){0};
-  if (job->context->subsystems[own->subsystem].clock->substep > 0) {
-    copy3(former.kick, node->kick);
-  }
-  const mpm_model* model = job->context->model;
-  const void* numbers = node_numbers(&now->grid, model, own->subsystem, own->slot, n);
-  for (int a = 0; a < model->domain.dimension; a++) {
-    node->velocity[a] = row_get(model, numbers, a) - node->kick[a];
-    const double from_contact = former.velocity[a] + former.kick[a] - former.alone[a];
-    node->alone[a] = row_get(model, numbers, a) - from_contact;
-  }
   now->node_counts[own->subsystem]++;
-  return side->contact_node = (int32_t)now->contacts.nodes.count - 1;
+  return shared->contact_node = (int32_t)now->contacts.nodes.count - 1;
+}
+
+/* What a node was in the survey before, or all zero. */
+static const mpm_contact_node* former_node(const mpm_surveys* surveys,
+                                           const mpm_contact_node* node) {
+  static const mpm_contact_node none;
+  const mpm_field_grid* grid = &surveys->now.grid;
+  const mpm_survey* before = &surveys->before;
+  const block_key key = hash_table_key(
+      &grid->block_keys, LIST_OF(int32_t, grid->listed[node->subsystem].blocks)[node->slot]);
+  const mpm_field_node* was =
+      field_node(&before->grid, hash_table_find(&before->grid.block_keys, key), node->n);
+  return was && was->contact_node >= 0 ? contact_node(&before->contacts, was->contact_node) : &none;
+}
+
+/* A node in the middle of a step goes on with the kick that it had, and any node with what contact
+ * gave it. */
+static void start_nodes(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const pairing* job = context;
+  const mpm_survey* now = &job->surveys->now;
+  const mpm_model* model = job->context->model;
+  for (int64_t n = begin; n < end; n++) {
+    mpm_contact_node* node = contact_node(&now->contacts, n);
+    const mpm_contact_node* former = former_node(job->surveys, node);
+    if (job->context->subsystems[node->subsystem].clock->substep > 0) {
+      copy3(former->kick, node->kick);
+    }
+    const void* numbers = node_numbers(&now->grid, model, node->subsystem, node->slot, node->n);
+    for (int a = 0; a < model->domain.dimension; a++) {
+      node->velocity[a] = row_get(model, numbers, a) - node->kick[a];
+      const double from_contact = former->velocity[a] + former->kick[a] - former->alone[a];
+      node->alone[a] = row_get(model, numbers, a) - from_contact;
+    }
+  }
 }
 
 /* A gap is kept for the middle of the coming step. This is how far a node moves along the normal by
@@ -115,20 +134,48 @@ static double drift_of(const pairing* job, int32_t number, const double normal[3
   return dot3(node->velocity, normal) * (sampled + job->clock->dt / 2) / own->cell_size;
 }
 
-/* Sets the pair's arm, and returns the body's drift likewise. */
-static double attach_rigid_body(const pairing* job, const mpm_rigid_body* body,
-                                const mpm_field_pair* found, mpm_node_pair* pair) {
+/* A Rigid body's likewise, at a pair. */
+static double rigid_drift_of(const pairing* job, int32_t body, const mpm_node_pair* pair) {
+  double velocity[3];
+  motion_at(rigid_body(job->rigid, body)->motion, pair->arm, velocity);
+  return dot3(velocity, pair->normal) * job->clock->dt / 2 / job->clock->cell_size;
+}
+
+/* Once the nodes have their velocities: moves the gaps on, and finds the masses. */
+static void start_constraints(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const pairing* job = context;
+  const mpm_node_contacts* contacts = &job->surveys->now.contacts;
+  for (int64_t n = begin; n < end; n++) {
+    mpm_constraint* own = LIST_OF(mpm_constraint, contacts->constraints) + n;
+    const bool rigid = own->body >= 0;
+    double inverse_mass = 0;
+    for (int32_t p = own->first; p < own->first + own->count; p++) {
+      mpm_node_pair* pair = LIST_OF(mpm_node_pair, contacts->pairs) + p;
+      const double drift =
+          rigid ? rigid_drift_of(job, own->body, pair) : drift_of(job, pair->second, pair->normal);
+      own->gap += pair->weight * (drift - drift_of(job, pair->first, pair->normal));
+      inverse_mass += pair->weight * pair->weight *
+                      (inverse_mass_along(contacts, pair->first, pair->normal) +
+                       (rigid ? 0 : inverse_mass_along(contacts, pair->second, pair->normal)));
+      pair->mass = 1 / (contact_node(contacts, pair->first)->inverse_mass +
+                        (rigid ? 0 : contact_node(contacts, pair->second)->inverse_mass));
+    }
+    own->mass = 1 / inverse_mass;
+    own->gap = job->clock->relaxing ? 0 : greater(own->gap, 0);
+  }
+}
+
+static void find_arm(const pairing* job, const mpm_rigid_body* body, const mpm_field_pair* found,
+                     double arm[3]) {
   const int dimension = job->context->model->domain.dimension;
   int32_t node[3];
   node_of_block(dimension, hash_table_key(&job->surveys->now.grid.block_keys, found->blocks[1]),
                 found->n, node);
   for (int a = 0; a < dimension; a++) {
-    pair->arm[a] =
+    arm[a] =
         node[a] - MPM_FIRST_NODE - body->pose.shift[a] - time_ahead(job->clock) * body->motion[a];
   }
-  double velocity[3];
-  motion_at(body->motion, pair->arm, velocity);
-  return dot3(velocity, pair->normal) * job->clock->dt / 2 / job->clock->cell_size;
 }
 
 static const mpm_body_material* material_on(const pairing* job, const mpm_field_pair* found,
@@ -145,32 +192,25 @@ static bool is_bonded(const pairing* job, const mpm_field_pair* found) {
 static bool add_pair(const pairing* job, const mpm_field_pair* found, double weight,
                      mpm_constraint* constraint) {
   mpm_node_contacts* contacts = &job->surveys->now.contacts;
-  mpm_node_pair pair = {
-      .first = contact_node_for(job, found->blocks[0], found->n),
-      .second = constraint->body < 0 ? contact_node_for(job, found->blocks[1], found->n) : 0,
-      .weight = weight,
-      .friction =
-          lesser(material_on(job, found, 0)->friction, material_on(job, found, 1)->friction)};
-  if (pair.first < 0 || pair.second < 0 ||
-      !LIST_ADD(mpm_node_pair, contacts->pairs, job->context->memory)) {
+  mpm_node_pair* pair = LIST_ADD(mpm_node_pair, contacts->pairs, job->context->memory);
+  if (!pair) {
     return false;
   }
+  pair->first = contact_node_for(job, found, 0);
+  pair->second = constraint->body < 0 ? contact_node_for(job, found, 1) : 0;
+  pair->weight = weight;
+  pair->friction =
+      lesser(material_on(job, found, 0)->friction, material_on(job, found, 1)->friction);
   if (!constraint->glued) {
-    move3(pair.normal, 1 / length3(found->normal), found->normal);
+    move3(pair->normal, 1 / length3(found->normal), found->normal);
   }
-  const double drift =
-      constraint->body < 0
-          ? drift_of(job, pair.second, pair.normal)
-          : attach_rigid_body(job, rigid_body(job->rigid, constraint->body), found, &pair);
-  constraint->gap += weight * (drift - drift_of(job, pair.first, pair.normal));
-  constraint->mass +=
-      weight * weight *
-      (inverse_mass_along(contacts, pair.first, pair.normal) +
-       (constraint->body < 0 ? inverse_mass_along(contacts, pair.second, pair.normal) : 0));
+  if (constraint->body >= 0) {
+    find_arm(job, rigid_body(job->rigid, constraint->body), found, pair->arm);
+  }
+  constraint->count++;
   constraint->crowded |= found->sides[0]->pair_count > 1;
-  contacts->any_rough_rigid |= constraint->body >= 0 && pair.friction > 0;
-  LIST_OF(mpm_node_pair, contacts->pairs)[constraint->first + constraint->count++] = pair;
-  return true;
+  contacts->any_rough_rigid |= constraint->body >= 0 && pair->friction > 0;
+  return pair->first >= 0 && pair->second >= 0;
 }
 
 static const mpm_field_pair* next_pair(const pairing* job, const mpm_field_pair* pair) {
@@ -201,10 +241,10 @@ static bool add_constraint(const pairing* job, const mpm_field_pair* first, bool
       return false;
     }
   }
-  made.mass = 1 / made.mass; /* which has been the sum of the inverses */
-  made.gap = job->clock->relaxing ? 0 : greater(made.gap, 0);
-  made.next = now->contacts.firsts[1 + made.body];
-  now->contacts.firsts[1 + made.body] = (int32_t)now->contacts.constraints.count;
+  if (made.body >= 0 || made.crowded) {
+    made.next = now->contacts.firsts[1 + made.body];
+    now->contacts.firsts[1 + made.body] = (int32_t)now->contacts.constraints.count;
+  }
   now->contacts.any_rigid |= made.body >= 0;
   mpm_constraint* kept = LIST_ADD(mpm_constraint, now->contacts.constraints, job->context->memory);
   if (kept) {
@@ -221,6 +261,13 @@ static bool add_constraints(const pairing* job) {
     /* With no normal the node is within both. */
     const bool glued = is_bonded(job, pair) || dot3(pair->normal, pair->normal) == 0;
     room = (pair->inward >= 0 && !glued) || add_constraint(job, pair, glued);
+  }
+  if (room) {
+    const mpm_node_contacts* contacts = &job->surveys->now.contacts;
+    const int threads =
+        mpm_threads_for(job->context->threads, contacts->nodes.count, CONTACT_NODES_A_THREAD);
+    mpm_parallel_for(threads, contacts->nodes.count, start_nodes, job);
+    mpm_parallel_for(threads, contacts->constraints.count, start_constraints, job);
   }
   return room;
 }

@@ -77,9 +77,10 @@ static void take_corner(simplex* whole, const double corner[3], double nearest[3
   *whole = best;
 }
 
-void mpm_hull_separation(mpm_point_set first, mpm_point_set second, double separation[3]) {
+void mpm_hull_separation(mpm_point_set first, mpm_point_set second, const double guess[3],
+                         double separation[3]) {
   simplex face = {.count = 1};
-  subtract3(second.points[0], first.points[0], separation);
+  subtract3(furthest(second, -1, guess), furthest(first, 1, guess), separation);
   copy3(separation, face.corners[0]);
   for (int round = 0; round < MAX_ROUNDS && face.count < 4; round++) {
     double corner[3];

@@ -10,7 +10,9 @@ typedef struct {
   int64_t count; /* at least 1 */
 } mpm_point_set;
 
-/* From the first to the second. It is 0, or next to that, if they overlap. */
-void mpm_hull_separation(mpm_point_set first, mpm_point_set second, double separation[3]);
+/* From the first to the second. It is 0, or next to that, if they overlap. The nearer `guess` is to
+ * its direction, the sooner it is found. */
+void mpm_hull_separation(mpm_point_set first, mpm_point_set second, const double guess[3],
+                         double separation[3]);
 
 #endif

@@ -3,17 +3,37 @@
 #include "backends/host_access.h"
 #include "backends/simd/engine.h"
 
+enum { BLOCKS_A_THREAD = 64, CACHE_LINE = 64 };
+
+typedef struct {
+  const mpm_engine* engine;
+  const mpm_node_copy* copy;
+} copying;
+
+static void copy_blocks(const void* context, int64_t begin, int64_t end, int thread) {
+  (void)thread;
+  const mpm_engine* engine = ((const copying*)context)->engine;
+  const mpm_model* model = engine->config.model;
+  mpm_node_copy copy = *((const copying*)context)->copy;
+  copy.blocks += begin;
+  copy.count = (int32_t)(end - begin);
+  copy.numbers = (char*)copy.numbers +
+                 (size_t)begin * node_copy_numbers(copy.access) * model_scalar_bytes(model);
+  const bool masses = copy.access == MPM_READ_MASSES;
+  void* nodes = node_copy_is_of_sums(copy.access) ? engine->pass.momentum : engine->pass.velocity;
+  node_copy_on_host(model, &copy, masses ? engine->pass.held : nodes,
+                    engine->kernels->grid_block_bytes / (masses ? 2 : 1));
+  const bool split = copy.access == MPM_WRITE_NODES && engine->pass.contact.count > 0;
+  for (int32_t n = 0; split && n < copy.count; n++) {
+    engine->kernels->contact->follow_nodes(&engine->pass, copy.blocks[n]);
+  }
+}
+
 mpm_status mpm_simd_copy_nodes(void* backend, const mpm_node_copy* copy, mpm_error* error) {
   (void)error;
-  const mpm_engine* engine = backend;
-  const bool masses = copy->access == MPM_READ_MASSES;
-  void* nodes = node_copy_is_of_sums(copy->access) ? engine->pass.momentum : engine->pass.velocity;
-  node_copy_on_host(engine->config.model, copy, masses ? engine->pass.held : nodes,
-                    engine->kernels->grid_block_bytes / (masses ? 2 : 1));
-  const bool split = copy->access == MPM_WRITE_NODES && engine->pass.contact.count > 0;
-  for (int32_t n = 0; split && n < copy->count; n++) {
-    engine->kernels->contact->follow_nodes(&engine->pass, copy->blocks[n]);
-  }
+  const copying job = {backend, copy};
+  mpm_parallel_for(mpm_threads_for(job.engine->config.threads, copy->count, BLOCKS_A_THREAD),
+                   copy->count, copy_blocks, &job);
   return MPM_OK;
 }
 
@@ -31,6 +51,12 @@ static bool is_nearest_wanted(const mpm_model* model, const uint64_t* corners, c
   return corners[corner] >> within & 1;
 }
 
+MPM_INLINE void fetch(const char* first, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += CACHE_LINE) {
+    __builtin_prefetch(first + at);
+  }
+}
+
 static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visitor,
                       const mpm_bin* bin) {
   const mpm_model* model = engine->config.model;
@@ -46,11 +72,23 @@ static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visi
   char* first = (char*)engine->layout.packets + (size_t)bin->first_packet * packet +
                 engine->kernels->register_bytes;
   for (int32_t left = bin->count; left > 0; left -= lanes, first += packet) {
+    if (left > lanes) {
+      fetch(first + packet, (size_t)model->domain.dimension * engine->kernels->register_bytes);
+    }
+    uint32_t wanted = 0;
     for (int lane = 0; lane < lanes && lane < left; lane++) {
-      char* numbers = first + (size_t)lane * scalar;
-      if (!visitor->nearest || is_nearest_wanted(model, corners, numbers, lanes)) {
-        visit_binned(model, visitor, tile, bin->body, numbers, lanes);
-      }
+      wanted |= (uint32_t)(!visitor->nearest ||
+                           is_nearest_wanted(model, corners, first + (size_t)lane * scalar, lanes))
+                << lane;
+    }
+    if (wanted) {
+      fetch(first,
+            (size_t)(model->domain.dimension + 1 + model->materials[bin->body].state_numbers) *
+                engine->kernels->register_bytes);
+    }
+    for (; wanted; wanted &= wanted - 1) {
+      visit_binned(model, visitor, tile, bin->body, first + (size_t)lowest_bit(wanted) * scalar,
+                   lanes);
     }
   }
 }
