@@ -30,10 +30,10 @@ typedef struct {
   mpm_contact_subsystem subsystems[MAX_SUBSYSTEMS];
 } mpm_contact_context;
 
-/* On no more threads than have `least` of the items each, or so. */
+/* On a thread for each `each` of the items, or part of that. */
 static inline void context_share_out(const mpm_contact_context* context, int64_t count,
-                                     int64_t least, mpm_range_task task, const void* job) {
-  mpm_parallel_for(mpm_threads_for(context->threads, count, least), count, task, job);
+                                     int64_t each, mpm_range_task task, const void* job) {
+  mpm_parallel_for(mpm_threads_for(context->threads, count, each), count, task, job);
 }
 
 /* Every rank: makes the list that of all the ranks' items, end to end. */

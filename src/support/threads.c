@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-  /* With fewer, a thread spends longer at a step's barriers than it saves. */
+  /* With under half as many, a thread spends longer at a step's barriers than it saves. */
   PARTICLES_PER_THREAD = 4096,
   RANGES_PER_THREAD = 32,
   /* More threads than this have shares in common. */
@@ -141,7 +141,6 @@ void mpm_parallel_clear(int threads, void* to, size_t bytes) {
 
 int mpm_useful_threads(int64_t max, int64_t particles) {
   const int64_t allowed = min(max > 0 ? max : omp_get_max_threads(), omp_get_thread_limit());
-  const int64_t useful =
-      min(particles / PARTICLES_PER_THREAD, (int64_t)omp_get_num_procs() * THREADS_PER_CORE);
-  return useful < 1 ? 1 : (int)min(allowed, useful);
+  return mpm_threads_for((int)min(allowed, (int64_t)omp_get_num_procs() * THREADS_PER_CORE),
+                         particles, PARTICLES_PER_THREAD);
 }

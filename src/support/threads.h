@@ -29,9 +29,9 @@ void mpm_flag_await(mpm_flag* flag);
 void mpm_parallel_copy(int threads, void* to, const void* from, size_t bytes);
 void mpm_parallel_clear(int threads, void* to, size_t bytes);
 
-/* Of so many threads, those that are worth starting if each needs about `least` of the items. */
-static inline int mpm_threads_for(int threads, int64_t items, int64_t least) {
-  return items / least < threads ? 1 + (int)(items / least) : threads;
+/* Of so many threads, those that are worth starting: one, and one more for `each` of the items. */
+static inline int mpm_threads_for(int threads, int64_t items, int64_t each) {
+  return items / each < threads ? 1 + (int)(items / each) : threads;
 }
 
 /* How many threads are worth using on this many particles. `max` is the user's; 0 is any. */

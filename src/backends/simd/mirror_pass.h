@@ -20,8 +20,9 @@ static void update_mirrors(const void* context, int64_t begin, int64_t end, int 
   for (int64_t chunk = begin; chunk < end; chunk++) {
     node_tally tally = node_tally_zero();
     unsigned walls = 0;
-    const int64_t first = chunk * GRID_CHUNK_BLOCKS;
-    for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
+    const int size = grid_chunk_blocks(pass->layout);
+    const int64_t first = chunk * size;
+    for (int64_t block = first; block < first + size && block < keys->count; block++) {
       walls |= mirror_update_block(&pass->model->domain, &step, keys, block, grid,
                                    pass->uncounted && pass->uncounted[block] ? &ignored : &tally);
     }

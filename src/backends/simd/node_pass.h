@@ -101,8 +101,9 @@ static inline void update_chunk(const mpm_pass* pass, const node_step* step, int
   report_begin(report);
   node_tally tally = node_tally_zero();
   unsigned any_walls = 0;
-  const int64_t first = chunk * GRID_CHUNK_BLOCKS;
-  for (int64_t block = first; block < first + GRID_CHUNK_BLOCKS && block < keys->count; block++) {
+  const int size = grid_chunk_blocks(pass->layout);
+  const int64_t first = chunk * size;
+  for (int64_t block = first; block < first + size && block < keys->count; block++) {
     const coordinates at = block_coordinates(hash_table_key(keys, block));
     const unsigned walls = walls_reached(&pass->model->domain, &at);
     const plain_stand_ins* plain =

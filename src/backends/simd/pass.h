@@ -10,7 +10,12 @@
 #include "support/threads.h"
 
 /* Nodes are updated, and loads summed, in chunks of this many blocks. */
-enum { GRID_CHUNK_BLOCKS = 32, CONTACT_CHUNK_BLOCKS = 8, SPRING_CHUNK_BINS = 16 };
+enum { CONTACT_CHUNK_BLOCKS = 8, SPRING_CHUNK_BINS = 16 };
+
+/* A small grid's are small, so that each thread can update the nodes that are in its own cache. */
+static inline int grid_chunk_blocks(const mpm_layout* layout) {
+  return layout->grid_keys.count < 1024 ? 8 : 32;
+}
 
 /* What each thread's scratch space begins with: the most since it was last reset. */
 typedef struct {
@@ -120,7 +125,7 @@ typedef struct {
   mpm_range_task find_near;          /* over grid blocks: sets each slot to 0 or -1 */
   mpm_range_task survey;             /* over those that are near */
   mpm_range_task collect_sums;       /* over chunks of them, from the nodes that stand in */
-  mpm_range_task update_split_nodes; /* over smaller chunks */
+  mpm_range_task update_split_nodes; /* over chunks of them too */
   void (*follow_nodes)(const mpm_pass* pass, int64_t grid); /* once a block has been written to */
   bool (*stand_ins_serve)(const mpm_pass* pass, const mpm_packet_contact* packet);
   void (*gather)(const mpm_pass* pass, const mpm_packet_contact* packet, void* sums);

@@ -156,7 +156,8 @@ static void run_chunks(mpm_engine* engine, mpm_range_task task, int64_t chunks, 
 
 static mpm_status update_grid(void* backend, mpm_error* error) {
   mpm_engine* engine = backend;
-  const int64_t chunks = chunks_of(engine->layout.grid_keys.count, GRID_CHUNK_BLOCKS);
+  const int64_t chunks =
+      chunks_of(engine->layout.grid_keys.count, grid_chunk_blocks(&engine->layout));
   const int64_t split_node_chunks = chunks_of(engine->pass.contact.count, CONTACT_CHUNK_BLOCKS);
   const bool substep = engine->pass.clock->substep > 0;
   const mpm_domain* domain = &engine->config.model->domain;
@@ -170,8 +171,8 @@ static mpm_status update_grid(void* backend, mpm_error* error) {
   }
   engine->pass.uncounted = halo_uncounted(engine->config.halo);
   engine->pass.reports = engine->reports.data;
-  run_chunks(engine, engine->kernels->contact->collect_sums,
-             substep ? chunks_of(engine->pass.contact.count, GRID_CHUNK_BLOCKS) : 0, false);
+  run_chunks(engine, engine->kernels->contact->collect_sums, substep ? split_node_chunks : 0,
+             false);
   run_chunks(engine, engine->kernels->update_mirrors, mirror_chunks, domain->dimension == 3);
   engine->pass.reports += mirror_chunks;
   run_chunks(engine, engine->kernels->update_grid, chunks, false);

@@ -64,8 +64,8 @@ MPM_INLINE void* block_in(void* nodes, int64_t grid) {
 static void collect_sums(const void* context, int64_t begin, int64_t end, int thread) {
   (void)thread;
   const mpm_pass* pass = context;
-  for (int64_t number = begin * GRID_CHUNK_BLOCKS;
-       number < end * GRID_CHUNK_BLOCKS && number < pass->contact.count; number++) {
+  for (int64_t number = begin * CONTACT_CHUNK_BLOCKS;
+       number < end * CONTACT_CHUNK_BLOCKS && number < pass->contact.count; number++) {
     const int64_t grid = pass->contact.owners[number];
     surveyed_block* contact = contact_of(pass, grid);
     const stand_ins* own = &contact->stand_ins;
