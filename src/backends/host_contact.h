@@ -37,11 +37,21 @@ static inline void contact_survey_block(const mpm_collider_set* set, const coord
     split_nodes_survey(set, block, n, contact);
   }
   contact->in_use = UINT64_MAX; /* for all that is known of their states */
+  contact->scattered = 0;
+}
+
+/* In place of that, if the SDF is as it was. */
+static inline void contact_clear_block(contact_block* contact) {
+  for (; contact->scattered; contact->scattered &= contact->scattered - 1) {
+    split_node* sides = contact->split_nodes[__builtin_ctzll(contact->scattered)];
+    sides[0] = sides[1] = split_node_empty();
+  }
 }
 
 static inline void contact_find_in_use(const split_node_step* step, contact_block* contact) {
   uint64_t in_use = 0;
-  for (int n = 0; n < BLOCK_NODES; n++) {
+  for (uint64_t left = contact->scattered; left; left &= left - 1) {
+    const int n = __builtin_ctzll(left);
     in_use |= (uint64_t)split_nodes_in_use(step, contact, n) << n;
   }
   for (uint64_t left = contact->in_use & ~in_use; left; left &= left - 1) {

@@ -16,8 +16,8 @@ enum {
   BRICK_SAMPLES = BRICK_SIDE + 1, /* along an axis, so that each cell has all its corners */
   BRICK_OCTANTS = 8,
   OCTANT_SIDE = BRICK_SIDE / 2,
-  CELL_VOXELS = 8,
-  BRICK_VOXELS = BRICK_SIDE * CELL_VOXELS /* so a row along x is one uint32_t */
+  CELL_VOXELS = 8, /* so a cell's row along x is one byte */
+  BRICK_VOXELS = BRICK_SIDE * CELL_VOXELS
 };
 
 /* Distances are known up to this, which is more than a stencil's diagonal. */
@@ -120,6 +120,18 @@ MPM_INLINE int brick_octant(const double point[3]) {
     octant |= ((int)point[a] / OCTANT_SIDE & 1) << a;
   }
   return octant;
+}
+
+/* Which of its brick's rows has a voxel. A cell's are together, in one cache line. */
+MPM_INLINE unsigned voxel_row(int dimension, const unsigned voxel[3]) {
+  unsigned cell = 0;
+  unsigned row = 0;
+  MPM_UNROLL
+  for (int a = dimension - 1; a >= 0; a--) {
+    cell = cell * BRICK_SIDE + voxel[a] / CELL_VOXELS % BRICK_SIDE;
+    row = a > 0 ? row * CELL_VOXELS + voxel[a] % CELL_VOXELS : row;
+  }
+  return cell * (dimension == 2 ? CELL_VOXELS : CELL_VOXELS * CELL_VOXELS) + row;
 }
 
 /* From a cell's first sample to that at a corner, whose bits are its steps along the axes. */

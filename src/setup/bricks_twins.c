@@ -56,6 +56,6 @@ static bool share_array(building* job, int array, size_t bytes) {
 }
 
 bool mpm_bricks_share_twins(building* job) {
-  return share_array(job, COLLIDER_VOXELS, (size_t)job->brick_rows * sizeof(uint32_t)) &&
+  return share_array(job, COLLIDER_VOXELS, (size_t)job->brick_rows) &&
          share_array(job, COLLIDER_SAMPLES, (size_t)job->brick_samples * sizeof(mpm_sample));
 }

@@ -9,22 +9,26 @@
 /* Makes solid the voxels from `low` to `high` along x, in one row. */
 static bool fill_row(building* job, int low, int high, int y, int z) {
   mpm_buffer* voxels = &job->collider->arrays[COLLIDER_VOXELS];
-  const size_t bytes = (size_t)job->brick_rows * sizeof(uint32_t);
+  const size_t bytes = (size_t)job->brick_rows;
   for (int x = low / BRICK_VOXELS; x <= high / BRICK_VOXELS; x++) {
     const int64_t brick = hash_table_find_or_add(
         &job->keys, &job->setup->memory, block_key_of(x, y / BRICK_VOXELS, z / BRICK_VOXELS));
     if (brick < 0 || !mpm_buffer_grow(&job->setup->memory, voxels, (size_t)(brick + 1) * bytes)) {
       return false;
     }
-    uint32_t* rows = (uint32_t*)voxels->data + brick * job->brick_rows;
+    uint8_t* rows = (uint8_t*)voxels->data + brick * job->brick_rows;
     if (brick == job->solid_count) {
       memset(rows, 0, bytes);
       job->solid_count++;
     }
-    const int first = low - x * BRICK_VOXELS;
-    const int after = (x + 1) * BRICK_VOXELS - 1 - high;
-    rows[z % BRICK_VOXELS * BRICK_VOXELS + y % BRICK_VOXELS] |=
-        (~0U << (first > 0 ? first : 0)) & (~0U >> (after > 0 ? after : 0));
+    const int last = high < (x + 1) * BRICK_VOXELS ? high : (x + 1) * BRICK_VOXELS - 1;
+    for (int first = low > x * BRICK_VOXELS ? low : x * BRICK_VOXELS; first <= last;) {
+      const int end = (first / CELL_VOXELS + 1) * CELL_VOXELS;
+      const unsigned voxel[3] = {(unsigned)first, (unsigned)y, (unsigned)z};
+      rows[voxel_row(job->dimension, voxel)] |=
+          (uint8_t)(0xff << first % CELL_VOXELS & 0xff >> (last < end ? end - 1 - last : 0));
+      first = end;
+    }
   }
   return true;
 }

@@ -363,6 +363,7 @@ static inline void update(const serial_step* step, int64_t number, mpm_node_repo
   memset(block->sums, 0, sizeof block->sums);
   report_add_tally(report, &tally, shared.walls);
   if (block->contact >= 0) {
+    grid_contact(step->grid, block)->scattered = UINT64_MAX; /* other ranks may have added */
     contact_update_block(&shared, grid_contact(step->grid, block), block->nodes[0], 0, report);
   }
 }

@@ -158,6 +158,20 @@ MPM_INLINE void scatter_lane(const mpm_pass* pass, const mpm_packet_contact* pac
   }
 }
 
+MPM_INLINE cpic_state classify_nodes(const mpm_pass* pass, const mpm_packet_contact* packet,
+                                     const contact_tile* tile, const material* m,
+                                     const tile_position* at, const sdf_value* own) {
+  const bool liquid = cpic_is_liquid(pass->clock, m);
+  int n = 0;
+  surveyed_block* middle = packet->next[contact_corner(at, STENCIL_NODES / 2, &n)];
+  cpic_state cpic = cpic_none();
+  if (!pass->clock->held || !flat_stencil_classify(&middle->flat_stencils, middle->nodes.sdf, n,
+                                                   liquid, tile, at, own, &cpic)) {
+    cpic_classify_nodes(deepest_skin(liquid), pass->clock->held, tile, at, own, &cpic);
+  }
+  return cpic;
+}
+
 static bool remap_scatter(const mpm_pass* pass, const mpm_packet_contact* packet,
                           const void* particles, void* all_momentum, const void* last) {
   const uint32_t near = lanes_near(packet);
@@ -180,6 +194,9 @@ static bool remap_scatter(const mpm_pass* pass, const mpm_packet_contact* packet
   batch.count = count;
   sdf_batch_find(&set, &batch);
   cpic_state cpics[MAX_LANES];
+  for (int i = 0; i < count; i++) {
+    cpics[i] = classify_nodes(pass, packet, &tile, &m, &positions[i], &batch.nearest[i]);
+  }
   uint32_t split = 0;
   for (int i = 0; i < count; i++) {
     const int lane = lanes[i];
@@ -191,7 +208,7 @@ static bool remap_scatter(const mpm_pass* pass, const mpm_packet_contact* packet
                                    (ptrdiff_t)pass->model->state_numbers * packet->lanes};
     const cpic_state cpic =
         cpic_classify_at(&pass->model->domain, pass->clock, &set, &tile, &positions[i],
-                         batch.points[i], batch.nearest[i], &own);
+                         batch.points[i], batch.nearest[i], cpics[i], &own);
     for (int to = lane; to < end_of_repeats(lane, packet->count, packet->lanes); to++) {
       cpic_store((scalar*)packet->cpic + to, packet->lanes, &cpic);
     }

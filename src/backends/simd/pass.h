@@ -33,7 +33,6 @@ typedef struct {
   char* blocks;
   int32_t count;
   uint32_t moved; /* a bit for each collider that has, since then */
-  bool exchanged; /* whether sums come from other ranks, or across a seam */
 } mpm_contact_grid;
 
 /* A group's turn to add to the grid, in a scatter. */
@@ -64,6 +63,7 @@ typedef struct {
   mpm_slot* slots;
   mpm_node_report* reports; /* by chunk */
   const uint8_t* uncounted; /* by grid block: whether another rank reports it. NULL is none. */
+  bool exchanged; /* whether split nodes have had sums from other ranks, or across a seam */
   mpm_collider_set colliders;
   /* Of the coming scatter, and of the last, which is numbered as `velocity` is. */
   mpm_contact_grid contact, last_contact;

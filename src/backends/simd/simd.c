@@ -240,7 +240,7 @@ static mpm_status pack(void* backend, mpm_channel channel, mpm_halo_layer* layer
   const size_t bytes = engine->kernels->grid_block_bytes;
   void* grid = channel == MPM_VOLUME ? pass->volumes : pass->momentum;
   if (channel == MPM_SPLIT_NODES && pass->contact.count > 0) {
-    pass->contact.exchanged = true;
+    pass->exchanged = true;
     *layer =
         (mpm_halo_layer){pass->contact.blocks + contact->split_nodes_offset, contact->block_bytes,
                          contact->split_node_numbers, pass->contact.slots};

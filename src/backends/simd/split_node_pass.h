@@ -4,6 +4,7 @@
 
 #include "backends/host_contact.h"
 #include "backends/place.h"
+#include "backends/simd/flat_stencil.h"
 #include "backends/simd/pass.h"
 #include "backends/simd/stand_ins.h"
 
@@ -15,6 +16,7 @@ typedef struct {
   stand_ins stand_ins; /* for the gather, and the substeps */
   bool summed;         /* whether a packet has added to its split nodes since the last update */
   plain_stand_ins plain;
+  flat_stencils flat_stencils;
 } surveyed_block;
 
 static coordinates grid_coordinates(const mpm_pass* pass, int64_t grid) {
@@ -41,9 +43,14 @@ static void survey(const void* context, int64_t begin, int64_t end, int thread) 
     const coordinates block = grid_coordinates(pass, pass->contact.owners[number]);
     surveyed_block* contact = contact_of(pass, pass->contact.owners[number]);
     const uint32_t colliders = colliders_near_block(&pass->colliders, &block);
+    /* A stencil reaches other blocks, and so other colliders. */
+    if (pass->contact.is_new[number] || pass->contact.moved) {
+      memset(&contact->flat_stencils, 0, sizeof contact->flat_stencils);
+    }
     if (!pass->contact.is_new[number] && colliders == contact->colliders &&
         !(colliders & pass->contact.moved)) {
-      memset(contact->nodes.split_nodes, 0, sizeof contact->nodes.split_nodes);
+      contact->nodes.scattered |= pass->exchanged ? UINT64_MAX : 0;
+      contact_clear_block(&contact->nodes);
       continue;
     }
     contact->colliders = colliders;
@@ -74,7 +81,7 @@ static void collect_sums(const void* context, int64_t begin, int64_t end, int th
       stand_ins_take_velocity(own, pass->clock, &contact->nodes, block_in(pass->velocity, grid));
     }
     stand_ins_give_sums(own, own->nodes & ~plain, &contact->nodes, block_in(pass->momentum, grid));
-    if (contact->summed || pass->contact.exchanged) {
+    if (contact->summed || pass->exchanged) {
       stand_ins_take_sums(own, plain, &contact->nodes, block_in(pass->momentum, grid));
     }
   }
@@ -87,6 +94,7 @@ static void update_block(const mpm_pass* pass, int64_t grid, mpm_node_report* re
   const uint64_t plain = remap ? 0 : contact->plain.nodes;
   contact->last_colliders = contact->colliders;
   contact->summed = false;
+  contact->nodes.scattered |= pass->exchanged ? UINT64_MAX : 0;
   stand_ins_give_velocity(&contact->stand_ins, plain, &contact->nodes, nodes);
   if (!remap && !(contact->nodes.in_use & ~plain)) {
     return;

@@ -118,6 +118,22 @@ MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* 
   }
 }
 #else
+/* Each node's steps from the middle one, and its bit. The compiler makes it a constant. */
+typedef struct {
+  scalar steps[MPM_DIM][PADDED_STENCIL];
+  uint32_t bits[PADDED_STENCIL];
+} stencil_table;
+
+MPM_INLINE void stencil_table_make(stencil_table* table) {
+  MPM_UNROLL
+  for (int n = 0; n < PADDED_STENCIL; n++) {
+    FOR_AXES(a) {
+      table->steps[a][n] = S(stencil_step(n % STENCIL_NODES, a));
+    }
+    table->bits[n] = 1U << n % STENCIL_NODES;
+  }
+}
+
 MPM_INLINE void stencil_sdf_load(const contact_tile* nearby, const tile_position* at,
                                  stencil_sdf* stencil) {
   MPM_UNROLL
@@ -156,15 +172,8 @@ MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* 
                                     cpic_state* cpic) {
   stencil_sdf room;
   const stencil_sdf* stencil = stencil_sdf_of(nearby, at, &room);
-  scalar steps[MPM_DIM][PADDED_STENCIL];
-  uint32_t bits[PADDED_STENCIL];
-  MPM_UNROLL
-  for (int n = 0; n < PADDED_STENCIL; n++) {
-    FOR_AXES(a) {
-      steps[a][n] = S(stencil_step(n % STENCIL_NODES, a));
-    }
-    bits[n] = 1U << n % STENCIL_NODES;
-  }
+  stencil_table table;
+  stencil_table_make(&table);
   uint32_t incompatible = 0;
   uint32_t behind = 0;
   for (int n = 0; n < PADDED_STENCIL; n++) {
@@ -172,9 +181,9 @@ MPM_INLINE void cpic_classify_nodes(scalar skin, bool held, const contact_tile* 
     vector to_node;
     FOR_AXES(a) {
       node.normal.at[a] = stencil->normals[a][n];
-      to_node.at[a] = steps[a][n] - at->offset.at[a];
+      to_node.at[a] = table.steps[a][n] - at->offset.at[a];
     }
-    cpic_classify_node(skin, held, own, &node, &to_node, bits[n], &incompatible, &behind);
+    cpic_classify_node(skin, held, own, &node, &to_node, table.bits[n], &incompatible, &behind);
   }
   cpic->incompatible = incompatible;
   cpic->behind = behind;
@@ -303,15 +312,20 @@ MPM_INLINE void cpic_retract(const mpm_domain* domain, const mpm_clock* clock,
   }
 }
 
-/* Before a remap's scatter, for a particle that is near. `own` is the SDF at its `point`. */
+MPM_INLINE bool cpic_is_liquid(const mpm_clock* clock, const material* m) {
+  return clock->held && !clock->springs && material_is_liquid(m);
+}
+
+/* Before a remap's scatter, for a particle that is near. `own` is the SDF at its `point`, and
+ * `cpic` has what cpic_classify_nodes sets. */
 MPM_INLINE cpic_state cpic_classify_at(const mpm_domain* domain, const mpm_clock* clock,
                                        const mpm_collider_set* set, const contact_tile* nearby,
                                        const tile_position* at, const double point[3],
-                                       sdf_value own, const cpic_particle* p) {
+                                       sdf_value own, cpic_state cpic, const cpic_particle* p) {
   const bool held = clock->held && !clock->springs;
-  const bool liquid = held && material_is_liquid(p->m);
-  cpic_state cpic = {0, 0, own.distance, own.normal, 0, 0, 0, false};
-  cpic_classify_nodes(deepest_skin(liquid), clock->held, nearby, at, &own, &cpic);
+  const bool liquid = cpic_is_liquid(clock, p->m);
+  cpic.distance = own.distance;
+  cpic.normal = own.normal;
   const bool crowded = cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED);
   const uint32_t signs = held ? cpic.behind & (CPIC_CROSSING | CPIC_OPPOSED) : 0;
   cpic.behind &= ~(CPIC_CROSSING | CPIC_OPPOSED);
@@ -341,7 +355,11 @@ MPM_INLINE cpic_state cpic_classify(const mpm_domain* domain, const mpm_clock* c
                                     const tile_position* at, const cpic_particle* p) {
   double point[3];
   position_point(at, point);
-  return cpic_classify_at(domain, clock, set, nearby, at, point, colliders_sdf(set, point), p);
+  const sdf_value own = colliders_sdf(set, point);
+  cpic_state cpic = cpic_none();
+  cpic_classify_nodes(deepest_skin(cpic_is_liquid(clock, p->m)), clock->held, nearby, at, &own,
+                      &cpic);
+  return cpic_classify_at(domain, clock, set, nearby, at, point, own, cpic, p);
 }
 
 #endif

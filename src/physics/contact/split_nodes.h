@@ -21,16 +21,16 @@
 /* Unless they are at right angles, each plane of a corner upsets the others. */
 enum { CORNER_SWEEPS = 4 };
 enum { PLANE_DEPTH = 3 };
+/* The last three are masses: of liquid, of what finds the node at an edge, and of what is jammed.
+ */
+enum { PART_VOLUME_FRACTION, PART_LIQUID, PART_RETRACTED, PART_JAMMED };
 
 /* What a scatter adds to, and the update then clears. */
 typedef struct {
   scalar at[NODE_NUMBERS]; /* as a node's */
   scalar plane[4]; /* by mass: its particles' normals, and at PLANE_DEPTH how far it is behind them
                       along those */
-  scalar volume_fraction;
-  scalar liquid;    /* its mass */
-  scalar retracted; /* the mass that finds it at an edge */
-  scalar jammed;    /* the mass that is */
+  scalar parts[4];
 } split_node;
 
 /* What the update leaves: for the gather, and for the substeps of a hold. */
@@ -52,7 +52,8 @@ typedef struct {
   split_node split_nodes[BLOCK_NODES][2];
   split_node_state states[BLOCK_NODES][2];
   packed_corner corners[BLOCK_NODES][2];
-  uint64_t in_use; /* on the host, a bit for each node: what the remap found */
+  /* On the host, a bit for each node: what the remap found, and those that may have sums. */
+  uint64_t in_use, scattered;
 } contact_block;
 
 enum {
@@ -60,7 +61,7 @@ enum {
 }; /* of a block */
 
 MPM_INLINE split_node split_node_empty(void) {
-  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0, 0}, 0, 0, 0, 0};
+  const split_node empty = {{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}};
   return empty;
 }
 
@@ -203,7 +204,7 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
                                    const split_node* sums, split_node_state* g,
                                    packed_corner* corner) {
   g->mass = sums->at[NODE_MASS];
-  g->liquid = 2 * sums->liquid > g->mass;
+  g->liquid = 2 * sums->parts[PART_LIQUID] > g->mass;
   FOR_AXES(a) {
     g->normal.at[a] = g->mass > S(NODE_MIN_MASS) ? sums->plane[a] / g->mass : 0;
   }
@@ -214,10 +215,10 @@ MPM_INLINE vector split_node_remap(const split_node_step* step, const vector* pl
     g->normal.at[a] *= scale;
   }
   corner->count = 0;
-  g->jammed = 2 * sums->jammed > g->mass;
+  g->jammed = 2 * sums->parts[PART_JAMMED] > g->mass;
   /* Only a normal of CORNER_NORMAL_LENGTH can make it so long. */
   const bool cornered = length > 2 && !g->jammed;
-  g->retracted = sums->retracted > 0 && !cornered && !g->jammed;
+  g->retracted = sums->parts[PART_RETRACTED] > 0 && !cornered && !g->jammed;
   g->collider = held && !g->jammed && (scale == 0 || step->springs || g->retracted) ? -1 : nearest;
   if (cornered) {
     split_node_find_corner(&step->set, place, &g->normal, corner);
@@ -315,7 +316,8 @@ MPM_INLINE void split_nodes_update(const split_node_step* step, contact_block* c
       g->difference[a] = velocity.at[a] - own[a];
     }
     if (nodes->substep == 0) {
-      g->difference[NODE_VOLUME_FRACTION] = sums->volume_fraction - own[NODE_VOLUME_FRACTION];
+      g->difference[NODE_VOLUME_FRACTION] =
+          sums->parts[PART_VOLUME_FRACTION] - own[NODE_VOLUME_FRACTION];
     } else if (nodes->f_bar) {
       g->difference[NODE_F_BAR] =
           node_f_bar(nodes, sums->at[NODE_F_BAR], &g->f_bar_weight) - own[NODE_F_BAR];

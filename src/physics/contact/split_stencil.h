@@ -41,15 +41,8 @@ typedef struct {
 
 MPM_INLINE void split_stencil_find(const contact_tile* nearby, const tile_position* at,
                                    const cpic_state* cpic, split_stencil* stencil) {
-  int32_t steps[MPM_DIM][PADDED_STENCIL];
-  uint32_t bits[PADDED_STENCIL];
-  MPM_UNROLL
-  for (int n = 0; n < PADDED_STENCIL; n++) {
-    FOR_AXES(a) {
-      steps[a][n] = stencil_step(n % STENCIL_NODES, a);
-    }
-    bits[n] = 1U << n % STENCIL_NODES;
-  }
+  stencil_table table;
+  stencil_table_make(&table);
   const vector offset = at->offset;
   const coordinates middle = at->node;
   const uint32_t behind = cpic->behind;
@@ -57,10 +50,10 @@ MPM_INLINE void split_stencil_find(const contact_tile* nearby, const tile_positi
   for (int n = 0; n < PADDED_STENCIL; n++) {
     scalar weight = 1;
     uint32_t corner = 0;
-    uint32_t number = (behind & bits[n]) != 0;
+    uint32_t number = (behind & table.bits[n]) != 0;
     FOR_AXES(a) {
-      const uint32_t index = (uint32_t)(middle.at[a] + steps[a][n]);
-      weight *= weight_at_step(offset.at[a], S(steps[a][n]));
+      const uint32_t index = (uint32_t)(middle.at[a] + (int32_t)table.steps[a][n]);
+      weight *= weight_at_step(offset.at[a], table.steps[a][n]);
       corner += index >> BLOCK_SHIFT << a;
       number += index % BLOCK_SIDE << (a * BLOCK_SHIFT + 1);
     }
@@ -77,6 +70,10 @@ MPM_INLINE scalar split_stencil_weight(const split_stencil* stencil, int n) {
 MPM_INLINE contact_block* split_stencil_block(const split_stencil* stencil, int n, size_t* number) {
   *number = stencil->numbers[n];
   return stencil->nearby->blocks[stencil->corners[n]];
+}
+
+MPM_INLINE void split_stencil_mark(const split_stencil* stencil, int n) {
+  stencil->nearby->blocks[stencil->corners[n]]->scattered |= (uint64_t)1 << stencil->numbers[n] / 2;
 }
 #endif
 

@@ -144,20 +144,36 @@ MPM_INLINE void split_node_add(split_node* g, int n, quad share, scalar mass,
               quad_plus(share, -facing * reaction->recoil, quad_with(&reaction->normal, 0)));
 }
 
-/* The sums that only a remap reads. */
-MPM_INLINE void split_node_add_layout(split_node* g, int n, const vector* offset, scalar mass,
-                                      const contact_reaction* reaction, uint32_t retracted,
-                                      const material* m) {
-  const scalar facing = reaction->facing >> n & 1 ? mass : 0;
-  const vector to_node = step_to_node(offset, n);
-  quad_add_to(g->plane, facing,
-              quad_with(&reaction->normal, -vector_dot(&reaction->normal, &to_node)));
-  g->retracted += retracted >> n & 1 ? mass : 0;
-  g->jammed += reaction->jammed ? mass : 0;
-  g->volume_fraction += mass * m->volume_per_mass;
-  g->liquid += material_is_liquid(m) ? mass : 0;
+/* For a unit of mass, the sums that only a remap reads. */
+typedef struct {
+  quad plane; /* at the middle node */
+  quad parts;
+} split_node_layout;
+
+MPM_INLINE split_node_layout split_node_layout_of(const vector* offset,
+                                                  const contact_reaction* reaction,
+                                                  const material* m) {
+  const split_node_layout layout = {
+      quad_with(&reaction->normal, vector_dot(&reaction->normal, offset)),
+      quad_of(m->volume_per_mass, S(material_is_liquid(m)), 0, S(reaction->jammed))};
+  return layout;
 }
 
+MPM_INLINE void split_node_add_layout(split_node* g, int n, const split_node_layout* layout,
+                                      scalar mass, const contact_reaction* reaction,
+                                      uint32_t retracted) {
+  quad plane = layout->plane;
+  FOR_AXES(a) {
+    plane = quad_plus(plane, stencil_steps(n).at[a], quad_of(0, 0, 0, -reaction->normal.at[a]));
+  }
+  quad_add_to(g->plane, reaction->facing >> n & 1 ? mass : 0, plane);
+  quad_add_to(g->parts, mass, layout->parts);
+  if (retracted >> n & 1) {
+    g->parts[PART_RETRACTED] += mass;
+  }
+}
+
+#ifndef MPM_DEVICE_CODE
 /* The split nodes' part of a scatter, which also adds the boundary's push to the momentum. The
  * nodes' part follows, and must leave out those that are incompatible. `last` is the particle's
  * mass, or what a substep scatters in its place. */
@@ -168,18 +184,22 @@ MPM_INLINE void contact_scatter(const mpm_clock* clock, const contact_tile* near
   split_stencil_find(nearby, at, cpic, &stencil);
   const contact_reaction reaction = contact_push(clock, &stencil, at, cpic, p, layer, momentum);
   const node_field field = node_field_of(momentum, last);
+  const split_node_layout layout = split_node_layout_of(&at->offset, &reaction, layer->m);
   const bool remap = clock->substep == 0;
+  const scalar mass = p->mass;
+  const uint32_t retracted = cpic->retracted;
   for (uint32_t left = cpic->incompatible; left; left &= left - 1) {
     const int n = lowest_bit(left);
     const scalar weight = split_stencil_weight(&stencil, n);
     split_node* g = split_stencil_sums(&stencil, n);
-    split_node_add(g, n, stencil_share(&field, weight, n), weight * p->mass, &reaction);
+    split_node_add(g, n, stencil_share(&field, weight, n), weight * mass, &reaction);
     if (remap) {
-      split_node_add_layout(g, n, &at->offset, weight * p->mass, &reaction, cpic->retracted,
-                            layer->m);
+      split_stencil_mark(&stencil, n);
+      split_node_add_layout(g, n, &layout, weight * mass, &reaction, retracted);
     }
   }
 }
+#endif
 
 MPM_INLINE bool gather_measures_volume(const mpm_clock* clock) {
   return !clock->held || clock->substep == 1;

@@ -76,8 +76,9 @@ GPU_FUNCTION void split_tile_add_cell(split_tile* tile, const scatter_memory* s,
       const quad share = stencil_share(&field, weight, n);
       sum = any ? sum : tile->at[tile_index(&node)][side];
       split_node_add(&sum, n, share, weight, &more->reaction);
-      split_node_add_layout(&sum, n, &given->offset, share.at[NODE_MASS], &more->reaction,
-                            remap ? more->retracted : 0, m);
+      const split_node_layout layout = split_node_layout_of(&given->offset, &more->reaction, m);
+      split_node_add_layout(&sum, n, &layout, share.at[NODE_MASS], &more->reaction,
+                            remap ? more->retracted : 0);
       any = true;
     }
   }
