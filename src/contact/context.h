@@ -30,7 +30,7 @@ typedef struct {
   mpm_contact_subsystem subsystems[MAX_SUBSYSTEMS];
 } mpm_contact_context;
 
-/* On a thread for each `each` of the items, or part of that. */
+/* mpm_parallel_for, on the threads that mpm_threads_for gives. */
 static inline void context_share_out(const mpm_contact_context* context, int64_t count,
                                      int64_t each, mpm_range_task task, const void* job) {
   mpm_parallel_for(mpm_threads_for(context->threads, count, each), count, task, job);

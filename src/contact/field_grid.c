@@ -238,23 +238,23 @@ mpm_status mpm_field_grid_read(mpm_field_grid* grid, mpm_contact_context* contex
 
 mpm_status mpm_field_grid_write(mpm_field_grid* grid, mpm_contact_context* context, int subsystem,
                                 mpm_node_access access, mpm_error* error) {
-  const mpm_block_list* list = &grid->listed[subsystem];
+  mpm_block_list* list = &grid->listed[subsystem];
   const size_t bytes = node_copy_numbers(access) * model_scalar_bytes(context->model);
-  mpm_list* own = &grid->copied;
+  /* A lone rank has all the blocks, so they need not be picked out. */
+  const bool picks = ranks_are_many(context->ranks);
+  mpm_list* own = picks ? &grid->copied : &list->numbers;
   MPM_TRY(begin_copy(grid, context->memory, subsystem, own, bytes, error));
-  const bool all_own = !ranks_are_many(context->ranks);
   for (int64_t i = 0; i < list->blocks.count; i++) {
     const mpm_field_block* block = listed_block(grid, subsystem, i);
-    if (block->own >= 0 && !all_own) {
-      memcpy(LIST_OF(char, *own) + (size_t)own->count * bytes,
-             LIST_OF(char, list->numbers) + (size_t)i * bytes, bytes);
-    }
     if (block->own >= 0) {
+      if (picks) {
+        memcpy(LIST_OF(char, *own) + (size_t)own->count * bytes,
+               LIST_OF(char, list->numbers) + (size_t)i * bytes, bytes);
+      }
       LIST_OF(int32_t, grid->chosen)[own->count++] = block->own;
     }
   }
-  const mpm_list numbers = {all_own ? list->numbers.buffer : own->buffer, own->count};
-  return copy_chosen(grid, &context->subsystems[subsystem], access, &numbers, error);
+  return copy_chosen(grid, &context->subsystems[subsystem], access, own, error);
 }
 
 bool mpm_field_grid_list(mpm_field_grid* grid, mpm_memory* memory, int32_t number) {

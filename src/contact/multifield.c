@@ -1,5 +1,6 @@
 #include "contact/multifield.h"
 
+#include "contact/node_kicks.h"
 #include "contact/rigid_solve.h"
 
 /* Rigid bodies that touch no other field take steps of their own. In one, a point goes no further
@@ -47,102 +48,31 @@ mpm_status mpm_multifield_begin(mpm_multifield* contact, const mpm_particles* ri
                        error);
 }
 
-static void* numbers_of(const mpm_multifield* contact, const mpm_contact_node* node) {
-  return node_numbers(&contact->surveys.now.grid, contact->context.model, node->subsystem,
-                      node->slot, node->n);
-}
-
 static mpm_load* loads_on_grips(mpm_multifield* contact) {
   return contact->loads + MPM_WALLS + contact->context.model->collider_count;
-}
-
-/* Damping goes by a node's net force, and acts before contact has balanced that. So the grid update
- * is given the last step's contact too, which mpm_multifield_load takes back. */
-static mpm_status warm_start(mpm_multifield* contact, int subsystem, mpm_error* error) {
-  mpm_survey* survey = &contact->surveys.now;
-  const mpm_model* model = contact->context.model;
-  const mpm_clock* clock = clock_of(contact, subsystem);
-  if (clock->damping == 0 || clock->substep == 0 || survey->node_counts[subsystem] == 0) {
-    return MPM_OK;
-  }
-  MPM_TRY(mpm_field_grid_read(&survey->grid, &contact->context, subsystem, MPM_READ_SUMS, error));
-  for (int64_t n = 0; n < survey->contacts.nodes.count; n++) {
-    mpm_contact_node* node = contact_node(&survey->contacts, n);
-    for (int a = 0; node->subsystem == subsystem && a < model->domain.dimension; a++) {
-      void* sums = numbers_of(contact, node);
-      node->warm_start[a] = node->velocity[a] - node->alone[a];
-      row_set(model, sums, a, row_get(model, sums, a) + node->warm_start[a] / node->inverse_mass);
-    }
-  }
-  return mpm_field_grid_write(&survey->grid, &contact->context, subsystem, MPM_WRITE_SUMS, error);
 }
 
 mpm_status mpm_multifield_kick(mpm_multifield* contact, int subsystem, mpm_error* error) {
   MPM_TRY(mpm_region_nodes_kick(&contact->surveys.regions[subsystem], &contact->context,
                                 loads_on_grips(contact), error));
-  return warm_start(contact, subsystem, error);
-}
-
-/* A pass over the nodes in contact. */
-typedef struct {
-  const mpm_multifield* contact;
-  int subsystem;       /* whose are loaded or stored */
-  const double* parts; /* of the kicks that are spread, by subsystem */
-} node_pass;
-
-static void pass_over_nodes(const node_pass* job, mpm_range_task task) {
-  context_share_out(&job->contact->context, job->contact->surveys.now.contacts.nodes.count,
-                    CONTACT_NODES_A_THREAD, task, job);
-}
-
-static void load_nodes(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const node_pass job = *(const node_pass*)context;
-  const mpm_model* model = job.contact->context.model;
-  for (int64_t n = begin; n < end; n++) {
-    mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
-    for (int a = 0; node->subsystem == job.subsystem && a < model->domain.dimension; a++) {
-      node->alone[a] = row_get(model, numbers_of(job.contact, node), a) - node->warm_start[a];
-      node->kick[a] = node->alone[a] - node->velocity[a];
-    }
-  }
+  const mpm_clock* clock = clock_of(contact, subsystem);
+  return clock->damping > 0 && clock->substep > 0
+             ? mpm_nodes_warm_start(&contact->surveys.now, &contact->context, subsystem, error)
+             : MPM_OK;
 }
 
 mpm_status mpm_multifield_load(mpm_multifield* contact, int subsystem, mpm_error* error) {
-  mpm_survey* survey = &contact->surveys.now;
-  const mpm_model* model = contact->context.model;
   const bool remap = clock_of(contact, subsystem)->substep == 0;
   contact->surveyed[subsystem] &= !remap;
-  if (remap && model->regions) {
+  if (remap && contact->context.model->regions) {
     return mpm_region_nodes_make(&contact->surveys.regions[subsystem], &contact->context, error);
   }
-  if (remap || survey->node_counts[subsystem] == 0) {
-    return MPM_OK;
-  }
-  MPM_TRY(mpm_field_grid_read(&survey->grid, &contact->context, subsystem, MPM_READ_NODES, error));
-  pass_over_nodes(&(node_pass){contact, subsystem, NULL}, load_nodes);
-  return MPM_OK;
-}
-
-static void store_nodes(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const node_pass job = *(const node_pass*)context;
-  const mpm_model* model = job.contact->context.model;
-  for (int64_t n = begin; n < end; n++) {
-    const mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
-    for (int a = 0; node->subsystem == job.subsystem && a < model->domain.dimension; a++) {
-      row_set(model, numbers_of(job.contact, node), a, node->velocity[a] + node->kick[a]);
-    }
-  }
+  return remap ? MPM_OK
+               : mpm_nodes_load_kicks(&contact->surveys.now, &contact->context, subsystem, error);
 }
 
 static mpm_status store(mpm_multifield* contact, int subsystem, mpm_error* error) {
-  mpm_survey* survey = &contact->surveys.now;
-  if (survey->node_counts[subsystem] == 0) {
-    return MPM_OK;
-  }
-  pass_over_nodes(&(node_pass){contact, subsystem, NULL}, store_nodes);
-  return mpm_field_grid_write(&survey->grid, &contact->context, subsystem, MPM_WRITE_NODES, error);
+  return mpm_nodes_store(&contact->surveys.now, &contact->context, subsystem, error);
 }
 
 /* Beside a solid, what flows would take the room that the solid fills for a void. */
@@ -287,24 +217,13 @@ static bool take_step(mpm_multifield* contact, const mpm_clock* clock, double fr
   return true;
 }
 
-static void kick_nodes(const void* context, int64_t begin, int64_t end, int thread) {
-  (void)thread;
-  const node_pass job = *(const node_pass*)context;
-  for (int64_t n = begin; n < end; n++) {
-    mpm_contact_node* node = contact_node(&job.contact->surveys.now.contacts, n);
-    const double part = job.parts[node->subsystem];
-    move3(node->velocity, part, node->kick);
-    move3(node->kick, -part, node->kick);
-  }
-}
-
 static void spread_kicks(mpm_multifield* contact, double remaining) {
   double parts[MAX_SUBSYSTEMS];
   for (int s = 0; s < contact->context.subsystem_count; s++) {
     const double left = contact->remaining - clock_remaining_after(clock_of(contact, s));
     parts[s] = left > 0 ? (contact->remaining - remaining) / left : 1;
   }
-  pass_over_nodes(&(node_pass){contact, 0, parts}, kick_nodes);
+  mpm_nodes_spread_kicks(&contact->surveys.now, &contact->context, parts);
 }
 
 /* To the end of a subsystem's step. */

@@ -4,7 +4,7 @@
 
 /* Where three or more fields meet, each constraint upsets the others. */
 enum { SWEEPS = 3 };
-/* Friction's work is summed in so many parts, whatever the threads. */
+/* Friction's work is summed in parts that do not depend on the threads. */
 enum { MAX_PARTS = 64, CONSTRAINTS_A_PART = 128 };
 
 /* A constraint, with what it acts on. */
@@ -304,9 +304,8 @@ double mpm_node_contacts_finish(mpm_node_contacts* contacts, const mpm_rigid_bod
     follow_body(contacts, rigid, body);
   }
   part_sums sums[MAX_PARTS];
-  const finishing all = {
-      contacts, rigid, time,
-      mpm_threads_for(MAX_PARTS, contacts->constraints.count, CONSTRAINTS_A_PART), sums};
+  const int64_t wanted = 1 + contacts->constraints.count / CONSTRAINTS_A_PART;
+  const finishing all = {contacts, rigid, time, wanted < MAX_PARTS ? wanted : MAX_PARTS, sums};
   mpm_parallel_for(mpm_threads_for(threads, contacts->nodes.count, CONTACT_NODES_A_THREAD),
                    all.parts, finish_parts, &all);
   double top = 0;

@@ -60,6 +60,7 @@ static void take_image(sampling* job, const mpm_particle_view* particle, const i
   const double depth =
       solid_surface(model, particle->body, particle->state, particle->stride, sample->normal);
   sample->volume = particle->mass * material->volume_per_mass;
+  /* A root is slow, and most particles are like the last. */
   const bool as_last =
       job->count > 1 && sample[-1].volume == sample->volume && !model->domain.axisymmetric;
   sample->spacing = as_last ? sample[-1].spacing

@@ -45,4 +45,13 @@ mpm_status mpm_memory_failure(const mpm_memory* memory, mpm_error* error);
 /* Physical memory, or a container's or a scheduler's limit if that is less. */
 double mpm_machine_bytes(void);
 
+enum { MPM_CACHE_LINE = 64 };
+
+/* Inlined always, or GCC would drop the call as having no effect. */
+static inline __attribute__((always_inline)) void prefetch_bytes(const void* first, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += MPM_CACHE_LINE) {
+    __builtin_prefetch((const char*)first + at);
+  }
+}
+
 #endif

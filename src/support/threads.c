@@ -15,7 +15,6 @@ enum {
   RANGES_PER_THREAD = 32,
   /* More threads than this have shares in common. */
   MAX_SHARES = 64,
-  CACHE_LINE = 64,
   SHORT_COPY_PIECE = 64 << 10,
   /* OpenMP ends the process if it cannot start a thread, and many to a core only wait. */
   THREADS_PER_CORE = 8
@@ -28,7 +27,7 @@ static int64_t min(int64_t a, int64_t b) {
 /* What is left of a thread's own ranges in each stage: the first in the low half, and the end in
  * the high. */
 typedef struct {
-  _Alignas(CACHE_LINE) _Atomic uint64_t left[MPM_MAX_STAGES];
+  _Alignas(MPM_CACHE_LINE) _Atomic uint64_t left[MPM_MAX_STAGES];
 } share;
 
 /* Returns -1 if there is none. */

@@ -135,7 +135,7 @@ static void a_stored_frame_goes_on_to_the_same_bits(setup given) {
   (void)remove(path);
 }
 
-/* A scene gets a thread for each 4,096 particles. */
+/* A scene gets another thread for each 4,096 particles. */
 static void any_thread_count_gives_the_same_bits(setup given) {
   uint64_t hashes[2];
   for (int n = 0; n < 2; n++) {

@@ -14,13 +14,13 @@ static inline stuff rigid_of(double density) {
   return (stuff){"Rigid", density, 0, 0};
 }
 
-static inline void add_thrown(mpm_scene* scene, mpm_mesh surface, stuff material, double speed_x,
+static inline void add_thrown(mpm_scene* scene, mpm_mesh surface, stuff made_of, double speed_x,
                               double speed_y, double friction) {
   mpm_body_def body = body_of(surface);
   body.velocity[0] = speed_x;
   body.velocity[1] = speed_y;
   body.friction = friction;
-  add_made_of(scene, body, material);
+  add_made_of(scene, body, made_of);
 }
 
 static inline double mean_of(mpm_sim* sim, mpm_field field, int component, int body) {

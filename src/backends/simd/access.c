@@ -3,7 +3,7 @@
 #include "backends/host_access.h"
 #include "backends/simd/engine.h"
 
-enum { BLOCKS_A_THREAD = 64, CACHE_LINE = 64 };
+enum { BLOCKS_A_THREAD = 64 };
 
 typedef struct {
   const mpm_engine* engine;
@@ -51,12 +51,6 @@ static bool is_nearest_wanted(const mpm_model* model, const uint64_t* corners, c
   return corners[corner] >> within & 1;
 }
 
-MPM_INLINE void fetch(const char* first, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += CACHE_LINE) {
-    __builtin_prefetch(first + at);
-  }
-}
-
 static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visitor,
                       const mpm_bin* bin) {
   const mpm_model* model = engine->config.model;
@@ -73,7 +67,8 @@ static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visi
                 engine->kernels->register_bytes;
   for (int32_t left = bin->count; left > 0; left -= lanes, first += packet) {
     if (left > lanes) {
-      fetch(first + packet, (size_t)model->domain.dimension * engine->kernels->register_bytes);
+      prefetch_bytes(first + packet,
+                     (size_t)model->domain.dimension * engine->kernels->register_bytes);
     }
     uint32_t wanted = 0;
     for (int lane = 0; lane < lanes && lane < left; lane++) {
@@ -82,9 +77,9 @@ static void visit_bin(const mpm_engine* engine, const mpm_particle_visitor* visi
                 << lane;
     }
     if (wanted) {
-      fetch(first,
-            (size_t)(model->domain.dimension + 1 + model->materials[bin->body].state_numbers) *
-                engine->kernels->register_bytes);
+      prefetch_bytes(
+          first, (size_t)(model->domain.dimension + 1 + model->materials[bin->body].state_numbers) *
+                     engine->kernels->register_bytes);
     }
     for (; wanted; wanted &= wanted - 1) {
       visit_binned(model, visitor, tile, bin->body, first + (size_t)lowest_bit(wanted) * scalar,

@@ -82,9 +82,7 @@ update_block_apart(const mpm_pass* pass, const node_step* step, int64_t block, u
     update_block(pass, step, block, walls, NULL, tally);
     return;
   }
-  for (size_t at = 0; at < sizeof *plain; at += 64) {
-    __builtin_prefetch((const char*)plain + at);
-  }
+  prefetch_bytes(plain, sizeof *plain);
   plain_contact contact = {.nodes = plain};
   if (plain->collider >= 0) {
     plain_contact_begin(pass, block, &contact);
