@@ -1,6 +1,6 @@
 /* A frame has the same bits however it is reached. */
+#include "support/bodies.h"
 #include "support/harness.h"
-#include "support/staging.h"
 
 #include <fenv.h>
 
@@ -130,6 +130,32 @@ static void with_colliders_at_1_and_3_threads(setup given) {
   }
 }
 
+/* Water on two slabs, which rub. They share enough nodes for threads to share out the contacts, and
+ * the upper is so thin that all three meet at some. */
+static void with_wide_contacts_at_1_and_3_threads(setup given) {
+  uint64_t hashes[2];
+  double rubbed[2];
+  for (int i = 0; i < 2 && given.run.backend == MPM_BACKEND_OPENMP; i++) {
+    const double side = given.block.dimension == 2 ? 6 : 0.24;
+    const mpm_scene_def def = room(&given, side + 0.1, 0.2, side, 0.01);
+    mpm_scene* scene = open_scene(&def);
+    const stuff jelly = {"Jelly", 1000, 1e6, 0.3};
+    add_thrown(scene, cuboid(0, 0, 0, side, 0.023, side), jelly, 0, 0, 0.4);
+    add_thrown(scene, cuboid(0, 0.023, 0, side, 0.043, side), jelly, 0.5, -0.5, 0.4);
+    add_thrown(scene, cuboid(0, 0.043, 0, side, 0.063, side), (stuff){"Water", 1000, 1e5, 0}, 0, -1,
+               0);
+    mpm_run_def run = frames_of(&given, 0.002, 1);
+    run.threads = 1 + 2 * i;
+    run.damping = 0.1;
+    mpm_sim* sim = start_scene(scene, &run);
+    hashes[i] = hash_at(sim, 1);
+    rubbed[i] = history_mean(sim, "FrictionWork", 1, 0);
+    CHECK(info_of(sim).threads == run.threads && hashes[i] == hashes[0]);
+    CHECK(rubbed[i] > 0 && rubbed[i] == rubbed[0]);
+    mpm_sim_destroy(sim);
+  }
+}
+
 static int check_host_rounding(double fraction, void* calls) {
   CHECK(fegetround() == FE_UPWARD && fraction >= 0 && fraction <= 1);
   ++*(int*)calls;
@@ -158,4 +184,5 @@ static void whatever_rounding_the_host_has_set(setup given) {
 
 TEST_MAIN(BOTH(jumped_or_scrubbed_with_any_cache), EACH(two_simulations_stepped_in_turn),
           EACH(with_streams_and_colliders_from_any_checkpoint), BOTH(at_1_2_and_7_threads),
-          EACH(with_colliders_at_1_and_3_threads), ONCE(whatever_rounding_the_host_has_set))
+          EACH(with_colliders_at_1_and_3_threads), SINGLE(with_wide_contacts_at_1_and_3_threads),
+          ONCE(whatever_rounding_the_host_has_set))
