@@ -65,7 +65,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
   target_compile_definitions(parampm_core PRIVATE MPM_HAS_AVX)
   if(PARAMPM_SANITIZE)
-    list(APPEND flags_avx512 -O1) # it is run little there, and compiles much sooner so
+    # These two are run little there. With checks that are calls, they compile twice as soon.
+    set(flags_baseline $<$<C_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+    list(APPEND flags_avx512 -O1 ${flags_baseline})
   endif()
 endif()
 foreach(set IN LISTS instruction_sets)
