@@ -46,7 +46,7 @@ find_program(PARAMPM_ARM_COMPILER aarch64-linux-gnu-gcc)
 find_program(PARAMPM_ARM_EMULATOR qemu-aarch64)
 if(PARAMPM_ARM_COMPILER AND PARAMPM_ARM_EMULATOR)
   # Most of the run is one test, so it takes one core and leaves the rest to others. At -O3 the
-  # build would take half as long again.
+  # build would take twice as long.
   parampm_add_side_build(arm 1 "^(oracle|api).baseline"
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_FLAGS_RELEASE=-O1
     "-DCMAKE_C_COMPILER=${PARAMPM_ARM_COMPILER}"

@@ -122,6 +122,10 @@ MPM_INLINE int brick_octant(const double point[3]) {
   return octant;
 }
 
+MPM_INLINE int64_t brick_voxel_rows(int dimension) {
+  return (int64_t)BRICK_SIDE * BRICK_VOXELS * (dimension == 3 ? BRICK_VOXELS : 1);
+}
+
 /* Which of its brick's rows has a voxel. A cell's are together, in one cache line. */
 MPM_INLINE unsigned voxel_row(int dimension, const unsigned voxel[3]) {
   unsigned cell = 0;

@@ -132,7 +132,7 @@ mpm_status mpm_setup_build_collider(mpm_setup* setup, int32_t number, int64_t th
   building job = {.setup = setup,
                   .collider = &setup->colliders[number],
                   .dimension = setup->domain.dimension,
-                  .brick_rows = (int64_t)BRICK_SIDE * BRICK_VOXELS * (solid ? BRICK_VOXELS : 1),
+                  .brick_rows = brick_voxel_rows(setup->domain.dimension),
                   .brick_samples =
                       (int64_t)BRICK_SAMPLES * BRICK_SAMPLES * (solid ? BRICK_SAMPLES : 1)};
   const bool built =

@@ -93,25 +93,19 @@ MPM_INLINE uint32_t colliders_near_block(const mpm_collider_set* set, const coor
   return near;
 }
 
-/* The row of voxels that a point is in, or NULL if none of its brick's is solid. */
-MPM_INLINE const uint8_t* voxel_row_at(const mpm_collider* collider, const double local[3]) {
+MPM_MOSTLY_INLINE bool voxel_is_solid(const mpm_collider* collider, const double local[3]) {
   coordinates cell;
   const mpm_brick* brick = sdf_brick(collider, local, &cell);
   if (!brick || brick->voxels < 0) {
-    return NULL;
+    return false;
   }
   unsigned voxel[3] = {0, 0, 0};
   FOR_AXES(a) {
     voxel[a] = (unsigned)(local[a] * CELL_VOXELS);
   }
-  const int64_t rows = (int64_t)BRICK_SIDE * BRICK_VOXELS * (MPM_DIM == 3 ? BRICK_VOXELS : 1);
-  return (const uint8_t*)collider->arrays[COLLIDER_VOXELS].data + brick->voxels * rows +
-         voxel_row(MPM_DIM, voxel);
-}
-
-MPM_MOSTLY_INLINE bool voxel_is_solid(const mpm_collider* collider, const double local[3]) {
-  const uint8_t* row = voxel_row_at(collider, local);
-  return row && *row >> (unsigned)(local[0] * CELL_VOXELS) % CELL_VOXELS & 1;
+  const int64_t row = brick->voxels * brick_voxel_rows(MPM_DIM) + voxel_row(MPM_DIM, voxel);
+  const uint8_t bits = ((const uint8_t*)collider->arrays[COLLIDER_VOXELS].data)[row];
+  return bits >> voxel[0] % CELL_VOXELS & 1;
 }
 
 /* A point in a cell of samples. */
